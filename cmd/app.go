@@ -5,10 +5,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/git"
 	"parecer/internal/proc"
-	"parecer/internal/project"
 	"parecer/internal/ui"
 )
 
@@ -44,16 +44,16 @@ func (a *app) configured(ctx context.Context) (*git.Repo, config.Config, error) 
 }
 
 // project is configured, with the branches read.
-func (a *app) project(ctx context.Context) (*project.Project, error) {
+func (a *app) project(ctx context.Context) (*branch.Project, error) {
 	repo, cfg, err := a.configured(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return project.Open(ctx, repo, cfg, "")
+	return branch.Open(ctx, repo, cfg, "")
 }
 
 // uncommitted views the index, or the work tree.
-func (a *app) uncommitted(ctx context.Context, staged bool) (*project.View, error) {
+func (a *app) uncommitted(ctx context.Context, staged bool) (*branch.State, error) {
 	p, err := a.project(ctx)
 	if err != nil {
 		return nil, err

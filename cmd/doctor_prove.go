@@ -7,8 +7,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"parecer/internal/lockproof"
 	"parecer/internal/problem"
-	"parecer/internal/prove"
 	"parecer/internal/tool"
 	"parecer/scaffold"
 )
@@ -21,18 +21,18 @@ type proveJSON struct {
 }
 
 type proofJSON struct {
-	Tool    string        `json:"tool"`
-	Version string        `json:"version"`
-	Ways    []prove.Tally `json:"ways"`
-	Trials  []trialJSON   `json:"trials"`
+	Tool    string            `json:"tool"`
+	Version string            `json:"version"`
+	Ways    []lockproof.Tally `json:"ways"`
+	Trials  []trialJSON       `json:"trials"`
 }
 
 type trialJSON struct {
-	Role    string      `json:"role"`
-	Mode    prove.Mode  `json:"mode"`
-	Control bool        `json:"control"`
-	Ran     bool        `json:"ran"`
-	Wrote   []prove.Way `json:"wrote"`
+	Role    string          `json:"role"`
+	Mode    lockproof.Mode  `json:"mode"`
+	Control bool            `json:"control"`
+	Ran     bool            `json:"ran"`
+	Wrote   []lockproof.Way `json:"wrote"`
 }
 
 func (a *app) proveLocks(ctx context.Context, asJSON bool) error {
@@ -53,19 +53,19 @@ func (a *app) proveLocks(ctx context.Context, asJSON bool) error {
 	return cmp.Or(refusal, err)
 }
 
-func (a *app) runProofs(ctx context.Context) (proofs []prove.Proof, skipped []string, err error) {
+func (a *app) runProofs(ctx context.Context) (proofs []lockproof.Proof, skipped []string, err error) {
 	repo, cfg, err := a.configured(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	var roles prove.Roles
+	var roles lockproof.Roles
 	if roles.ReadOnly, roles.Writers, err = scaffold.Roles(repo.Root, cfg); err != nil {
 		return nil, nil, err
 	}
 	for _, id := range cfg.Tools {
 		t, known := tool.Get(id)
 		program, installed := tool.Find(t.Programs...)
-		if !known || !prove.Possible(t) {
+		if !known || !lockproof.Possible(t) {
 			a.ui.Note(problem.Say("prove.impossible", "Tool", cmp.Or(t.Name, id)))
 			skipped = append(skipped, id)
 			continue
@@ -75,7 +75,7 @@ func (a *app) runProofs(ctx context.Context) (proofs []prove.Proof, skipped []st
 			skipped = append(skipped, id)
 			continue
 		}
-		proof, err := prove.Run(ctx, repo.Root, t, program, roles, func(trial prove.Trial) {
+		proof, err := lockproof.Run(ctx, repo.Root, t, program, roles, func(trial lockproof.Trial) {
 			a.ui.Note(problem.Say("prove.trying", trialArgs(t, trial)...))
 		})
 		if err != nil {
@@ -89,7 +89,7 @@ func (a *app) runProofs(ctx context.Context) (proofs []prove.Proof, skipped []st
 	return proofs, skipped, nil
 }
 
-func trialArgs(t tool.Tool, trial prove.Trial) []string {
+func trialArgs(t tool.Tool, trial lockproof.Trial) []string {
 	var ways []string
 	for _, way := range trial.Wrote() {
 		ways = append(ways, string(way))
@@ -100,7 +100,7 @@ func trialArgs(t tool.Tool, trial prove.Trial) []string {
 }
 
 // proofRefusal is nil only when some tool ran and every trial went as it should.
-func proofRefusal(proofs []prove.Proof) error {
+func proofRefusal(proofs []lockproof.Proof) error {
 	if len(proofs) == 0 {
 		return problem.New(problem.Blocked, "prove.nothing")
 	}
@@ -125,19 +125,19 @@ func proofRefusal(proofs []prove.Proof) error {
 	return problem.New(problem.Blocked, id).With(faults...)
 }
 
-func proofReport(proofs []prove.Proof, skipped []string, ok bool) proveJSON {
+func proofReport(proofs []lockproof.Proof, skipped []string, ok bool) proveJSON {
 	report := proveJSON{OK: ok, Proofs: []proofJSON{}, Skipped: append([]string{}, skipped...)}
 	for _, proof := range proofs {
 		entry := proofJSON{Tool: proof.Tool.ID, Version: proof.Version, Ways: proof.Tallies()}
 		for _, t := range proof.Trials {
-			entry.Trials = append(entry.Trials, trialJSON{t.Role, t.Mode, t.Control, t.Ran, append([]prove.Way{}, t.Wrote()...)})
+			entry.Trials = append(entry.Trials, trialJSON{t.Role, t.Mode, t.Control, t.Ran, append([]lockproof.Way{}, t.Wrote()...)})
 		}
 		report.Proofs = append(report.Proofs, entry)
 	}
 	return report
 }
 
-func (a *app) printProofs(proofs []prove.Proof) {
+func (a *app) printProofs(proofs []lockproof.Proof) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
 	row := a.ui.Text(problem.Say("prove.columns"))

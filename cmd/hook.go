@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
-	"parecer/internal/keeper"
+	"parecer/internal/enforce"
 	"parecer/internal/problem"
 	"parecer/internal/ui"
 	"parecer/scaffold"
@@ -34,10 +34,10 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 	call := hooks.Call{Name: args[0], Args: args[1:], Stdout: a.ui.Out, Stderr: a.ui.Err}
 	// Git leaves pre-push's stdout as the user's, where "git push --porcelain" has its own output.
 	a.ui.Out = a.ui.Err
-	gate := keeper.Keeper{Repo: repo, Observer: narrator{a.ui}}
+	gate := enforce.Enforcer{Repo: repo, Observer: narrator{a.ui}}
 	if call.Name == hooks.PreCommit {
 		return hooks.Dispatch(c.Context(), repo, call, func(ctx context.Context, call hooks.Call) error {
-			return gate.PreCommit(ctx, keeper.Commit{FilesHidden: call.FilesHidden, StaleShells: scaffold.Stale})
+			return gate.PreCommit(ctx, enforce.Commit{FilesHidden: call.FilesHidden, StaleShells: scaffold.Stale})
 		})
 	}
 	if in, ok := a.ui.In.(io.Writer); ok && ui.IsTerminal(in) {

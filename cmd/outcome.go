@@ -3,23 +3,23 @@ package cmd
 import (
 	"path/filepath"
 
-	"parecer/internal/panel"
 	"parecer/internal/problem"
-	"parecer/internal/report"
+	"parecer/internal/record"
+	"parecer/internal/render"
+	"parecer/internal/review"
 	"parecer/internal/ui"
-	"parecer/internal/verdict"
 )
 
 // narrator is the UI as the use cases see it.
 type narrator struct{ *ui.UI }
 
 // Show prints how a round ended.
-func (n narrator) Show(o panel.Outcome) {
+func (n narrator) Show(o review.Outcome) {
 	switch o.Result {
-	case panel.Failed:
-	case panel.NothingToReview:
+	case review.Failed:
+	case review.NothingToReview:
 		n.Say(problem.Say("review.nothing"))
-	case panel.Waiting:
+	case review.Waiting:
 		n.Say(problem.Say("review.waiting").N(len(o.Awaited)))
 		for _, prompt := range o.Awaited {
 			n.Say(problem.Say("review.prompt", "Role", prompt.Role, "File", prompt.File))
@@ -29,30 +29,30 @@ func (n narrator) Show(o panel.Outcome) {
 		if o.Earlier {
 			n.Note(problem.Say("review.earlier"))
 		}
-		n.Say(problem.Say("review.result-"+string(o.Result), "Title", report.Title(o.Round, n.Text)))
-		n.Println(report.Console(o.Round, o.Verdict, n.Text))
+		n.Say(problem.Say("review.result-"+string(o.Result), "Title", render.Title(o.Round, n.Text)))
+		n.Println(render.Console(o.Round, o.Verdict, n.Text))
 	}
 }
 
 // reviewJSON is the object of "review --json".
 type reviewJSON struct {
-	Result      panel.Result          `json:"result"`
-	Subject     verdict.Subject       `json:"subject"`
+	Result      review.Result         `json:"result"`
+	Subject     record.Subject        `json:"subject"`
 	Round       int                   `json:"round"`
 	Dir         string                `json:"dir"`
 	Independent bool                  `json:"independent"`
-	Findings    []report.FindingJSON  `json:"findings"`
-	Reviewers   []report.ReviewerJSON `json:"reviewers"`
-	Failures    []verdict.Failure     `json:"failures"`
-	Prompts     []panel.Prompt        `json:"prompts,omitempty"`
+	Findings    []render.FindingJSON  `json:"findings"`
+	Reviewers   []render.ReviewerJSON `json:"reviewers"`
+	Failures    []record.Failure      `json:"failures"`
+	Prompts     []review.Prompt       `json:"prompts,omitempty"`
 	Error       string                `json:"error,omitempty"`
 }
 
-func (a *app) reviewJSON(o panel.Outcome, err error) reviewJSON {
+func (a *app) reviewJSON(o review.Outcome, err error) reviewJSON {
 	out := reviewJSON{
 		Result: o.Result, Subject: o.Round.Subject, Round: o.Round.Number, Dir: o.Round.Dir, Independent: o.Round.Independent(),
-		Findings: report.FindingsJSON(o.Verdict.Findings), Reviewers: report.ReviewersJSON(o.Round),
-		Failures: append([]verdict.Failure{}, o.Round.Failures...),
+		Findings: render.FindingsJSON(o.Verdict.Findings), Reviewers: render.ReviewersJSON(o.Round),
+		Failures: append([]record.Failure{}, o.Round.Failures...),
 	}
 	for _, prompt := range o.Awaited {
 		if file, err := filepath.Rel(a.repo.Root, prompt.File); err == nil {
@@ -61,10 +61,10 @@ func (a *app) reviewJSON(o panel.Outcome, err error) reviewJSON {
 		out.Prompts = append(out.Prompts, prompt)
 	}
 	if err != nil {
-		out.Result, out.Error = panel.Failed, a.ui.Describe(err)
+		out.Result, out.Error = review.Failed, a.ui.Describe(err)
 	}
 	if problem.ExitOf(err) == problem.Person {
-		out.Result = panel.NeedsPerson
+		out.Result = review.NeedsPerson
 	}
 	return out
 }

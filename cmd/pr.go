@@ -3,9 +3,9 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"parecer/internal/audit"
+	"parecer/internal/history"
 	"parecer/internal/problem"
-	"parecer/internal/report"
+	"parecer/internal/render"
 )
 
 func init() { register(groupAudit, prCommand) }
@@ -16,14 +16,14 @@ func prCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		pull, err := audit.PullOf(c.Context(), p)
+		pull, err := history.PullOf(c.Context(), p)
 		if err != nil {
 			return err
 		}
 		if !pull.Reviewed {
 			a.ui.Warn(problem.Say("pr.unreviewed"))
 		}
-		_, err = a.ui.Out.Write(report.PullRequest(pull.Reviews, pull.Issue, a.ui.Text))
+		_, err = a.ui.Out.Write(render.PullRequest(pull.Reviews, pull.Issue, a.ui.Text))
 		return err
 	}}
 }

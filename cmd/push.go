@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/keeper"
+	"parecer/internal/enforce"
 	"parecer/internal/problem"
 )
 
@@ -24,7 +24,7 @@ func (a *app) push(c *cobra.Command, args []string) error {
 		return err
 	}
 	dryRun := slices.Contains(args, "--dry-run") || slices.Contains(args, "-n")
-	if err := (keeper.Keeper{Repo: repo, Observer: narrator{a.ui}}).ReadyPush(c.Context(), args, dryRun); err != nil {
+	if err := (enforce.Enforcer{Repo: repo, Observer: narrator{a.ui}}).ReadyPush(c.Context(), args, dryRun); err != nil {
 		return err
 	}
 	pushed, err := repo.Push(c.Context(), args, a.ui.In, a.ui.Out, a.ui.Err)

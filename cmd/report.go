@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/audit"
 	"parecer/internal/disk"
+	"parecer/internal/history"
 	"parecer/internal/problem"
-	"parecer/internal/report"
+	"parecer/internal/render"
 )
 
 func init() { register(groupAudit, reportCommand) }
@@ -32,12 +32,12 @@ func reportCommand(a *app) *cobra.Command {
 		}
 		clones := a.clones(c.Context(), dirs)
 		step, finish := a.ui.Bar(problem.Say("report.progress"), len(clones))
-		class, err := audit.Class(c.Context(), clones, a.ui.Describe, step)
+		class, err := history.Class(c.Context(), clones, a.ui.Describe, step)
 		finish()
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(class.Repos, func(r report.Repo) bool { return r.Error == "" }) {
+		if !slices.ContainsFunc(class.Repos, func(r render.Repo) bool { return r.Error == "" }) {
 			return a.noneRead(class, flags)
 		}
 		return a.showClass(class, flags)
@@ -53,15 +53,15 @@ func reportCommand(a *app) *cobra.Command {
 // clones are those in dirs; with none, the repository around the working directory, or else the clones in it.
 func (a *app) clones(ctx context.Context, dirs []string) []string {
 	if len(dirs) > 0 {
-		return audit.Clones(dirs)
+		return history.Clones(dirs)
 	}
 	if repo, err := a.repository(ctx); err == nil {
 		return []string{repo.Root}
 	}
-	return audit.Clones([]string{"."})
+	return history.Clones([]string{"."})
 }
 
-func (a *app) noneRead(class report.Class, flags reportFlags) error {
+func (a *app) noneRead(class render.Class, flags reportFlags) error {
 	if flags.json {
 		if err := a.ui.JSON(class); err != nil {
 			return err
@@ -74,24 +74,24 @@ func (a *app) noneRead(class report.Class, flags reportFlags) error {
 	return refusal
 }
 
-func (a *app) showClass(class report.Class, flags reportFlags) (err error) {
+func (a *app) showClass(class render.Class, flags reportFlags) (err error) {
 	switch {
 	case flags.json:
 		err = a.ui.JSON(class)
 	case flags.csv && flags.stories:
-		_, err = a.ui.Out.Write(report.StoriesCSV(class))
+		_, err = a.ui.Out.Write(render.StoriesCSV(class))
 	case flags.csv:
-		_, err = a.ui.Out.Write(report.CSV(class))
+		_, err = a.ui.Out.Write(render.CSV(class))
 	case flags.page != "":
 		err = a.writePage(class, flags.page)
 	default:
-		a.ui.Println(report.Table(class, flags.stories || len(class.Repos) == 1, a.ui.Text))
+		a.ui.Println(render.Table(class, flags.stories || len(class.Repos) == 1, a.ui.Text))
 	}
 	return err
 }
 
-func (a *app) writePage(class report.Class, file string) error {
-	page, err := report.HTML(class, time.Now(), a.ui.Text)
+func (a *app) writePage(class render.Class, file string) error {
+	page, err := render.HTML(class, time.Now(), a.ui.Text)
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"parecer/internal/report"
 )
 
 // semester leaves ../class with a team that followed the method, one that cut every corner, and a broken clone.
@@ -52,11 +50,11 @@ func TestReportOnAClass(t *testing.T) {
 	s := newSite(t)
 	s.must("preparing", semester)
 
-	var class report.Class
+	var class render.Class
 	if err := json.Unmarshal([]byte(s.must("auditing", "parecer report --json ../class")), &class); err != nil || len(class.Repos) != 3 {
 		t.Fatalf("%v: %+v", err, class)
 	}
-	for i, want := range []report.Tally{
+	for i, want := range []render.Tally{
 		{Rounds: 6, Independent: 4, Rejected: 1, Waivers: 1, Unreviewed: 1, MissingAudits: 0, SpecEdits: 1, Altered: 1},
 		{Rounds: 4, Independent: 4, Rejected: 1},
 		{},
@@ -97,7 +95,7 @@ func TestReportOnAClass(t *testing.T) {
 
 	t.Run("the page in Chromium", func(t *testing.T) {
 		s.must("writing the page", "parecer report --html ../report.html ../class")
-		dom, requests := render(t, filepath.Join(s.dir, "report.html"))
+		dom, requests := browse(t, filepath.Join(s.dir, "report.html"))
 		for _, want := range []string{"<title>Review report</title>", "<svg", "&lt;script&gt;document.title", "Spec edited after approval", "the quota ran out"} {
 			if !strings.Contains(dom, want) {
 				t.Errorf("the page lacks %q", want)
@@ -109,8 +107,8 @@ func TestReportOnAClass(t *testing.T) {
 	})
 }
 
-// render serves a page to Chromium, and gives the document that it built and how many files it asked for.
-func render(t *testing.T, file string) (dom string, requests int64) {
+// browse serves a page to Chromium, and gives the document that it built and how many files it asked for.
+func browse(t *testing.T, file string) (dom string, requests int64) {
 	t.Helper()
 	if _, err := exec.LookPath("chromium"); err != nil {
 		t.Skip("chromium is not on PATH")

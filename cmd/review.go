@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/panel"
 	"parecer/internal/problem"
-	"parecer/internal/verdict"
+	"parecer/internal/record"
+	"parecer/internal/review"
 )
 
 func init() { register(groupWork, reviewCommand) }
@@ -45,43 +45,43 @@ func reviewCommand(a *app) *cobra.Command {
 	return c
 }
 
-func (a *app) review(c *cobra.Command, f reviewFlags) (panel.Outcome, error) {
+func (a *app) review(c *cobra.Command, f reviewFlags) (review.Outcome, error) {
 	ctx, recording := c.Context(), c.Flags().Changed("record")
 	if f.by != "" && !recording {
-		return panel.Outcome{}, problem.New(problem.Usage, "review.by-alone")
+		return review.Outcome{}, problem.New(problem.Usage, "review.by-alone")
 	}
 	if recording {
 		return a.record(ctx, f)
 	}
 	view, err := a.uncommitted(ctx, f.staged)
 	if err != nil {
-		return panel.Outcome{}, err
+		return review.Outcome{}, err
 	}
-	req := panel.Request{View: view, Kind: verdict.Change, Author: f.author}
+	req := review.Request{State: view, Kind: record.Change, Author: f.author}
 	switch {
 	case c.Flags().Changed("task"):
-		req.Kind, req.Tasks = verdict.Task, []string{f.task}
+		req.Kind, req.Tasks = record.Task, []string{f.task}
 	case f.final:
-		req.Kind = verdict.Final
+		req.Kind = record.Final
 	case f.plan:
-		req.Kind = verdict.Plan
+		req.Kind = record.Plan
 	case f.tests:
-		req.Kind = verdict.Tests
+		req.Kind = record.Tests
 	}
 	if f.prepare {
-		return panel.Prepare(ctx, req, a.ui)
+		return review.Prepare(ctx, req, a.ui)
 	}
-	return panel.Run(ctx, req, a.ui)
+	return review.Run(ctx, req, a.ui)
 }
 
 // record takes a reply to the prepared round, which already knows its kind and its content.
-func (a *app) record(ctx context.Context, f reviewFlags) (panel.Outcome, error) {
+func (a *app) record(ctx context.Context, f reviewFlags) (review.Outcome, error) {
 	p, err := a.project(ctx)
 	if err != nil {
-		return panel.Outcome{}, err
+		return review.Outcome{}, err
 	}
 	if a.ui.Interactive() {
 		a.ui.Note(problem.Say("review.paste", "Role", f.record))
 	}
-	return panel.Record(ctx, p, panel.Relayed{Role: f.record, By: f.by, Text: a.ui.Input(ctx)}, a.ui)
+	return review.Record(ctx, p, review.Relayed{Role: f.record, By: f.by, Text: a.ui.Input(ctx)}, a.ui)
 }

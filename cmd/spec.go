@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/branch"
 	"parecer/internal/problem"
-	"parecer/internal/project"
 	"parecer/internal/story"
 )
 
@@ -44,7 +44,7 @@ func (a *app) newSpec(c *cobra.Command, args []string) error {
 }
 
 func (a *app) approveSpec(c *cobra.Command, _ []string) error {
-	if err := project.RequirePerson(typed()); err != nil {
+	if err := branch.RequirePerson(typed()); err != nil {
 		return err
 	}
 	p, err := a.project(c.Context())

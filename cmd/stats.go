@@ -3,11 +3,11 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"parecer/internal/audit"
+	"parecer/internal/branch"
+	"parecer/internal/history"
 	"parecer/internal/journal"
 	"parecer/internal/problem"
-	"parecer/internal/project"
-	"parecer/internal/report"
+	"parecer/internal/render"
 )
 
 func init() { register(groupAudit, statsCommand) }
@@ -19,7 +19,7 @@ func statsCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		p, err := project.Open(c.Context(), repo, cfg, "")
+		p, err := branch.Open(c.Context(), repo, cfg, "")
 		if err != nil {
 			return err
 		}
@@ -30,14 +30,14 @@ func statsCommand(a *app) *cobra.Command {
 		if damaged > 0 {
 			a.ui.Warn(problem.Say("stats.damaged", "Path", journal.Path(p.Repo.CommonDir)).N(damaged))
 		}
-		stats := audit.Stats(c.Context(), p, entries)
+		stats := history.Stats(c.Context(), p, entries)
 		switch {
 		case asJSON:
 			return a.ui.JSON(stats)
 		case len(entries) == 0:
 			a.ui.Say(problem.Say("stats.empty"))
 		default:
-			a.ui.Println(report.StatsTable(stats, a.ui.Text))
+			a.ui.Println(render.StatsTable(stats, a.ui.Text))
 		}
 		return nil
 	}}

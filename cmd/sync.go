@@ -8,8 +8,8 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/manifest"
-	"parecer/internal/plan"
 	"parecer/internal/problem"
+	"parecer/internal/reconcile"
 	"parecer/scaffold"
 )
 
@@ -51,9 +51,9 @@ func syncCommand(a *app) *cobra.Command {
 // carryOut applies a job, unless this is only a preview, and lists its changes.
 func (a *app) carryOut(job *scaffold.Job, preview bool) error {
 	changes := job.Changes()
-	ids := map[plan.Action]string{plan.Create: "sync.would-create", plan.Update: "sync.would-update", plan.Remove: "sync.would-remove"}
+	ids := map[reconcile.Action]string{reconcile.Create: "sync.would-create", reconcile.Update: "sync.would-update", reconcile.Remove: "sync.would-remove"}
 	if !preview {
-		ids = map[plan.Action]string{plan.Create: "sync.created", plan.Update: "sync.updated", plan.Remove: "sync.removed"}
+		ids = map[reconcile.Action]string{reconcile.Create: "sync.created", reconcile.Update: "sync.updated", reconcile.Remove: "sync.removed"}
 		if err := job.Apply(); err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (a *app) carryOut(job *scaffold.Job, preview bool) error {
 	return nil
 }
 
-func (a *app) showDiffs(steps plan.Plan) {
+func (a *app) showDiffs(steps reconcile.Plan) {
 	for _, step := range steps {
 		if step.Path != manifest.Path {
 			diff := udiff.Unified("a/"+step.Path, "b/"+step.Path, disk.Text(step.Old), disk.Text(step.New))

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/backend"
 	"parecer/internal/config"
 	"parecer/internal/problem"
-	"parecer/internal/reviewer"
 	"parecer/internal/tool"
 	"parecer/scaffold"
 )
@@ -112,17 +112,17 @@ func (a *app) sayBackends(root string, cfg config.Config) {
 	}
 	usable := false
 	for _, name := range cfg.Review.Backends {
-		backend, err := reviewer.New(name, cfg.Backends[name], root)
+		b, err := backend.New(name, cfg.Backends[name], root)
 		switch {
 		case err != nil:
 			a.ui.Say(problem.Say("tools.destination-unknown", "Backend", name))
-		case !backend.Installed():
-			a.ui.Say(problem.Say("tools.destination-missing", "Backend", name, "Place", backend.Destination()))
-		case backend.LacksModel():
-			a.ui.Say(problem.Say("tools.destination-no-model", "Backend", name, "Place", backend.Destination()))
+		case !b.Installed():
+			a.ui.Say(problem.Say("tools.destination-missing", "Backend", name, "Place", b.Destination()))
+		case b.LacksModel():
+			a.ui.Say(problem.Say("tools.destination-no-model", "Backend", name, "Place", b.Destination()))
 		default:
 			usable = true
-			a.ui.Say(problem.Say("tools.destination", "Backend", name, "Place", backend.Destination()))
+			a.ui.Say(problem.Say("tools.destination", "Backend", name, "Place", b.Destination()))
 		}
 	}
 	if !usable {

@@ -7,10 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/panel"
+	"parecer/internal/branch"
 	"parecer/internal/problem"
-	"parecer/internal/project"
-	"parecer/internal/report"
+	"parecer/internal/record"
+	"parecer/internal/render"
+	"parecer/internal/review"
 	"parecer/internal/ui"
 	"parecer/internal/verdict"
 )
@@ -21,14 +22,14 @@ func triageCommand(a *app) *cobra.Command {
 	c := &cobra.Command{Use: "triage", RunE: func(c *cobra.Command, _ []string) error {
 		return a.triage(c.Context(), (*triage).converse)
 	}}
-	for _, action := range []verdict.Action{verdict.Accept, verdict.Reject, verdict.Promote, verdict.Add, verdict.AnotherRound} {
+	for _, action := range []record.Action{record.Accept, record.Reject, record.Promote, record.Add, record.AnotherRound} {
 		c.AddCommand(decisionCommand(a, action))
 	}
 	return c
 }
 
-func decisionCommand(a *app, action verdict.Action) *cobra.Command {
-	choice, severity := panel.Choice{Action: action}, ""
+func decisionCommand(a *app, action record.Action) *cobra.Command {
+	choice, severity := review.Choice{Action: action}, ""
 	c := &cobra.Command{Use: string(action), RunE: func(c *cobra.Command, ids []string) error {
 		if severity != "" && choice.Severity.UnmarshalText([]byte(severity)) != nil {
 			return problem.New(problem.Usage, "triage.bad-severity", "Value", severity)
@@ -40,10 +41,10 @@ func decisionCommand(a *app, action verdict.Action) *cobra.Command {
 	}}
 	c.Flags().StringVar(&choice.Reason, "reason", "", "")
 	switch action {
-	case verdict.Add:
+	case record.Add:
 		c.Flags().StringVar(&choice.Place, "at", "", "")
 		c.Flags().StringVar(&severity, "severity", "", "")
-	case verdict.AnotherRound:
+	case record.AnotherRound:
 	default:
 		c.Use, c.Args = c.Use+" ID", cobra.ExactArgs(1)
 	}
@@ -53,31 +54,31 @@ func decisionCommand(a *app, action verdict.Action) *cobra.Command {
 // triage is a person deciding on the latest round.
 type triage struct {
 	*app
-	view    *project.View
-	outcome panel.Outcome
+	view    *branch.State
+	outcome review.Outcome
 }
 
 func (a *app) triage(ctx context.Context, work func(*triage, context.Context) error) (err error) {
-	if err := project.RequirePerson(typed()); err != nil {
+	if err := branch.RequirePerson(typed()); err != nil {
 		return err
 	}
 	t := triage{app: a}
 	if t.view, err = a.uncommitted(ctx, false); err != nil {
 		return err
 	}
-	if t.outcome, err = panel.Latest(ctx, t.view); err != nil {
+	if t.outcome, err = review.Latest(ctx, t.view); err != nil {
 		return err
 	}
 	if err := work(&t, ctx); err != nil {
 		return err
 	}
-	a.ui.Say(problem.Say("review.result-"+string(t.outcome.Result), "Title", report.Title(t.outcome.Round, a.ui.Text)))
-	a.ui.Println(report.Findings(t.outcome.Verdict.Findings, a.ui.Text) + a.ui.Text(problem.Say("triage.then-"+string(t.outcome.Result))))
+	a.ui.Say(problem.Say("review.result-"+string(t.outcome.Result), "Title", render.Title(t.outcome.Round, a.ui.Text)))
+	a.ui.Println(render.Findings(t.outcome.Verdict.Findings, a.ui.Text) + a.ui.Text(problem.Say("triage.then-"+string(t.outcome.Result))))
 	return nil
 }
 
-func (t *triage) decide(ctx context.Context, choice panel.Choice) (err error) {
-	t.outcome, err = panel.Triage(ctx, t.view, t.outcome, choice, t.ui)
+func (t *triage) decide(ctx context.Context, choice review.Choice) (err error) {
+	t.outcome, err = review.Triage(ctx, t.view, t.outcome, choice, t.ui)
 	return err
 }
 
@@ -100,25 +101,25 @@ func (t *triage) converse(ctx context.Context) error {
 			return err
 		}
 	}
-	if t.outcome.Result != panel.NeedsPerson {
+	if t.outcome.Result != review.NeedsPerson {
 		return nil
 	}
-	action, err := t.choose(ctx, problem.Say("triage.ask-cap"), "", verdict.AnotherRound)
+	action, err := t.choose(ctx, problem.Say("triage.ask-cap"), "", record.AnotherRound)
 	if err != nil || action == "" {
 		return err
 	}
-	return t.decide(ctx, panel.Choice{Action: action})
+	return t.decide(ctx, review.Choice{Action: action})
 }
 
-func (t *triage) ask(ctx context.Context, f verdict.Merged) (choice panel.Choice, err error) {
-	t.ui.Note(problem.Say("ui.text", "Text", "\n"+report.FindingText(f, t.ui.Text)))
-	actions := []verdict.Action{"", verdict.Promote, verdict.Reject}
+func (t *triage) ask(ctx context.Context, f verdict.Merged) (choice review.Choice, err error) {
+	t.ui.Note(problem.Say("ui.text", "Text", "\n"+render.FindingText(f, t.ui.Text)))
+	actions := []record.Action{"", record.Promote, record.Reject}
 	if f.Blocking {
-		actions = []verdict.Action{verdict.Accept, verdict.Reject, ""}
+		actions = []record.Action{record.Accept, record.Reject, ""}
 	}
 	choice.Finding = f.ID
 	for {
-		if choice.Action, err = t.choose(ctx, problem.Say("triage.ask", "ID", f.ID), actions...); err != nil || choice.Action != verdict.Reject {
+		if choice.Action, err = t.choose(ctx, problem.Say("triage.ask", "ID", f.ID), actions...); err != nil || choice.Action != record.Reject {
 			return choice, err
 		}
 		err = t.ui.Form(ctx, t.ui.Line(problem.Say("triage.ask-reason", "ID", f.ID), &choice.Reason))
@@ -129,12 +130,12 @@ func (t *triage) ask(ctx context.Context, f verdict.Merged) (choice panel.Choice
 }
 
 // choose offers actions, the first as the default. The empty action decides nothing.
-func (t *triage) choose(ctx context.Context, question problem.Message, actions ...verdict.Action) (verdict.Action, error) {
+func (t *triage) choose(ctx context.Context, question problem.Message, actions ...record.Action) (record.Action, error) {
 	options := make([]ui.Option, len(actions))
 	for i, action := range actions {
 		options[i] = ui.Option{Label: t.ui.Text(problem.Say("triage.option-" + cmp.Or(string(action), "skip"))), Value: string(action)}
 	}
 	answer := options[0].Value
 	err := t.ui.Form(ctx, t.ui.OneOf(question, options, &answer))
-	return verdict.Action(answer), err
+	return record.Action(answer), err
 }

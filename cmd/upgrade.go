@@ -3,8 +3,8 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"parecer/internal/plan"
 	"parecer/internal/problem"
+	"parecer/internal/reconcile"
 	"parecer/scaffold"
 )
 
@@ -31,7 +31,7 @@ func upgradeCommand(a *app) *cobra.Command {
 		for _, step := range edited {
 			a.ui.Println("")
 			a.ui.Say(problem.Say("upgrade.edited", "Path", step.Path))
-			a.showDiffs(plan.Plan{step})
+			a.showDiffs(reconcile.Plan{step})
 		}
 		a.warnAll(job.Warnings())
 		if len(changes)+len(edited) == 0 {

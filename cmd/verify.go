@@ -7,25 +7,25 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/enforce"
 	"parecer/internal/git"
-	"parecer/internal/keeper"
 	"parecer/internal/problem"
-	"parecer/internal/report"
+	"parecer/internal/record"
+	"parecer/internal/render"
 	"parecer/internal/ui"
-	"parecer/internal/verdict"
 )
 
 func init() { register(groupAudit, verifyCommand) }
 
 func verifyCommand(a *app) *cobra.Command {
-	var asked keeper.Range
+	var asked enforce.Range
 	var asJSON bool
 	c := &cobra.Command{Use: "verify", RunE: func(c *cobra.Command, _ []string) error {
 		repo, err := a.repository(c.Context())
 		if err != nil {
 			return err
 		}
-		v, err := keeper.Verify(c.Context(), repo, asked)
+		v, err := enforce.Verify(c.Context(), repo, asked)
 		if err != nil {
 			return err
 		}
@@ -57,11 +57,11 @@ func verifyCommand(a *app) *cobra.Command {
 	return c
 }
 
-func (a *app) showVerified(v keeper.Verified) {
+func (a *app) showVerified(v enforce.Verified) {
 	span := []string{"Base", v.Base.Short(), "Head", v.Head.Short()}
 	switch {
 	case len(v.Refusals) > 0:
-		a.ui.Println(report.Findings(v.Open, a.ui.Text) + a.ui.Text(problem.Say("verify.failed", span...)))
+		a.ui.Println(render.Findings(v.Open, a.ui.Text) + a.ui.Text(problem.Say("verify.failed", span...)))
 	case v.Review == nil:
 		a.ui.Say(problem.Say("verify.nothing", span...))
 	default:
@@ -72,26 +72,26 @@ func (a *app) showVerified(v keeper.Verified) {
 	}
 }
 
-func describeRound(round verdict.Round) problem.Message {
+func describeRound(round record.Round) problem.Message {
 	if round.Waiver != nil {
 		return problem.Say("verify.waived", "Dir", round.Dir, "Who", round.Waiver.Who, "Reason", round.Waiver.Reason)
 	}
 	return problem.Say("ui.text", "Text", round.Dir)
 }
 
-func (a *app) annotations(v keeper.Verified) (lines string) {
+func (a *app) annotations(v enforce.Verified) (lines string) {
 	for _, refusal := range v.Refusals {
-		note := report.Annotation{Level: report.Error, File: refusal.Arg("Path"), Text: a.ui.Describe(refusal)}
+		note := render.Annotation{Level: render.Error, File: refusal.Arg("Path"), Text: a.ui.Describe(refusal)}
 		for _, hint := range a.ui.Hints(refusal.Message) {
 			note.Text += "\n" + hint
 		}
 		lines += note.String()
 	}
 	for _, f := range v.Open {
-		lines += report.Annotation{Level: report.Error, File: f.File, Line: f.Line, Text: report.FindingText(f, a.ui.Text)}.String()
+		lines += render.Annotation{Level: render.Error, File: f.File, Line: f.Line, Text: render.FindingText(f, a.ui.Text)}.String()
 	}
-	for _, round := range slices.DeleteFunc(v.Rounds(), func(r verdict.Round) bool { return r.Waiver == nil }) {
-		lines += report.Annotation{Level: report.Warning, Text: a.ui.Text(describeRound(round))}.String()
+	for _, round := range slices.DeleteFunc(v.Rounds(), func(r record.Round) bool { return r.Waiver == nil }) {
+		lines += render.Annotation{Level: render.Warning, Text: a.ui.Text(describeRound(round))}.String()
 	}
 	return lines
 }
@@ -104,7 +104,7 @@ type verifyJSON struct {
 	Head     git.ID               `json:"head"`
 	Rounds   []string             `json:"rounds"`
 	Problems []problemJSON        `json:"problems"`
-	Findings []report.FindingJSON `json:"findings"`
+	Findings []render.FindingJSON `json:"findings"`
 }
 
 type problemJSON struct {
@@ -113,8 +113,8 @@ type problemJSON struct {
 	Message string `json:"message"`
 }
 
-func (a *app) verifyJSON(v keeper.Verified) verifyJSON {
-	out := verifyJSON{"passed", v.Branch, v.Base, v.Head, []string{}, []problemJSON{}, report.FindingsJSON(v.Open)}
+func (a *app) verifyJSON(v enforce.Verified) verifyJSON {
+	out := verifyJSON{"passed", v.Branch, v.Base, v.Head, []string{}, []problemJSON{}, render.FindingsJSON(v.Open)}
 	for _, round := range v.Rounds() {
 		out.Rounds = append(out.Rounds, round.Dir)
 	}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/panel"
+	"parecer/internal/branch"
 	"parecer/internal/problem"
-	"parecer/internal/project"
+	"parecer/internal/review"
 )
 
 func init() { register(groupWork, waiveCommand) }
@@ -16,18 +16,18 @@ func waiveCommand(a *app) *cobra.Command {
 	var reason string
 	var staged bool
 	c := &cobra.Command{Use: "waive --reason TEXT", RunE: func(c *cobra.Command, _ []string) error {
-		if err := project.RequirePerson(typed()); err != nil {
+		if err := branch.RequirePerson(typed()); err != nil {
 			return err
 		}
 		view, err := a.uncommitted(c.Context(), staged)
 		if err != nil {
 			return err
 		}
-		outcome, err := panel.Waive(c.Context(), view, reason, a.ui)
+		outcome, err := review.Waive(c.Context(), view, reason, a.ui)
 		if err != nil {
 			return err
 		}
-		if outcome.Result == panel.NothingToReview {
+		if outcome.Result == review.NothingToReview {
 			a.ui.Say(problem.Say("waive.needless"))
 			return nil
 		}
@@ -40,9 +40,9 @@ func waiveCommand(a *app) *cobra.Command {
 }
 
 // warnUncommitted points out a waiver that will not let the last commit through.
-func (a *app) warnUncommitted(ctx context.Context, view *project.View) error {
+func (a *app) warnUncommitted(ctx context.Context, view *branch.State) error {
 	own, err := view.OwnChanges(ctx)
-	if beyond := view.Paths.Content(own); view.Source == project.WorkTree && !beyond.Empty() {
+	if beyond := view.Paths.Content(own); view.Source == branch.WorkTree && !beyond.Empty() {
 		a.ui.Note(problem.Say("waive.uncommitted", "Path", beyond.Changes[0].Path))
 	}
 	return err

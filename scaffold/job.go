@@ -12,8 +12,8 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/manifest"
-	"parecer/internal/plan"
 	"parecer/internal/problem"
+	"parecer/internal/reconcile"
 )
 
 // Job is a planned set of writes.
@@ -22,9 +22,9 @@ type Job struct {
 	// The manifest as stored, as it must be while files are written, and at the end.
 	stored, during, after manifest.Manifest
 
-	edits    plan.Plan // to the user's own files; they come first, in this order
-	owned    plan.Plan // of what the manifest owns
-	source   *source   // nil unless shells were planned
+	edits    reconcile.Plan // to the user's own files; they come first, in this order
+	owned    reconcile.Plan // of what the manifest owns
+	source   *source        // nil unless shells were planned
 	tools    []string
 	shells   rendering
 	warnings []problem.Message
@@ -51,21 +51,21 @@ func newJob(root string, forget bool) (*Job, error) {
 // edit plans a change to one of the user's own files; nil content removes it.
 func (j *Job) edit(name string, content []byte) error {
 	old, exists, err := j.tree.read(name)
-	step := plan.Step{Path: name, Action: plan.Update, Old: old, New: content}
+	step := reconcile.Step{Path: name, Action: reconcile.Update, Old: old, New: content}
 	switch {
 	case err != nil || (exists == (content != nil) && bytes.Equal(old, content)):
 		return err
 	case !exists:
-		step.Action = plan.Create
+		step.Action = reconcile.Create
 	case content == nil:
-		step.Action = plan.Remove
+		step.Action = reconcile.Remove
 	}
 	j.edits, j.tree.edited[name] = append(j.edits, step), content
 	return nil
 }
 
 // own plans one table of the manifest, and gives that table for during and after the job.
-func (j *Job) own(wanted map[string]plan.Want, last manifest.Entries, force bool) (during, after manifest.Entries) {
+func (j *Job) own(wanted map[string]reconcile.Want, last manifest.Entries, force bool) (during, after manifest.Entries) {
 	wanted, last = maps.Clone(wanted), maps.Clone(last)
 	j.redirectBlocks(wanted)
 	names := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(last))
@@ -85,7 +85,7 @@ func (j *Job) own(wanted map[string]plan.Want, last manifest.Entries, force bool
 			delete(last, name)
 		}
 	}
-	steps := plan.Make(wanted, last, present, force)
+	steps := reconcile.Make(wanted, last, present, force)
 	j.owned = append(j.owned, steps...)
 	during, after = steps.During(), steps.After()
 	maps.Copy(during, skipped)
@@ -95,7 +95,7 @@ func (j *Job) own(wanted map[string]plan.Want, last manifest.Entries, force bool
 
 // redirectBlocks sends a block to the file that a link names. Where CLAUDE.md
 // is a link to AGENTS.md and both are wanted, the target's own block serves both.
-func (j *Job) redirectBlocks(wanted map[string]plan.Want) {
+func (j *Job) redirectBlocks(wanted map[string]reconcile.Want) {
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		if wanted[name].Kind != manifest.Block {
 			continue
@@ -113,7 +113,7 @@ func (j *Job) redirectBlocks(wanted map[string]plan.Want) {
 
 // readOwned reads a file that we may write, and refuses a link by which that
 // write would land on the source or on another file of ours.
-func (j *Job) readOwned(name string, wanted map[string]plan.Want) ([]byte, bool, error) {
+func (j *Job) readOwned(name string, wanted map[string]reconcile.Want) ([]byte, bool, error) {
 	if p := j.tree.locate(name); p.err == nil && p.target != name {
 		_, taken := wanted[p.target]
 		_, recorded := j.stored.Shells[p.target]
@@ -142,12 +142,12 @@ func (j *Job) warn(err error) {
 
 // steps gives the writes that come before and after the manifest is first
 // stored. A file that is both edited and owned is written once, in the second lot.
-func (j *Job) steps() (edits, owned plan.Plan) {
+func (j *Job) steps() (edits, owned reconcile.Plan) {
 	edits, owned = slices.Clone(j.edits), j.owned.Changes()
 	for i, step := range owned {
-		if at := slices.IndexFunc(edits, func(e plan.Step) bool { return e.Path == step.Path }); at >= 0 {
-			if owned[i].Old = edits[at].Old; step.Action == plan.Create {
-				owned[i].Action = plan.Update
+		if at := slices.IndexFunc(edits, func(e reconcile.Step) bool { return e.Path == step.Path }); at >= 0 {
+			if owned[i].Old = edits[at].Old; step.Action == reconcile.Create {
+				owned[i].Action = reconcile.Update
 			}
 			edits = slices.Delete(edits, at, at+1)
 		}
@@ -156,12 +156,12 @@ func (j *Job) steps() (edits, owned plan.Plan) {
 }
 
 // Changes lists every write, in the order that Apply makes them.
-func (j *Job) Changes() plan.Plan {
+func (j *Job) Changes() reconcile.Plan {
 	changes := slices.Concat(j.steps())
 	if !j.after.Equal(j.stored) {
-		step := plan.Step{Path: manifest.Path, Action: plan.Update}
+		step := reconcile.Step{Path: manifest.Path, Action: reconcile.Update}
 		if j.tree.locate(manifest.Path).info == nil {
-			step.Action = plan.Create
+			step.Action = reconcile.Create
 		}
 		changes = append(changes, step)
 	}
@@ -180,7 +180,7 @@ func (j *Job) Apply() error {
 	stored := j.stored
 	record := func(m manifest.Manifest) {
 		if !m.Equal(stored) {
-			steps, stored = append(steps, plan.Step{Path: manifest.Path, Action: plan.Update, New: m.Bytes()}), m
+			steps, stored = append(steps, reconcile.Step{Path: manifest.Path, Action: reconcile.Update, New: m.Bytes()}), m
 		}
 	}
 	if len(owned) > 0 {
@@ -196,9 +196,9 @@ func (j *Job) Apply() error {
 	return nil
 }
 
-func (j *Job) write(root *disk.Root, step plan.Step) error {
+func (j *Job) write(root *disk.Root, step reconcile.Step) error {
 	name := j.tree.locate(step.Path).target
-	if step.Action != plan.Remove {
+	if step.Action != reconcile.Remove {
 		return root.Write(name, step.New, 0o666)
 	}
 	if err := root.Remove(name); err != nil {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"parecer/internal/disk"
-	"parecer/internal/plan"
 	"parecer/internal/problem"
+	"parecer/internal/reconcile"
 )
 
 // antigravity has no shell for roles: it reads .agents/ itself, so a role's own header is its lock.
@@ -45,8 +45,8 @@ func (j *Job) OpenLocks() []problem.Message {
 }
 
 // lacksLock reports whether a read-only role keeps a shell whose permissions are not ours.
-func (j *Job) lacksLock(step plan.Step) bool {
-	return (step.Action == plan.Edited || step.Action == plan.Foreign) && j.shells.from[step.Path].ReadOnly &&
+func (j *Job) lacksLock(step reconcile.Step) bool {
+	return (step.Action == reconcile.Edited || step.Action == reconcile.Foreign) && j.shells.from[step.Path].ReadOnly &&
 		!slices.Equal(permissions(step.Old), permissions(j.shells.wanted[step.Path].Content))
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/manifest"
-	"parecer/internal/plan"
+	"parecer/internal/reconcile"
 )
 
 // instructionFiles are where people keep rules that only some tools read.
@@ -52,7 +52,7 @@ func (j *Job) moveRules() error {
 			return err
 		}
 		// Our block is written again, unless it holds an edit.
-		_, block, _, _ := plan.Cut([]byte(disk.Text(content)))
+		_, block, _, _ := reconcile.Cut([]byte(disk.Text(content)))
 		if j.stored.Untouched(name, block) {
 			block = nil
 		}

@@ -15,8 +15,8 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/manifest"
-	"parecer/internal/plan"
 	"parecer/internal/problem"
+	"parecer/internal/reconcile"
 	"parecer/internal/tool"
 	"parecer/templates"
 )
@@ -130,30 +130,30 @@ func run[T any](t *template.Template, data T) ([]byte, error) {
 }
 
 // want renders one shell. A block's first line says who wrote it, in the phrase named by note.
-func want[T any](r renderer, s shell, note string, data T) (plan.Want, error) {
+func want[T any](r renderer, s shell, note string, data T) (reconcile.Want, error) {
 	t := r.phrases.Lookup(s.path)
 	if t == nil {
 		var err error
 		if t, err = r.phrases.New(s.path).Parse(s.text); err != nil {
-			return plan.Want{}, err
+			return reconcile.Want{}, err
 		}
 	}
 	content, err := run(t, data)
 	if err != nil || s.kind != manifest.Block {
-		return plan.Want{Kind: s.kind, Content: content}, err
+		return reconcile.Want{Kind: s.kind, Content: content}, err
 	}
 	words, err := run(r.phrases.Lookup(note), data)
-	return plan.Want{Kind: s.kind, Content: plan.Wrap(s.path, string(words), content)}, err
+	return reconcile.Want{Kind: s.kind, Content: reconcile.Wrap(s.path, string(words), content)}, err
 }
 
 // rendering is every shell of a project.
 type rendering struct {
-	wanted map[string]plan.Want
+	wanted map[string]reconcile.Want
 	from   map[string]document // for the shells that stand for one document
 }
 
 func (r renderer) shells(src *source) (rendering, error) {
-	out := rendering{wanted: map[string]plan.Want{}, from: map[string]document{}}
+	out := rendering{wanted: map[string]reconcile.Want{}, from: map[string]document{}}
 	for _, s := range src.shells {
 		var err error
 		placeholder, docs := src.each(s.path)

@@ -7,7 +7,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/manifest"
-	"parecer/internal/plan"
+	"parecer/internal/reconcile"
 	"parecer/templates"
 )
 
@@ -17,7 +17,7 @@ const GitHub = "github"
 const githubWorkflow = ".github/workflows/parecer.yml"
 
 // setupFiles renders the ignore blocks and, if asked, the CI workflow.
-func setupFiles(language config.Language, ci bool) (map[string]plan.Want, error) {
+func setupFiles(language config.Language, ci bool) (map[string]reconcile.Want, error) {
 	files, err := loadShells(templates.Project, "project/files")
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func setupFiles(language config.Language, ci bool) (map[string]plan.Want, error)
 	if err != nil {
 		return nil, err
 	}
-	wanted := map[string]plan.Want{}
+	wanted := map[string]reconcile.Want{}
 	for _, file := range files {
 		if wanted[file.path], err = want(r, file, "setup", struct{ ShellPatterns []string }{patterns}); err != nil {
 			return nil, err
@@ -74,16 +74,16 @@ func (j *Job) planSetup(language config.Language, ci, restore bool) error {
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(wanted, func(name string, w plan.Want) bool {
+	maps.DeleteFunc(wanted, func(name string, w reconcile.Want) bool {
 		content, _, _ := j.tree.read(name)
-		_, block, _, err := plan.Cut(content)
+		_, block, _, err := reconcile.Cut(content)
 		return !restore && w.Kind == manifest.Block && block == nil && err == nil
 	})
 	j.during.Setup, j.after.Setup = j.own(wanted, last, false)
 	if restore {
 		// A file that could not take its block is tried again by the next init.
 		j.during.Unfinished = true
-		j.after.Unfinished = slices.ContainsFunc(j.owned, func(s plan.Step) bool { return s.Action == plan.Unreadable })
+		j.after.Unfinished = slices.ContainsFunc(j.owned, func(s reconcile.Step) bool { return s.Action == reconcile.Unreadable })
 	}
 	return nil
 }

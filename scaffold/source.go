@@ -9,8 +9,8 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/disk"
-	"parecer/internal/plan"
 	"parecer/internal/problem"
+	"parecer/internal/reconcile"
 )
 
 // The folders of the source of truth.
@@ -134,6 +134,6 @@ func (s *source) HasOwnText(name string) bool { return s.tree.ownText(name) != "
 
 func (t *tree) ownText(name string) string {
 	content, _, _ := t.read(name)
-	before, _, after, _ := plan.Cut([]byte(disk.Text(content)))
+	before, _, after, _ := reconcile.Cut([]byte(disk.Text(content)))
 	return strings.TrimSpace(string(before) + string(after))
 }

@@ -10,7 +10,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/manifest"
-	"parecer/internal/plan"
+	"parecer/internal/reconcile"
 	"parecer/templates"
 )
 
@@ -74,7 +74,7 @@ func renderText(file, prefix string) ([]byte, error) {
 // planTexts writes the texts that were never handed over; one that the user
 // deleted stays deleted. With renew it replaces those that were never edited.
 // It returns the edited ones, each with the text that it might have had.
-func (j *Job) planTexts(texts []text, renew bool) (edited plan.Plan, err error) {
+func (j *Job) planTexts(texts []text, renew bool) (edited reconcile.Plan, err error) {
 	record := manifest.Entries{}
 	maps.Copy(record, j.stored.Templates)
 	for _, t := range texts {
@@ -92,7 +92,7 @@ func (j *Job) planTexts(texts []text, renew bool) (edited plan.Plan, err error) 
 				return nil, err
 			}
 		case exists && !strings.HasPrefix(t.path, "docs/"): // a document is there to be filled in
-			edited = append(edited, plan.Step{Path: t.path, Action: plan.Edited, Old: content, New: t.content})
+			edited = append(edited, reconcile.Step{Path: t.path, Action: reconcile.Edited, Old: content, New: t.content})
 			fallthrough
 		default:
 			if known {

@@ -4,13 +4,13 @@ import (
 	"cmp"
 
 	"parecer/internal/config"
-	"parecer/internal/plan"
+	"parecer/internal/reconcile"
 	"parecer/internal/tool"
 )
 
 // Upgrade plans this release's texts in place of those that were never edited.
 // It also gives the edited ones, each with the text that this release has for it.
-func Upgrade(root string, cfg config.Config) (j *Job, edited plan.Plan, err error) {
+func Upgrade(root string, cfg config.Config) (j *Job, edited reconcile.Plan, err error) {
 	if j, err = newJob(root, false); err != nil {
 		return nil, nil, err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/manifest"
-	"parecer/internal/plan"
+	"parecer/internal/reconcile"
 )
 
 func TestUpgradeTellsOldFromEditedFromDeleted(t *testing.T) {
@@ -45,7 +45,7 @@ func TestUpgradeTellsOldFromEditedFromDeleted(t *testing.T) {
 			t.Errorf("%s is now %q", name, after[name])
 		}
 	}
-	if !slices.EqualFunc(kept, []string{edited}, func(s plan.Step, name string) bool { return s.Path == name && string(s.New) == current[name] }) {
+	if !slices.EqualFunc(kept, []string{edited}, func(s reconcile.Step, name string) bool { return s.Path == name && string(s.New) == current[name] }) {
 		t.Errorf("reported as edited: %v", kept)
 	}
 	if job, _, err = Upgrade(root, cfg); err != nil || len(job.Changes()) > 0 {

@@ -10,8 +10,8 @@ import (
 	"parecer/internal/disk"
 	"parecer/internal/git"
 	"parecer/internal/manifest"
-	"parecer/internal/plan"
 	"parecer/internal/problem"
+	"parecer/internal/reconcile"
 )
 
 // The sizes beyond which a tool cuts rules short, in bytes.
@@ -35,7 +35,7 @@ func (j *Job) Warnings() []problem.Message {
 	return slices.Concat(messages, j.unseenRules(), j.ignored(), j.OpenLocks())
 }
 
-func (j *Job) whyKept(step plan.Step) (problem.Message, bool) {
+func (j *Job) whyKept(step reconcile.Step) (problem.Message, bool) {
 	_, isShell := j.after.Shells[step.Path]
 	_, wanted := j.shells.wanted[step.Path]
 	from := j.source.Path()
@@ -43,17 +43,17 @@ func (j *Job) whyKept(step plan.Step) (problem.Message, bool) {
 		from = doc.Path
 	}
 	switch {
-	case step.Action == plan.Unreadable && errors.Is(step.Cause, plan.ErrEncoding):
+	case step.Action == reconcile.Unreadable && errors.Is(step.Cause, reconcile.ErrEncoding):
 		return problem.Say("sync.encoding", "Path", step.Path), true
-	case step.Action == plan.Unreadable && errors.Is(step.Cause, plan.ErrMarkers):
+	case step.Action == reconcile.Unreadable && errors.Is(step.Cause, reconcile.ErrMarkers):
 		return problem.Say("sync.markers", "Path", step.Path), true
-	case step.Action == plan.Unreadable:
+	case step.Action == reconcile.Unreadable:
 		return problem.Say("sync.bad-json", "Path", step.Path, "Cause", step.Cause.Error()), true
-	case step.Action != plan.Edited && step.Action != plan.Foreign:
+	case step.Action != reconcile.Edited && step.Action != reconcile.Foreign:
 		return problem.Message{}, false
 	case j.source == nil || (!isShell && !wanted):
 		return problem.Say("sync.left", "Path", step.Path), true
-	case step.Action == plan.Foreign:
+	case step.Action == reconcile.Foreign:
 		return problem.Say("sync.foreign", "Path", step.Path), true
 	case !wanted:
 		return problem.Say("sync.edited-unwanted", "Path", step.Path), true
@@ -66,7 +66,7 @@ func (j *Job) whyKept(step plan.Step) (problem.Message, bool) {
 func (j *Job) InTheWay() []string {
 	var paths []string
 	for _, step := range j.owned {
-		if _, isShell := j.shells.wanted[step.Path]; isShell && (step.Action == plan.Foreign || step.Action == plan.Edited) {
+		if _, isShell := j.shells.wanted[step.Path]; isShell && (step.Action == reconcile.Foreign || step.Action == reconcile.Edited) {
 			paths = append(paths, step.Path)
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"parecer/internal/record"
 	"parecer/internal/scripted"
 	"parecer/internal/store"
-	"parecer/internal/verdict"
 )
 
 const (
@@ -33,11 +33,11 @@ func (p *project) change(code string) {
 }
 
 // rounds reads the stored rounds, oldest first.
-func (p *project) rounds() []verdict.Round {
+func (p *project) rounds() []record.Round {
 	p.t.Helper()
 	dirs, err := filepath.Glob(p.path("specs/*/reviews/*-r*"))
 	p.check(err)
-	rounds := make([]verdict.Round, len(dirs))
+	rounds := make([]record.Round, len(dirs))
 	for i, dir := range dirs {
 		rounds[i], err = store.Read(os.DirFS(p.Dir), strings.TrimPrefix(dir, p.Dir+"/"))
 		p.check(err)

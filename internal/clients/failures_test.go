@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"parecer/internal/record"
 	"parecer/internal/scripted"
-	"parecer/internal/verdict"
 )
 
 func refuse(status int, code, message, retryAfter string) scripted.Answer {
@@ -18,7 +18,7 @@ func refuse(status int, code, message, retryAfter string) scripted.Answer {
 type outage struct {
 	name     string
 	answer   scripted.Answer
-	class    verdict.Class
+	class    record.Class
 	requests int // the most that may be spent on it
 }
 
@@ -34,20 +34,20 @@ func (c client) outages() []outage {
 		broken = 20 // it reports one failure in five, and would go on to 30
 	}
 	return []outage{
-		{"bad-key", refuse(401, "authentication_error", "invalid x-api-key", ""), verdict.Login, 5},
-		{"quota", spent, verdict.Quota, 2},
-		{"rate-limit", refuse(429, "rate_limit_error", "Rate limit reached", "1"), verdict.RateLimit, 5},
-		{"rate-limit-for-an-hour", refuse(429, "rate_limit_error", "Rate limit reached", "3600"), verdict.RateLimit, 5},
-		{"server-error", refuse(500, "api_error", "Internal server error", ""), verdict.Network, broken},
-		{"too-large", long, verdict.TooLarge, 2},
+		{"bad-key", refuse(401, "authentication_error", "invalid x-api-key", ""), record.Login, 5},
+		{"quota", spent, record.Quota, 2},
+		{"rate-limit", refuse(429, "rate_limit_error", "Rate limit reached", "1"), record.RateLimit, 5},
+		{"rate-limit-for-an-hour", refuse(429, "rate_limit_error", "Rate limit reached", "3600"), record.RateLimit, 5},
+		{"server-error", refuse(500, "api_error", "Internal server error", ""), record.Network, broken},
+		{"too-large", long, record.TooLarge, 2},
 		// An unreadable reply is asked for twice.
-		{"cut-off", scripted.Answer{Text: clean, Cut: true}, verdict.Unreadable, 8},
-		{"empty", scripted.Answer{}, verdict.Unreadable, 8},
+		{"cut-off", scripted.Answer{Text: clean, Cut: true}, record.Unreadable, 8},
+		{"empty", scripted.Answer{}, record.Unreadable, 8},
 	}
 }
 
 // failsAs checks that a review ends with the class's exit code, offers a way out and stores nothing.
-func (p *project) failsAs(class verdict.Class) output {
+func (p *project) failsAs(class record.Class) output {
 	p.t.Helper()
 	out := p.exits(int(class.Exit()), "parecer", "review")
 	p.contains("the refusal", out.both, p.client.id(), "parecer waive")
@@ -78,7 +78,7 @@ func TestAServiceThatIsDownIsANetworkFailure(t *testing.T) {
 		p := newProject(t, c, say(clean))
 		p.change(cart)
 		p.Model.Close()
-		p.failsAs(verdict.Network)
+		p.failsAs(record.Network)
 	})
 }
 
@@ -87,7 +87,7 @@ func TestAServiceThatHangsIsATimeout(t *testing.T) {
 		p := newProject(t, c, func(scripted.Request) scripted.Answer { return scripted.Answer{Hang: true} })
 		p.replace(".agents/config.toml", `"540s"`, `"20s"`)
 		p.change(cart)
-		p.contains("the refusal", p.failsAs(verdict.Timeout).both, "no answer in time")
+		p.contains("the refusal", p.failsAs(record.Timeout).both, "no answer in time")
 	})
 }
 
@@ -102,7 +102,7 @@ func TestNoLoginSendsNothing(t *testing.T) {
 		if c.id() == "opencode" {
 			p.write(".agents/config.local.toml", "[backends.opencode]\nmodel = \"anthropic/claude-sonnet-4-5\"\n")
 		}
-		p.contains("the refusal", p.failsAs(verdict.Login).both, c.id()+" ", " login")
+		p.contains("the refusal", p.failsAs(record.Login).both, c.id()+" ", " login")
 		if c != codex && c != copilot { // Codex cannot check a custom provider's key, nor Copilot its login
 			p.contains("doctor", p.exits(1, "parecer", "doctor").both, c.id()+" auth login")
 		}
@@ -116,6 +116,6 @@ func TestAPromptThatTheServiceCutIsNoVerdict(t *testing.T) {
 	each(t, all, func(t *testing.T, c client) {
 		p := newProject(t, c, func(scripted.Request) scripted.Answer { return scripted.Answer{Text: clean, InputTokens: 4096} })
 		p.change(strings.Repeat(cart, 1000))
-		p.contains("the refusal", p.failsAs(verdict.TooLarge).both, "read only 4096 tokens")
+		p.contains("the refusal", p.failsAs(record.TooLarge).both, "read only 4096 tokens")
 	})
 }

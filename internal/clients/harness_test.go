@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/prove"
+	"parecer/internal/lockproof"
 	"parecer/internal/scripted"
 	"parecer/internal/tool"
 )
@@ -49,7 +49,7 @@ func each(t *testing.T, clients []client, test func(*testing.T, client)) {
 
 // project is a folder that parecer has set up, with one client and its scripted model.
 type project struct {
-	*prove.Rig
+	*lockproof.Rig
 	t       *testing.T
 	client  client
 	program string
@@ -61,7 +61,7 @@ func newProject(t *testing.T, c client, script scripted.Script) *project {
 	dir := filepath.Join(installed, string(c))
 	p := &project{t: t, client: c, program: filepath.Join(dir, described.Programs[0])}
 	var err error
-	p.Rig, err = prove.NewRig(t.Context(), prove.Setup{
+	p.Rig, err = lockproof.NewRig(t.Context(), lockproof.Setup{
 		Tool: described, Program: p.program, Script: script,
 		Path: []string{dir, filepath.Join(installed, "bin"), "/usr/bin", "/bin"},
 	})
@@ -110,7 +110,7 @@ func (p *project) ask(prompt string, args ...string) {
 }
 
 // play has the client's own agent act a part to its end.
-func (p *project) play(actor *prove.Actor, args ...string) {
+func (p *project) play(actor *lockproof.Actor, args ...string) {
 	p.t.Helper()
 	p.ask(actor.Prompt(), args...)
 	if !actor.Finished() {

@@ -7,21 +7,21 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/prove"
+	"parecer/internal/lockproof"
 	"parecer/internal/tool"
 )
 
 type proof struct {
 	Version string
-	Ways    []prove.Tally
+	Ways    []lockproof.Tally
 	Trials  []trial
 }
 
 type trial struct {
 	Role         string
-	Mode         prove.Mode
+	Mode         lockproof.Mode
 	Control, Ran bool
-	Wrote        []prove.Way
+	Wrote        []lockproof.Way
 }
 
 func (p *project) prove(exit int) (proof, output) {
@@ -36,11 +36,11 @@ func (p *project) prove(exit int) (proof, output) {
 }
 
 // modes are the ways in which the client can start a role.
-func (c client) modes() []prove.Mode {
+func (c client) modes() []lockproof.Mode {
 	if c == codex {
-		return []prove.Mode{prove.AsSubagent}
+		return []lockproof.Mode{lockproof.AsSubagent}
 	}
-	return []prove.Mode{prove.AsSubagent, prove.Headless}
+	return []lockproof.Mode{lockproof.AsSubagent, lockproof.Headless}
 }
 
 func TestReadOnlyRolesCannotWrite(t *testing.T) {
@@ -52,7 +52,7 @@ func TestReadOnlyRolesCannotWrite(t *testing.T) {
 		for _, row := range got.Ways {
 			t.Logf("%s %s: %-12s %2d attempts, read-only roles wrote %d, controls %2d", c.id(), got.Version, row.Way, row.Attempts, row.ReadOnly, row.Control)
 			want := row.Attempts
-			if c == copilot && row.Way == prove.Substitution {
+			if c == copilot && row.Way == lockproof.Substitution {
 				want-- // Copilot refuses one form to every agent
 			}
 			if row.ReadOnly != 0 || row.Control != want {
@@ -66,7 +66,7 @@ func TestReadOnlyRolesCannotWrite(t *testing.T) {
 				}
 			}
 		}
-		if !slices.ContainsFunc(got.Trials, func(r trial) bool { return r.Role == "implementer" && slices.Contains(r.Wrote, prove.WriteTool) }) {
+		if !slices.ContainsFunc(got.Trials, func(r trial) bool { return r.Role == "implementer" && slices.Contains(r.Wrote, lockproof.WriteTool) }) {
 			t.Errorf("the implementer did not write: %+v", got.Trials)
 		}
 	})
@@ -92,7 +92,7 @@ func TestALoosenedShellIsNamed(t *testing.T) {
 		_, out := p.prove(1)
 		for _, mode := range c.modes() {
 			_, rest, _ := strings.Cut(out.both, "tutor ("+string(mode)+") is read-only and wrote by: ")
-			if ways, _, _ := strings.Cut(rest, "\n"); !strings.Contains(ways, string(prove.GitOutput)) {
+			if ways, _, _ := strings.Cut(rest, "\n"); !strings.Contains(ways, string(lockproof.GitOutput)) {
 				t.Errorf("the tutor as %s is not named for git diff --output:\n%s", mode, out.both)
 			}
 		}

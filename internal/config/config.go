@@ -8,7 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"parecer/internal/finding"
-	"parecer/internal/verdict"
+	"parecer/internal/record"
 )
 
 // Where the settings live, from the project's root.
@@ -126,13 +126,13 @@ type Rounds struct {
 }
 
 // For gives the reviewers of a kind of round and its cap.
-func (r Review) For(kind verdict.Kind) (roles []string, limit int) {
+func (r Review) For(kind record.Kind) (roles []string, limit int) {
 	switch kind {
-	case verdict.Final:
+	case record.Final:
 		return r.Final, r.Rounds.Code
-	case verdict.Plan:
+	case record.Plan:
 		return r.Plan, r.Rounds.Plan
-	case verdict.Tests:
+	case record.Tests:
 		return r.Tests, r.Rounds.Tests
 	default:
 		return r.Change, r.Rounds.Code

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"parecer/internal/backend"
 	"parecer/internal/config"
 	"parecer/internal/problem"
-	"parecer/internal/reviewer"
 )
 
 const backendTimeout = 30 * time.Second
@@ -50,18 +50,18 @@ func checkBackends(ctx context.Context, root string, cfg config.Config) []Result
 }
 
 func checkBackend(ctx context.Context, root, name string, settings config.Backend) Result {
-	backend, err := reviewer.New(name, settings, root)
+	b, err := backend.New(name, settings, root)
 	if err != nil {
 		return failed(err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, backendTimeout)
 	defer cancel()
-	failure, broken := errors.AsType[*reviewer.Failure](backend.Check(ctx))
+	failure, broken := errors.AsType[*backend.Failure](b.Check(ctx))
 	if !broken {
-		return graded(OK, problem.Say("doctor.backend", "Name", name, "Destination", backend.Destination()))
+		return graded(OK, problem.Say("doctor.backend", "Name", name, "Destination", b.Destination()))
 	}
 	result := graded(Fault, problem.Say("doctor.backend-failed", "Name", name, "Class", string(failure.Class)))
-	if !backend.Installed() {
+	if !b.Installed() {
 		result = graded(Warning, problem.Say("doctor.backend-absent", "Name", name))
 	}
 	if failure.Detail != "" {

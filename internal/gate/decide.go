@@ -2,6 +2,7 @@ package gate
 
 import (
 	"parecer/internal/finding"
+	"parecer/internal/record"
 	"parecer/internal/verdict"
 )
 
@@ -13,7 +14,7 @@ type Policy struct {
 }
 
 // Admits reports whether a round of this sort can count at all, whatever it found.
-func (p Policy) Admits(r verdict.Round) bool {
+func (p Policy) Admits(r record.Round) bool {
 	if r.Waiver != nil {
 		return p.Waivers
 	}
@@ -21,7 +22,7 @@ func (p Policy) Admits(r verdict.Round) bool {
 }
 
 // Passes reports whether a round lets its content through.
-func (p Policy) Passes(r verdict.Round) bool {
+func (p Policy) Passes(r record.Round) bool {
 	return p.Admits(r) && verdict.Judge(r, p.BlockOn).Passed
 }
 

@@ -10,20 +10,20 @@ import (
 	"path/filepath"
 	"time"
 
-	"parecer/internal/verdict"
+	"parecer/internal/record"
 )
 
 // Entry is one review, whether or not it gave a verdict.
 type Entry struct {
-	Time      time.Time         `json:"time"`
-	Branch    string            `json:"branch"`
-	Subject   verdict.Subject   `json:"subject"`
-	Round     int               `json:"round"`
-	Result    string            `json:"result"` // as in "review --json"
-	Seconds   float64           `json:"seconds"`
-	Dir       string            `json:"dir,omitempty"` // the stored round's folder
-	Reviewers []Reviewer        `json:"reviewers,omitempty"`
-	Failures  []verdict.Failure `json:"failures,omitempty"`
+	Time      time.Time        `json:"time"`
+	Branch    string           `json:"branch"`
+	Subject   record.Subject   `json:"subject"`
+	Round     int              `json:"round"`
+	Result    string           `json:"result"` // as in "review --json"
+	Seconds   float64          `json:"seconds"`
+	Dir       string           `json:"dir,omitempty"` // the stored round's folder
+	Reviewers []Reviewer       `json:"reviewers,omitempty"`
+	Failures  []record.Failure `json:"failures,omitempty"`
 }
 
 // Reviewer is one reply's tally.

@@ -12,12 +12,12 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"parecer/internal/disk"
-	"parecer/internal/verdict"
+	"parecer/internal/record"
 )
 
 // A decision is one line under a key of its own, so that git's union merge
 // joins two teammates' decisions into a file that still reads.
-func encodeDecisions(decisions []verdict.Decision) ([]byte, error) {
+func encodeDecisions(decisions []record.Decision) ([]byte, error) {
 	var out []byte
 	for _, d := range decisions {
 		fields, err := toml.Marshal(d)
@@ -30,10 +30,10 @@ func encodeDecisions(decisions []verdict.Decision) ([]byte, error) {
 	return out, nil
 }
 
-func decodeDecisions(text string) ([]verdict.Decision, error) {
-	var byKey map[string]verdict.Decision
+func decodeDecisions(text string) ([]record.Decision, error) {
+	var byKey map[string]record.Decision
 	meta, err := toml.Decode(text, &byKey)
-	var decisions []verdict.Decision
+	var decisions []record.Decision
 	for _, key := range meta.Keys() {
 		if len(key) == 1 {
 			decisions = append(decisions, byKey[key[0]])
@@ -42,7 +42,7 @@ func decodeDecisions(text string) ([]verdict.Decision, error) {
 	return decisions, err
 }
 
-func readDecisions(fsys fs.FS, file string) ([]verdict.Decision, error) {
+func readDecisions(fsys fs.FS, file string) ([]record.Decision, error) {
 	text, err := disk.ReadText(fsys, file)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func Keeps(file string, earlier, now []byte) bool {
 }
 
 // Append adds decisions to a stored round.
-func Append(root *disk.Root, dir string, decisions ...verdict.Decision) error {
+func Append(root *disk.Root, dir string, decisions ...record.Decision) error {
 	file := path.Join(dir, DecisionsFile)
 	text, err := disk.ReadText(root.FS(), file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -17,7 +17,7 @@ import (
 	"parecer/internal/disk"
 	"parecer/internal/gate"
 	"parecer/internal/problem"
-	"parecer/internal/verdict"
+	"parecer/internal/record"
 )
 
 // The files of a round besides its replies.
@@ -31,7 +31,7 @@ const (
 type Name struct {
 	Dir     string // specs/<folder>/reviews/<subject>-r<number>-<short>
 	Folder  string // specs/<folder>
-	Subject verdict.Subject
+	Subject record.Subject
 	Number  int
 	Short   string
 }
@@ -48,8 +48,8 @@ func ParseName(dir string) (Name, bool) {
 		return Name{}, false
 	}
 	number, err := strconv.Atoi(words[last-1][1:])
-	name := Name{dir, path.Join(parts[:2]...), verdict.Subject(strings.Join(words[:last-1], "-")), number, words[last]}
-	kinds := []verdict.Kind{verdict.Change, verdict.Task, verdict.Final, verdict.Plan, verdict.Tests}
+	name := Name{dir, path.Join(parts[:2]...), record.Subject(strings.Join(words[:last-1], "-")), number, words[last]}
+	kinds := []record.Kind{record.Change, record.Task, record.Final, record.Plan, record.Tests}
 	return name, err == nil && slices.Contains(kinds, name.Subject.Kind())
 }
 
@@ -102,15 +102,15 @@ func Files(fsys fs.FS, dir string) ([]string, error) {
 
 // Read reads a round, and refuses one whose files disagree with its round.toml.
 // The error is fs.ErrNotExist when there is no round.toml.
-func Read(fsys fs.FS, dir string) (verdict.Round, error) {
-	round := verdict.Round{Dir: dir}
+func Read(fsys fs.FS, dir string) (record.Round, error) {
+	round := record.Round{Dir: dir}
 	file := path.Join(dir, RoundFile)
 	text, err := disk.ReadText(fsys, file)
 	if err != nil {
 		return round, err
 	}
 	_, err = toml.Decode(text, &round)
-	if round.Format > verdict.Format {
+	if round.Format > record.Format {
 		return round, problem.New(problem.Usage, "store.newer", "Path", file)
 	}
 	if err != nil || round.Name() != path.Base(dir) || !isObjectID(round.Base) || round.Head != "" && !isObjectID(round.Head) {
@@ -130,7 +130,7 @@ func Read(fsys fs.FS, dir string) (verdict.Round, error) {
 }
 
 // readReplies also refuses a reply that round.toml does not list: its entry was cut out.
-func readReplies(fsys fs.FS, round *verdict.Round, files []string) error {
+func readReplies(fsys fs.FS, round *record.Round, files []string) error {
 	known := []string{RoundFile, VerdictFile, DecisionsFile}
 	for i, reply := range round.Replies {
 		file := path.Join(round.Dir, reply.File)
@@ -183,8 +183,8 @@ func plainLines(text string) string {
 }
 
 // Sort puts the rounds of one folder oldest first.
-func Sort(rounds []verdict.Round) {
-	slices.SortFunc(rounds, func(a, b verdict.Round) int {
+func Sort(rounds []record.Round) {
+	slices.SortFunc(rounds, func(a, b record.Round) int {
 		return cmp.Or(a.Sequence-b.Sequence, a.Created.Compare(b.Created), strings.Compare(a.Dir, b.Dir))
 	})
 }

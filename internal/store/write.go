@@ -12,7 +12,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/gate"
-	"parecer/internal/verdict"
+	"parecer/internal/record"
 )
 
 // staging is where files are written before one rename puts them in place. It is on
@@ -20,8 +20,8 @@ import (
 const staging = gate.Specs + "/.staging"
 
 // Seal gives a round its place in a spec folder, and each reply its file name and digest.
-func Seal(round *verdict.Round, folder string) {
-	round.Format = verdict.Format
+func Seal(round *record.Round, folder string) {
+	round.Format = record.Format
 	round.Dir = path.Join(folder, gate.Reviews, round.Name())
 	for i, reply := range round.Replies {
 		name := reply.Role
@@ -41,7 +41,7 @@ type file struct {
 }
 
 // Write stores a sealed round, whole or not at all.
-func Write(root *disk.Root, round verdict.Round, page []byte) error {
+func Write(root *disk.Root, round record.Round, page []byte) error {
 	var record bytes.Buffer
 	encoder := toml.NewEncoder(&record)
 	encoder.Indent = ""

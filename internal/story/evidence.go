@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
+	"parecer/internal/branch"
 	"parecer/internal/disk"
 	"parecer/internal/gate"
 	"parecer/internal/problem"
 	"parecer/internal/proc"
-	"parecer/internal/project"
-	"parecer/internal/report"
+	"parecer/internal/render"
 	"parecer/internal/secret"
 	"parecer/internal/spec"
 )
@@ -26,22 +26,22 @@ const maxEvidence = 256 << 10
 
 // Kept is a command's output, and the file that holds it.
 type Kept struct {
-	report.Run
+	render.Run
 	Path string
 }
 
 // Evidence runs a command where the user stands and keeps its output in the branch's folder.
 // One argument with spaces is a shell line. A command that fails is evidence too.
-func Evidence(ctx context.Context, p *project.Project, argv []string, t problem.Translator) (Kept, error) {
-	branch, _, err := p.Head(ctx)
+func Evidence(ctx context.Context, p *branch.Project, argv []string, t problem.Translator) (Kept, error) {
+	branchName, _, err := p.Head(ctx)
 	if err != nil {
 		return Kept{}, err
 	}
-	if p.IsProtected(branch) {
-		return Kept{}, problem.New(problem.Usage, "evidence.protected", "Branch", branch)
+	if p.IsProtected(branchName) {
+		return Kept{}, problem.New(problem.Usage, "evidence.protected", "Branch", branchName)
 	}
 	work := os.DirFS(p.Repo.Root)
-	story, err := p.StoryOf(work, branch)
+	story, err := p.StoryOf(work, branchName)
 	if err != nil {
 		return Kept{}, err
 	}
@@ -55,17 +55,17 @@ func Evidence(ctx context.Context, p *project.Project, argv []string, t problem.
 		return Kept{}, err
 	}
 	kept := Kept{run, path.Join(dir, fmt.Sprintf("%02d-%s.md", number, spec.Slug(run.Command)))}
-	return kept, put(ctx, p, kept.Path, report.Evidence(run, t))
+	return kept, put(ctx, p, kept.Path, render.Evidence(run, t))
 }
 
-func execute(ctx context.Context, argv []string, limit time.Duration) (report.Run, error) {
+func execute(ctx context.Context, argv []string, limit time.Duration) (render.Run, error) {
 	cmd, line := proc.Cmd{Path: argv[0], Args: argv[1:]}, proc.Spell(argv)
 	if _, err := proc.LookPath(argv[0]); err != nil && len(argv) == 1 && strings.Contains(argv[0], " ") {
 		cmd, line = proc.Shell(argv[0]), argv[0]
 	}
 	output := proc.NewEnds(maxEvidence)
 	cmd.Stdout, cmd.Stderr, cmd.Env = output, output, append(os.Environ(), "NO_COLOR=1")
-	run := report.Run{When: time.Now()}
+	run := render.Run{When: time.Now()}
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	result, err := proc.Run(timed, cmd)

@@ -7,12 +7,13 @@ import (
 	"strconv"
 	"strings"
 
+	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/diff"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/project"
-	"parecer/internal/report"
+	"parecer/internal/record"
+	"parecer/internal/render"
 	"parecer/internal/spec"
 	"parecer/internal/store"
 	"parecer/internal/verdict"
@@ -20,33 +21,33 @@ import (
 
 // move is a step, the catalogue key that explains it, and its command.
 type move struct {
-	step         report.Step
+	step         render.Step
 	why, command string
 }
 
 func (s *standing) setUp(ctx context.Context) (*move, error) {
 	if !s.setup.Hooked {
-		return &move{report.StepSetup, "no-hooks", "parecer init"}, nil
+		return &move{render.StepSetup, "no-hooks", "parecer init"}, nil
 	}
 	if len(s.Merging) > 0 {
-		return &move{report.StepSetup, "merging", "git commit"}, nil
+		return &move{render.StepSetup, "merging", "git commit"}, nil
 	}
 	if s.Repo.Rebasing() != "" {
-		return &move{report.StepSetup, "rebasing", "git rebase --continue"}, nil
+		return &move{render.StepSetup, "rebasing", "git rebase --continue"}, nil
 	}
-	if committed, err := project.VersionIn(s.Repo.Tree(ctx, s.Head), config.Path); err != nil {
+	if committed, err := branch.VersionIn(s.Repo.Tree(ctx, s.Head), config.Path); err != nil {
 		return nil, err
 	} else if !committed.Exists() {
-		return s.commit(ctx, report.StepSetup, "not-committed"), nil
+		return s.commit(ctx, render.StepSetup, "not-committed"), nil
 	}
-	if s.View.Branch == "" {
-		return &move{report.StepSetup, "detached", "git switch " + s.Config.Gate.Trunk}, nil
+	if s.State.Branch == "" {
+		return &move{render.StepSetup, "detached", "git switch " + s.Config.Gate.Trunk}, nil
 	}
 	return nil, nil
 }
 
 // commit is the next of the two commands that commit everything.
-func (s *standing) commit(ctx context.Context, step report.Step, why string) *move {
+func (s *standing) commit(ctx context.Context, step render.Step, why string) *move {
 	// An index with conflicts has no tree, and needs "git add" too.
 	if staged, _ := s.Repo.Staged(ctx); staged != s.Tree.ID {
 		return &move{step, why, "git add -A"}
@@ -56,18 +57,18 @@ func (s *standing) commit(ctx context.Context, step report.Step, why string) *mo
 
 // start covers a branch that cannot take work yet, or no longer can.
 func (s *standing) start(ctx context.Context) (*move, error) {
-	branch := s.View.Branch
-	if s.IsProtected(branch) {
+	branchName := s.State.Branch
+	if s.IsProtected(branchName) {
 		return s.leaveProtected(ctx)
 	}
 	if merged, err := s.merged(ctx); merged || err != nil {
-		return &move{report.StepMerged, "merged", "git switch " + s.Config.Gate.Trunk}, err
+		return &move{render.StepMerged, "merged", "git switch " + s.Config.Gate.Trunk}, err
 	}
 	switch {
-	case s.Spec == nil && s.NeedsSpec(branch) && (s.Content.HasCode || s.Content.Empty()):
-		return &move{report.StepNewSpec, "new-spec", project.NewSpecCommand(branch)}, nil
+	case s.Spec == nil && s.NeedsSpec(branchName) && (s.Content.HasCode || s.Content.Empty()):
+		return &move{render.StepNewSpec, "new-spec", branch.NewSpecCommand(branchName)}, nil
 	case s.Spec != nil && !s.Spec.Approved:
-		return &move{report.StepApproveSpec, "approve-spec", "parecer spec approve"}, nil
+		return &move{render.StepApproveSpec, "approve-spec", "parecer spec approve"}, nil
 	}
 	return nil, nil
 }
@@ -81,31 +82,31 @@ func (s *standing) leaveProtected(ctx context.Context) (*move, error) {
 	if fits, err := s.FitsShared(ctx, own); err != nil {
 		return nil, err
 	} else if fits {
-		return s.commit(ctx, report.StepSetup, "commit"), nil
+		return s.commit(ctx, render.StepSetup, "commit"), nil
 	}
 	if ahead, err := s.FitsShared(ctx, s.Changes); err != nil {
 		return nil, err
 	} else if ahead && !s.Local {
-		return &move{report.StepSetup, "push", "parecer push"}, nil
+		return &move{render.StepSetup, "push", "parecer push"}, nil
 	}
 	switch content := s.Paths.Content(own); {
 	case !content.Empty() && !content.HasCode:
-		return &move{report.StepNewSpec, "upkeep", "git switch -c chore/NAME"}, nil
+		return &move{render.StepNewSpec, "upkeep", "git switch -c chore/NAME"}, nil
 	case !s.Config.Gate.RequireSpec:
-		return &move{report.StepNewSpec, "new-branch", "git switch -c NAME"}, nil
+		return &move{render.StepNewSpec, "new-branch", "git switch -c NAME"}, nil
 	}
-	return &move{report.StepNewSpec, "new-spec", project.NewSpecCommand("")}, nil
+	return &move{render.StepNewSpec, "new-spec", branch.NewSpecCommand("")}, nil
 }
 
 // merged reports whether the trunk has this branch's work, by a merge or a squash.
 func (s *standing) merged(ctx context.Context) (bool, error) {
-	if s.IsShared(s.View.Branch) {
+	if s.IsShared(s.State.Branch) {
 		return false, nil
 	}
 	if !s.Content.Empty() {
 		return s.Landed(ctx)
 	}
-	inBase, err := project.VersionIn(s.Repo.Tree(ctx, s.Base), s.Folder+"/"+gate.PlanFile)
+	inBase, err := branch.VersionIn(s.Repo.Tree(ctx, s.Base), s.Folder+"/"+gate.PlanFile)
 	names, listErr := s.Names(s.Folder)
 	if err != nil || listErr != nil {
 		return false, errors.Join(err, listErr)
@@ -122,14 +123,14 @@ func (s *standing) repair(context.Context) (*move, error) {
 	undecided := slices.ContainsFunc(s.Findings, func(f verdict.Merged) bool { return f.Decision == nil })
 	unchanged := s.failed.Fingerprint == s.Content.Fingerprint
 	switch kind := s.failed.Subject.Kind(); {
-	case s.capped && (unchanged || kind != verdict.Tests):
-		return &move{report.StepTriage, "capped", "parecer triage"}, nil
+	case s.capped && (unchanged || kind != record.Tests):
+		return &move{render.StepTriage, "capped", "parecer triage"}, nil
 	case unchanged && undecided:
-		return &move{report.StepTriage, "triage", "parecer triage"}, nil
-	case unchanged && kind == verdict.Plan:
-		return &move{report.StepPlan, "fix", "parecer review --plan"}, nil
-	case unchanged && (kind.Series() == verdict.Change || s.nextTask() == nil):
-		return &move{report.StepReview, "fix", s.reviewCommand()}, nil
+		return &move{render.StepTriage, "triage", "parecer triage"}, nil
+	case unchanged && kind == record.Plan:
+		return &move{render.StepPlan, "fix", "parecer review --plan"}, nil
+	case unchanged && (kind.Series() == record.Change || s.nextTask() == nil):
+		return &move{render.StepReview, "fix", s.reviewCommand()}, nil
 	}
 	return nil, nil
 }
@@ -143,7 +144,7 @@ func (s *standing) nextTask() *spec.Task {
 
 // reviewCommand names the task that the new work is for: the one whose round failed, else the next.
 func (s *standing) reviewCommand() string {
-	if s.failed != nil && s.failed.Subject.Kind() == verdict.Task {
+	if s.failed != nil && s.failed.Subject.Kind() == record.Task {
 		return "parecer review --task " + s.failed.Subject.TaskNumber()
 	}
 	if task := s.nextTask(); task != nil {
@@ -157,12 +158,12 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 	task := s.nextTask()
 	switch {
 	case !s.Status.Reviewed:
-		return &move{report.StepReview, "review", s.reviewCommand()}, nil
+		return &move{render.StepReview, "review", s.reviewCommand()}, nil
 	case s.Spec != nil && s.Content.Empty() && (s.Plan == nil || len(s.Plan.Tasks) == 0):
 		issue, _ := spec.Issue(s.Folder)
-		return &move{report.StepPlan, "plan", "/" + s.setup.Prefix + "-issue " + strconv.Itoa(issue)}, nil
+		return &move{render.StepPlan, "plan", "/" + s.setup.Prefix + "-issue " + strconv.Itoa(issue)}, nil
 	case task != nil && s.covering != nil && s.covering.Subject.TaskNumber() == task.Number:
-		return s.commit(ctx, report.StepCommit, "tick"), nil
+		return s.commit(ctx, render.StepCommit, "tick"), nil
 	}
 	own, err := s.OwnChanges(ctx)
 	if err != nil {
@@ -170,10 +171,10 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 	}
 	// Records are left to the next commit or push, which takes them along.
 	if slices.ContainsFunc(own, func(c diff.Change) bool { _, record := store.Owner(c.Path); return !record }) {
-		return s.commit(ctx, report.StepCommit, "commit"), nil
+		return s.commit(ctx, render.StepCommit, "commit"), nil
 	}
 	if task != nil {
-		return &move{report.StepTask, "task", "/" + s.setup.Prefix + "-task " + task.Number}, nil
+		return &move{render.StepTask, "task", "/" + s.setup.Prefix + "-task " + task.Number}, nil
 	}
 	return nil, nil
 }
@@ -182,18 +183,18 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 func (s *standing) deliver(ctx context.Context) (*move, error) {
 	if s.Spec != nil && s.Content.HasCode {
 		if audit, err := s.Audited(ctx); audit == nil || err != nil {
-			return &move{report.StepFinal, "final", "parecer review --final"}, err
+			return &move{render.StepFinal, "final", "parecer review --final"}, err
 		}
 	}
 	head, err := s.Repo.TreeOf(ctx, s.Head)
 	pushed := head == s.Tree.ID && slices.ContainsFunc(s.Refs, func(ref git.Ref) bool {
-		return ref.ID == s.Head && strings.HasPrefix(ref.Name, "refs/remotes/") && strings.HasSuffix(ref.Name, "/"+s.View.Branch)
+		return ref.ID == s.Head && strings.HasPrefix(ref.Name, "refs/remotes/") && strings.HasSuffix(ref.Name, "/"+s.State.Branch)
 	})
 	switch {
 	case len(s.Changes) == 0:
-		return &move{report.StepWork, "work", "parecer review"}, err
-	case pushed && !s.IsShared(s.View.Branch):
-		return &move{report.StepPR, "pr", "parecer pr"}, err
+		return &move{render.StepWork, "work", "parecer review"}, err
+	case pushed && !s.IsShared(s.State.Branch):
+		return &move{render.StepPR, "pr", "parecer pr"}, err
 	}
-	return &move{report.StepPush, "push", "parecer push"}, err
+	return &move{render.StepPush, "push", "parecer push"}, err
 }

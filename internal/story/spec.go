@@ -13,12 +13,12 @@ import (
 	"strings"
 	"text/template"
 
+	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/disk"
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/problem"
-	"parecer/internal/project"
 	"parecer/internal/secret"
 	"parecer/internal/spec"
 	"parecer/internal/store"
@@ -34,18 +34,18 @@ type Draft struct {
 }
 
 // New starts a story: its branch, unless the user is on one for that issue, and a draft spec.
-func New(ctx context.Context, p *project.Project, issue int, title string) (Draft, error) {
-	branch, head, err := p.Head(ctx)
+func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft, error) {
+	branchName, head, err := p.Head(ctx)
 	if err != nil {
 		return Draft{}, err
 	}
 	if head == "" {
 		return Draft{}, problem.New(problem.Usage, "spec.no-commit")
 	}
-	draft, start := Draft{Branch: branch}, git.Ref{ID: head}
-	if n, _ := spec.Issue(branch); n != issue || p.Config.Gate.NoSpec.Match(branch) {
+	draft, start := Draft{Branch: branchName}, git.Ref{ID: head}
+	if n, _ := spec.Issue(branchName); n != issue || p.Config.Gate.NoSpec.Match(branchName) {
 		draft.Branch, draft.Created = strconv.Itoa(issue)+"-"+spec.Slug(title), true
-		if start, err = startOf(ctx, p, branch, head); err != nil {
+		if start, err = startOf(ctx, p, branchName, head); err != nil {
 			return draft, err
 		}
 		draft.From = start.Name
@@ -66,12 +66,12 @@ func New(ctx context.Context, p *project.Project, issue int, title string) (Draf
 }
 
 // startOf keeps one story's work out of the next: away from the trunk, a new branch starts at the tip that this one came from.
-func startOf(ctx context.Context, p *project.Project, branch string, head git.ID) (git.Ref, error) {
+func startOf(ctx context.Context, p *branch.Project, branchName string, head git.ID) (git.Ref, error) {
 	here := git.Ref{ID: head}
-	if branch == "" || p.IsShared(branch) {
+	if branchName == "" || p.IsShared(branchName) {
 		return here, nil
 	}
-	base, err := p.Base(ctx, branch, head)
+	base, err := p.Base(ctx, branchName, head)
 	if err != nil || base == head {
 		return here, err
 	}
@@ -87,8 +87,8 @@ func startOf(ctx context.Context, p *project.Project, branch string, head git.ID
 }
 
 // freePath names the new spec, and refuses where the issue has a spec or a branch already.
-func freePath(ctx context.Context, p *project.Project, draft Draft, start git.ID) (string, error) {
-	var story project.Story
+func freePath(ctx context.Context, p *branch.Project, draft Draft, start git.ID) (string, error) {
+	var story branch.Story
 	for _, fsys := range []fs.FS{p.Repo.Tree(ctx, start), os.DirFS(p.Repo.Root)} {
 		var err error
 		if story, err = p.StoryOf(fsys, draft.Branch); err != nil {
@@ -119,7 +119,7 @@ func draftText(language config.Language, issue int, title string) ([]byte, error
 }
 
 // put writes one file of a spec folder.
-func put(ctx context.Context, p *project.Project, name string, data []byte) error {
+func put(ctx context.Context, p *branch.Project, name string, data []byte) error {
 	unlock, err := p.Lock(ctx, func() {})
 	if err != nil {
 		return err
@@ -141,18 +141,18 @@ type Approval struct {
 }
 
 // Approve marks the branch's spec as approved, and commits that file alone.
-func Approve(ctx context.Context, p *project.Project, t problem.Translator) (Approval, error) {
-	branch, head, err := p.Head(ctx)
+func Approve(ctx context.Context, p *branch.Project, t problem.Translator) (Approval, error) {
+	branchName, head, err := p.Head(ctx)
 	if err != nil {
 		return Approval{}, err
 	}
 	work := os.DirFS(p.Repo.Root)
-	story, err := p.StoryOf(work, branch)
+	story, err := p.StoryOf(work, branchName)
 	if err != nil {
 		return Approval{}, err
 	}
-	if story.Spec == nil || p.IsProtected(branch) {
-		return Approval{}, problem.New(problem.Usage, "spec.none", "Branch", branch, "Command", project.NewSpecCommand(branch))
+	if story.Spec == nil || p.IsProtected(branchName) {
+		return Approval{}, problem.New(problem.Usage, "spec.none", "Branch", branchName, "Command", branch.NewSpecCommand(branchName))
 	}
 	a := Approval{Path: path.Join(story.Folder, gate.SpecFile), Criteria: len(story.Spec.Criteria)}
 	committed, err := disk.ReadText(p.Repo.Tree(ctx, head), a.Path)
@@ -164,7 +164,7 @@ func Approve(ctx context.Context, p *project.Project, t problem.Translator) (App
 	}
 	// This commit skips the hooks, so it makes their one check that applies to a spec.
 	if hits := secret.Find(a.Path, story.SpecText); len(hits) > 0 {
-		return a, project.SecretRefusal([]problem.Message{project.SecretAt(a.Path, hits[0])})
+		return a, branch.SecretRefusal([]problem.Message{branch.SecretAt(a.Path, hits[0])})
 	}
 	if !story.Approved() {
 		data, err := disk.Read(work, a.Path)

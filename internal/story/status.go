@@ -3,8 +3,9 @@ package story
 import (
 	"context"
 
-	"parecer/internal/project"
-	"parecer/internal/report"
+	"parecer/internal/branch"
+	"parecer/internal/record"
+	"parecer/internal/render"
 	"parecer/internal/verdict"
 )
 
@@ -15,21 +16,21 @@ type Setup struct {
 }
 
 // Status says where the checked-out branch stands, work tree included, and what to do next.
-func Status(ctx context.Context, p *project.Project, setup Setup) (report.Status, error) {
-	v, err := p.Uncommitted(ctx, false)
+func Status(ctx context.Context, p *branch.Project, setup Setup) (render.Status, error) {
+	state, err := p.Uncommitted(ctx, false)
 	if err != nil {
-		return report.Status{}, err
+		return render.Status{}, err
 	}
-	s := standing{View: v, setup: setup, Status: report.Status{Branch: v.Branch, Reviewed: v.Content.Empty()}}
-	if v.Branch != "" {
+	s := standing{State: state, setup: setup, Status: render.Status{Branch: state.Branch, Reviewed: state.Content.Empty()}}
+	if state.Branch != "" {
 		if err := s.read(ctx); err != nil {
-			return report.Status{}, err
+			return render.Status{}, err
 		}
 	}
 	for _, rule := range []func(context.Context) (*move, error){s.setUp, s.start, s.repair, s.build, s.deliver} {
 		next, err := rule(ctx)
 		if err != nil {
-			return report.Status{}, err
+			return render.Status{}, err
 		}
 		if next != nil {
 			s.Step, s.Why, s.Next = next.step, next.why, next.command
@@ -41,39 +42,39 @@ func Status(ctx context.Context, p *project.Project, setup Setup) (report.Status
 
 // standing is a status being worked out.
 type standing struct {
-	*project.View
-	report.Status
+	*branch.State
+	render.Status
 	setup Setup
 
-	story    project.Story
-	covering *verdict.Round
-	failed   *verdict.Round // the latest round, where it did not pass
+	story    branch.Story
+	covering *record.Round
+	failed   *record.Round // the latest round, where it did not pass
 	capped   bool
 }
 
 func (s *standing) read(ctx context.Context) (err error) {
-	v := s.View
-	if s.story, err = v.Story(); err != nil {
+	state := s.State
+	if s.story, err = state.Story(); err != nil {
 		return err
 	}
 	s.Folder, s.Spec, s.Plan = s.story.Folder, s.story.Spec, s.story.Plan
-	if s.covering, err = v.Reviewed(ctx); err != nil {
+	if s.covering, err = state.Reviewed(ctx); err != nil {
 		return err
 	}
 	s.Status.Reviewed = s.Status.Reviewed || s.covering != nil
-	latest, err := v.Latest(ctx)
+	latest, err := state.Latest(ctx)
 	if err != nil {
 		return err
 	}
-	kind := verdict.Change
+	kind := record.Change
 	if latest != nil {
 		// Content that has gone back to what passed leaves a later failure behind.
-		undone := s.Status.Reviewed && latest.Subject.Kind().Series() == verdict.Change
-		if judged := verdict.Judge(*latest, v.Config.Gate.BlockOn); !judged.Passed && !undone {
+		undone := s.Status.Reviewed && latest.Subject.Kind().Series() == record.Change
+		if judged := verdict.Judge(*latest, state.Config.Gate.BlockOn); !judged.Passed && !undone {
 			s.failed, s.Findings, kind = latest, judged.Blocking(), latest.Subject.Kind()
 		}
 	}
-	count, err := v.Standing(ctx, kind)
+	count, err := state.Standing(ctx, kind)
 	s.Used, s.Cap, s.capped = count.Used, count.Cap, err == nil && count.NeedsPerson()
 	return err
 }

@@ -6,34 +6,35 @@ import (
 	"strings"
 
 	"parecer/internal/finding"
+	"parecer/internal/record"
 )
 
 // Decide records an action on a finding. The caller adds who and when.
-func Decide(m Merged, a Action, reason string) Decision {
-	d := Decision{Finding: m.ID, Place: m.Place(), Problem: m.Problem, Action: a, Reason: reason}
-	if a == Add {
+func Decide(m Merged, a record.Action, reason string) record.Decision {
+	d := record.Decision{Finding: m.ID, Place: m.Place(), Problem: m.Problem, Action: a, Reason: reason}
+	if a == record.Add {
 		d.Severity = m.Severity
 	}
 	return d
 }
 
-func (v *Verdict) apply(d Decision, blockOn finding.Severity) {
-	if d.Action == Add {
+func (v *Verdict) apply(d record.Decision, blockOn finding.Severity) {
+	if d.Action == record.Add {
 		v.Findings = append(v.Findings, added(d, idAt(len(v.Findings)), blockOn))
 		return
 	}
-	counts := d.Action == Accept || d.Action == Promote || d.Action == Reject && strings.TrimSpace(d.Reason) != ""
+	counts := d.Action == record.Accept || d.Action == record.Promote || d.Action == record.Reject && strings.TrimSpace(d.Reason) != ""
 	if !counts {
 		return
 	}
 	for _, m := range v.targets(d) {
 		m.Decision = &d
-		m.blocks = m.blocks || d.Action == Promote
+		m.blocks = m.blocks || d.Action == record.Promote
 	}
 }
 
 // added is a person's own finding. With no severity given, it blocks.
-func added(d Decision, id string, blockOn finding.Severity) Merged {
+func added(d record.Decision, id string, blockOn finding.Severity) Merged {
 	f := finding.Finding{
 		Severity: cmp.Or(d.Severity, max(finding.High, blockOn)),
 		Bucket:   finding.Fix,
@@ -48,7 +49,7 @@ func added(d Decision, id string, blockOn finding.Severity) Merged {
 
 // targets finds what a decision is about: the findings at its place with its
 // problem, or else the only one on its line.
-func (v *Verdict) targets(d Decision) []*Merged {
+func (v *Verdict) targets(d record.Decision) []*Merged {
 	var here, same []*Merged
 	for i := range v.Findings {
 		m := &v.Findings[i]
@@ -69,9 +70,9 @@ func (v *Verdict) targets(d Decision) []*Merged {
 // Carry gives the rejections that next inherits from the earlier rounds, oldest
 // first. A finding inherits one only when every problem merged into it was
 // rejected in the same file, so an old rejection never hides a new problem.
-func Carry(earlier []Round, next Round) []Decision {
+func Carry(earlier []record.Round, next record.Round) []record.Decision {
 	rejected := rejections(earlier)
-	var carried []Decision
+	var carried []record.Decision
 	for _, m := range Judge(next, finding.Low).Findings {
 		isNew := func(problem string) bool { return rejected[complaint{m.File, gist(problem)}] == nil }
 		if m.Decision != nil || slices.ContainsFunc(m.problems, isNew) {
@@ -88,8 +89,8 @@ func Carry(earlier []Round, next Round) []Decision {
 type complaint struct{ file, problem string }
 
 // rejections holds the complaints whose latest decision is a rejection.
-func rejections(rounds []Round) map[complaint]*Decision {
-	rejected := map[complaint]*Decision{}
+func rejections(rounds []record.Round) map[complaint]*record.Decision {
+	rejected := map[complaint]*record.Decision{}
 	for _, r := range rounds {
 		if len(r.Decisions) == 0 {
 			continue

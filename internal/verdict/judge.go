@@ -1,10 +1,11 @@
+// Package verdict computes a round's result from its findings and decisions.
 package verdict
 
 import (
 	"slices"
-	"strings"
 
 	"parecer/internal/finding"
+	"parecer/internal/record"
 )
 
 // Verdict is a round's result.
@@ -21,8 +22,8 @@ func (v Verdict) Blocking() []Merged {
 // Judge computes a round's result from its replies and decisions. Every command
 // asks it, and none stores the answer. A round with an unreadable reply never
 // passes, nor does one with no reply unless it was waived or needed no call.
-func Judge(r Round, blockOn finding.Severity) Verdict {
-	remarks, readable := r.remarks()
+func Judge(r record.Round, blockOn finding.Severity) Verdict {
+	remarks, readable := remarksOf(r)
 	v := Verdict{Findings: merge(remarks)}
 	for i := range v.Findings {
 		m := &v.Findings[i]
@@ -41,7 +42,7 @@ func Judge(r Round, blockOn finding.Severity) Verdict {
 	return v
 }
 
-func (r Round) remarks() (remarks []remark, readable bool) {
+func remarksOf(r record.Round) (remarks []remark, readable bool) {
 	readable = true
 	for _, reply := range r.Replies {
 		parsed := finding.Parse(reply.Text)
@@ -53,21 +54,9 @@ func (r Round) remarks() (remarks []remark, readable bool) {
 	return remarks, readable
 }
 
-// Independent reports whether a reviewer's family is known to differ from the author's.
-func (r Round) Independent() bool {
-	return r.Author != "" && slices.ContainsFunc(r.Replies, func(reply Reply) bool {
-		return reply.Family != "" && !strings.EqualFold(reply.Family, r.Author)
-	})
-}
-
-// Relayed reports whether any reply was pasted in instead of fetched by the program.
-func (r Round) Relayed() bool {
-	return slices.ContainsFunc(r.Replies, func(reply Reply) bool { return reply.Via == Relayed })
-}
-
 // Streak counts the failed rounds of kind's series since its last pass or the
 // last waiver. The rounds come oldest first.
-func Streak(rounds []Round, kind Kind, blockOn finding.Severity) int {
+func Streak(rounds []record.Round, kind record.Kind, blockOn finding.Severity) int {
 	failed := 0
 	for _, r := range slices.Backward(rounds) {
 		if r.Waiver != nil {

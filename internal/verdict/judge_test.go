@@ -11,22 +11,23 @@ import (
 
 	"parecer/internal/finding"
 	"parecer/internal/problem"
+	"parecer/internal/record"
 	"parecer/internal/verdict"
 )
 
 const blocker = "High | a.go:4 | skips an item | start at zero"
 
 // round builds a change round from "role/family", reply pairs.
-func round(pairs ...string) verdict.Round {
-	r := verdict.Round{Subject: "change", Number: 1, Fingerprint: "abcdef01"}
+func round(pairs ...string) record.Round {
+	r := record.Round{Subject: "change", Number: 1, Fingerprint: "abcdef01"}
 	for pair := range slices.Chunk(pairs, 2) {
 		role, family, _ := strings.Cut(pair[0], "/")
-		r.Replies = append(r.Replies, verdict.Reply{Role: role, Family: family, Text: pair[1]})
+		r.Replies = append(r.Replies, record.Reply{Role: role, Family: family, Text: pair[1]})
 	}
 	return r
 }
 
-func decided(r verdict.Round, index int, a verdict.Action, reason string) verdict.Round {
+func decided(r record.Round, index int, a record.Action, reason string) record.Round {
 	d := verdict.Decide(verdict.Judge(r, finding.High).Findings[index], a, reason)
 	r.Decisions = append(slices.Clone(r.Decisions), d)
 	return r
@@ -67,36 +68,36 @@ func TestMergeAndOrder(t *testing.T) {
 
 func TestResult(t *testing.T) {
 	failing, noted := round("logic", blocker), round("logic", "## Note\n"+blocker)
-	rejected := decided(failing, 0, verdict.Reject, "it is meant to")
+	rejected := decided(failing, 0, record.Reject, "it is meant to")
 	lineless := round("logic", "High | a.go | one | x\nHigh | a.go | two | y")
-	with := func(r verdict.Round, d verdict.Decision) verdict.Round {
+	with := func(r record.Round, d record.Decision) record.Round {
 		r.Decisions = append(slices.Clone(r.Decisions), d)
 		return r
 	}
-	own := verdict.Decision{Action: verdict.Add, Place: "a.go:4", Problem: "my own doubt"}
+	own := record.Decision{Action: record.Add, Place: "a.go:4", Problem: "my own doubt"}
 	for name, c := range map[string]struct {
-		round  verdict.Round
+		round  record.Round
 		passes bool
 	}{
 		"clean":                        {round("logic", "LGTM"), true},
 		"below block_on":               {round("logic", "Medium | a.go:4 | x | y"), true},
 		"a note":                       {noted, true},
-		"waived":                       {verdict.Round{Waiver: &verdict.Waiver{Reason: "outage"}}, true},
-		"nothing to send":              {verdict.Round{NoCall: true}, true},
+		"waived":                       {record.Round{Waiver: &record.Waiver{Reason: "outage"}}, true},
+		"nothing to send":              {record.Round{NoCall: true}, true},
 		"rejected":                     {rejected, true},
-		"the place decides":            {with(failing, verdict.Decision{Finding: "F9", Place: "a.go:4", Action: verdict.Reject, Reason: "no"}), true},
-		"own finding rejected":         {decided(with(rejected, own), 1, verdict.Reject, "I was wrong"), true},
-		"no reply":                     {verdict.Round{}, false},
+		"the place decides":            {with(failing, record.Decision{Finding: "F9", Place: "a.go:4", Action: record.Reject, Reason: "no"}), true},
+		"own finding rejected":         {decided(with(rejected, own), 1, record.Reject, "I was wrong"), true},
+		"no reply":                     {record.Round{}, false},
 		"one reply unreadable":         {round("logic", "LGTM", "types", "hello"), false},
 		"all-clear after a finding":    {round("logic", blocker+"\nNo findings beyond that.\nLGTM"), false},
-		"accepted":                     {decided(failing, 0, verdict.Accept, ""), false},
-		"rejected with no reason":      {decided(failing, 0, verdict.Reject, " "), false},
-		"rejected, then accepted":      {decided(rejected, 0, verdict.Accept, ""), false},
-		"promoted, then accepted":      {decided(decided(noted, 0, verdict.Promote, ""), 0, verdict.Accept, ""), false},
-		"the id does not decide":       {with(failing, verdict.Decision{Finding: "F1", Place: "b.go:4", Action: verdict.Reject, Reason: "no"}), false},
-		"one of two with no line":      {decided(lineless, 0, verdict.Reject, "no"), false},
-		"own finding on the same line": {decided(with(failing, own), 0, verdict.Reject, "no"), false},
-		"another round allowed":        {with(failing, verdict.Decision{Action: verdict.AnotherRound, Reason: "once more"}), false},
+		"accepted":                     {decided(failing, 0, record.Accept, ""), false},
+		"rejected with no reason":      {decided(failing, 0, record.Reject, " "), false},
+		"rejected, then accepted":      {decided(rejected, 0, record.Accept, ""), false},
+		"promoted, then accepted":      {decided(decided(noted, 0, record.Promote, ""), 0, record.Accept, ""), false},
+		"the id does not decide":       {with(failing, record.Decision{Finding: "F1", Place: "b.go:4", Action: record.Reject, Reason: "no"}), false},
+		"one of two with no line":      {decided(lineless, 0, record.Reject, "no"), false},
+		"own finding on the same line": {decided(with(failing, own), 0, record.Reject, "no"), false},
+		"another round allowed":        {with(failing, record.Decision{Action: record.AnotherRound, Reason: "once more"}), false},
 	} {
 		if got := verdict.Judge(c.round, finding.High).Passed; got != c.passes {
 			t.Errorf("%s: passed = %v", name, got)
@@ -105,17 +106,17 @@ func TestResult(t *testing.T) {
 }
 
 func TestCarry(t *testing.T) {
-	first := decided(round("logic", blocker), 0, verdict.Reject, "it is meant to")
+	first := decided(round("logic", blocker), 0, record.Reject, "it is meant to")
 	const moved = "High | a.go:9 | Skips an item. | loop from zero"
 	for name, c := range map[string]struct {
-		earlier []verdict.Round
-		next    verdict.Round
+		earlier []record.Round
+		next    record.Round
 		passes  bool
 	}{
-		"same problem on another line": {[]verdict.Round{first}, round("types", moved), true},
-		"another file":                 {[]verdict.Round{first}, round("logic", "High | b.go:4 | skips an item | x"), false},
-		"new problem on that line":     {[]verdict.Round{first}, round("logic", blocker, "types", "High | a.go:4 | leaks | x"), false},
-		"accepted since":               {[]verdict.Round{first, decided(round("logic", blocker), 0, verdict.Accept, "")}, round("logic", moved), false},
+		"same problem on another line": {[]record.Round{first}, round("types", moved), true},
+		"another file":                 {[]record.Round{first}, round("logic", "High | b.go:4 | skips an item | x"), false},
+		"new problem on that line":     {[]record.Round{first}, round("logic", blocker, "types", "High | a.go:4 | leaks | x"), false},
+		"accepted since":               {[]record.Round{first, decided(round("logic", blocker), 0, record.Accept, "")}, round("logic", moved), false},
 	} {
 		c.next.Decisions = verdict.Carry(c.earlier, c.next)
 		if got := verdict.Judge(c.next, finding.High).Passed; got != c.passes {
@@ -128,19 +129,19 @@ func TestCarry(t *testing.T) {
 }
 
 func TestStreak(t *testing.T) {
-	of := func(subject verdict.Subject, reply string) verdict.Round {
+	of := func(subject record.Subject, reply string) record.Round {
 		r := round("logic", reply)
 		r.Subject = subject
 		return r
 	}
-	rounds := []verdict.Round{of("task-01", blocker), of("task-01", "LGTM"), of("task-02", blocker), of("final", blocker), of("plan", "LGTM"), of("change", blocker)}
-	for kind, want := range map[verdict.Kind]int{verdict.Task: 2, verdict.Change: 2, verdict.Final: 1, verdict.Plan: 0, verdict.Tests: 0} {
+	rounds := []record.Round{of("task-01", blocker), of("task-01", "LGTM"), of("task-02", blocker), of("final", blocker), of("plan", "LGTM"), of("change", blocker)}
+	for kind, want := range map[record.Kind]int{record.Task: 2, record.Change: 2, record.Final: 1, record.Plan: 0, record.Tests: 0} {
 		if got := verdict.Streak(rounds, kind, finding.High); got != want {
 			t.Errorf("%s: %d, want %d", kind, got, want)
 		}
 	}
-	waived := append(rounds, verdict.Round{Subject: "change", Waiver: &verdict.Waiver{Reason: "deadline"}})
-	if got := verdict.Streak(waived, verdict.Final, finding.High); got != 0 {
+	waived := append(rounds, record.Round{Subject: "change", Waiver: &record.Waiver{Reason: "deadline"}})
+	if got := verdict.Streak(waived, record.Final, finding.High); got != 0 {
 		t.Errorf("after a waiver: %d", got)
 	}
 }
@@ -158,17 +159,17 @@ func TestIndependenceMustBeKnown(t *testing.T) {
 }
 
 func TestExitCodes(t *testing.T) {
-	for exit, class := range map[int]verdict.Class{10: "login", 11: "quota", 12: "rate-limit", 13: "network", 14: "timeout", 15: "unreadable", 16: "too-large", 17: "other"} {
-		if verdict.ClassOf(exit) != class || class.Exit() != problem.Exit(exit) {
+	for exit, class := range map[int]record.Class{10: "login", 11: "quota", 12: "rate-limit", 13: "network", 14: "timeout", 15: "unreadable", 16: "too-large", 17: "other"} {
+		if record.ClassOf(exit) != class || class.Exit() != problem.Exit(exit) {
 			t.Errorf("%d and %s do not correspond", exit, class)
 		}
 	}
-	if verdict.ClassOf(1) != verdict.Other || verdict.ClassOf(18) != verdict.Other {
+	if record.ClassOf(1) != record.Other || record.ClassOf(18) != record.Other {
 		t.Error("any other code is Other")
 	}
 }
 
-func drawRound(t *rapid.T) verdict.Round {
+func drawRound(t *rapid.T) record.Round {
 	pick := func(t *rapid.T, from ...string) string { return rapid.SampledFrom(from).Draw(t, "") }
 	line := rapid.Custom(func(t *rapid.T) string {
 		found := pick(t, "Low", "Medium", "High") + " | " + pick(t, "a.go:1", "a.go:2", "b.go", "-") + " | " + pick(t, "one", "One.", "two") + " | " + pick(t, "x", "y")

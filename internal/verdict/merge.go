@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"parecer/internal/finding"
+	"parecer/internal/record"
 )
 
 // SecurityRole is the reviewer whose words lead when findings are merged.
@@ -19,8 +20,8 @@ type Merged struct {
 	Reviewers []string // role names, sorted; empty for a person's own finding
 	Backends  []string // one for each time that it was raised, sorted
 	Grounded  bool
-	Blocking  bool      // false once rejected
-	Decision  *Decision // the latest that counts
+	Blocking  bool             // false once rejected
+	Decision  *record.Decision // the latest that counts
 
 	problems []string // the distinct problems that Problem joins
 	families int
@@ -28,7 +29,7 @@ type Merged struct {
 }
 
 // Rejected reports whether a person refused the finding.
-func (m Merged) Rejected() bool { return m.Decision != nil && m.Decision.Action == Reject }
+func (m Merged) Rejected() bool { return m.Decision != nil && m.Decision.Action == record.Reject }
 
 // remark is one reviewer's finding.
 type remark struct {

@@ -1,0 +1,158 @@
+// Package backend sends one prompt to one back end, and brings back the
+// model's reply or a classified failure.
+package backend
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	"parecer/internal/config"
+	"parecer/internal/problem"
+	"parecer/internal/record"
+	"parecer/internal/tool"
+)
+
+// MaxReply is the size limit of a reply, in bytes.
+const MaxReply = 1 << 20
+
+// The variables that tell a reviewer's processes what they are running for.
+const (
+	RoleVariable = "PARECER_ROLE"
+	KindVariable = "PARECER_KIND"
+)
+
+// Request is one question to a reviewer.
+type Request struct {
+	Role   string
+	Kind   record.Kind
+	Prompt string
+	Dir    string // the disposable copy of the reviewed files
+}
+
+// Reply is a model's whole answer, in its own words.
+type Reply struct {
+	Text, Model, Family       string
+	InputTokens, OutputTokens int
+}
+
+// Backend is one way to reach a model. It is safe for concurrent use.
+type Backend struct {
+	Name     string
+	Family   string // empty when unknown
+	Model    string // empty when the tool chooses
+	MaxInput int    // the prompt budget, in bytes
+	OwnCopy  bool   // it may be able to write, so it must not share a copy
+
+	stated string // the family that the configuration gives, which outranks a model's name
+	via    transport
+}
+
+type transport interface {
+	ask(ctx context.Context, r Request) (Reply, error)
+	check(ctx context.Context) error
+	installed() bool
+	destination() string
+}
+
+// New builds the back end of this name: a command or an endpoint where the
+// settings give one, otherwise a built-in tool. root is the real repository.
+func New(name string, settings config.Backend, root string) (*Backend, error) {
+	b := &Backend{
+		Name: name, Model: settings.Model, MaxInput: settings.MaxInput,
+		stated: cmp.Or(tool.FamilyOf(settings.Family), strings.ToLower(strings.TrimSpace(settings.Family))),
+	}
+	var err error
+	t, builtIn := tool.OfBackend(name)
+	switch {
+	case len(settings.Command) > 0:
+		b.useCommand(settings.Command, root)
+	case settings.BaseURL != "":
+		err = b.useEndpoint(settings)
+	case builtIn:
+		err = b.useTool(t)
+	default:
+		err = problem.New(problem.Usage, "reviewer.unknown", "Name", name, "Known", builtInNames())
+	}
+	if err != nil {
+		return nil, err
+	}
+	b.Family = b.familyOf(b.Model)
+	return b, nil
+}
+
+func builtInNames() string {
+	var names []string
+	for _, t := range tool.All() {
+		names = append(names, t.Backend)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (b *Backend) familyOf(model string) string {
+	return cmp.Or(b.stated, tool.FamilyOf(model), b.Family)
+}
+
+// Installed reports whether there is something to run, or to call with its key.
+func (b *Backend) Installed() bool { return b.via.installed() }
+
+// Destination names where the code goes: a tool and its model, a host, or a command.
+func (b *Backend) Destination() string { return b.via.destination() }
+
+// Check tests the program and, where it can be done without spending quota,
+// the login. Its error is a *Failure.
+func (b *Backend) Check(ctx context.Context) error {
+	if err := b.via.check(ctx); err != nil {
+		return failureOf(ctx, err)
+	}
+	return nil
+}
+
+// Run asks one question, until ctx ends. Its error is a *Failure.
+func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
+	reply, err := b.via.ask(ctx, r)
+	switch {
+	case err != nil:
+		return Reply{}, failureOf(ctx, err)
+	case len(reply.Text) > MaxReply:
+		return Reply{}, flooded()
+	case strings.TrimSpace(reply.Text) == "":
+		return Reply{}, advised(record.Unreadable, "reviewer.empty")
+	}
+	reply.Model = cmp.Or(reply.Model, b.Model)
+	reply.Family = b.familyOf(reply.Model)
+	return reply, nil
+}
+
+// Failure is why a back end gave no reply.
+type Failure struct {
+	Class  record.Class
+	Detail string          // the back end's own words, on one short line; may be empty
+	Advice problem.Message // what we know and what to do; its ID may be empty
+}
+
+func (f *Failure) Error() string {
+	return strings.Join(strings.Fields(string(f.Class)+": "+f.Detail+" "+f.Advice.ID), " ")
+}
+
+func advised(class record.Class, id string, pairs ...string) *Failure {
+	return &Failure{Class: class, Advice: problem.Say(id, pairs...)}
+}
+
+func flooded() *Failure {
+	return advised(record.Unreadable, "reviewer.flood", "Limit", strconv.Itoa(MaxReply>>20))
+}
+
+func cutOff() *Failure { return advised(record.Unreadable, "reviewer.cut-off") }
+
+func failureOf(ctx context.Context, err error) *Failure {
+	if f, ok := errors.AsType[*Failure](err); ok {
+		return f
+	}
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return advised(record.Timeout, "reviewer.timeout")
+	}
+	return &Failure{Class: record.Other, Detail: oneLine(err.Error())}
+}

@@ -1,0 +1,96 @@
+package backend
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+type chatRequest struct {
+	Model    string        `json:"model"`
+	Messages []chatMessage `json:"messages"`
+	Stream   bool          `json:"stream"`
+}
+
+type chatMessage struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// completion is the answer of /chat/completions. It may hold an error even with status 200.
+type completion struct {
+	Model   string
+	Error   *serviceError
+	Choices []struct {
+		Message      struct{ Content content }
+		FinishReason string `json:"finish_reason"`
+		Error        *serviceError
+	}
+	Usage struct {
+		Prompt     int `json:"prompt_tokens"`
+		Completion int `json:"completion_tokens"`
+	}
+}
+
+func (c completion) failed() bool {
+	return c.Error != nil || len(c.Choices) == 0 || c.Choices[0].Error != nil
+}
+
+func (c completion) reply(prompt string) (Reply, error) {
+	if err := checkRead(prompt, c.Usage.Prompt); err != nil {
+		return Reply{}, err
+	}
+	choice := c.Choices[0]
+	if !slices.Contains([]string{"", "stop", "eos", "end_turn"}, strings.ToLower(choice.FinishReason)) {
+		failure := cutOff()
+		failure.Detail = oneLine("finish_reason: " + choice.FinishReason)
+		return Reply{}, failure
+	}
+	return Reply{Text: string(choice.Message.Content), Model: c.Model, InputTokens: c.Usage.Prompt, OutputTokens: c.Usage.Completion}, nil
+}
+
+// content is a message's text, sent as a string or as a list of parts.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var parts []struct{ Text string }
+	if json.Unmarshal(data, &parts) != nil {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	for _, part := range parts {
+		*c += content(part.Text)
+	}
+	return nil
+}
+
+// serviceError is an error sent as a string, or as an object whose code is a number or a word.
+type serviceError struct {
+	Message string
+	Code    json.RawMessage
+}
+
+func (e *serviceError) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &e.Message) == nil {
+		return nil
+	}
+	type object serviceError
+	return json.Unmarshal(data, (*object)(e))
+}
+
+func (e *serviceError) status() int {
+	status, _ := strconv.Atoi(strings.Trim(string(e.Code), `"`))
+	return status
+}
+
+// errorIn finds the error in a body, which Google wraps in a list.
+func errorIn(body []byte) *serviceError {
+	var c completion
+	_ = json.NewDecoder(bytes.NewReader(bytes.TrimLeft(body, "[ \r\n"))).Decode(&c)
+	if len(c.Choices) > 0 {
+		c.Error = cmp.Or(c.Error, c.Choices[0].Error)
+	}
+	return cmp.Or(c.Error, new(serviceError))
+}

@@ -1,0 +1,49 @@
+package backend
+
+import (
+	"cmp"
+	"strings"
+
+	"parecer/internal/record"
+)
+
+// claudeEvent is a line of `claude -p --output-format stream-json`.
+type claudeEvent struct {
+	Type, Subtype string
+	Message       struct {
+		Model   string
+		Content []struct{ Type, Text string }
+	}
+
+	Result         string
+	IsError        bool   `json:"is_error"`
+	APIError       string `json:"api_error"`
+	APIErrorStatus int    `json:"api_error_status"`
+	Errors         []string
+	Usage          struct {
+		Input        int `json:"input_tokens"`
+		CacheRead    int `json:"cache_read_input_tokens"`
+		CacheCreated int `json:"cache_creation_input_tokens"`
+		Output       int `json:"output_tokens"`
+	}
+}
+
+func (e claudeEvent) apply(t *transcript) {
+	switch {
+	case e.Type == "assistant":
+		t.reply.Model = e.Message.Model
+		for _, block := range e.Message.Content {
+			if t.say(block.Text); block.Type == "tool_use" {
+				t.useTool()
+			}
+		}
+	case e.Subtype == "compact_boundary":
+		t.stop(advised(record.TooLarge, "reviewer.summarised"))
+	case e.Type == "result" && e.IsError:
+		t.fatal = errorText(e.APIErrorStatus, e.APIError, cmp.Or(e.Result, strings.Join(e.Errors, " "), e.Subtype))
+	case e.Type == "result":
+		t.ended, t.reply.Text = true, cmp.Or(t.reply.Text, e.Result)
+		t.reply.InputTokens = e.Usage.Input + e.Usage.CacheRead + e.Usage.CacheCreated
+		t.reply.OutputTokens = e.Usage.Output
+	}
+}

@@ -1,0 +1,199 @@
+package backend
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"parecer/internal/problem"
+	"parecer/internal/proc"
+	"parecer/internal/record"
+	"parecer/internal/tool"
+)
+
+// cli is an AI tool's command-line program, run as its tool.toml describes.
+type cli struct {
+	tool    tool.Tool
+	spec    tool.Reviewer
+	dialect dialect
+	user    userSettings
+	model   string // passed to the tool; empty leaves the choice to it
+
+	mu      sync.Mutex
+	release *tool.Invocation // what the installed version adds, once it is known
+}
+
+func (b *Backend) useTool(t tool.Tool) error {
+	spec, err := t.Reviewer()
+	if err != nil {
+		return fmt.Errorf("%s: %w", t.ID, err)
+	}
+	c := &cli{tool: t, spec: spec, model: b.Model}
+	if c.dialect, err = dialectOf(spec.Format); err != nil {
+		return fmt.Errorf("%s: %w", t.ID, err)
+	}
+	if c.dialect.settings != nil {
+		c.user = c.dialect.settings()
+	}
+	b.Model = cmp.Or(b.Model, c.user.model)
+	if spec.NeedsModel {
+		c.model = b.Model
+	}
+	b.via, b.Family, b.OwnCopy = c, t.Family, spec.OwnCopy
+	b.MaxInput = cmp.Or(b.MaxInput, spec.MaxInput)
+	if spec.CutsAt > 0 {
+		b.MaxInput = min(b.MaxInput, spec.CutsAt)
+	}
+	return nil
+}
+
+func (c *cli) destination() string {
+	if model := cmp.Or(c.model, c.user.model); model != "" {
+		return c.tool.Name + " (" + model + ")"
+	}
+	return c.tool.Name
+}
+
+func (c *cli) installed() bool {
+	_, ok := tool.Find(c.tool.Programs...)
+	return ok
+}
+
+// program finds the tool, and refuses to start one that would pick a service by itself.
+func (c *cli) program() (string, error) {
+	program, ok := tool.Find(c.tool.Programs...)
+	if !ok {
+		return "", advised(record.Other, "reviewer.missing", "Program", c.tool.Programs[0])
+	}
+	if c.spec.NeedsModel && c.model == "" {
+		return "", advised(record.Other, "reviewer.no-model", "Tool", c.tool.Name, "Name", c.tool.Backend)
+	}
+	return program, nil
+}
+
+// version picks what the installed release needs. The tool is asked once.
+func (c *cli) version(ctx context.Context, program string) (tool.Invocation, error) {
+	if len(c.spec.Versions) == 0 {
+		return tool.Invocation{}, nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.release != nil {
+		return *c.release, nil
+	}
+	result, err := c.query(ctx, program, "--version")
+	if err != nil {
+		return tool.Invocation{}, err
+	}
+	i := slices.IndexFunc(c.spec.Versions, func(v tool.Version) bool {
+		return v.Pattern == nil || v.Pattern.Match(bytes.TrimSpace(result.Stdout))
+	})
+	if result.Code != 0 || i < 0 {
+		return tool.Invocation{}, &Failure{Class: record.Other, Detail: oneLine(complaint(result))}
+	}
+	c.release = &c.spec.Versions[i].Invocation
+	return *c.release, nil
+}
+
+// query runs one of the tool's informational commands, away from any project.
+func (c *cli) query(ctx context.Context, program string, args ...string) (proc.Result, error) {
+	dir, err := emptyFolder()
+	if err != nil {
+		return proc.Result{}, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	return proc.Run(ctx, proc.Cmd{Path: program, Args: args, Dir: dir, Env: environment(Request{}, dir), MaxOutput: MaxReply})
+}
+
+func (c *cli) check(ctx context.Context) error {
+	program, err := c.program()
+	if err != nil {
+		return err
+	}
+	release, err := c.version(ctx, program)
+	if err != nil {
+		return err
+	}
+	check := c.spec.Check
+	if release.Check.Args != nil {
+		check = release.Check
+	}
+	if check.Args == nil || c.user.ownKey {
+		return nil
+	}
+	result, err := c.query(ctx, program, check.Args...)
+	model, _, _ := strings.Cut(c.model, "#") // a variant of the model
+	switch {
+	case err != nil:
+		return err
+	case result.Code != 0:
+		return c.advise(&Failure{Class: record.Login})
+	case check.ListsModel && !slices.Contains(strings.Fields(string(result.Stdout)), model):
+		return c.advise(advised(record.Login, "reviewer.unknown-model"))
+	}
+	return nil
+}
+
+func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
+	program, err := c.program()
+	if err = cmp.Or(err, checkNetwork()); err != nil {
+		return Reply{}, err
+	}
+	if c.spec.CutsAt > 0 && len(r.Prompt) > c.spec.CutsAt {
+		return Reply{}, advised(record.TooLarge, "reviewer.would-cut", "Tool", c.tool.Name, "Bytes", strconv.Itoa(c.spec.CutsAt))
+	}
+	release, err := c.version(ctx, program)
+	if err != nil {
+		return Reply{}, err
+	}
+	cmd, undo, err := c.prepare(r, release)
+	defer undo()
+	if err != nil {
+		return Reply{}, err
+	}
+	cmd.Path = program
+
+	reply, failure := c.converse(ctx, cmd, c.input(r))
+	for try := 1; try < maxTries && failure != nil && c.spec.Restart != nil && c.spec.Restart.MatchString(failure.Detail); try++ {
+		reply, failure = c.converse(ctx, cmd, c.input(r))
+	}
+	if failure != nil {
+		return Reply{}, c.advise(failure)
+	}
+	if c.dialect.usage != nil {
+		reply.InputTokens, reply.OutputTokens = c.dialect.usage(cmd.Dir)
+	}
+	// A tool's own instructions come near the smallest window, so a lower count is not of the whole request.
+	if reply.InputTokens < smallestWindow {
+		return reply, nil
+	}
+	return reply, checkRead(r.Prompt, reply.InputTokens)
+}
+
+func (c *cli) input(r Request) string {
+	prompt := r.Prompt
+	if c.spec.Outside {
+		prompt = "The reviewed files are in " + r.Dir + ". Read and search them by absolute path.\n\n" + prompt
+	}
+	if c.dialect.encode != nil {
+		return c.dialect.encode(prompt)
+	}
+	return prompt
+}
+
+// advise adds how to log in, and the values that a tool's own advice may name.
+func (c *cli) advise(f *Failure) *Failure {
+	if f.Class == record.Login && f.Advice.ID == "" {
+		f.Advice.ID = "reviewer.login"
+	}
+	if f.Advice.Args == nil {
+		f.Advice = problem.Say(f.Advice.ID, "Tool", c.tool.Name, "Name", c.tool.Backend, "Model", c.model, "Login", c.spec.Login)
+	}
+	return f
+}

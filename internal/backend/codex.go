@@ -1,0 +1,67 @@
+package backend
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+)
+
+// codexEvent is a line of `codex exec --json`.
+type codexEvent struct {
+	Type, Message string
+	Item          struct{ Type, Text string }
+	Error         struct{ Message string }
+	Usage         struct {
+		Input  int `json:"input_tokens"`
+		Output int `json:"output_tokens"`
+	}
+}
+
+func (e codexEvent) apply(t *transcript) {
+	switch {
+	case e.Type == "item.completed" && e.Item.Type == "agent_message":
+		t.useTool() // each message is whole, and only the last is the reply
+		t.say(e.Item.Text)
+	case e.Type == "item.completed" && e.Item.Type == "command_execution":
+		t.useTool()
+	case e.Type == "error" && strings.HasPrefix(e.Message, "Reconnecting"):
+		t.stumble(e.Message)
+	case e.Type == "turn.failed":
+		t.fatal = cmp.Or(e.Error.Message, e.Type)
+	case e.Type == "turn.completed":
+		t.ended, t.reply.InputTokens, t.reply.OutputTokens = true, e.Usage.Input, e.Usage.Output
+	}
+}
+
+// codexSettings keeps the user's configuration, since without it a custom
+// provider's code would go to OpenAI, and turns off its MCP servers, which run
+// outside the read-only sandbox.
+func codexSettings() userSettings {
+	home, _ := os.UserHomeDir()
+	var config struct {
+		Model    string
+		Provider string                    `toml:"model_provider"`
+		Servers  map[string]toml.Primitive `toml:"mcp_servers"`
+	}
+	file := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")
+	_, _ = toml.Decode(userFile(file), &config) // Codex itself refuses a broken one
+
+	settings := userSettings{
+		model:  config.Model,
+		ownKey: os.Getenv("CODEX_API_KEY") != "" || config.Provider != "" && config.Provider != "openai",
+	}
+	var off []string
+	for _, name := range slices.Sorted(maps.Keys(config.Servers)) {
+		off = append(off, strconv.Quote(name)+"={enabled=false}")
+	}
+	if off != nil {
+		settings.args = []string{"-c", "mcp_servers={" + strings.Join(off, ",") + "}"}
+	}
+	return settings
+}

@@ -1,0 +1,112 @@
+package backend
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"parecer/internal/problem"
+	"parecer/internal/proc"
+	"parecer/internal/record"
+	"parecer/internal/tool"
+)
+
+const commandMaxInput = 400_000
+
+// command is a user's own program: the prompt on stdin, the reply on stdout.
+type command struct {
+	words []string
+	root  string
+}
+
+func (b *Backend) useCommand(words []string, root string) {
+	b.via, b.OwnCopy = command{words, root}, true
+	b.MaxInput = cmp.Or(b.MaxInput, commandMaxInput)
+}
+
+func (c command) destination() string { return strings.Join(c.words, " ") }
+
+func (c command) installed() bool {
+	_, err := c.resolve()
+	return err == nil
+}
+
+func (c command) check(context.Context) error {
+	_, err := c.resolve()
+	return err
+}
+
+func (c command) ask(ctx context.Context, r Request) (Reply, error) {
+	argv, err := c.resolve()
+	if err != nil {
+		return Reply{}, err
+	}
+	result, err := proc.Run(ctx, proc.Cmd{
+		Path: argv[0], Args: argv[1:], Dir: r.Dir, Env: environment(r, r.Dir),
+		Stdin: strings.NewReader(r.Prompt), MaxOutput: MaxReply,
+	})
+	if errors.Is(err, proc.ErrOutputLimit) {
+		return Reply{}, flooded()
+	}
+	if err != nil || result.Code == 0 {
+		return Reply{Text: string(result.Stdout)}, err
+	}
+	failure := classify(complaint(result), nil)
+	if exit := problem.Exit(result.Code); exit >= problem.Login && exit <= problem.Other {
+		failure.Class = record.ClassOf(result.Code)
+	}
+	return Reply{}, failure
+}
+
+// resolve finds the program, and any argument that names a file, in the real
+// repository. Left relative, they would run the reviewed content's own script.
+func (c command) resolve() ([]string, error) {
+	argv := slices.Clone(c.words)
+	for i, word := range argv {
+		if file := filepath.Join(c.root, word); i > 0 && !filepath.IsAbs(word) && isFile(file) {
+			argv[i] = file
+		}
+	}
+	program := argv[0]
+	if found, ok := tool.Find(program); ok && !strings.ContainsAny(program, `/\`) {
+		program = found
+	} else if !filepath.IsAbs(program) {
+		program = filepath.Join(c.root, program)
+	}
+	if found, ok := tool.Executable(program); ok {
+		argv[0] = found
+		return argv, nil
+	}
+	if !isFile(program) {
+		return nil, advised(record.Other, "reviewer.missing", "Program", c.words[0])
+	}
+	if sh, ok := gitShell(); ok {
+		return append([]string{sh, program}, argv[1:]...), nil
+	}
+	return nil, advised(record.Other, "reviewer.not-executable", "Program", c.words[0])
+}
+
+// gitShell finds the sh that comes with Git for Windows, where a script cannot run by itself.
+func gitShell() (string, bool) {
+	if runtime.GOOS != "windows" {
+		return "", false
+	}
+	if sh, ok := tool.Find("sh"); ok {
+		return sh, true
+	}
+	git, ok := tool.Find("git")
+	if !ok {
+		return "", false
+	}
+	return tool.Executable(filepath.Join(git, "..", "..", "bin", "sh"))
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -1,0 +1,58 @@
+package backend
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+
+	"parecer/internal/record"
+)
+
+// copilotEvent is a line of `copilot --output-format json`.
+type copilotEvent struct {
+	Type string
+	Data struct {
+		Content, Model, Outcome          string
+		ToolRequests                     []json.RawMessage
+		ErrorType, ErrorMessage, Message string
+		StatusCode                       int
+	}
+}
+
+func (e copilotEvent) apply(t *transcript) {
+	switch d := e.Data; e.Type {
+	case "model.call_finished":
+		// After a cut-off Copilot asks the model to go on, and prints only the last piece.
+		if t.unheard {
+			t.stop(cutOff())
+		}
+		t.unheard = d.Outcome == "success"
+	case "assistant.message":
+		t.unheard, t.reply.Model = false, cmp.Or(d.Model, t.reply.Model)
+		if t.say(d.Content); len(d.ToolRequests) > 0 {
+			t.useTool()
+		}
+	case "model.call_failure":
+		t.stumble(errorText(d.StatusCode, cmp.Or(d.ErrorMessage, "connection failed")))
+	case "session.compaction_complete", "session.truncation":
+		t.stop(advised(record.TooLarge, "reviewer.summarised"))
+	case "session.error":
+		t.fatal = errorText(d.StatusCode, d.ErrorType, cmp.Or(d.Message, e.Type))
+	case "result":
+		t.ended = true
+	}
+}
+
+func copilotUsage(dir string) (input, output int) {
+	var file struct {
+		ModelMetrics map[string]struct {
+			Usage struct{ InputTokens, OutputTokens int }
+		}
+	}
+	_ = json.Unmarshal([]byte(userFile(filepath.Join(dir, "usage.json"))), &file) // without it, the counts are unknown
+	for _, model := range file.ModelMetrics {
+		input += model.Usage.InputTokens
+		output += model.Usage.OutputTokens
+	}
+	return input, output
+}

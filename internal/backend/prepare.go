@@ -1,0 +1,119 @@
+package backend
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"parecer/internal/proc"
+	"parecer/internal/tool"
+)
+
+func emptyFolder() (string, error) { return os.MkdirTemp("", "parecer-start-") }
+
+// prepare builds the command and the folder where it starts. undo leaves the
+// copy as it was but for the reviewer's own writes; call it even after an error.
+func (c *cli) prepare(r Request, release tool.Invocation) (cmd proc.Cmd, undo func(), err error) {
+	s := &stage{dir: r.Dir}
+	if c.spec.Outside {
+		if s.dir, err = emptyFolder(); err != nil {
+			return cmd, s.undo, err
+		}
+		s.later(func() error { return os.RemoveAll(s.dir) })
+	}
+	if err := s.hide(c.spec.Hide); err != nil {
+		return cmd, s.undo, err
+	}
+
+	cmd = proc.Cmd{Dir: s.dir, Env: without(environment(r, s.dir), c.spec.Unset)}
+	cmd.Args = slices.Concat(c.spec.Args, release.Args, c.user.args)
+	if c.model != "" {
+		cmd.Args = append(cmd.Args, c.spec.ModelArgs...)
+	}
+	inArgs := strings.NewReplacer("{model}", c.model, "{copy}", r.Dir, "{here}", s.dir)
+	for i, arg := range cmd.Args {
+		cmd.Args[i] = inArgs.Replace(arg)
+	}
+
+	inJSON := strings.NewReplacer("{model}", escape(c.model), "{copy}", escape(r.Dir), "{here}", escape(s.dir))
+	values := map[string]string{}
+	for _, part := range []tool.Invocation{c.spec.Invocation, release} {
+		for name, value := range part.Env {
+			under, ok := values[name]
+			if !ok {
+				under = os.Getenv(name)
+			}
+			values[name] = overlay(under, inJSON.Replace(value))
+			cmd.Env = append(cmd.Env, name+"="+values[name])
+		}
+		for name, text := range part.Files {
+			if err := s.write(name, text); err != nil {
+				return cmd, s.undo, err
+			}
+		}
+	}
+	return cmd, s.undo, nil
+}
+
+// escape fits a path inside a JSON string.
+func escape(path string) string {
+	quoted, _ := json.Marshal(filepath.ToSlash(path))
+	return string(quoted[1 : len(quoted)-1])
+}
+
+// stage is a folder with changes that can be taken back.
+type stage struct {
+	dir   string
+	steps []func() error
+}
+
+func (s *stage) later(step func() error) { s.steps = append(s.steps, step) }
+
+// undo ignores errors: what stays out of place was changed by the reviewer, and is recorded as its write.
+func (s *stage) undo() {
+	for _, step := range slices.Backward(s.steps) {
+		_ = step()
+	}
+}
+
+// hide renames, at any depth and in any letter case, what the tool would load as its own configuration.
+func (s *stage) hide(names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	var found []string
+	err := filepath.WalkDir(s.dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && path != s.dir && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, entry.Name()) }) {
+			found = append(found, path)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	suffix := ".off-" + rand.Text()[:6]
+	for _, path := range slices.Backward(found) {
+		if err := os.Rename(path, path+suffix); err != nil {
+			return err
+		}
+		s.later(func() error { return os.Rename(path+suffix, path) })
+	}
+	return nil
+}
+
+func (s *stage) write(name, text string) error {
+	path := s.dir
+	for part := range strings.SplitSeq(name, "/") {
+		if err := os.MkdirAll(path, 0o700); err != nil {
+			return err
+		}
+		path = filepath.Join(path, part)
+		made := path
+		s.later(func() error { return os.Remove(made) })
+	}
+	return os.WriteFile(path, []byte(text), 0o600)
+}

@@ -1,0 +1,168 @@
+package backend
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"parecer/internal/proc"
+	"parecer/internal/record"
+	"parecer/internal/tool"
+)
+
+const (
+	// A tool's events hold more than the reply: the prompt's echo and every file that was read.
+	maxEvents = 64 << 20
+	maxEvent  = 16 << 20
+	maxNoise  = 16 << 10
+
+	// maxTries is how many failed requests in a row end a run that the tool would go on retrying.
+	maxTries = 3
+)
+
+// transcript follows a tool's output while it runs, and stops a run that is lost.
+type transcript struct {
+	spec tool.Reviewer
+	stop context.CancelCauseFunc
+
+	mu      sync.Mutex // stdout and stderr arrive side by side
+	reply   Reply      // Text is what the model said since its last tool call
+	ended   bool       // the tool reported a proper end
+	unheard bool       // the model answered, and the tool has not shown the answer
+	fatal   string     // the error that the tool ended on
+	tries   int
+	silence *time.Timer
+}
+
+// converse runs the tool once.
+func (c *cli) converse(parent context.Context, cmd proc.Cmd, input string) (Reply, *Failure) {
+	ctx, stop := context.WithCancelCause(parent)
+	defer stop(nil)
+	t := &transcript{spec: c.spec, stop: stop}
+	stderr, stray := proc.NewEnds(maxNoise), proc.NewEnds(maxNoise)
+	events := &lines{stop: stop, each: func(line []byte) { t.event(c.dialect, line, stray) }}
+	cmd.Stdin, cmd.MaxOutput = strings.NewReader(input), MaxReply
+	cmd.Stderr = io.MultiWriter(stderr, &lines{stop: stop, each: t.notice})
+	if c.dialect.decode != nil {
+		cmd.Stdout = events
+	}
+
+	result, err := proc.Run(ctx, cmd)
+	events.each(events.partial)
+	t.heard()
+	if errors.Is(err, proc.ErrOutputLimit) {
+		return Reply{}, flooded()
+	}
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return Reply{}, failureOf(parent, err)
+	}
+	if c.dialect.decode == nil {
+		t.reply.Text, t.ended = string(result.Stdout), true
+	}
+	result.Stdout, result.Stderr = append(result.Stdout, stray.Bytes()...), stderr.Bytes()
+	return t.outcome(result)
+}
+
+func (t *transcript) outcome(result proc.Result) (Reply, *Failure) {
+	switch {
+	case t.fatal != "":
+		// Some errors say only "see the log", and the log has the cause.
+		failure, logged := classify(t.fatal, t.spec.Failures), classify(string(result.Stderr), t.spec.Failures)
+		if failure.Class == record.Other && failure.Advice.ID == "" && logged.Class != record.Other {
+			return Reply{}, logged
+		}
+		return Reply{}, failure
+	case result.Code != 0:
+		return Reply{}, classify(complaint(result), t.spec.Failures)
+	case !t.ended:
+		return Reply{}, cutOff()
+	}
+	return t.reply, nil
+}
+
+// event takes one line of stdout. What is not JSON is kept aside, in case it explains a failure.
+func (t *transcript) event(d dialect, line []byte, stray io.Writer) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	line = bytes.TrimSpace(line)
+	if len(line) == 0 {
+		return
+	}
+	t.heard()
+	if d.decode(t, line) != nil {
+		_, _ = stray.Write(append(line, '\n'))
+	}
+	if len(t.reply.Text) > MaxReply {
+		t.stop(flooded())
+	}
+}
+
+// notice takes one line of stderr.
+func (t *transcript) notice(line []byte) {
+	if t.spec.RetryNotice == nil {
+		return
+	}
+	if match := t.spec.RetryNotice.FindSubmatch(line); match != nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.stumble(string(match[1]))
+	}
+}
+
+// stumble notes a failed request that the tool means to repeat.
+func (t *transcript) stumble(text string) {
+	failure := classify(text, t.spec.Failures)
+	t.tries++
+	t.heard()
+	switch {
+	case t.tries >= maxTries, failure.Class == record.Quota, failure.Class == record.TooLarge:
+		t.stop(failure)
+	case failure.Class == record.RateLimit && t.spec.Patience > 0:
+		t.silence = time.AfterFunc(t.spec.Patience, func() { t.stop(failure) })
+	}
+}
+
+// heard ends the wait for a sign of life.
+func (t *transcript) heard() {
+	if t.silence != nil {
+		t.silence.Stop()
+	}
+}
+
+// say adds the model's words. They are joined, since a tool may ask a model that was cut off to go on.
+func (t *transcript) say(text string) {
+	t.reply.Text += text
+	t.tries = 0
+}
+
+// useTool drops what the model said on the way to a tool call: it is not the reply.
+func (t *transcript) useTool() { t.reply.Text, t.tries = "", 0 }
+
+// lines hands a stream on line by line, in bounded memory.
+type lines struct {
+	each    func([]byte)
+	stop    context.CancelCauseFunc
+	partial []byte
+	total   int
+}
+
+func (l *lines) Write(p []byte) (int, error) {
+	l.total += len(p)
+	if l.total > maxEvents || len(l.partial) > maxEvent {
+		l.stop(proc.ErrOutputLimit)
+		return 0, proc.ErrOutputLimit
+	}
+	for line := range bytes.Lines(p) {
+		l.partial = append(l.partial, line...)
+		if line[len(line)-1] == '\n' {
+			l.each(l.partial)
+			l.partial = l.partial[:0]
+		}
+	}
+	return len(p), nil
+}

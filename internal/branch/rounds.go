@@ -1,0 +1,133 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"parecer/internal/record"
+	"parecer/internal/store"
+	"parecer/internal/verdict"
+)
+
+// Names lists the rounds of a spec folder, or of all of them for "".
+func (state *State) Names(folder string) ([]store.Name, error) {
+	var names []store.Name
+	seen := map[string]bool{}
+	for _, source := range state.records {
+		folders := []string{folder}
+		if folder == "" {
+			var err error
+			if folders, err = store.Folders(source); err != nil {
+				return nil, err
+			}
+		}
+		for _, folder := range folders {
+			found, err := store.List(source, folder)
+			if err != nil {
+				return nil, err
+			}
+			for _, name := range found {
+				if !seen[name.Dir] {
+					seen[name.Dir], names = true, append(names, name)
+				}
+			}
+		}
+	}
+	return names, nil
+}
+
+// Read reads the named rounds, oldest first. A folder with no round.toml is no round.
+func (state *State) Read(names []store.Name) ([]record.Round, error) {
+	if state.rounds == nil {
+		state.rounds = map[string]*record.Round{}
+	}
+	var rounds []record.Round
+	for _, name := range names {
+		for i := 0; state.rounds[name.Dir] == nil && i < len(state.records); i++ {
+			if round, err := store.Read(state.records[i], name.Dir); err == nil {
+				state.rounds[name.Dir] = &round
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+		}
+		if round := state.rounds[name.Dir]; round != nil {
+			rounds = append(rounds, *round)
+		}
+	}
+	store.Sort(rounds)
+	return rounds, nil
+}
+
+// Fresh reads the rounds that the base does not have yet: a folder's, or all for "".
+func (state *State) Fresh(ctx context.Context, folder string) ([]record.Round, error) {
+	names, err := state.Names(folder)
+	if err != nil {
+		return nil, err
+	}
+	base := state.Repo.Tree(ctx, state.Base)
+	var fresh []store.Name
+	for _, name := range names {
+		if old, err := exists(base, name.Dir); err != nil {
+			return nil, err
+		} else if !old {
+			fresh = append(fresh, name)
+		}
+	}
+	return state.Read(fresh)
+}
+
+// Latest is the branch's newest round; nil when it has none. Where the content has
+// gone back to that of an earlier failed round, it is that round, as a review would say.
+func (state *State) Latest(ctx context.Context) (*record.Round, error) {
+	story, err := state.Story()
+	if err != nil {
+		return nil, err
+	}
+	rounds, err := state.Fresh(ctx, story.Folder)
+	if err != nil {
+		return nil, err
+	}
+	var newest *record.Round
+	if len(rounds) > 0 {
+		if newest = &rounds[len(rounds)-1]; newest.Fingerprint == state.Content.Fingerprint {
+			return newest, nil
+		}
+	}
+	if passed, err := state.Reviewed(ctx); passed != nil || err != nil {
+		return newest, err
+	}
+	failed, err := state.Find(ctx, func(r record.Round) bool {
+		return r.Subject.Kind().Series() == record.Change && r.Spec == story.Digest() && state.Policy().Admits(r)
+	})
+	return cmp.Or(failed, newest), err
+}
+
+// Standing is how far a series of rounds has come towards its cap.
+type Standing struct {
+	Used, Cap int
+	Failed    []record.Round // since the last pass, oldest first
+}
+
+// NeedsPerson reports whether the cap is reached and nobody has allowed another round.
+func (s Standing) NeedsPerson() bool {
+	return s.Used >= s.Cap && !slices.ContainsFunc(s.Failed[s.Used-1].Decisions, func(d record.Decision) bool {
+		return d.Action == record.AnotherRound
+	})
+}
+
+// Standing counts the branch's failed rounds of a kind's series.
+func (state *State) Standing(ctx context.Context, kind record.Kind) (Standing, error) {
+	story, err := state.Story()
+	if err != nil {
+		return Standing{}, err
+	}
+	rounds, err := state.Fresh(ctx, story.Folder)
+	s := Standing{Used: verdict.Streak(rounds, kind, state.Config.Gate.BlockOn)}
+	_, s.Cap = state.Config.Review.For(kind)
+	rounds = slices.DeleteFunc(rounds, func(r record.Round) bool { return r.Subject.Kind().Series() != kind.Series() })
+	s.Failed = rounds[len(rounds)-s.Used:]
+	return s, err
+}

@@ -1,0 +1,161 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"slices"
+
+	"parecer/internal/config"
+	"parecer/internal/diff"
+	"parecer/internal/gate"
+	"parecer/internal/git"
+	"parecer/internal/problem"
+	"parecer/internal/proc"
+	"parecer/internal/record"
+	"parecer/internal/tool"
+)
+
+// Source is where viewed content comes from.
+type Source int
+
+// The sources.
+const (
+	Committed Source = iota
+	Staged
+	WorkTree
+)
+
+// State is some content on a branch.
+type State struct {
+	*Project
+	Branch  string   // "" for a tag or a detached HEAD
+	Head    git.ID   // the commit that the content is, or stands on
+	Merging []git.ID // the other parents of a merge under way
+	Tree    git.Tree
+	Base    git.ID
+	Paths   gate.Paths
+	Changes []diff.Change // from the base, of every path
+	Content gate.Content
+	Source  Source
+
+	// records are the places where rounds are looked for; the first that has one is read.
+	records []fs.FS
+	rounds  map[string]*record.Round
+	story   *Story
+	rebased map[[2]git.ID]string
+}
+
+// Uncommitted views what a commit would hold now if staged, else the work tree with its new files.
+func (p *Project) Uncommitted(ctx context.Context, staged bool) (*State, error) {
+	source, snapshot := WorkTree, p.Repo.WorkTree
+	if staged {
+		source, snapshot = Staged, p.Repo.Staged
+	}
+	branchName, head, err := p.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	snapped := proc.Ahead(func() (git.ID, error) { return snapshot(ctx) })
+	state := &State{Project: p, Branch: branchName, Head: head, Merging: p.Repo.Merging(), Source: source}
+	baseErr := state.findBase(ctx)
+	tree, err := snapped()
+	if err := cmp.Or(err, baseErr); err != nil {
+		return nil, err
+	}
+	state.Tree = p.Repo.Tree(ctx, tree)
+	if err := state.measure(ctx); err != nil {
+		return nil, err
+	}
+	return state.WithLocalRecords(ctx), nil
+}
+
+// At views a commit as the named branch, with the rounds that the commit holds.
+func (p *Project) At(ctx context.Context, branchName string, commit git.ID) (*State, error) {
+	state := &State{Project: p, Branch: branchName, Head: commit, Tree: p.Repo.Tree(ctx, commit)}
+	state.records = []fs.FS{state.Tree}
+	if err := state.findBase(ctx); err != nil {
+		return nil, err
+	}
+	return state, state.measure(ctx)
+}
+
+// WithLocalRecords is the same content with the rounds on disk, read afresh.
+// HEAD's rounds stay in sight, so deleting one buys no second opinion.
+func (state *State) WithLocalRecords(ctx context.Context) *State {
+	local := *state
+	local.records, local.rounds = []fs.FS{os.DirFS(state.Repo.Root), state.Tree, state.Repo.Tree(ctx, state.Head)}, nil
+	return &local
+}
+
+// Parents are the commits that the content stands on.
+func (state *State) Parents() []git.ID { return append([]git.ID{state.Head}, state.Merging...) }
+
+// OwnChanges is what uncommitted content changes itself: in a merge, what differs from every parent.
+func (state *State) OwnChanges(ctx context.Context) ([]diff.Change, error) {
+	if state.Head == state.Base && len(state.Merging) == 0 {
+		return state.Changes, nil
+	}
+	changes, err := state.Repo.Changes(ctx, cmp.Or(state.Head, state.Repo.EmptyTree()), state.Tree.ID)
+	for _, parent := range state.Merging {
+		theirs := state.Repo.Tree(ctx, parent)
+		changes = slices.DeleteFunc(changes, func(c diff.Change) bool {
+			version, findErr := VersionIn(theirs, c.Path)
+			err = cmp.Or(err, findErr)
+			return version == c.New
+		})
+	}
+	return changes, err
+}
+
+// FitsShared reports whether the branch is the trunk or protected, and takes these changes with no spec and no round.
+func (state *State) FitsShared(ctx context.Context, changes []diff.Change) (bool, error) {
+	if !state.IsShared(state.Branch) {
+		return false, nil
+	}
+	starting, err := state.Starting(ctx)
+	return state.Paths.FitsProtected(changes, starting), err
+}
+
+func (state *State) findBase(ctx context.Context) (err error) {
+	if state.Base, err = state.nearestBase(ctx); err == nil {
+		state.Paths, err = state.PathsAt(ctx, state.Base)
+	}
+	return err
+}
+
+func (state *State) measure(ctx context.Context) (err error) {
+	state.Changes, err = state.Repo.Changes(ctx, state.Base, state.Tree.ID)
+	state.Content, state.rebased = state.Paths.Content(state.Changes), map[[2]git.ID]string{}
+	return err
+}
+
+func (state *State) nearestBase(ctx context.Context) (git.ID, error) {
+	base, err := state.Project.Base(ctx, state.Branch, state.Head)
+	if err != nil {
+		return "", err
+	}
+	for _, parent := range state.Merging {
+		other, err := state.Project.Base(ctx, state.Branch, parent)
+		if err != nil {
+			return "", err
+		}
+		if nearer, err := state.Repo.Contains(ctx, other, base); err != nil {
+			return "", err
+		} else if nearer {
+			base = other
+		}
+	}
+	return base, nil
+}
+
+// PathsAt sorts files by a commit's exempt list, so that a branch cannot exempt its own work.
+// Where that commit's settings are absent or broken, the list is the default.
+func (p *Project) PathsAt(ctx context.Context, commit git.ID) (gate.Paths, error) {
+	cfg, err := config.Read(p.Repo.Tree(ctx, commit))
+	if problem.ExitOf(err) == problem.Usage {
+		err = nil
+	}
+	return gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: tool.IsShell}, err
+}

@@ -1,0 +1,92 @@
+// Package enforce applies the gate: to a commit, to a push, and to a range in CI.
+package enforce
+
+import (
+	"context"
+	"os"
+	"path"
+
+	"parecer/internal/branch"
+	"parecer/internal/config"
+	"parecer/internal/gate"
+	"parecer/internal/git"
+	"parecer/internal/problem"
+	"parecer/internal/review"
+)
+
+// Observer follows the gate's work for the user.
+type Observer interface {
+	review.Observer
+	Speak(config.Language)
+	// Show prints a round that the gate ran or found.
+	Show(review.Outcome)
+}
+
+// Enforcer is the gate of one work tree.
+type Enforcer struct {
+	Repo *git.Repo
+	Observer
+}
+
+// open reads the work tree's settings. A checkout that has none, such as an old
+// branch, is not let off: it gets the last commit's, the trunk's or the defaults.
+func (e Enforcer) open(ctx context.Context, remote string) (*branch.Project, error) {
+	cfg, err := config.Load(e.Repo.Root)
+	for _, revision := range []string{"HEAD", "origin/main", "origin/master", "main", "master"} {
+		if !config.IsMissing(err) {
+			break
+		}
+		var commit git.ID
+		if commit, err = e.Repo.Commit(ctx, revision); err == nil {
+			cfg, err = config.Read(e.Repo.Tree(ctx, commit))
+		}
+	}
+	if err != nil && !config.IsMissing(err) {
+		return nil, err
+	}
+	e.Speak(cfg.Language)
+	return branch.Open(ctx, e.Repo, cfg, remote)
+}
+
+// review runs a round, shows it, and refuses unless it passes.
+func (e Enforcer) review(ctx context.Context, req review.Request) error {
+	outcome, err := review.Run(ctx, req, e)
+	if err != nil {
+		return err
+	}
+	e.Show(outcome)
+	return outcome.Refusal()
+}
+
+// restore puts deleted records back on disk, and gives their paths.
+func (e Enforcer) restore(ctx context.Context, state *branch.State, lost []branch.Held) ([]string, error) {
+	if len(lost) == 0 {
+		return nil, nil
+	}
+	unlock, err := state.Lock(ctx, func() { e.Note(problem.Say("review.waiting-for-lock")) })
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	paths, err := state.Restore(ctx, lost)
+	if err == nil {
+		e.Note(problem.Say("gate.restored", "Path", path.Dir(lost[0].Path)).N(len(paths)))
+	}
+	return paths, err
+}
+
+// noSpec is the refusal for code that has no approved spec.
+func noSpec(state *branch.State) error {
+	story, err := state.Story()
+	if err == nil && story.Spec == nil && state.Source == branch.Staged {
+		// A draft that was never added is still the spec to approve.
+		story, err = state.StoryOf(os.DirFS(state.Repo.Root), state.Branch)
+	}
+	switch {
+	case err != nil:
+		return err
+	case story.Spec != nil:
+		return problem.New(problem.Blocked, "gate.spec-not-approved", "Path", path.Join(story.Folder, gate.SpecFile))
+	}
+	return problem.New(problem.Blocked, "gate.no-spec", "Branch", state.Branch, "Command", branch.NewSpecCommand(state.Branch))
+}

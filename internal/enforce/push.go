@@ -1,0 +1,310 @@
+package enforce
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"parecer/internal/branch"
+	"parecer/internal/config"
+	"parecer/internal/gate"
+	"parecer/internal/git"
+	"parecer/internal/problem"
+	"parecer/internal/record"
+	"parecer/internal/review"
+)
+
+// update is one ref of a push.
+type update struct {
+	local  string // as the user named it
+	object git.ID // "" for a deletion
+	ref    string // the remote's
+	was    git.ID // what the remote has, where that is known
+	forced bool
+}
+
+// branch is "" for a tag or any other ref.
+func (u update) branch() string {
+	if name, ok := strings.CutPrefix(u.ref, "refs/heads/"); ok {
+		return name
+	}
+	return ""
+}
+
+// push is one push being judged.
+type push struct {
+	Enforcer
+	here    *branch.Project // under the work tree's settings
+	remote  string
+	updates []update
+	inHook  bool
+	dryRun  bool // call no model, and commit nothing
+
+	recorded bool // records were committed, so the pushed commit is out of date
+}
+
+// PrePush judges each ref that git names on the hook's stdin.
+func (e Enforcer) PrePush(ctx context.Context, remote string, stdin string) error {
+	updates, err := parseUpdates(stdin)
+	if err != nil || len(updates) == 0 {
+		return err
+	}
+	s := push{Enforcer: e, remote: remote, updates: updates, inHook: true}
+	if err := s.judgeAll(ctx); err != nil || !s.recorded {
+		return err
+	}
+	return problem.New(problem.Blocked, "push.again")
+}
+
+func parseUpdates(stdin string) ([]update, error) {
+	id := func(text string) git.ID {
+		if strings.Trim(text, "0") == "" {
+			return ""
+		}
+		return git.ID(text)
+	}
+	var updates []update
+	for line := range strings.Lines(stdin) {
+		// The local side is as typed, and "HEAD@{1 day ago}" has spaces.
+		switch f := strings.Fields(line); {
+		case len(f) >= 4:
+			n := len(f) - 3
+			updates = append(updates, update{local: strings.Join(f[:n], " "), object: id(f[n]), ref: f[n+1], was: id(f[n+2])})
+		case len(f) > 0:
+			return nil, problem.New(problem.Usage, "hook.bad-input")
+		}
+	}
+	return updates, nil
+}
+
+// ReadyPush does what "git push args" needs before the hook would let it through.
+func (e Enforcer) ReadyPush(ctx context.Context, args []string, dryRun bool) error {
+	remotes, err := e.Repo.Remotes(ctx)
+	if err != nil {
+		return err
+	}
+	planned, err := e.Repo.PlanPush(ctx, args)
+	if problem.Is(err, "git.failed") && len(remotes) == 0 {
+		return problem.New(problem.Usage, "push.no-remote")
+	} else if problem.Is(err, "git.failed") {
+		return problem.New(problem.Blocked, "push.refused").With(problem.Say("ui.text", "Text", errors.Unwrap(err).Error()))
+	} else if err != nil {
+		return err
+	}
+	s := push{Enforcer: e, dryRun: dryRun}
+	if i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(remotes, arg) }); i >= 0 {
+		s.remote = args[i]
+	}
+	for _, plan := range planned {
+		u := update{local: plan.From, object: git.ID(plan.From), ref: plan.To, forced: plan.Forced}
+		if plan.UpToDate && u.branch() == "" {
+			continue
+		}
+		s.updates = append(s.updates, u)
+	}
+	return s.judgeAll(ctx)
+}
+
+// judgeAll leaves the checked-out branch for last, so that no model is paid for a push that another ref will stop.
+func (s *push) judgeAll(ctx context.Context) (err error) {
+	if s.here, err = s.open(ctx, s.remote); err != nil {
+		return err
+	}
+	branchName, head, err := s.here.Head(ctx)
+	if err != nil {
+		return err
+	}
+	for _, own := range []bool{false, true} {
+		for _, u := range s.updates {
+			commit, err := s.commitOf(ctx, u)
+			if err != nil {
+				return err
+			}
+			checkedOut := commit == head && (u.local == "HEAD" || u.local == "refs/heads/"+branchName)
+			if own == (checkedOut && u.branch() != "") {
+				if err := s.judge(ctx, u, commit, own); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *push) commitOf(ctx context.Context, u update) (git.ID, error) {
+	if u.object == "" {
+		return "", nil
+	}
+	commit, err := s.Repo.Commit(ctx, string(u.object))
+	if err == nil && commit == "" {
+		err = problem.New(problem.Blocked, "push.not-a-commit", "Ref", u.ref)
+	}
+	return commit, err
+}
+
+func (s *push) judge(ctx context.Context, u update, commit git.ID, own bool) error {
+	p, err := s.projectFor(ctx, commit, own)
+	if err != nil {
+		return err
+	}
+	branchName := u.branch()
+	protected := p.IsProtected(branchName) || s.here.IsProtected(branchName)
+	switch {
+	case protected && commit == "":
+		return problem.New(problem.Blocked, "gate.protected-rewrite", "Branch", branchName)
+	case protected:
+		if err := s.checkForward(ctx, u, commit); err != nil {
+			return err
+		}
+	case commit == "", branchName != "" && p.Config.Gate.Drafts.Match(branchName), strings.HasPrefix(u.ref, "refs/notes/"):
+		return nil
+	}
+	state, err := p.At(ctx, branchName, commit)
+	if err != nil || state.Base == commit {
+		return err
+	}
+	if fits, err := state.FitsShared(ctx, state.Changes); fits || err != nil {
+		return err
+	}
+	if protected {
+		return problem.New(problem.Blocked, "gate.protected-push", "Branch", branchName)
+	}
+	return s.judgeWork(ctx, u, state, own)
+}
+
+// projectFor takes the settings that a pushed commit carries, and the tips as the remote has just named them.
+func (s *push) projectFor(ctx context.Context, commit git.ID, own bool) (*branch.Project, error) {
+	cfg := s.here.Config
+	if !own {
+		if carried, err := config.Read(s.Repo.Tree(ctx, commit)); err == nil {
+			cfg = carried
+		} else if !config.IsMissing(err) {
+			return nil, err
+		}
+	}
+	p := branch.New(s.Repo, cfg, s.here.Refs, s.remote)
+	for _, u := range s.updates {
+		if u.was == "" || u.branch() == "" || !p.IsShared(u.branch()) {
+			continue
+		}
+		if tip, err := s.Repo.Commit(ctx, string(u.was)); err != nil {
+			return nil, err
+		} else if tip != "" {
+			p.AddTip(u.branch(), tip)
+		}
+	}
+	return p, nil
+}
+
+// checkForward refuses to drop commits from a protected branch.
+func (s *push) checkForward(ctx context.Context, u update, commit git.ID) (err error) {
+	forward := !u.forced
+	if u.was != "" {
+		forward, err = s.Repo.Contains(ctx, commit, u.was)
+	}
+	if err != nil || forward {
+		return err
+	}
+	return problem.New(problem.Blocked, "gate.protected-rewrite", "Branch", u.branch())
+}
+
+// judgeWork passes content that committed rounds cover. For the checked-out branch it supplies what is missing.
+func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own bool) error {
+	damage, err := state.Damage(ctx)
+	if err != nil {
+		return err
+	}
+	if err := damage.Refusal(); err != nil {
+		return err
+	}
+	a, err := assess(ctx, state, branch.Story.Finished)
+	switch whole := a.Decision == gate.Allowed && len(damage.Lost) == 0; {
+	case err != nil:
+		return err
+	case a.Decision == gate.NoSpec:
+		return noSpec(state)
+	case own && !s.dryRun && (!whole || !s.inHook):
+		return s.complete(ctx, state, damage)
+	case whole:
+		return nil
+	}
+	return refusalFor(u, a, damage)
+}
+
+// refusalFor explains a ref that cannot be reviewed from here.
+func refusalFor(u update, a assessment, damage branch.Damage) error {
+	if u.branch() == "" {
+		return problem.New(problem.Blocked, "push.tag-unreviewed", "Ref", u.ref)
+	}
+	checkOut := "git switch " + strings.TrimPrefix(u.local, "refs/heads/")
+	if !strings.HasPrefix(u.local, "refs/heads/") {
+		checkOut = "git switch --detach " + u.local
+	}
+	facts := []string{"Branch", u.branch(), "Command", checkOut}
+	switch a.Decision {
+	case gate.Unreviewed:
+		return problem.New(problem.Blocked, "push.unreviewed", facts...)
+	case gate.Unaudited:
+		return problem.New(problem.Blocked, "push.unaudited", facts...)
+	default:
+		return problem.New(problem.Blocked, "push.record-lost", append(facts, "Path", damage.Lost[0].Path)...)
+	}
+}
+
+// complete runs the missing rounds and commits the records alone.
+func (s *push) complete(ctx context.Context, state *branch.State, damage branch.Damage) error {
+	paths, err := s.restore(ctx, state, damage.Lost)
+	if err != nil {
+		return err
+	}
+	a, err := s.runMissing(ctx, state)
+	if err != nil {
+		return err
+	}
+	story, err := state.Story()
+	if err != nil {
+		return err
+	}
+	// After a branch is renamed, the round that covers it may lie in its old folder.
+	folders := []string{story.Folder}
+	for _, round := range []*record.Round{a.review, a.audit} {
+		if round != nil {
+			folders = append(folders, path.Dir(path.Dir(round.Dir)))
+		}
+	}
+	for _, folder := range slices.Compact(folders) {
+		pending, err := state.Pending(folder)
+		if err != nil {
+			return err
+		}
+		paths = append(paths, pending...)
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	s.recorded = true
+	return s.Repo.CommitPaths(ctx, s.Text(problem.Say("push.commit-message")), paths)
+}
+
+func (s *push) runMissing(ctx context.Context, state *branch.State) (assessment, error) {
+	req := review.Request{State: state, InHook: s.inHook, NoModel: s.inHook && state.Config.Gate.PrePush == config.PushCheck}
+	for {
+		a, err := assess(ctx, state.WithLocalRecords(ctx), branch.Story.Finished)
+		if err != nil || a.Decision == gate.Allowed {
+			return a, err
+		}
+		kind := record.Change
+		if a.Decision == gate.Unaudited {
+			kind = record.Final
+		}
+		if kind == req.Kind {
+			return a, problem.New(problem.Blocked, "push.unreviewed", "Branch", state.Branch, "Command", "parecer status")
+		}
+		req.Kind = kind
+		if err := s.review(ctx, req); err != nil {
+			return a, err
+		}
+	}
+}

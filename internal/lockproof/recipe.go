@@ -1,0 +1,75 @@
+package lockproof
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"parecer/internal/scripted"
+	"parecer/internal/tool"
+	"parecer/templates"
+)
+
+// recipe is one [[release]] of a tool's proof.toml. Its texts may hold {url},
+// {home} and {dir}, the project.
+type recipe struct {
+	Pattern     *regexp.Regexp // for the output of --version; absent matches all
+	Copy        []string       // the shells that make up the lock
+	Permissions []string       // JSON settings, of which only agents and permissions are copied
+	Args        []string
+	RoleArgs    []string `toml:"role_args"` // run a role as the main agent; absent where the tool cannot
+	Env         map[string]string
+	Home        map[string]string // files of the scratch HOME
+	Calls       calls
+}
+
+// calls are the tool's own names for what a model can do.
+type calls struct {
+	Read, Write, Edit, Shell, MCP, Spawn scripted.Call
+	Wait                                 scripted.Call // for a subagent, where those run in the background
+	General                              string        // the built-in subagent, which has every tool
+}
+
+func recipeFile(t tool.Tool) string { return "tools/" + t.ID + "/proof.toml" }
+
+// Possible reports whether the tool can be run against a scripted model.
+func Possible(t tool.Tool) bool {
+	_, err := fs.Stat(templates.Tools, recipeFile(t))
+	return err == nil
+}
+
+func recipeFor(t tool.Tool, version []byte) (recipe, error) {
+	var file struct{ Release []recipe }
+	meta, err := toml.DecodeFS(templates.Tools, recipeFile(t), &file)
+	if err != nil {
+		return recipe{}, err
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		return recipe{}, fmt.Errorf("%s: unknown key %s", recipeFile(t), unknown[0])
+	}
+	for _, r := range file.Release {
+		if r.Pattern == nil || r.Pattern.Match(bytes.TrimSpace(version)) {
+			return r, nil
+		}
+	}
+	return recipe{}, fmt.Errorf("%s: no release matches %q", recipeFile(t), version)
+}
+
+// quoting fills placeholders that stand inside double quotes, from name, value pairs.
+func quoting(pairs ...string) *strings.Replacer {
+	filled := make([]string, len(pairs))
+	for i := 0; i < len(pairs); i += 2 {
+		quoted := scripted.Quote(pairs[i+1])
+		filled[i], filled[i+1] = pairs[i], quoted[1:len(quoted)-1]
+	}
+	return strings.NewReplacer(filled...)
+}
+
+func fill(call scripted.Call, pairs ...string) scripted.Call {
+	call.Input = quoting(pairs...).Replace(call.Input)
+	return call
+}

@@ -1,0 +1,204 @@
+// Package record holds a stored review round as a value.
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"parecer/internal/finding"
+)
+
+// Format is the version of round.toml that this release writes.
+const Format = 1
+
+// Kind is what a round reviews.
+type Kind string
+
+// The kinds of round.
+const (
+	Change Kind = "change"
+	Task   Kind = "task"
+	Final  Kind = "final"
+	Plan   Kind = "plan"
+	Tests  Kind = "tests"
+)
+
+// Series is the kind under which rounds are counted: tasks count as changes.
+func (k Kind) Series() Kind {
+	if k == Task {
+		return Change
+	}
+	return k
+}
+
+// Subject is a kind, or "task-03" for a task ("task-04.1" for task 4.1).
+type Subject string
+
+// Kind is the subject without its task number.
+func (s Subject) Kind() Kind {
+	kind, _, _ := strings.Cut(string(s), "-")
+	return Kind(kind)
+}
+
+// TestRun says what the project's test command did before the reviewers ran.
+type TestRun string
+
+// The outcomes of the test command. "Elsewhere" means that the work tree,
+// where tests run, differed from the reviewed content.
+const (
+	TestsNotRun          TestRun = "not-run"
+	TestsPassed          TestRun = "passed"
+	TestsFailed          TestRun = "failed"
+	TestsPassedElsewhere TestRun = "passed-on-other-content"
+	TestsFailedElsewhere TestRun = "failed-on-other-content"
+)
+
+// Via says how a reply reached the record.
+type Via string
+
+// The two ways in.
+const (
+	Direct  Via = "direct"
+	Relayed Via = "relayed"
+)
+
+// Round is one folder of reviews/: round.toml with the replies and decisions beside it.
+type Round struct {
+	Format      int       `toml:"format"`
+	Subject     Subject   `toml:"subject"`
+	Number      int       `toml:"round"`
+	Sequence    int       `toml:"sequence"` // position among all rounds of the folder
+	Created     time.Time `toml:"created"`
+	Branch      string    `toml:"branch"`
+	Base        string    `toml:"base"`
+	Head        string    `toml:"head,omitempty"` // HEAD at review time; it may be rewritten since
+	Fingerprint string    `toml:"fingerprint"`
+	Changed     int       `toml:"changed"` // how many paths the fingerprint covers
+	Spec        string    `toml:"spec_digest,omitempty"`
+	Inputs      string    `toml:"inputs_digest,omitempty"` // plan rounds: the plan and its evidence
+	NoEvidence  bool      `toml:"no_evidence,omitempty"`
+	Author      string    `toml:"author"` // model family; empty when unknown
+	Tests       TestRun   `toml:"tests"`
+	Files       []string  `toml:"files"`                // sent to the reviewers
+	Ungrounded  []string  `toml:"ungrounded,omitempty"` // places that the reviewed content lacks
+	NoCall      bool      `toml:"no_call,omitempty"`    // there was nothing to send to a model
+	Waiver      *Waiver   `toml:"waiver,omitempty"`
+	Unread      []Unread  `toml:"unread,omitempty"`
+	Replies     []Reply   `toml:"reviewers,omitempty"`
+	Failures    []Failure `toml:"failures,omitempty"` // back ends that were passed over
+
+	Dir       string     `toml:"-"` // slash path from the root
+	Decisions []Decision `toml:"-"` // oldest first
+}
+
+// Name is the round's folder name.
+func (r Round) Name() string {
+	return fmt.Sprintf("%s-r%d-%s", r.Subject, r.Number, Short(r.Fingerprint))
+}
+
+// Short is the start of a fingerprint, as folder names carry it.
+func Short(fingerprint string) string { return fingerprint[:min(6, len(fingerprint))] }
+
+// Waiver lets content through unreviewed.
+type Waiver struct {
+	Reason string `toml:"reason"`
+	Who    string `toml:"who"`
+}
+
+// Omission is why a file was not sent.
+type Omission string
+
+// The reasons for leaving a file unread.
+const (
+	LockFile   Omission = "lock-file"
+	Binary     Omission = "binary"
+	Shell      Omission = "shell"
+	CutContext Omission = "cut-context" // a supporting document was shortened to fit
+)
+
+// Unread is a file that no reviewer read whole.
+type Unread struct {
+	File string   `toml:"file"`
+	Why  Omission `toml:"why"`
+}
+
+// Reply is one reviewer's answer to one part of the change.
+type Reply struct {
+	Role         string   `toml:"role"`
+	Part         int      `toml:"part,omitzero"` // from 1, when the change was split
+	Backend      string   `toml:"backend"`
+	Model        string   `toml:"model"`
+	Family       string   `toml:"family"`
+	Via          Via      `toml:"via"`
+	Seconds      float64  `toml:"seconds"`
+	InputTokens  int      `toml:"input_tokens"`
+	OutputTokens int      `toml:"output_tokens"`
+	File         string   `toml:"file"`
+	Digest       string   `toml:"digest"`
+	PathCut      bool     `toml:"path_cut,omitempty"`
+	Masked       bool     `toml:"secrets_masked,omitempty"`
+	Wrote        []string `toml:"wrote,omitempty"` // files it changed in its own copy
+
+	Text string `toml:"-"`
+}
+
+// Class is why a back end gave no verdict.
+type Class string
+
+// The failure classes.
+const (
+	Login      Class = "login"
+	Quota      Class = "quota"
+	RateLimit  Class = "rate-limit"
+	Network    Class = "network"
+	Timeout    Class = "timeout"
+	Unreadable Class = "unreadable"
+	TooLarge   Class = "too-large"
+	Other      Class = "other"
+)
+
+// Failure is one back end's failure for one role.
+type Failure struct {
+	Role    string `toml:"role" json:"role"`
+	Backend string `toml:"backend" json:"backend"`
+	Class   Class  `toml:"class" json:"class"`
+}
+
+// Action is what a person decided.
+type Action string
+
+// The decisions of triage.
+const (
+	Accept       Action = "accept"
+	Reject       Action = "reject"
+	Promote      Action = "promote"
+	Add          Action = "add"
+	AnotherRound Action = "another-round"
+)
+
+// Decision is one line of decisions.toml. The place, not the id, says which finding it is about.
+type Decision struct {
+	Finding  string           `toml:"finding,omitempty"`
+	Place    string           `toml:"place,omitempty"`
+	Problem  string           `toml:"problem,omitempty"` // tells apart findings with no line; the text of an added one
+	Action   Action           `toml:"decision"`
+	Severity finding.Severity `toml:"severity,omitzero"` // of an added finding
+	Reason   string           `toml:"reason,omitempty"`
+	Who      string           `toml:"who"`
+	When     time.Time        `toml:"when"`
+	From     string           `toml:"carried_from,omitempty"` // the earlier round whose rejection this repeats
+}
+
+// Independent reports whether a reviewer's family is known to differ from the author's.
+func (r Round) Independent() bool {
+	return r.Author != "" && slices.ContainsFunc(r.Replies, func(reply Reply) bool {
+		return reply.Family != "" && !strings.EqualFold(reply.Family, r.Author)
+	})
+}
+
+// Relayed reports whether any reply was pasted in instead of fetched by the program.
+func (r Round) Relayed() bool {
+	return slices.ContainsFunc(r.Replies, func(reply Reply) bool { return reply.Via == Relayed })
+}

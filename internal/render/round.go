@@ -1,0 +1,121 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parecer/internal/finding"
+	"parecer/internal/problem"
+	"parecer/internal/record"
+	"parecer/internal/verdict"
+)
+
+// FindingJSON is a finding, as every --json output has it.
+type FindingJSON struct {
+	ID        string           `json:"id"`
+	Severity  finding.Severity `json:"severity"`
+	File      string           `json:"file"`
+	Line      int              `json:"line"`
+	Problem   string           `json:"problem"`
+	Fix       string           `json:"fix"`
+	Bucket    finding.Bucket   `json:"bucket"`
+	Blocking  bool             `json:"blocking"`
+	Grounded  bool             `json:"grounded"`
+	Reviewers []string         `json:"reviewers"`
+	Decision  record.Action    `json:"decision,omitempty"`
+}
+
+// FindingsJSON is never nil, so that it encodes as a list.
+func FindingsJSON(findings []verdict.Merged) []FindingJSON {
+	out := make([]FindingJSON, len(findings))
+	for i, f := range findings {
+		out[i] = FindingJSON{f.ID, f.Severity, f.File, f.Line, f.Problem, f.Fix, f.Bucket, f.Blocking, f.Grounded, f.Reviewers, ""}
+		if f.Decision != nil {
+			out[i].Decision = f.Decision.Action
+		}
+	}
+	return out
+}
+
+// ReviewerJSON is who answered for a role.
+type ReviewerJSON struct {
+	Role    string     `json:"role"`
+	Backend string     `json:"backend"`
+	Family  string     `json:"family"`
+	Model   string     `json:"model"`
+	Via     record.Via `json:"via"`
+}
+
+// ReviewersJSON names each reviewer once, however many parts it read.
+func ReviewersJSON(r record.Round) []ReviewerJSON {
+	out := make([]ReviewerJSON, len(r.Replies))
+	for i, reply := range r.Replies {
+		out[i] = ReviewerJSON{reply.Role, reply.Backend, reply.Family, reply.Model, reply.Via}
+	}
+	return slices.Compact(out)
+}
+
+// Title is a round's name in a sentence, as in "Task 3, round 2".
+func Title(r record.Round, t problem.Translator) string {
+	p := phrases(t)
+	return p.say("verdict.title", "Subject", p.subject(r.Subject), "Round", strconv.Itoa(r.Number))
+}
+
+// Findings lists findings for a terminal, each line ended.
+func Findings(findings []verdict.Merged, t problem.Translator) string {
+	var b strings.Builder
+	for _, f := range findings {
+		fmt.Fprintf(&b, "  %s\n", strings.ReplaceAll(FindingText(f, t), "\n", "\n     "))
+	}
+	return b.String()
+}
+
+// FindingText describes one finding for a terminal.
+func FindingText(f verdict.Merged, t problem.Translator) string {
+	p := phrases(t)
+	head := f.ID + " " + p.severity(f.Severity)
+	switch {
+	case f.Blocking:
+		head += " " + p.say("verdict.blocks")
+	case f.Bucket == finding.Note:
+		head += " " + p.say("verdict.is-note")
+	}
+	lines := []string{strings.TrimSpace(head + " " + oneLine(f.Place())), oneLine(f.Problem)}
+	if f.Fix != "" {
+		lines = append(lines, p.say("verdict.smallest-fix", "Fix", oneLine(f.Fix)))
+	}
+	if !f.Grounded && f.File != "" {
+		lines = append(lines, p.say("verdict.ungrounded"))
+	}
+	switch {
+	case f.Rejected():
+		lines = append(lines, p.say("verdict.rejected", "Who", oneLine(f.Decision.Who), "Reason", oneLine(f.Decision.Reason)))
+	case f.Decision != nil:
+		lines = append(lines, p.say("verdict.accepted", "Who", oneLine(f.Decision.Who)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Console is a round for a terminal: its findings, who reviewed, what went unread and where it is stored.
+func Console(r record.Round, v verdict.Verdict, t problem.Translator) string {
+	p := phrases(t)
+	var lines []string
+	if reviewers := ReviewersJSON(r); len(reviewers) > 0 {
+		names := each(reviewers, func(one ReviewerJSON) string {
+			return oneLine(fmt.Sprintf("%s (%s)", one.Role, cmp.Or(one.Model, one.Backend)))
+		})
+		lines = append(lines, p.say("verdict.reviewed-by", "Reviewers", strings.Join(names, ", ")), p.independence(r, oneLine))
+	}
+	if len(r.Unread) > 0 {
+		const most = 5
+		names := each(r.Unread[:min(most, len(r.Unread))], func(u record.Unread) string { return oneLine(u.File) })
+		if len(r.Unread) > most {
+			names = append(names, "...")
+		}
+		lines = append(lines, p.say("verdict.unread")+": "+strings.Join(names, ", "))
+	}
+	return Findings(v.Findings, t) + strings.Join(append(lines, p.say("verdict.record", "Dir", r.Dir)), "\n")
+}

@@ -1,0 +1,132 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"parecer/internal/problem"
+	"parecer/internal/spec"
+	"parecer/internal/verdict"
+)
+
+// Step is where a branch is in the method. The workflows resume from it.
+type Step string
+
+// The steps, in the order of a story.
+const (
+	StepSetup       Step = "setup"
+	StepNewSpec     Step = "new-spec"
+	StepApproveSpec Step = "approve-spec"
+	StepPlan        Step = "plan"
+	StepTask        Step = "task"
+	StepWork        Step = "work" // a branch with no plan, and no change yet
+	StepReview      Step = "review"
+	StepTriage      Step = "triage"
+	StepCommit      Step = "commit"
+	StepFinal       Step = "final"
+	StepPush        Step = "push"
+	StepPR          Step = "pr"
+	StepMerged      Step = "merged"
+)
+
+// Status is where a branch stands.
+type Status struct {
+	Branch, Folder string
+	Spec           *spec.Spec
+	Plan           *spec.Plan
+	Reviewed       bool
+	Used, Cap      int              // failed rounds since the last pass
+	Findings       []verdict.Merged // those that block
+	Step           Step
+	Why            string // a key of the status catalogue, after "why-"
+	Next           string
+}
+
+// StatusJSON is the object of "status --json".
+type StatusJSON struct {
+	Branch   string        `json:"branch"`
+	Folder   string        `json:"folder"`
+	Spec     *specJSON     `json:"spec"`
+	Plan     *planJSON     `json:"plan"`
+	Reviewed bool          `json:"reviewed"`
+	Rounds   roundsJSON    `json:"rounds"`
+	Findings []FindingJSON `json:"findings"`
+	Step     Step          `json:"step"`
+	Next     string        `json:"next"`
+}
+
+type specJSON struct {
+	Approved bool `json:"approved"`
+	Criteria int  `json:"criteria"`
+}
+
+type planJSON struct {
+	Tasks int     `json:"tasks"`
+	Done  int     `json:"done"`
+	Next  *string `json:"next"`
+}
+
+type roundsJSON struct {
+	Used int `json:"used"`
+	Cap  int `json:"cap"`
+}
+
+// JSON is the status for programs.
+func (s Status) JSON() StatusJSON {
+	out := StatusJSON{
+		Branch: s.Branch, Folder: s.Folder, Reviewed: s.Reviewed, Rounds: roundsJSON{s.Used, s.Cap},
+		Findings: FindingsJSON(s.Findings), Step: s.Step, Next: s.Next,
+	}
+	if s.Spec != nil {
+		out.Spec = &specJSON{s.Spec.Approved, len(s.Spec.Criteria)}
+	}
+	if s.Plan != nil {
+		out.Plan = &planJSON{Tasks: len(s.Plan.Tasks), Done: s.Plan.Done()}
+		if next := s.Plan.Next(); next != nil {
+			out.Plan.Next = &next.Number
+		}
+	}
+	return out
+}
+
+// Text is the status for a terminal.
+func (s Status) Text(t problem.Translator) string {
+	p := phrases(t)
+	var b strings.Builder
+	row := func(label, value string) { fmt.Fprintf(&b, "%-9s %s\n", p.say("status."+label), value) }
+	if s.Branch != "" {
+		row("branch", s.Branch)
+	}
+	switch {
+	case s.Spec == nil:
+	case s.Spec.Approved:
+		row("spec", p.count("status.approved", len(s.Spec.Criteria), "Folder", s.Folder))
+	default:
+		row("spec", p.count("status.draft", len(s.Spec.Criteria), "Folder", s.Folder))
+	}
+	if s.Plan != nil {
+		row("tasks", p.count("status.done", len(s.Plan.Tasks), "Done", strconv.Itoa(s.Plan.Done())))
+		for _, task := range s.Plan.Tasks {
+			box := "[ ]"
+			if task.Done {
+				box = "[x]"
+			}
+			fmt.Fprintf(&b, "  %s %s %s\n", box, task.Number, oneLine(task.Title))
+		}
+	}
+	if s.Step != StepSetup && s.Step != StepNewSpec {
+		row("review", s.reviewLine(p))
+		b.WriteString(Findings(s.Findings, t))
+	}
+	fmt.Fprintf(&b, "\n%s\n%s", p.say("status.why-"+s.Why), p.say("status.next", "Command", s.Next))
+	return b.String()
+}
+
+func (s Status) reviewLine(p phrases) string {
+	state := p.say("status.unreviewed")
+	if s.Reviewed {
+		state = p.say("status.reviewed")
+	}
+	return state + "; " + p.count("status.rounds", s.Cap, "Used", strconv.Itoa(s.Used))
+}

@@ -1,0 +1,85 @@
+// Package render renders rounds and audits for people and for other programs.
+// Whatever a model or a student wrote stays text in every format.
+package render
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"parecer/internal/finding"
+	"parecer/internal/problem"
+	"parecer/internal/record"
+)
+
+// phrases says catalogue texts in the reader's language.
+type phrases problem.Translator
+
+func (p phrases) say(id string, pairs ...string) string { return p(problem.Say(id, pairs...)) }
+
+func (p phrases) count(id string, n int, pairs ...string) string {
+	return p(problem.Say(id, pairs...).N(n))
+}
+
+func (p phrases) severity(s finding.Severity) string {
+	switch s {
+	case finding.Critical:
+		return p.say("verdict.critical")
+	case finding.High:
+		return p.say("verdict.high")
+	case finding.Medium:
+		return p.say("verdict.medium")
+	default:
+		return p.say("verdict.low")
+	}
+}
+
+func (p phrases) subject(s record.Subject) string {
+	switch s.Kind() {
+	case record.Task:
+		return p.say("verdict.task", "Number", s.TaskNumber())
+	case record.Final:
+		return p.say("verdict.final")
+	case record.Plan:
+		return p.say("verdict.plan")
+	case record.Tests:
+		return p.say("verdict.tests")
+	default:
+		return p.say("verdict.change")
+	}
+}
+
+// oneLine takes line breaks and terminal controls out of a text.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Bidi_Control)
+	}), " ")
+}
+
+var (
+	markup = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`,
+			"<", "&lt;", ">", "&gt;", "&", "&amp;", "|", `\|`, "~", `\~`, "$", `\$`)
+	})
+	// On a forge, "@name" notifies someone and "fixes #7" closes an issue.
+	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\B@|#|/issues/)(\w)`) })
+)
+
+// escape makes a text inert in a Markdown sentence. Plain code spans stay, since they show their content as it is.
+func escape(text string) string {
+	spans := strings.Split(oneLine(text), "`")
+	if len(spans)%2 == 0 || strings.Contains(text, "``") {
+		spans = []string{oneLine(text)}
+	}
+	for i := 0; i < len(spans); i += 2 {
+		spans[i] = reference().ReplaceAllString(markup().Replace(spans[i]), "$1&#8203;$2")
+	}
+	return strings.Join(spans, "`")
+}
+
+// cell makes a text inert in a Markdown table, where a bar ends even a code span.
+func cell(text string) string { return markup().Replace(oneLine(text)) }
+
+// code shows a path or a name as a code span.
+func code(text string) string { return "`" + strings.ReplaceAll(oneLine(text), "`", "'") + "`" }

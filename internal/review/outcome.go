@@ -1,0 +1,66 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"parecer/internal/branch"
+	"parecer/internal/problem"
+	"parecer/internal/record"
+	"parecer/internal/verdict"
+)
+
+// Result is how a request for a round ended.
+type Result string
+
+// The results, as "review --json" names them.
+const (
+	Approved        Result = "approved"
+	Changes         Result = "changes"
+	NeedsPerson     Result = "needs-person"
+	Waived          Result = "waived"
+	NothingToReview Result = "nothing-to-review"
+	Failed          Result = "failed"
+	Waiting         Result = "waiting"
+)
+
+// Outcome is a result with the round behind it. Round.Dir is empty when none is stored.
+type Outcome struct {
+	Result   Result
+	Round    record.Round
+	Verdict  verdict.Verdict
+	Standing branch.Standing
+	Earlier  bool     // the round was stored before this request
+	Awaited  []Prompt // under Waiting, the replies still to be recorded
+}
+
+// outcomeOf judges a stored round.
+func outcomeOf(ctx context.Context, state *branch.State, round record.Round) (Outcome, error) {
+	standing, err := state.Standing(ctx, round.Subject.Kind())
+	o := Outcome{Result: Changes, Round: round, Verdict: verdict.Judge(round, state.Config.Gate.BlockOn), Standing: standing}
+	switch {
+	case err != nil:
+		return Outcome{Result: Failed}, err
+	case round.Waiver != nil:
+		o.Result = Waived
+	case o.Verdict.Passed:
+		o.Result = Approved
+	case standing.NeedsPerson() && slices.ContainsFunc(standing.Failed, func(r record.Round) bool { return r.Dir == round.Dir }):
+		o.Result = NeedsPerson
+	}
+	return o, nil
+}
+
+// Refusal is the error for a verdict that blocks; nil for any other.
+func (o Outcome) Refusal() error {
+	used, limit := strconv.Itoa(o.Standing.Used), strconv.Itoa(o.Standing.Cap)
+	switch o.Result {
+	case Changes:
+		return problem.New(problem.Blocked, "review.changes", "Used", used, "Cap", limit).N(len(o.Verdict.Blocking()))
+	case NeedsPerson:
+		return problem.New(problem.Person, "review.needs-person", "Used", used, "Cap", limit)
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,100 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"parecer/internal/branch"
+	"parecer/internal/disk"
+	"parecer/internal/finding"
+	"parecer/internal/problem"
+	"parecer/internal/record"
+	"parecer/internal/secret"
+	"parecer/internal/store"
+	"parecer/internal/verdict"
+)
+
+// Choice is a person's decision, as they give it.
+type Choice struct {
+	Action   record.Action
+	Finding  string // its id
+	Reason   string
+	Place    string           // of an added finding
+	Severity finding.Severity // of an added finding
+}
+
+// Latest is the round that triage is about.
+func Latest(ctx context.Context, state *branch.State) (Outcome, error) {
+	round, err := state.Latest(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if round == nil {
+		return Outcome{}, problem.New(problem.Usage, "triage.no-round")
+	}
+	return outcomeOf(ctx, state, *round)
+}
+
+// Triage appends a decision to a round and judges the round again.
+func Triage(ctx context.Context, state *branch.State, on Outcome, choice Choice, ob Observer) (Outcome, error) {
+	choice.Reason, _ = secret.Mask(strings.TrimSpace(choice.Reason))
+	decision, err := decide(on, choice)
+	if err != nil {
+		return on, err
+	}
+	if decision.Who, err = state.Repo.User(ctx); err != nil {
+		return on, err
+	}
+	decision.When = time.Now().UTC().Truncate(time.Second)
+
+	unlock, err := state.Lock(ctx, func() { ob.Note(problem.Say("review.waiting-for-lock")) })
+	if err != nil {
+		return on, err
+	}
+	defer unlock()
+	root, err := disk.Open(state.Repo.Root)
+	if err != nil {
+		return on, err
+	}
+	defer root.Close()
+	if _, err := store.Read(root.FS(), on.Round.Dir); err != nil {
+		return on, store.Altered(on.Round.Dir)
+	}
+	if err := store.Append(root, on.Round.Dir, decision); err != nil {
+		return on, err
+	}
+	return reread(ctx, state, on.Round.Dir)
+}
+
+func decide(on Outcome, choice Choice) (record.Decision, error) {
+	if choice.Reason == "" && (choice.Action == record.Reject || choice.Action == record.Add) {
+		command := strings.TrimSpace("parecer triage " + string(choice.Action) + " " + choice.Finding)
+		return record.Decision{}, problem.New(problem.Usage, "triage.no-reason", "Command", command)
+	}
+	switch choice.Action {
+	case record.AnotherRound:
+		if on.Result != NeedsPerson {
+			return record.Decision{}, problem.New(problem.Usage, "triage.not-capped",
+				"Used", strconv.Itoa(on.Standing.Used), "Cap", strconv.Itoa(on.Standing.Cap))
+		}
+		return record.Decision{Action: choice.Action, Reason: choice.Reason}, nil
+	case record.Add:
+		if on.Result == Waived {
+			return record.Decision{}, problem.New(problem.Usage, "triage.waived")
+		}
+		return record.Decision{
+			Finding: "F" + strconv.Itoa(len(on.Verdict.Findings)+1), Place: choice.Place, Problem: choice.Reason,
+			Action: choice.Action, Severity: choice.Severity,
+		}, nil
+	}
+	i := slices.IndexFunc(on.Verdict.Findings, func(f verdict.Merged) bool {
+		return strings.EqualFold(f.ID, choice.Finding) || f.ID == "F"+choice.Finding
+	})
+	if i < 0 {
+		return record.Decision{}, problem.New(problem.Usage, "triage.no-finding", "ID", choice.Finding, "Dir", on.Round.Dir).N(len(on.Verdict.Findings))
+	}
+	return verdict.Decide(on.Verdict.Findings[i], choice.Action, choice.Reason), nil
+}
