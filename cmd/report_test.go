@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"parecer/internal/render"
 )
 
 // semester leaves ../class with a team that followed the method, one that cut every corner, and a broken clone.
