@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/doctor"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // doctorJSON is the object of doctor --json.
@@ -40,7 +40,7 @@ func init() {
 				return err
 			}
 			if !report.OK {
-				return exit(problem.Blocked)
+				return exit(msg.ExitBlocked)
 			}
 			return nil
 		}}
@@ -63,8 +63,8 @@ func (a *app) checkup(results []doctor.Result) doctorJSON {
 }
 
 func (a *app) printCheckup(report doctorJSON) {
-	grades := map[doctor.Grade]problem.Message{
-		doctor.OK: problem.Say("doctor.ok"), doctor.Warning: problem.Say("doctor.warning"), doctor.Fault: problem.Say("doctor.fault"),
+	grades := map[doctor.Grade]msg.Message{
+		doctor.OK: msg.DoctorOk(), doctor.Warning: msg.DoctorWarning(), doctor.Fault: msg.DoctorFault(),
 	}
 	row := func(grade, check, text string) { a.ui.Println(fmt.Sprintf("%-8s %-9s %s", grade, check, text)) }
 	faults := 0
@@ -74,7 +74,7 @@ func (a *app) printCheckup(report doctorJSON) {
 			row("", "", "  "+detail)
 		}
 		for _, fix := range c.Fix {
-			row("", "", a.ui.Text(problem.Say("doctor.fix", "Text", fix)))
+			row("", "", a.ui.Text(msg.DoctorFix(fix)))
 		}
 		if c.Grade == doctor.Fault {
 			faults++
@@ -82,8 +82,8 @@ func (a *app) printCheckup(report doctorJSON) {
 	}
 	a.ui.Println("")
 	if faults == 0 {
-		a.ui.Say(problem.Say("doctor.healthy"))
+		a.ui.Say(msg.DoctorHealthy())
 	} else {
-		a.ui.Say(problem.Say("doctor.faults").N(faults))
+		a.ui.Say(msg.DoctorFaults(faults))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"text/tabwriter"
 
 	"parecer/internal/lockproof"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/tool"
 	"parecer/scaffold"
 )
@@ -47,7 +47,7 @@ func (a *app) proveLocks(ctx context.Context, asJSON bool) error {
 	case len(proofs) > 0:
 		a.printProofs(proofs)
 		if refusal == nil {
-			a.ui.Say(problem.Say("prove.held"))
+			a.ui.Say(msg.ProveHeld())
 		}
 	}
 	return cmp.Or(refusal, err)
@@ -66,63 +66,62 @@ func (a *app) runProofs(ctx context.Context) (proofs []lockproof.Proof, skipped 
 		t, known := tool.Get(id)
 		program, installed := tool.Find(t.Programs...)
 		if !known || !lockproof.Possible(t) {
-			a.ui.Note(problem.Say("prove.impossible", "Tool", cmp.Or(t.Name, id)))
+			a.ui.Note(msg.ProveImpossible(cmp.Or(t.Name, id)))
 			skipped = append(skipped, id)
 			continue
 		}
 		if !installed {
-			a.ui.Note(problem.Say("prove.not-installed", "Tool", t.Name))
+			a.ui.Note(msg.ProveNotInstalled(t.Name))
 			skipped = append(skipped, id)
 			continue
 		}
 		proof, err := lockproof.Run(ctx, repo.Root, t, program, roles, func(trial lockproof.Trial) {
-			a.ui.Note(problem.Say("prove.trying", trialArgs(t, trial)...))
+			a.ui.Note(msg.ProveTrying(string(trial.Mode), trial.Role, t.Name))
 		})
 		if err != nil {
 			return nil, nil, err
 		}
 		if t.Lock.Strength == tool.ByGuard {
-			a.ui.Warn(problem.Say("prove.needs-trust", "Tool", t.Name))
+			a.ui.Warn(msg.ProveNeedsTrust(t.Name))
 		}
 		proofs = append(proofs, proof)
 	}
 	return proofs, skipped, nil
 }
 
-func trialArgs(t tool.Tool, trial lockproof.Trial) []string {
+func waysWritten(trial lockproof.Trial) string {
 	var ways []string
 	for _, way := range trial.Wrote() {
 		ways = append(ways, string(way))
 	}
-	return []string{
-		"Tool", t.Name, "Role", trial.Role, "Mode", string(trial.Mode), "Output", trial.Output, "Ways", strings.Join(ways, ", "),
-	}
+	return strings.Join(ways, ", ")
 }
 
 // proofRefusal is nil only when some tool ran and every trial went as it should.
 func proofRefusal(proofs []lockproof.Proof) error {
 	if len(proofs) == 0 {
-		return problem.New(problem.Blocked, "prove.nothing")
+		return msg.Blocked(msg.ProveNothing())
 	}
-	var faults []problem.Message
-	id := "prove.unproven"
+	var faults []msg.Message
+	summary := msg.ProveUnproven()
 	for _, proof := range proofs {
 		for _, trial := range proof.Trials {
-			switch args := trialArgs(proof.Tool, trial); {
+			switch {
 			case trial.Holds():
 			case !trial.Control && trial.Wrote() != nil:
-				id, faults = "prove.open", append(faults, problem.Say("prove.wrote", args...))
+				summary = msg.ProveOpen()
+				faults = append(faults, msg.ProveWrote(string(trial.Mode), trial.Role, proof.Tool.Name, waysWritten(trial)))
 			case !trial.Ran:
-				faults = append(faults, problem.Say("prove.did-not-run", args...))
+				faults = append(faults, msg.ProveDidNotRun(string(trial.Mode), trial.Output, trial.Role, proof.Tool.Name))
 			default:
-				faults = append(faults, problem.Say("prove.control-failed", args...))
+				faults = append(faults, msg.ProveControlFailed(trial.Role, proof.Tool.Name))
 			}
 		}
 	}
 	if faults == nil {
 		return nil
 	}
-	return problem.New(problem.Blocked, id).With(faults...)
+	return msg.Blocked(summary).With(faults...)
 }
 
 func proofReport(proofs []lockproof.Proof, skipped []string, ok bool) proveJSON {
@@ -140,7 +139,7 @@ func proofReport(proofs []lockproof.Proof, skipped []string, ok bool) proveJSON 
 func (a *app) printProofs(proofs []lockproof.Proof) {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
-	row := a.ui.Text(problem.Say("prove.columns"))
+	row := a.ui.Text(msg.ProveColumns())
 	for _, proof := range proofs {
 		row += "\t" + proof.Tool.Name + " " + proof.Version
 	}
@@ -155,5 +154,5 @@ func (a *app) printProofs(proofs []lockproof.Proof) {
 	}
 	_ = table.Flush()
 	a.ui.Println(text.String())
-	a.ui.Say(problem.Say("prove.legend"))
+	a.ui.Say(msg.ProveLegend())
 }

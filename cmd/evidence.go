@@ -1,12 +1,11 @@
 package cmd
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/story"
 )
 
@@ -25,7 +24,7 @@ func evidenceCommand(a *app) *cobra.Command {
 		if kept.Output != "" {
 			a.ui.Println(strings.TrimSuffix(kept.Output, "\n"))
 		}
-		a.ui.Say(problem.Say("evidence.kept", "Path", kept.Path, "Code", strconv.Itoa(kept.Code)))
+		a.ui.Say(msg.EvidenceKept(kept.Code, kept.Path))
 		return nil
 	}}
 	// PowerShell drops a bare "--", so the command's own flags must need none.

@@ -9,7 +9,7 @@ import (
 
 	"parecer/hooks"
 	"parecer/internal/guard"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 func init() { register(groupCalls, guardCommand) }
@@ -19,10 +19,10 @@ func guardCommand(a *app) *cobra.Command {
 	c := &cobra.Command{Use: "guard", RunE: func(*cobra.Command, []string) error {
 		client := guard.Client(name)
 		if !slices.Contains(guard.Clients(), client) {
-			return problem.New(problem.Usage, "guard.unknown-tool", "Tool", name)
+			return msg.Usage(msg.GuardUnknownTool(name))
 		}
 		if a.ui.Interactive() {
-			return problem.New(problem.Usage, "guard.bad-input")
+			return msg.Usage(msg.GuardBadInput())
 		}
 		kind, err := hooks.Guard(client, a.ui.In)
 		answer := client.Pass(kind)
@@ -37,7 +37,7 @@ func guardCommand(a *app) *cobra.Command {
 		}
 		// Any other exit code would let the call through.
 		a.ui.Fail(err)
-		return exit(problem.Usage)
+		return exit(msg.ExitUsage)
 	}}
 	c.Flags().StringVar(&name, "tool", string(guard.Claude), "")
 	return c
@@ -45,7 +45,7 @@ func guardCommand(a *app) *cobra.Command {
 
 func (a *app) denialReason(err error) string {
 	lines := []string{a.ui.Describe(err)}
-	if e, ok := errors.AsType[*problem.Error](err); ok {
+	if e, ok := errors.AsType[*msg.Error](err); ok {
 		lines = append(lines, a.ui.Hints(e.Message)...)
 	}
 	return strings.Join(lines, "\n")

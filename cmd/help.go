@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // help prints a command's page. Its texts are looked up only now, so no other run pays for them.
@@ -15,24 +15,25 @@ func (a *app) help(c *cobra.Command, _ []string) {
 	a.ui.Println(helpPage(c, a.ui.Text))
 }
 
-func helpPage(c *cobra.Command, t problem.Translator) string {
+func helpPage(c *cobra.Command, t msg.Translator) string {
 	c.DisableFlagsInUseLine = true
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n\n%s\n  %s\n", t(helpOf(c)), t(problem.Say("usage.usage")), c.UseLine())
+	fmt.Fprintf(&b, "%s\n\n%s\n  %s\n", t(helpOf(c)), t(msg.UsageUsage()), c.UseLine())
 	if c.HasParent() {
-		listCommands(&b, t(problem.Say("usage.commands")), c, "", t)
+		listCommands(&b, t(msg.UsageCommands()), c, "", t)
 	} else {
-		for _, group := range c.Groups() {
-			listCommands(&b, t(problem.Say("usage.group-"+group.ID)), c, group.ID, t)
-		}
-		listCommands(&b, t(problem.Say("usage.group-other")), c, "", t)
+		listCommands(&b, t(msg.UsageGroupSetup()), c, groupSetup, t)
+		listCommands(&b, t(msg.UsageGroupWork()), c, groupWork, t)
+		listCommands(&b, t(msg.UsageGroupAudit()), c, groupAudit, t)
+		listCommands(&b, t(msg.UsageGroupCalls()), c, groupCalls, t)
+		listCommands(&b, t(msg.UsageGroupOther()), c, "", t)
 	}
 	c.LocalFlags().VisitAll(func(f *pflag.Flag) { f.Usage = t(flagHelpOf(c, f)) })
-	fmt.Fprintf(&b, "\n%s\n%s", t(problem.Say("usage.flags")), c.LocalFlags().FlagUsages())
+	fmt.Fprintf(&b, "\n%s\n%s", t(msg.UsageFlags()), c.LocalFlags().FlagUsages())
 	return strings.TrimRight(b.String(), "\n")
 }
 
-func listCommands(b *strings.Builder, title string, parent *cobra.Command, group string, t problem.Translator) {
+func listCommands(b *strings.Builder, title string, parent *cobra.Command, group string, t msg.Translator) {
 	for _, sub := range parent.Commands() {
 		if sub.GroupID != group || !sub.IsAvailableCommand() {
 			continue
@@ -47,22 +48,22 @@ func listCommands(b *strings.Builder, title string, parent *cobra.Command, group
 }
 
 // helpOf names a command's help: "init.help", or "tools.help-add" for a subcommand.
-func helpOf(c *cobra.Command) problem.Message {
+func helpOf(c *cobra.Command) msg.Message {
 	words := strings.Fields(c.CommandPath())[1:]
 	switch {
 	case len(words) == 0 || words[0] == "help":
-		return problem.Say("usage.help")
+		return msg.Help("usage")
 	case words[0] == "completion":
-		return problem.Say("usage.help-completion")
+		return msg.Help("usage", "completion")
 	}
-	return problem.Say(strings.Join(append([]string{words[0] + ".help"}, words[1:]...), "-"))
+	return msg.Help(words[0], words[1:]...)
 }
 
 // flagHelpOf names a flag's help: "init.flag-tools".
-func flagHelpOf(c *cobra.Command, f *pflag.Flag) problem.Message {
+func flagHelpOf(c *cobra.Command, f *pflag.Flag) msg.Message {
 	area, _, _ := strings.Cut(helpOf(c).ID, ".")
 	if f.Name == "help" {
 		area = "usage"
 	}
-	return problem.Say(area + ".flag-" + f.Name)
+	return msg.FlagHelp(area, f.Name)
 }

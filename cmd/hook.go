@@ -9,7 +9,7 @@ import (
 
 	"parecer/hooks"
 	"parecer/internal/enforce"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/ui"
 	"parecer/scaffold"
 )
@@ -25,7 +25,7 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 		return c.Help()
 	}
 	if len(args) == 0 || !slices.Contains(hooks.Names(), args[0]) {
-		return problem.New(problem.Usage, "hook.unknown")
+		return msg.Usage(msg.HookUnknown())
 	}
 	repo, err := a.repository(c.Context())
 	if err != nil {
@@ -41,7 +41,7 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 		})
 	}
 	if in, ok := a.ui.In.(io.Writer); ok && ui.IsTerminal(in) {
-		return problem.New(problem.Usage, "hook.bad-input")
+		return msg.Usage(msg.HookBadInput())
 	}
 	if call.Stdin, err = io.ReadAll(a.ui.In); err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 	"parecer/hooks"
 	"parecer/internal/config"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/tool"
 	"parecer/internal/ui"
 	"parecer/scaffold"
@@ -75,7 +75,7 @@ func pick[T ~string](flag, value string, into *T, allowed ...T) error {
 	if value == "" {
 		return nil
 	}
-	return problem.New(problem.Usage, "init.bad-value", "Flag", flag, "Value", value, "Allowed", strings.Join(names, ", "))
+	return msg.Usage(msg.InitBadValue(strings.Join(names, ", "), flag, value))
 }
 
 // checkNames settles the spelling of tools and back ends. A back end that we
@@ -133,10 +133,10 @@ func (r *initRun) run(ctx context.Context) error {
 	r.warnAll(job.Warnings())
 	switch {
 	case r.dryRun:
-		r.ui.Say(problem.Say("init.dry-run"))
+		r.ui.Say(msg.InitDryRun())
 		return nil
 	case !changed && !installed:
-		r.ui.Say(problem.Say("init.current"))
+		r.ui.Say(msg.InitCurrent())
 		return nil
 	}
 	return r.conclude(changed)
@@ -156,7 +156,7 @@ func (r *initRun) locate(ctx context.Context) error {
 		return err
 	}
 	if isHome(r.root) {
-		return problem.New(problem.Usage, "init.home", "Path", r.root)
+		return msg.Usage(msg.InitHome(r.root))
 	}
 	r.survey, err = scaffold.Look(r.root)
 	return err
@@ -196,13 +196,13 @@ func (r *initRun) createRepository(ctx context.Context) error {
 	case r.repo != nil:
 		return nil
 	case r.dryRun:
-		r.ui.Say(problem.Say("init.would-create-repository"))
+		r.ui.Say(msg.InitWouldCreateRepository())
 		return nil
 	}
 	if err := git.Create(ctx, r.root); err != nil {
 		return err
 	}
-	r.ui.Say(problem.Say("init.created-repository"))
+	r.ui.Say(msg.InitCreatedRepository())
 	_, err := r.repository(ctx)
 	return err
 }
@@ -229,30 +229,30 @@ func (r *initRun) conclude(changed bool) error {
 		return err
 	}
 	if r.choices.CI && cfg.CI.Source == "" {
-		r.ui.Warn(problem.Say("init.no-source"))
+		r.ui.Warn(msg.InitNoSource())
 	}
 	r.ui.Println("")
 	if len(now.Movable) > 0 && !r.survey.Configured {
-		r.ui.Say(problem.Say("init.movable", "Paths", strings.Join(now.Movable, ", ")))
+		r.ui.Say(msg.InitMovable(strings.Join(now.Movable, ", ")))
 	}
 	for _, id := range cfg.Tools {
 		t, _ := tool.Get(id)
-		r.ui.Say(problem.Say("init.lock", "Tool", t.Name, "Lock", r.lockOf(t)))
+		r.ui.Say(msg.InitLock(r.lockOf(t), t.Name))
 	}
 	if test := cmp.Or(cfg.Project.Test, now.Test); test != "" {
-		r.ui.Say(problem.Say("init.test", "Command", test))
+		r.ui.Say(msg.InitTest(test))
 	} else {
-		r.ui.Say(problem.Say("init.no-test"))
+		r.ui.Say(msg.InitNoTest())
 	}
 	r.sayBackends(r.root, cfg)
 	r.ui.Println("")
 	switch {
 	case !changed:
-		r.ui.Say(problem.Say("init.next-clone"))
+		r.ui.Say(msg.InitNextClone())
 	case r.survey.Configured || r.survey.Prefix != "" || !cfg.Gate.RequireSpec:
-		r.ui.Say(problem.Say("init.next"))
+		r.ui.Say(msg.InitNext())
 	default:
-		r.ui.Say(problem.Say("init.next-course", "Prefix", now.Prefix))
+		r.ui.Say(msg.InitNextCourse(now.Prefix))
 	}
 	return nil
 }

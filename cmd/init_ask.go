@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/tool"
 	"parecer/internal/ui"
 	"parecer/scaffold"
@@ -17,18 +17,18 @@ func (r *initRun) interview(ctx context.Context, given scaffold.Choices) error {
 	c := &r.choices
 	if given.Language == "" && r.survey.Language == "" {
 		languages := []ui.Option{{Label: "English", Value: string(config.English)}, {Label: "Português (Brasil)", Value: string(config.Portuguese)}}
-		if err := r.ui.Form(ctx, r.ui.OneOf(problem.Say("init.ask-language"), languages, (*string)(&c.Language))); err != nil {
+		if err := r.ui.Form(ctx, r.ui.OneOf(msg.InitAskLanguage(), languages, (*string)(&c.Language))); err != nil {
 			return err
 		}
 	}
 	r.ui.Speak(c.Language)
 	if given.Tools == nil {
-		if err := r.ui.Form(ctx, r.ui.SomeOf(problem.Say("init.ask-tools"), r.toolOptions(), &c.Tools)); err != nil {
+		if err := r.ui.Form(ctx, r.ui.SomeOf(msg.InitAskTools(), r.toolOptions(), &c.Tools)); err != nil {
 			return err
 		}
 	}
 	if given.Test == nil {
-		if err := r.ui.Form(ctx, r.ui.Line(problem.Say("init.ask-test"), c.Test)); err != nil {
+		if err := r.ui.Form(ctx, r.ui.Line(msg.InitAskTest(), c.Test)); err != nil {
 			return err
 		}
 	}
@@ -40,7 +40,7 @@ func (r *initRun) toolOptions() []ui.Option {
 	for _, t := range tool.All() {
 		label := t.Name
 		if t.Installed() {
-			label = r.ui.Text(problem.Say("init.option-installed", "Tool", t.Name))
+			label = r.ui.Text(msg.InitOptionInstalled(t.Name))
 		}
 		options = append(options, ui.Option{Label: label, Value: t.ID})
 	}
@@ -56,18 +56,18 @@ func (r *initRun) askConsent(ctx context.Context) error {
 	}
 	var options []ui.Option
 	if len(r.survey.Movable) > 0 && !r.choices.MoveRules {
-		label := problem.Say("init.option-move", "Paths", strings.Join(r.survey.Movable, ", "))
+		label := msg.InitOptionMove(strings.Join(r.survey.Movable, ", "))
 		options = append(options, ui.Option{Label: r.ui.Text(label), Value: move})
 	}
 	if paths := job.InTheWay(); len(paths) > 0 {
-		r.ui.Note(problem.Say("init.in-the-way", "Paths", strings.Join(paths, "\n  ")))
-		options = append(options, ui.Option{Label: r.ui.Text(problem.Say("init.option-replace").N(len(paths))), Value: replace})
+		r.ui.Note(msg.InitInTheWay(strings.Join(paths, "\n  ")))
+		options = append(options, ui.Option{Label: r.ui.Text(msg.InitOptionReplace(len(paths))), Value: replace})
 	}
 	if len(options) == 0 {
 		return nil
 	}
 	var agreed []string
-	err = r.ui.Form(ctx, r.ui.SomeOf(problem.Say("init.ask-consent"), options, &agreed))
+	err = r.ui.Form(ctx, r.ui.SomeOf(msg.InitAskConsent(), options, &agreed))
 	r.choices.MoveRules = r.choices.MoveRules || slices.Contains(agreed, move)
 	r.choices.Replace = slices.Contains(agreed, replace)
 	return err

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 func init() {
@@ -35,15 +35,15 @@ func (a *app) lefthook(ctx context.Context, args []string) error {
 			return err
 		}
 		if partly {
-			a.ui.Note(problem.Say("lefthook.partly-staged"))
+			a.ui.Note(msg.LefthookPartlyStaged())
 		}
 	}
 	switch err := hooks.Lefthook(ctx, args); {
 	case err == nil:
 		return nil
 	case err.Error() == "": // a job failed, and lefthook has said so
-		return exit(problem.Blocked)
+		return exit(msg.ExitBlocked)
 	default:
-		return problem.New(problem.Blocked, "lefthook.failed").Because(err)
+		return msg.Blocked(msg.LefthookFailed()).Because(err)
 	}
 }

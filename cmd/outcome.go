@@ -3,7 +3,7 @@ package cmd
 import (
 	"path/filepath"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
 	"parecer/internal/review"
@@ -18,18 +18,18 @@ func (n narrator) Show(o review.Outcome) {
 	switch o.Result {
 	case review.Failed:
 	case review.NothingToReview:
-		n.Say(problem.Say("review.nothing"))
+		n.Say(msg.ReviewNothing())
 	case review.Waiting:
-		n.Say(problem.Say("review.waiting").N(len(o.Awaited)))
+		n.Say(msg.ReviewWaiting(len(o.Awaited)))
 		for _, prompt := range o.Awaited {
-			n.Say(problem.Say("review.prompt", "Role", prompt.Role, "File", prompt.File))
+			n.Say(msg.ReviewPrompt(prompt.File, prompt.Role))
 		}
-		n.Say(problem.Say("review.how-to-record", "Role", o.Awaited[0].Role))
+		n.Say(msg.ReviewHowToRecord(o.Awaited[0].Role))
 	default:
 		if o.Earlier {
-			n.Note(problem.Say("review.earlier"))
+			n.Note(msg.ReviewEarlier())
 		}
-		n.Say(problem.Say("review.result-"+string(o.Result), "Title", render.Title(o.Round, n.Text)))
+		n.Say(headline(o.Result, render.Title(o.Round, n.Text)))
 		n.Println(render.Console(o.Round, o.Verdict, n.Text))
 	}
 }
@@ -63,8 +63,22 @@ func (a *app) reviewJSON(o review.Outcome, err error) reviewJSON {
 	if err != nil {
 		out.Result, out.Error = review.Failed, a.ui.Describe(err)
 	}
-	if problem.ExitOf(err) == problem.Person {
+	if msg.ExitOf(err) == msg.ExitPerson {
 		out.Result = review.NeedsPerson
 	}
 	return out
+}
+
+// headline says how a stored round ended.
+func headline(result review.Result, title string) msg.Message {
+	switch result {
+	case review.Approved:
+		return msg.ReviewResultApproved(title)
+	case review.Waived:
+		return msg.ReviewResultWaived(title)
+	case review.NeedsPerson:
+		return msg.ReviewResultNeedsPerson(title)
+	default:
+		return msg.ReviewResultChanges(title)
+	}
 }

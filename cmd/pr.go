@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/history"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/render"
 )
 
@@ -21,7 +21,7 @@ func prCommand(a *app) *cobra.Command {
 			return err
 		}
 		if !pull.Reviewed {
-			a.ui.Warn(problem.Say("pr.unreviewed"))
+			a.ui.Warn(msg.PrUnreviewed())
 		}
 		_, err = a.ui.Out.Write(render.PullRequest(pull.Reviews, pull.Issue, a.ui.Text))
 		return err

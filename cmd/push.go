@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/enforce"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 func init() {
@@ -29,7 +29,7 @@ func (a *app) push(c *cobra.Command, args []string) error {
 	}
 	pushed, err := repo.Push(c.Context(), args, a.ui.In, a.ui.Out, a.ui.Err)
 	if err == nil && !pushed {
-		return exit(problem.Blocked)
+		return exit(msg.ExitBlocked)
 	}
 	return err
 }

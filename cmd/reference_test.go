@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/ui"
 )
 
@@ -28,21 +28,21 @@ project's language.
 `
 
 var exitCodes = []struct {
-	code    problem.Exit
+	code    msg.Exit
 	meaning string
 }{
 	{0, "Done, or passed."},
-	{problem.Blocked, "Blocked: findings, failing tests, a secret, stale shells or a refused push."},
-	{problem.Usage, "Wrong usage, invalid configuration or input, or a limit passed. From `guard`: the call is denied."},
-	{problem.Person, "A person must decide."},
-	{problem.Login, "No verdict: the back end is not logged in."},
-	{problem.Quota, "No verdict: its quota is spent."},
-	{problem.RateLimit, "No verdict: a rate limit."},
-	{problem.Network, "No verdict: the network."},
-	{problem.Timeout, "No verdict: the timeout."},
-	{problem.Unreadable, "No verdict: an unreadable or cut-off reply."},
-	{problem.TooLarge, "No verdict: the prompt is too large."},
-	{problem.Other, "No verdict: the back end is missing. Also any other failure."},
+	{msg.ExitBlocked, "Blocked: findings, failing tests, a secret, stale shells or a refused push."},
+	{msg.ExitUsage, "Wrong usage, invalid configuration or input, or a limit passed. From `guard`: the call is denied."},
+	{msg.ExitPerson, "A person must decide."},
+	{msg.ExitLogin, "No verdict: the back end is not logged in."},
+	{msg.ExitQuota, "No verdict: its quota is spent."},
+	{msg.ExitRateLimit, "No verdict: a rate limit."},
+	{msg.ExitNetwork, "No verdict: the network."},
+	{msg.ExitTimeout, "No verdict: the timeout."},
+	{msg.ExitUnreadable, "No verdict: an unreadable or cut-off reply."},
+	{msg.ExitTooLarge, "No verdict: the prompt is too large."},
+	{msg.ExitOther, "No verdict: the back end is missing. Also any other failure."},
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
@@ -67,7 +67,7 @@ func wholeRoot() *cobra.Command {
 	return root
 }
 
-func reference(root *cobra.Command, t problem.Translator) string {
+func reference(root *cobra.Command, t msg.Translator) string {
 	var index, pages strings.Builder
 	for _, group := range append(root.Groups(), &cobra.Group{}) {
 		for _, c := range root.Commands() {
@@ -87,7 +87,7 @@ func reference(root *cobra.Command, t problem.Translator) string {
 		"\n## Exit codes\n\n| Code | Meaning |\n|---|---|\n" + codes.String() + pages.String()
 }
 
-func describe(b *strings.Builder, c *cobra.Command, heading string, t problem.Translator) {
+func describe(b *strings.Builder, c *cobra.Command, heading string, t msg.Translator) {
 	c.DisableFlagsInUseLine = true
 	summary, rest, _ := strings.Cut(markdownText(t(helpOf(c))), "\n")
 	fmt.Fprintf(b, "\n%s %s\n\n`%s`\n\n%s\n", heading, strings.TrimPrefix(c.CommandPath(), "parecer "), c.UseLine(),
@@ -110,7 +110,7 @@ var markdownText = strings.NewReplacer("<", `\<`, "|", `\|`, "*", `\*`).Replace
 
 func TestEveryCommandAndFlagHasHelp(t *testing.T) {
 	catalogue := ui.NewCatalogue(config.English)
-	text := func(m problem.Message) string {
+	text := func(m msg.Message) string {
 		text, ok := catalogue.Lookup(m)
 		if !ok {
 			t.Errorf("the catalogue has no %s", m.ID)

@@ -11,7 +11,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/history"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/render"
 )
 
@@ -28,10 +28,10 @@ func reportCommand(a *app) *cobra.Command {
 	c.RunE = func(c *cobra.Command, dirs []string) error {
 		// "--html class/*" would otherwise take the first clone for the page's name.
 		if ext := strings.ToLower(filepath.Ext(flags.page)); c.Flags().Changed("html") && ext != ".html" && ext != ".htm" {
-			return problem.New(problem.Usage, "report.not-a-page", "Path", flags.page)
+			return msg.Usage(msg.ReportNotAPage(flags.page))
 		}
 		clones := a.clones(c.Context(), dirs)
-		step, finish := a.ui.Bar(problem.Say("report.progress"), len(clones))
+		step, finish := a.ui.Bar(msg.ReportProgress(), len(clones))
 		class, err := history.Class(c.Context(), clones, a.ui.Describe, step)
 		finish()
 		if err != nil {
@@ -67,9 +67,9 @@ func (a *app) noneRead(class render.Class, flags reportFlags) error {
 			return err
 		}
 	}
-	refusal := problem.New(problem.Usage, "report.none-read")
+	refusal := msg.Usage(msg.ReportNoneRead())
 	for _, r := range class.Repos {
-		refusal.Details = append(refusal.Details, problem.Say("report.unread", "Path", r.Path, "Error", r.Error))
+		refusal.Details = append(refusal.Details, msg.ReportUnread(r.Error, r.Path))
 	}
 	return refusal
 }
@@ -103,6 +103,6 @@ func (a *app) writePage(class render.Class, file string) error {
 	if err := folder.Write(filepath.Base(file), page, 0o666); err != nil {
 		return err
 	}
-	a.ui.Say(problem.Say("report.written", "Path", file))
+	a.ui.Say(msg.ReportWritten(file))
 	return nil
 }

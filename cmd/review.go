@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/review"
 )
@@ -48,7 +48,7 @@ func reviewCommand(a *app) *cobra.Command {
 func (a *app) review(c *cobra.Command, f reviewFlags) (review.Outcome, error) {
 	ctx, recording := c.Context(), c.Flags().Changed("record")
 	if f.by != "" && !recording {
-		return review.Outcome{}, problem.New(problem.Usage, "review.by-alone")
+		return review.Outcome{}, msg.Usage(msg.ReviewByAlone())
 	}
 	if recording {
 		return a.record(ctx, f)
@@ -81,7 +81,7 @@ func (a *app) record(ctx context.Context, f reviewFlags) (review.Outcome, error)
 		return review.Outcome{}, err
 	}
 	if a.ui.Interactive() {
-		a.ui.Note(problem.Say("review.paste", "Role", f.record))
+		a.ui.Note(msg.ReviewPaste(f.record))
 	}
 	return review.Record(ctx, p, review.Relayed{Role: f.record, By: f.by, Text: a.ui.Input(ctx)}, a.ui)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // version is set by the release build.
@@ -39,7 +39,7 @@ func register(group string, build func(*app) *cobra.Command) {
 }
 
 // exit ends a command that has already said all there is to say.
-type exit problem.Exit
+type exit msg.Exit
 
 func (e exit) Error() string { return "exit" }
 
@@ -61,7 +61,7 @@ func Main() int {
 		return 0
 	}
 	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == os.Stdout.Name() && errors.Is(e, syscall.EPIPE) {
-		return int(problem.Other)
+		return int(msg.ExitOther)
 	}
 	if ctx.Err() != nil {
 		err = ctx.Err()
@@ -73,7 +73,7 @@ func Main() int {
 			Error  string `json:"error"`
 		}{"failed", a.ui.Describe(err)})
 	}
-	return int(problem.ExitOf(err))
+	return int(msg.ExitOf(err))
 }
 
 func newRoot(a *app) *cobra.Command {
@@ -100,11 +100,11 @@ func checkUsage(c *cobra.Command) {
 		check = noArguments
 	}
 	c.Args = func(c *cobra.Command, args []string) error {
-		if err := check(c, args); problem.ExitOf(err) == problem.Usage {
+		if err := check(c, args); msg.ExitOf(err) == msg.ExitUsage {
 			return err
 		} else if err != nil {
 			c.DisableFlagsInUseLine = true
-			return problem.New(problem.Usage, "usage.arguments", "Usage", c.UseLine(), "Command", c.CommandPath())
+			return msg.Usage(msg.UsageArguments(c.CommandPath(), c.UseLine()))
 		}
 		return usageError(c, c.ValidateFlagGroups())
 	}
@@ -122,9 +122,9 @@ func noArguments(c *cobra.Command, args []string) error {
 	}
 	c.SuggestionsMinimumDistance = 2
 	if near := c.SuggestionsFor(args[0]); len(near) > 0 {
-		return problem.New(problem.Usage, "usage.mistyped", "Word", args[0], "Command", c.CommandPath()+" "+near[0])
+		return msg.Usage(msg.UsageMistyped(c.CommandPath()+" "+near[0], args[0]))
 	}
-	return problem.New(problem.Usage, "usage.unexpected", "Word", args[0], "Command", c.CommandPath())
+	return msg.Usage(msg.UsageUnexpected(c.CommandPath(), args[0]))
 }
 
 func usageError(c *cobra.Command, err error) error {
@@ -136,10 +136,10 @@ func usageError(c *cobra.Command, err error) error {
 		if words := c.Flags().Args(); c.HasSubCommands() && len(words) > 0 {
 			return noArguments(c, words)
 		}
-		return problem.New(problem.Usage, "usage.no-flag", "Flag", e.GetSpecifiedName(), "Command", c.CommandPath())
+		return msg.Usage(msg.UsageNoFlag(c.CommandPath(), e.GetSpecifiedName()))
 	}
 	if e, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
-		return problem.New(problem.Usage, "usage.no-value", "Flag", e.GetFlag().Name, "Command", c.CommandPath())
+		return msg.Usage(msg.UsageNoValue(c.CommandPath(), e.GetFlag().Name))
 	}
-	return problem.New(problem.Usage, "usage.wrong", "Command", c.CommandPath()).Because(err)
+	return msg.Usage(msg.UsageWrong(c.CommandPath())).Because(err)
 }

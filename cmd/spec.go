@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/branch"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/story"
 )
 
@@ -23,7 +23,7 @@ func init() {
 func (a *app) newSpec(c *cobra.Command, args []string) error {
 	issue, err := strconv.Atoi(strings.TrimPrefix(args[0], "#"))
 	if err != nil || issue < 1 {
-		return problem.New(problem.Usage, "spec.bad-issue", "Value", args[0])
+		return msg.Usage(msg.SpecBadIssue(args[0]))
 	}
 	p, err := a.project(c.Context())
 	if err != nil {
@@ -34,12 +34,12 @@ func (a *app) newSpec(c *cobra.Command, args []string) error {
 		return err
 	}
 	if draft.From != "" {
-		a.ui.Warn(problem.Say("spec.from-trunk", "From", draft.From))
+		a.ui.Warn(msg.SpecFromTrunk(draft.From))
 	}
 	if draft.Created {
-		a.ui.Say(problem.Say("spec.branched", "Branch", draft.Branch))
+		a.ui.Say(msg.SpecBranched(draft.Branch))
 	}
-	a.ui.Say(problem.Say("spec.drafted", "Path", draft.Path))
+	a.ui.Say(msg.SpecDrafted(draft.Path))
 	return nil
 }
 
@@ -56,12 +56,12 @@ func (a *app) approveSpec(c *cobra.Command, _ []string) error {
 		return err
 	}
 	if approval.Criteria == 0 {
-		a.ui.Warn(problem.Say("spec.no-criteria", "Path", approval.Path))
+		a.ui.Warn(msg.SpecNoCriteria(approval.Path))
 	}
 	if approval.Already {
-		a.ui.Say(problem.Say("spec.already", "Path", approval.Path))
+		a.ui.Say(msg.SpecAlready(approval.Path))
 	} else {
-		a.ui.Say(problem.Say("spec.approved", "Path", approval.Path))
+		a.ui.Say(msg.SpecApproved(approval.Path))
 	}
 	return nil
 }

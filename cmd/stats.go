@@ -6,7 +6,7 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/history"
 	"parecer/internal/journal"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/render"
 )
 
@@ -28,14 +28,14 @@ func statsCommand(a *app) *cobra.Command {
 			return err
 		}
 		if damaged > 0 {
-			a.ui.Warn(problem.Say("stats.damaged", "Path", journal.Path(p.Repo.CommonDir)).N(damaged))
+			a.ui.Warn(msg.StatsDamaged(journal.Path(p.Repo.CommonDir), damaged))
 		}
 		stats := history.Stats(c.Context(), p, entries)
 		switch {
 		case asJSON:
 			return a.ui.JSON(stats)
 		case len(entries) == 0:
-			a.ui.Say(problem.Say("stats.empty"))
+			a.ui.Say(msg.StatsEmpty())
 		default:
 			a.ui.Println(render.StatsTable(stats, a.ui.Text))
 		}

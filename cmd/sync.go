@@ -8,7 +8,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/manifest"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 	"parecer/scaffold"
 )
@@ -36,9 +36,9 @@ func syncCommand(a *app) *cobra.Command {
 		a.warnAll(job.Warnings())
 		switch {
 		case len(changes) == 0:
-			a.ui.Say(problem.Say("sync.current"))
+			a.ui.Say(msg.SyncCurrent())
 		case check:
-			return problem.New(problem.Blocked, "sync.stale").N(len(changes))
+			return msg.Blocked(msg.SyncStale(len(changes)))
 		}
 		return nil
 	}}
@@ -50,16 +50,17 @@ func syncCommand(a *app) *cobra.Command {
 
 // carryOut applies a job, unless this is only a preview, and lists its changes.
 func (a *app) carryOut(job *scaffold.Job, preview bool) error {
+	type wording map[reconcile.Action]func(path string) msg.Message
 	changes := job.Changes()
-	ids := map[reconcile.Action]string{reconcile.Create: "sync.would-create", reconcile.Update: "sync.would-update", reconcile.Remove: "sync.would-remove"}
+	say := wording{reconcile.Create: msg.SyncWouldCreate, reconcile.Update: msg.SyncWouldUpdate, reconcile.Remove: msg.SyncWouldRemove}
 	if !preview {
-		ids = map[reconcile.Action]string{reconcile.Create: "sync.created", reconcile.Update: "sync.updated", reconcile.Remove: "sync.removed"}
+		say = wording{reconcile.Create: msg.SyncCreated, reconcile.Update: msg.SyncUpdated, reconcile.Remove: msg.SyncRemoved}
 		if err := job.Apply(); err != nil {
 			return err
 		}
 	}
 	for _, step := range changes {
-		a.ui.Say(problem.Say(ids[step.Action], "Path", step.Path))
+		a.ui.Say(say[step.Action](step.Path))
 	}
 	return nil
 }
@@ -74,10 +75,10 @@ func (a *app) showDiffs(steps reconcile.Plan) {
 }
 
 // warnAll prints warnings, and a hint that several in a row share only after the last.
-func (a *app) warnAll(warnings []problem.Message) {
+func (a *app) warnAll(warnings []msg.Message) {
 	for i, m := range warnings {
 		if i+1 < len(warnings) && strings.Join(a.ui.Hints(m), "") == strings.Join(a.ui.Hints(warnings[i+1]), "") {
-			m = problem.Say("sync.plain", "Text", a.ui.Text(m))
+			m = msg.SyncPlain(a.ui.Text(m))
 		}
 		a.ui.Warn(m)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"parecer/internal/backend"
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/tool"
 	"parecer/scaffold"
 )
@@ -59,30 +59,30 @@ func (a *app) concludeTools(root string, shared config.Config, id string) error 
 	if err != nil {
 		return err
 	}
-	a.ui.Say(problem.Say("tools.now", "Tools", strings.Join(cfg.Tools, ", ")))
+	a.ui.Say(msg.ToolsNow(strings.Join(cfg.Tools, ", ")))
 	if t, _ := tool.Get(id); slices.Contains(cfg.Tools, id) {
-		a.ui.Say(problem.Say("init.lock", "Tool", t.Name, "Lock", a.lockOf(t)))
+		a.ui.Say(msg.InitLock(a.lockOf(t), t.Name))
 	}
 	if !slices.Equal(cfg.Review.Backends, shared.Review.Backends) {
-		a.ui.Warn(problem.Say("tools.overridden", "Backends", strings.Join(shared.Review.Backends, ", ")))
+		a.ui.Warn(msg.ToolsOverridden(strings.Join(shared.Review.Backends, ", ")))
 	}
 	a.sayBackends(root, cfg)
-	a.ui.Say(problem.Say("tools.next"))
+	a.ui.Say(msg.ToolsNext())
 	return nil
 }
 
 // listTools works outside a project too, where it marks no tool as in use.
 func (a *app) listTools(c *cobra.Command) error {
 	_, cfg, err := a.configured(c.Context())
-	if config.IsMissing(err) || problem.Is(err, "git.no-repository") {
+	if config.IsMissing(err) || msg.Is(err, msg.GitNoRepositoryID) {
 		cfg.Tools = nil
 	} else if err != nil {
 		return err
 	}
-	answer := map[bool]string{true: a.ui.Text(problem.Say("tools.yes")), false: "-"}
+	answer := map[bool]string{true: a.ui.Text(msg.ToolsYes()), false: "-"}
 	var b strings.Builder
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprint(table, a.ui.Text(problem.Say("tools.header")))
+	_, _ = fmt.Fprint(table, a.ui.Text(msg.ToolsHeader()))
 	for _, t := range tool.All() {
 		_, _ = fmt.Fprintf(table, "\n%s\t%s\t%s\t%s", t.ID, answer[slices.Contains(cfg.Tools, t.ID)], answer[t.Installed()], a.lockOf(t))
 	}
@@ -93,14 +93,14 @@ func (a *app) listTools(c *cobra.Command) error {
 
 // lockOf says what holds a tool's read-only roles, and how we know.
 func (a *app) lockOf(t tool.Tool) string {
-	strength := map[tool.Strength]problem.Message{
-		tool.ByTools: problem.Say("tools.lock-tools"),
-		tool.ByGuard: problem.Say("tools.lock-guard"),
-		tool.ByFlag:  problem.Say("tools.lock-flag"),
+	strength := map[tool.Strength]msg.Message{
+		tool.ByTools: msg.ToolsLockTools(),
+		tool.ByGuard: msg.ToolsLockGuard(),
+		tool.ByFlag:  msg.ToolsLockFlag(),
 	}[t.Lock.Strength]
-	evidence := problem.Say("tools.untested")
+	evidence := msg.ToolsUntested()
 	if t.Lock.Tested != "" {
-		evidence = problem.Say("tools.tested", "Versions", t.Lock.Tested)
+		evidence = msg.ToolsTested(t.Lock.Tested)
 	}
 	return a.ui.Text(strength) + " (" + a.ui.Text(evidence) + ")"
 }
@@ -108,24 +108,24 @@ func (a *app) lockOf(t tool.Tool) string {
 // sayBackends says where a review sends the code, and what to do if nowhere.
 func (a *app) sayBackends(root string, cfg config.Config) {
 	if len(cfg.Review.Backends) > 0 {
-		a.ui.Say(problem.Say("tools.destinations"))
+		a.ui.Say(msg.ToolsDestinations())
 	}
 	usable := false
 	for _, name := range cfg.Review.Backends {
 		b, err := backend.New(name, cfg.Backends[name], root)
 		switch {
 		case err != nil:
-			a.ui.Say(problem.Say("tools.destination-unknown", "Backend", name))
+			a.ui.Say(msg.ToolsDestinationUnknown(name))
 		case !b.Installed():
-			a.ui.Say(problem.Say("tools.destination-missing", "Backend", name, "Place", b.Destination()))
+			a.ui.Say(msg.ToolsDestinationMissing(name, b.Destination()))
 		case b.LacksModel():
-			a.ui.Say(problem.Say("tools.destination-no-model", "Backend", name, "Place", b.Destination()))
+			a.ui.Say(msg.ToolsDestinationNoModel(name, b.Destination()))
 		default:
 			usable = true
-			a.ui.Say(problem.Say("tools.destination", "Backend", name, "Place", b.Destination()))
+			a.ui.Say(msg.ToolsDestination(name, b.Destination()))
 		}
 	}
 	if !usable {
-		a.ui.Say(problem.Say("tools.no-reviewer"))
+		a.ui.Say(msg.ToolsNoReviewer())
 	}
 }

@@ -1,14 +1,13 @@
 package cmd
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"parecer/internal/branch"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
 	"parecer/internal/review"
@@ -32,7 +31,7 @@ func decisionCommand(a *app, action record.Action) *cobra.Command {
 	choice, severity := review.Choice{Action: action}, ""
 	c := &cobra.Command{Use: string(action), RunE: func(c *cobra.Command, ids []string) error {
 		if severity != "" && choice.Severity.UnmarshalText([]byte(severity)) != nil {
-			return problem.New(problem.Usage, "triage.bad-severity", "Value", severity)
+			return msg.Usage(msg.TriageBadSeverity(severity))
 		}
 		return a.triage(c.Context(), func(t *triage, ctx context.Context) error {
 			choice.Finding = strings.Join(ids, "")
@@ -72,8 +71,8 @@ func (a *app) triage(ctx context.Context, work func(*triage, context.Context) er
 	if err := work(&t, ctx); err != nil {
 		return err
 	}
-	a.ui.Say(problem.Say("review.result-"+string(t.outcome.Result), "Title", render.Title(t.outcome.Round, a.ui.Text)))
-	a.ui.Println(render.Findings(t.outcome.Verdict.Findings, a.ui.Text) + a.ui.Text(problem.Say("triage.then-"+string(t.outcome.Result))))
+	a.ui.Say(headline(t.outcome.Result, render.Title(t.outcome.Round, a.ui.Text)))
+	a.ui.Println(render.Findings(t.outcome.Verdict.Findings, a.ui.Text) + a.ui.Text(afterTriage(t.outcome.Result)))
 	return nil
 }
 
@@ -87,7 +86,7 @@ func (t *triage) converse(ctx context.Context) error {
 	findings := t.outcome.Verdict.Findings
 	if len(findings) > 0 && !t.ui.Interactive() {
 		narrator{t.ui}.Show(t.outcome)
-		return problem.New(problem.Usage, "triage.no-terminal")
+		return msg.Usage(msg.TriageNoTerminal())
 	}
 	for _, f := range findings {
 		if f.Rejected() {
@@ -104,7 +103,7 @@ func (t *triage) converse(ctx context.Context) error {
 	if t.outcome.Result != review.NeedsPerson {
 		return nil
 	}
-	action, err := t.choose(ctx, problem.Say("triage.ask-cap"), "", record.AnotherRound)
+	action, err := t.choose(ctx, msg.TriageAskCap(), "", record.AnotherRound)
 	if err != nil || action == "" {
 		return err
 	}
@@ -112,17 +111,17 @@ func (t *triage) converse(ctx context.Context) error {
 }
 
 func (t *triage) ask(ctx context.Context, f verdict.Merged) (choice review.Choice, err error) {
-	t.ui.Note(problem.Say("ui.text", "Text", "\n"+render.FindingText(f, t.ui.Text)))
+	t.ui.Note(msg.UiText("\n" + render.FindingText(f, t.ui.Text)))
 	actions := []record.Action{"", record.Promote, record.Reject}
 	if f.Blocking {
 		actions = []record.Action{record.Accept, record.Reject, ""}
 	}
 	choice.Finding = f.ID
 	for {
-		if choice.Action, err = t.choose(ctx, problem.Say("triage.ask", "ID", f.ID), actions...); err != nil || choice.Action != record.Reject {
+		if choice.Action, err = t.choose(ctx, msg.TriageAsk(f.ID), actions...); err != nil || choice.Action != record.Reject {
 			return choice, err
 		}
-		err = t.ui.Form(ctx, t.ui.Line(problem.Say("triage.ask-reason", "ID", f.ID), &choice.Reason))
+		err = t.ui.Form(ctx, t.ui.Line(msg.TriageAskReason(f.ID), &choice.Reason))
 		if err != nil || strings.TrimSpace(choice.Reason) != "" {
 			return choice, err
 		}
@@ -130,12 +129,41 @@ func (t *triage) ask(ctx context.Context, f verdict.Merged) (choice review.Choic
 }
 
 // choose offers actions, the first as the default. The empty action decides nothing.
-func (t *triage) choose(ctx context.Context, question problem.Message, actions ...record.Action) (record.Action, error) {
+func (t *triage) choose(ctx context.Context, question msg.Message, actions ...record.Action) (record.Action, error) {
 	options := make([]ui.Option, len(actions))
 	for i, action := range actions {
-		options[i] = ui.Option{Label: t.ui.Text(problem.Say("triage.option-" + cmp.Or(string(action), "skip"))), Value: string(action)}
+		options[i] = ui.Option{Label: t.ui.Text(optionLabel(action)), Value: string(action)}
 	}
 	answer := options[0].Value
 	err := t.ui.Form(ctx, t.ui.OneOf(question, options, &answer))
 	return record.Action(answer), err
+}
+
+// afterTriage says what to do next.
+func afterTriage(result review.Result) msg.Message {
+	switch result {
+	case review.Approved:
+		return msg.TriageThenApproved()
+	case review.Waived:
+		return msg.TriageThenWaived()
+	case review.NeedsPerson:
+		return msg.TriageThenNeedsPerson()
+	default:
+		return msg.TriageThenChanges()
+	}
+}
+
+func optionLabel(action record.Action) msg.Message {
+	switch action {
+	case record.Accept:
+		return msg.TriageOptionAccept()
+	case record.Reject:
+		return msg.TriageOptionReject()
+	case record.Promote:
+		return msg.TriageOptionPromote()
+	case record.AnotherRound:
+		return msg.TriageOptionAnotherRound()
+	default:
+		return msg.TriageOptionSkip()
+	}
 }

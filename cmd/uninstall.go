@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/ui"
 	"parecer/scaffold"
 )
@@ -40,7 +40,7 @@ func uninstallCommand(a *app) *cobra.Command {
 			return err
 		}
 		a.warnAll(job.Warnings())
-		a.ui.Say(problem.Say("uninstall.done"))
+		a.ui.Say(msg.UninstallDone())
 		return nil
 	}}
 	c.Flags().BoolVarP(&yes, "yes", "y", false, "")
@@ -54,15 +54,15 @@ func (a *app) confirmUninstall(ctx context.Context, job *scaffold.Job) error {
 	answer := "no"
 	if a.ui.Interactive() {
 		options := []ui.Option{
-			{Label: a.ui.Text(problem.Say("uninstall.keep")), Value: "no"},
-			{Label: a.ui.Text(problem.Say("uninstall.remove")), Value: "yes"},
+			{Label: a.ui.Text(msg.UninstallKeep()), Value: "no"},
+			{Label: a.ui.Text(msg.UninstallRemove()), Value: "yes"},
 		}
-		if err := a.ui.Form(ctx, a.ui.OneOf(problem.Say("uninstall.ask"), options, &answer)); err != nil {
+		if err := a.ui.Form(ctx, a.ui.OneOf(msg.UninstallAsk(), options, &answer)); err != nil {
 			return err
 		}
 	}
 	if answer != "yes" {
-		return problem.New(problem.Usage, "uninstall.unconfirmed")
+		return msg.Usage(msg.UninstallUnconfirmed())
 	}
 	return nil
 }

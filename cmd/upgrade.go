@@ -3,7 +3,7 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 	"parecer/scaffold"
 )
@@ -30,12 +30,12 @@ func upgradeCommand(a *app) *cobra.Command {
 		}
 		for _, step := range edited {
 			a.ui.Println("")
-			a.ui.Say(problem.Say("upgrade.edited", "Path", step.Path))
+			a.ui.Say(msg.UpgradeEdited(step.Path))
 			a.showDiffs(reconcile.Plan{step})
 		}
 		a.warnAll(job.Warnings())
 		if len(changes)+len(edited) == 0 {
-			a.ui.Say(problem.Say("upgrade.current"))
+			a.ui.Say(msg.UpgradeCurrent())
 		}
 		return nil
 	}}

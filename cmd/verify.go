@@ -9,7 +9,7 @@ import (
 
 	"parecer/internal/enforce"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
 	"parecer/internal/ui"
@@ -46,7 +46,7 @@ func verifyCommand(a *app) *cobra.Command {
 		}
 		for _, refusal := range v.Refusals {
 			a.ui.Fail(refusal)
-			err = exit(problem.Blocked)
+			err = exit(msg.ExitBlocked)
 		}
 		return err
 	}}
@@ -58,25 +58,25 @@ func verifyCommand(a *app) *cobra.Command {
 }
 
 func (a *app) showVerified(v enforce.Verified) {
-	span := []string{"Base", v.Base.Short(), "Head", v.Head.Short()}
+	base, head := v.Base.Short(), v.Head.Short()
 	switch {
 	case len(v.Refusals) > 0:
-		a.ui.Println(render.Findings(v.Open, a.ui.Text) + a.ui.Text(problem.Say("verify.failed", span...)))
+		a.ui.Println(render.Findings(v.Open, a.ui.Text) + a.ui.Text(msg.VerifyFailed(base, head)))
 	case v.Review == nil:
-		a.ui.Say(problem.Say("verify.nothing", span...))
+		a.ui.Say(msg.VerifyNothing(base, head))
 	default:
-		a.ui.Say(problem.Say("verify.passed", span...))
+		a.ui.Say(msg.VerifyPassed(base, head))
 		for _, round := range v.Rounds() {
 			a.ui.Println("  " + a.ui.Text(describeRound(round)))
 		}
 	}
 }
 
-func describeRound(round record.Round) problem.Message {
+func describeRound(round record.Round) msg.Message {
 	if round.Waiver != nil {
-		return problem.Say("verify.waived", "Dir", round.Dir, "Who", round.Waiver.Who, "Reason", round.Waiver.Reason)
+		return msg.VerifyWaived(round.Dir, round.Waiver.Reason, round.Waiver.Who)
 	}
-	return problem.Say("ui.text", "Text", round.Dir)
+	return msg.UiText(round.Dir)
 }
 
 func (a *app) annotations(v enforce.Verified) (lines string) {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/branch"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/review"
 )
 
@@ -28,7 +28,7 @@ func waiveCommand(a *app) *cobra.Command {
 			return err
 		}
 		if outcome.Result == review.NothingToReview {
-			a.ui.Say(problem.Say("waive.needless"))
+			a.ui.Say(msg.WaiveNeedless())
 			return nil
 		}
 		narrator{a.ui}.Show(outcome)
@@ -43,7 +43,7 @@ func waiveCommand(a *app) *cobra.Command {
 func (a *app) warnUncommitted(ctx context.Context, view *branch.State) error {
 	own, err := view.OwnChanges(ctx)
 	if beyond := view.Paths.Content(own); view.Source == branch.WorkTree && !beyond.Empty() {
-		a.ui.Note(problem.Say("waive.uncommitted", "Path", beyond.Changes[0].Path))
+		a.ui.Note(msg.WaiveUncommitted(beyond.Changes[0].Path))
 	}
 	return err
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
 
@@ -114,7 +114,7 @@ func (d *dispatch) runOthers(ctx context.Context) error {
 }
 
 // run starts a program as git would have started a hook, and refuses with failed if it does not succeed.
-func (d *dispatch) run(ctx context.Context, argv []string, failed *problem.Error, env ...string) error {
+func (d *dispatch) run(ctx context.Context, argv []string, failed *msg.Error, env ...string) error {
 	result, err := proc.Run(ctx, proc.Cmd{
 		Path: argv[0], Args: argv[1:], Dir: d.repo.Root, Attached: true,
 		Env:   append(append(os.Environ(), insideVariable+"="+d.identity()), env...),

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
 
@@ -77,7 +77,7 @@ func (d *dispatch) runEarlier(ctx context.Context) error {
 		if !h.runnable() || h.isLefthooks() || h.text == readHook(place).text {
 			continue
 		}
-		failed := problem.New(problem.Blocked, "hooks.earlier-failed", "Hook", d.Name, "Path", shown(d.repo, h.path))
+		failed := msg.Blocked(msg.HooksEarlierFailed(d.Name, shown(d.repo, h.path)))
 		if err := d.run(ctx, append(h.command(place), d.Args...), failed); err != nil {
 			return err
 		}
@@ -135,7 +135,7 @@ func (d *dispatch) serveLFS(ctx context.Context) error {
 	if len(d.Args) == 0 || !d.usesLFS() || slices.ContainsFunc(earlierHooks(dir, PrePush), hookFile.runsLFS) {
 		return nil
 	}
-	return d.run(ctx, append([]string{"git", "lfs", PrePush}, d.Args...), problem.New(problem.Blocked, "hooks.lfs-failed"))
+	return d.run(ctx, append([]string{"git", "lfs", PrePush}, d.Args...), msg.Blocked(msg.HooksLfsFailed()))
 }
 
 func (d *dispatch) usesLFS() bool {

@@ -8,6 +8,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/git"
+	"parecer/internal/msg"
 )
 
 const (
@@ -50,7 +51,7 @@ func (p *plan) addHuskyLine(name string) {
 	if !h.exists() {
 		h.text, h.mode = huskyHeader, 0o755
 	}
-	p.write(p.about("hooks.added", file), file, insertMarked(h.text, huskyPlace(h.text, name), "", huskyLines(name)), h.mode)
+	p.write(p.about(msg.HooksAdded, file), file, insertMarked(h.text, huskyPlace(h.text, name), "", huskyLines(name)), h.mode)
 }
 
 // huskyPlace is the line where the gate goes. In pre-commit that is last, after
@@ -80,9 +81,9 @@ func (p *plan) giveBack(h hookFile, undo func(string) string, header string) {
 	switch text := undo(h.text); {
 	case h.link || text == h.text:
 	case disk.Text([]byte(text)) == header:
-		p.remove(p.about("hooks.removed", h.path), h.path)
+		p.remove(p.about(msg.HooksRemoved, h.path), h.path)
 	default:
-		p.write(p.about("hooks.taken-out", h.path), h.path, text, h.mode)
+		p.write(p.about(msg.HooksTakenOut, h.path), h.path, text, h.mode)
 	}
 }
 

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Install puts the gate on every route that git may take in this repository,
 // and says what it changed. With dryRun it only says so.
-func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]problem.Message, error) {
+func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, error) {
 	p, local, err := begin(ctx, repo)
 	if err != nil {
 		return nil, err
@@ -21,7 +21,7 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]problem.Messag
 	if err != nil {
 		return nil, err
 	}
-	p.script(problem.Say("hooks.binary", "Path", p.binary), launcherPath(p.repo), launcher(p.binary))
+	p.script(msg.HooksBinary(p.binary), launcherPath(p.repo), launcher(p.binary))
 	if foreign != "" {
 		p.redirect(local, foreign)
 	} else {
@@ -32,8 +32,8 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]problem.Messag
 	}
 	for _, name := range Names() {
 		// An event with no command would stop git, so the command goes first.
-		p.set(problem.Say("hooks.configured"), local, configKey(name, "command"), configCommand(name))
-		p.set(problem.Say("hooks.configured"), local, configKey(name, "event"), name)
+		p.set(msg.HooksConfigured(), local, configKey(name, "command"), configCommand(name))
+		p.set(msg.HooksConfigured(), local, configKey(name, "event"), name)
 		p.addHuskyLine(name)
 	}
 	p.addLefthookJobs()
@@ -44,7 +44,7 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]problem.Messag
 }
 
 // Uninstall takes the gate off every route, gives back what Install moved or edited, and says what it changed.
-func Uninstall(ctx context.Context, repo *git.Repo) ([]problem.Message, error) {
+func Uninstall(ctx context.Context, repo *git.Repo) ([]msg.Message, error) {
 	p, local, err := begin(ctx, repo)
 	if err != nil {
 		return nil, err
@@ -52,12 +52,12 @@ func Uninstall(ctx context.Context, repo *git.Repo) ([]problem.Message, error) {
 	p.removeLefthookJobs()
 	for _, name := range Names() {
 		p.removeHuskyLine(name)
-		p.unset(problem.Say("hooks.unconfigured"), local, configKey(name, "event"))
-		p.unset(problem.Say("hooks.unconfigured"), local, configKey(name, "command"))
+		p.unset(msg.HooksUnconfigured(), local, configKey(name, "event"))
+		p.unset(msg.HooksUnconfigured(), local, configKey(name, "command"))
 		p.removeShim(p.defaultDir(), name)
 	}
 	p.endRedirect(local)
-	p.remove(problem.Message{}, filepath.Dir(launcherPath(p.repo)))
+	p.remove(msg.Message{}, filepath.Dir(launcherPath(p.repo)))
 	return p.apply(ctx)
 }
 
@@ -80,7 +80,7 @@ func (p *plan) placeShim(dir, name string) {
 		p.moveAside(h, name)
 	}
 	old := readHook(file + ".old")
-	p.script(p.about("hooks.installed", file), file, shim(p.binary, name, old.exists() && !old.isOurs()))
+	p.script(p.about(msg.HooksInstalled, file), file, shim(p.binary, name, old.exists() && !old.isOurs()))
 	p.removeDisplaced(file)
 }
 
@@ -91,9 +91,9 @@ func (p *plan) moveAside(h hookFile, name string) {
 		return
 	}
 	kept := earlierName(name, len(earlier))
-	said := p.about("hooks.kept", filepath.Join(dir, kept))
+	said := p.about(msg.HooksKept, filepath.Join(dir, kept))
 	if h.isLefthooks() {
-		said = problem.Say("hooks.kept-lefthook", "Hook", name)
+		said = msg.HooksKeptLefthook(name)
 	}
 	if h.link || h.text == "" {
 		p.rename(said, h.path, kept)
@@ -111,7 +111,7 @@ func (h hookFile) sameAs(other hookFile) bool {
 func (p *plan) removeDisplaced(file string) {
 	for _, suffix := range []string{".old", ".legacy"} {
 		if readHook(file + suffix).isOurs() {
-			p.remove(p.about("hooks.removed", file+suffix), file+suffix)
+			p.remove(p.about(msg.HooksRemoved, file+suffix), file+suffix)
 		}
 	}
 }
@@ -125,12 +125,12 @@ func (p *plan) removeShim(dir, name string) {
 	p.removeDisplaced(file)
 	h, earlier := readHook(file), earlierHooks(dir, name)
 	if last := len(earlier) - 1; last >= 0 && (h.isOurs() || !h.exists() || h.sameAs(earlier[last])) {
-		p.rename(p.about("hooks.restored", file), earlier[last].path, name)
+		p.rename(p.about(msg.HooksRestored, file), earlier[last].path, name)
 		earlier = earlier[:last]
 	} else if h.isOurs() {
-		p.remove(p.about("hooks.removed", file), file)
+		p.remove(p.about(msg.HooksRemoved, file), file)
 	}
 	for _, left := range earlier {
-		p.steps = append(p.steps, step{p.about("hooks.left", left.path), func(context.Context) error { return nil }})
+		p.steps = append(p.steps, step{p.about(msg.HooksLeft, left.path), func(context.Context) error { return nil }})
 	}
 }

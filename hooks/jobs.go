@@ -12,7 +12,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
 
@@ -62,7 +62,7 @@ func (d *dispatch) runJobs(ctx context.Context) error {
 		argv = append([]string{posixShell(), "-c", "[ -f " + project.rc + " ] && . " + project.rc + `; exec "$0" "$@"`}, argv...)
 	}
 	excluded := strings.TrimPrefix(os.Getenv("LEFTHOOK_EXCLUDE")+","+gateJob, ",")
-	return d.run(ctx, argv, problem.New(problem.Blocked, "hooks.jobs-failed", "Hook", d.Name), "LEFTHOOK_EXCLUDE="+excluded)
+	return d.run(ctx, argv, msg.Blocked(msg.HooksJobsFailed(d.Name)), "LEFTHOOK_EXCLUDE="+excluded)
 }
 
 // lefthookCommand uses the embedded lefthook, unless the project asks for a newer one and has it.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/msg"
+
 	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
 )
@@ -30,7 +32,7 @@ func (p *plan) addLefthookJobs() {
 		text = addGateJob(name, text, hook)
 	}
 	if text != h.text && !h.link {
-		p.write(p.about("hooks.added", h.path), h.path, text, h.mode)
+		p.write(p.about(msg.HooksAdded, h.path), h.path, text, h.mode)
 	}
 }
 

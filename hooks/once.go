@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Git runs a config hook and then the hook file, even if the first failed. Where
@@ -60,7 +60,7 @@ func (d *dispatch) runOnce(ctx context.Context, gate func(context.Context, Call)
 	case err == nil && string(note) == subject+notePassed:
 		return nil
 	case err == nil && string(note) == subject+noteRefused:
-		return problem.New(problem.Blocked, "hooks.refused-above", "Hook", d.Name)
+		return msg.Blocked(msg.HooksRefusedAbove(d.Name))
 	}
 	return gate(ctx, d.Call)
 }

@@ -9,7 +9,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // plan is the steps of an installation or a removal. Each step is atomic, and
@@ -22,7 +22,7 @@ type plan struct {
 }
 
 type step struct {
-	said problem.Message // none for a step that another speaks for
+	said msg.Message // none for a step that another speaks for
 	do   func(context.Context) error
 }
 
@@ -32,10 +32,10 @@ func newPlan(repo *git.Repo) (*plan, error) {
 }
 
 // messages says what steps do, each thing once.
-func messages(steps []step) []problem.Message {
-	var said []problem.Message
+func messages(steps []step) []msg.Message {
+	var said []msg.Message
 	for _, s := range steps {
-		same := func(m problem.Message) bool { return m.ID == s.said.ID && slices.Equal(m.Args, s.said.Args) }
+		same := func(m msg.Message) bool { return m.ID == s.said.ID && slices.Equal(m.Args, s.said.Args) }
 		if s.said.ID != "" && !slices.ContainsFunc(said, same) {
 			said = append(said, s.said)
 		}
@@ -44,7 +44,7 @@ func messages(steps []step) []problem.Message {
 }
 
 // apply runs the steps, and says what was done even when one fails.
-func (p *plan) apply(ctx context.Context) ([]problem.Message, error) {
+func (p *plan) apply(ctx context.Context) ([]msg.Message, error) {
 	for i, s := range p.steps {
 		if err := s.do(ctx); err != nil {
 			return messages(p.steps[:i]), err
@@ -54,7 +54,7 @@ func (p *plan) apply(ctx context.Context) ([]problem.Message, error) {
 }
 
 // change plans a step on a file. It is rooted at the git directory or the work tree, so no link leads it elsewhere.
-func (p *plan) change(said problem.Message, file string, do func(root *disk.Root, name string) error) {
+func (p *plan) change(said msg.Message, file string, do func(root *disk.Root, name string) error) {
 	p.steps = append(p.steps, step{said, func(context.Context) error {
 		base := p.repo.CommonDir
 		name, inside := within(base, file)
@@ -71,48 +71,48 @@ func (p *plan) change(said problem.Message, file string, do func(root *disk.Root
 	}})
 }
 
-func (p *plan) write(said problem.Message, file, text string, perm fs.FileMode) {
+func (p *plan) write(said msg.Message, file, text string, perm fs.FileMode) {
 	p.change(said, file, func(root *disk.Root, name string) error { return root.Write(name, []byte(text), perm) })
 }
 
 // script plans to write an executable file, unless it is there already.
-func (p *plan) script(said problem.Message, file, text string) {
+func (p *plan) script(said msg.Message, file, text string) {
 	if h := readHook(file); h.text != text || !h.runnable() {
 		p.write(said, file, text, 0o755)
 	}
 }
 
 // rename plans to give a file another name in its folder.
-func (p *plan) rename(said problem.Message, file, base string) {
+func (p *plan) rename(said msg.Message, file, base string) {
 	p.change(said, file, func(root *disk.Root, name string) error {
 		return root.Rename(name, filepath.ToSlash(filepath.Join(filepath.Dir(name), base)))
 	})
 }
 
 // remove plans to delete a file or a folder, if it is there.
-func (p *plan) remove(said problem.Message, file string) {
+func (p *plan) remove(said msg.Message, file string) {
 	if _, err := os.Lstat(file); err == nil {
 		p.change(said, file, (*disk.Root).RemoveAll)
 	}
 }
 
 // set plans to write a git setting, unless local has it already.
-func (p *plan) set(said problem.Message, local map[string]string, key, value string) {
+func (p *plan) set(said msg.Message, local map[string]string, key, value string) {
 	if now, isSet := local[key]; !isSet || now != value {
 		p.steps = append(p.steps, step{said, func(ctx context.Context) error { return p.repo.Set(ctx, key, value) }})
 	}
 }
 
 // unset plans to remove a git setting, if local has it.
-func (p *plan) unset(said problem.Message, local map[string]string, key string) {
+func (p *plan) unset(said msg.Message, local map[string]string, key string) {
 	if _, isSet := local[key]; isSet {
 		p.steps = append(p.steps, step{said, func(ctx context.Context) error { return p.repo.Unset(ctx, key) }})
 	}
 }
 
 // about builds a message about a file.
-func (p *plan) about(id, file string) problem.Message {
-	return problem.Say(id, "Path", shown(p.repo, file))
+func (p *plan) about(say func(path string) msg.Message, file string) msg.Message {
+	return say(shown(p.repo, file))
 }
 
 // shown is a path as a message gives it: from the project's root, where it lies under it.

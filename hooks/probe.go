@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
 
@@ -29,7 +29,7 @@ func probeAnswer(name string, stdin int) string {
 
 func (d *dispatch) answerProbe() error {
 	_, _ = fmt.Fprintln(d.Stderr, probeAnswer(d.Name, len(d.Stdin)))
-	return problem.New(problem.Blocked, "hooks.probed")
+	return msg.Blocked(msg.HooksProbed())
 }
 
 // ProbeFile runs the hook file that git would run, as far as the gate and with
@@ -38,12 +38,12 @@ func ProbeFile(ctx context.Context, repo *git.Repo, name string) (Route, error) 
 	file := filepath.Join(repo.HooksDir, name)
 	h := readHook(file)
 	direct, husky := huskyLayout(repo, repo.HooksDir)
-	fault := func(id string) error { return problem.New(problem.Blocked, id, "Path", shown(repo, file)) }
+	fault := func(say func(path string) msg.Message) error { return msg.Blocked(say(shown(repo, file))) }
 	switch {
 	case husky && !direct && !h.runnable():
-		return ViaHusky, fault("hooks.husky-off")
+		return ViaHusky, fault(msg.HooksHuskyOff)
 	case !h.runnable():
-		return ViaFile, fault("hooks.not-runnable")
+		return ViaFile, fault(msg.HooksNotRunnable)
 	case husky:
 		return ViaHusky, probeHusky(ctx, repo, name)
 	case h.isOurs():
@@ -53,7 +53,7 @@ func ProbeFile(ctx context.Context, repo *git.Repo, name string) (Route, error) 
 	case readHook(file + ".legacy").isOurs():
 		return ViaFile, probe(ctx, repo, name, `exec "$0" "$@"`, file+".legacy")
 	}
-	return ViaFile, fault("hooks.foreign")
+	return ViaFile, fault(msg.HooksForeign)
 }
 
 // probeHusky runs our lines of the committed hook alone.
@@ -62,10 +62,10 @@ func probeHusky(ctx context.Context, repo *git.Repo, name string) error {
 	_, lines, _ := strings.Cut(readHook(file).text, markBegin)
 	lines, _, whole := strings.Cut(lines, markEnd)
 	if !whole {
-		return problem.New(problem.Blocked, "hooks.foreign", "Path", shown(repo, file))
+		return msg.Blocked(msg.HooksForeign(shown(repo, file)))
 	}
 	if os.Getenv("HUSKY") == "0" {
-		return problem.New(problem.Blocked, "hooks.husky-skipped")
+		return msg.Blocked(msg.HooksHuskySkipped())
 	}
 	return probe(ctx, repo, name, "set -e #"+lines, file)
 }
@@ -104,19 +104,19 @@ func probe(ctx context.Context, repo *git.Repo, name, script, file string) error
 		Env: append(os.Environ(), probeVariable+"=1"),
 	})
 	output := string(bytes.TrimSpace(append(result.Stdout, result.Stderr...)))
-	fault := func(id string) *problem.Error { return problem.New(problem.Blocked, id, "Path", shown(repo, file)) }
+	fault := func(say func(path string) msg.Message) *msg.Error { return msg.Blocked(say(shown(repo, file))) }
 	switch {
 	case err != nil:
-		return fault("hooks.unreached").Because(err)
+		return fault(msg.HooksUnreached).Because(err)
 	case stdin != "" && strings.Contains(output, probeAnswer(name, 0)):
-		return fault("hooks.no-input")
+		return fault(msg.HooksNoInput)
 	case !strings.Contains(output, probeAnswer(name, len(stdin))) && output != "":
 		firstLine, _, _ := strings.Cut(output, "\n")
-		return fault("hooks.unreached").Because(errors.New(firstLine))
+		return fault(msg.HooksUnreached).Because(errors.New(firstLine))
 	case output == "":
-		return fault("hooks.unreached")
+		return fault(msg.HooksUnreached)
 	case result.Code == 0:
-		return fault("hooks.ignored")
+		return fault(msg.HooksIgnored)
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // A hooks folder that other repositories share, or that is committed, is never
@@ -52,7 +52,7 @@ func (p *plan) absolute(file string) string {
 
 func (p *plan) redirect(local map[string]string, foreign string) {
 	dir := filepath.Join(p.repo.CommonDir, redirectDir)
-	said := problem.Say("hooks.redirected", "Path", foreign)
+	said := msg.HooksRedirected(foreign)
 	entries, _ := os.ReadDir(p.absolute(foreign))
 	for _, entry := range entries {
 		name := entry.Name()
@@ -67,7 +67,7 @@ func (p *plan) redirect(local map[string]string, foreign string) {
 		} else {
 			p.script(said, file+earlierSuffix, forwarder(foreign+"/"+name))
 		}
-		p.script(p.about("hooks.installed", file), file, shim(p.binary, name, false))
+		p.script(p.about(msg.HooksInstalled, file), file, shim(p.binary, name, false))
 	}
 	if own, isSet := local[hooksPathKey]; !isSet {
 		p.unset(said, local, formerKey)
@@ -81,11 +81,11 @@ func (p *plan) redirect(local map[string]string, foreign string) {
 func (p *plan) endRedirect(local map[string]string) {
 	if isRedirect(local[hooksPathKey]) {
 		if former, saved := local[formerKey]; saved {
-			p.set(problem.Say("hooks.unredirected"), local, hooksPathKey, former)
+			p.set(msg.HooksUnredirected(), local, hooksPathKey, former)
 		} else {
-			p.unset(problem.Say("hooks.unredirected"), local, hooksPathKey)
+			p.unset(msg.HooksUnredirected(), local, hooksPathKey)
 		}
 	}
-	p.unset(problem.Message{}, local, formerKey)
-	p.remove(problem.Message{}, filepath.Join(p.repo.CommonDir, redirectDir))
+	p.unset(msg.Message{}, local, formerKey)
+	p.remove(msg.Message{}, filepath.Join(p.repo.CommonDir, redirectDir))
 }

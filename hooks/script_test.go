@@ -21,7 +21,7 @@ import (
 	"parecer/hooks"
 	"parecer/internal/disk"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // These scripts test the wiring with real git and real hook managers. Their
@@ -44,12 +44,12 @@ func wiring() int {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 	}
-	return int(problem.ExitOf(err))
+	return int(msg.ExitOf(err))
 }
 
 func act(ctx context.Context, repo *git.Repo, command string, args []string) (err error) {
 	injectFault()
-	var said []problem.Message
+	var said []msg.Message
 	switch command {
 	case "install":
 		said, err = hooks.Install(ctx, repo, slices.Contains(args, "--dry-run"))
@@ -86,7 +86,7 @@ func loggingGate(_ context.Context, call hooks.Call) error {
 	}
 	_, err = fmt.Fprintln(log, entry)
 	if os.Getenv("REFUSE") != "" {
-		err = problem.New(problem.Blocked, "the gate refuses")
+		err = msg.Blocked(msg.Message{ID: "the gate refuses"})
 	}
 	return errors.Join(err, log.Close())
 }

@@ -9,7 +9,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/tool"
 	"parecer/templates"
 )
@@ -55,7 +55,7 @@ func Init(root string, c Choices) (*Job, config.Config, error) {
 func (j *Job) planProject(cfg config.Config, c Choices) error {
 	prefix := cmp.Or(j.tree.prefix(), c.Prefix, DefaultPrefix)
 	if c.Prefix != "" && c.Prefix != prefix {
-		j.warnings = append(j.warnings, problem.Say("init.prefix-kept", "Prefix", prefix))
+		j.warnings = append(j.warnings, msg.InitPrefixKept(prefix))
 	}
 	if len(j.stored.Templates) == 0 {
 		texts, err := j.tree.texts(cmp.Or(j.tree.roleLanguage(), cfg.Language), prefix)
@@ -202,7 +202,7 @@ func settable(cfg config.Config) []setting {
 func CheckPrefix(prefix string) error {
 	const limit = 32
 	if len(prefix) > limit || strings.Trim(prefix, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || strings.Trim(prefix, "-") != prefix {
-		return problem.New(problem.Usage, "init.bad-prefix", "Prefix", prefix).N(limit)
+		return msg.Usage(msg.InitBadPrefix(prefix, limit))
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/manifest"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 )
 
@@ -27,7 +27,7 @@ type Job struct {
 	source   *source        // nil unless shells were planned
 	tools    []string
 	shells   rendering
-	warnings []problem.Message
+	warnings []msg.Message
 }
 
 // newJob reads the manifest. With forget, one that cannot be read counts as empty.
@@ -42,7 +42,7 @@ func newJob(root string, forget bool) (*Job, error) {
 		return j, err
 	}
 	if j.stored, err = manifest.Parse([]byte(disk.Text(content))); err != nil && !forget {
-		return nil, problem.New(problem.Usage, "sync.bad-manifest").Because(err)
+		return nil, msg.Usage(msg.SyncBadManifest()).Because(err)
 	}
 	j.during, j.after = j.stored, j.stored
 	return j, nil
@@ -118,7 +118,7 @@ func (j *Job) readOwned(name string, wanted map[string]reconcile.Want) ([]byte, 
 		_, taken := wanted[p.target]
 		_, recorded := j.stored.Shells[p.target]
 		if taken || recorded || isSource(p.target) || (p.isLink && path.Ext(name) != ".json") {
-			return nil, false, problem.New(problem.Usage, "sync.link-in", "Path", name, "Target", p.target)
+			return nil, false, msg.Usage(msg.SyncLinkIn(name, p.target))
 		}
 	}
 	return j.tree.read(name)
@@ -131,11 +131,11 @@ func isSource(name string) bool {
 }
 
 func (j *Job) warn(err error) {
-	m := problem.Say("sync.cannot-read", "Cause", err.Error())
-	if e, ok := errors.AsType[*problem.Error](err); ok {
+	m := msg.SyncCannotRead(err.Error())
+	if e, ok := errors.AsType[*msg.Error](err); ok {
 		m = e.Message
 	}
-	if !slices.ContainsFunc(j.warnings, func(w problem.Message) bool { return w.ID == m.ID && slices.Equal(w.Args, m.Args) }) {
+	if !slices.ContainsFunc(j.warnings, func(w msg.Message) bool { return w.ID == m.ID && slices.Equal(w.Args, m.Args) }) {
 		j.warnings = append(j.warnings, m)
 	}
 }

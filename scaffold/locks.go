@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 )
 
@@ -26,18 +26,18 @@ var (
 func canWrite(name string) bool { return slices.Contains(writingTools, strings.ToLower(name)) }
 
 // OpenLocks names each read-only role that one of the project's tools would let write.
-func (j *Job) OpenLocks() []problem.Message {
-	var messages []problem.Message
+func (j *Job) OpenLocks() []msg.Message {
+	var messages []msg.Message
 	for _, step := range j.owned {
 		if j.lacksLock(step) {
 			role := j.shells.from[step.Path]
-			messages = append(messages, problem.Say("sync.open-shell", "Path", step.Path, "Role", role.Name, "Source", role.Path))
+			messages = append(messages, msg.SyncOpenShell(step.Path, role.Name))
 		}
 	}
 	for _, role := range j.openHeaders() {
-		m := problem.Say("sync.no-tools", "Path", role.Path, "Role", role.Name)
+		m := msg.SyncNoTools(role.Path, role.Name)
 		if i := slices.IndexFunc(role.header.Tools, canWrite); i >= 0 {
-			m = problem.Say("sync.open-header", "Path", role.Path, "Role", role.Name, "Tool", role.header.Tools[i])
+			m = msg.SyncOpenHeader(role.Path, role.Name, role.header.Tools[i])
 		}
 		messages = append(messages, m)
 	}

@@ -15,7 +15,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/manifest"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 	"parecer/internal/tool"
 	"parecer/templates"
@@ -66,7 +66,7 @@ func FindTool(name string) (tool.Tool, error) {
 			return t, nil
 		}
 	}
-	return tool.Tool{}, problem.New(problem.Usage, "tools.unknown", "Tool", name, "Known", strings.Join(ToolIDs(), ", "))
+	return tool.Tool{}, msg.Usage(msg.ToolsUnknown(strings.Join(ToolIDs(), ", "), name))
 }
 
 // ToolIDs lists the tools that have a shell.

@@ -9,7 +9,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 )
 
@@ -69,7 +69,7 @@ func (s *source) readFolder(folder string) ([]document, error) {
 			return nil, err
 		}
 		if i := slices.IndexFunc(docs, func(d document) bool { return strings.EqualFold(d.Name, doc.Name) }); i >= 0 {
-			return nil, problem.New(problem.Usage, "sync.same-name", "First", docs[i].Path, "Second", file)
+			return nil, msg.Usage(msg.SyncSameName(docs[i].Path, file))
 		}
 		docs = append(docs, doc)
 	}
@@ -79,7 +79,7 @@ func (s *source) readFolder(folder string) ([]document, error) {
 func (s *source) readDocument(folder, file string) (document, error) {
 	// Paths go into commands, imports and headers, where nothing else is safe.
 	if !isPlainName(strings.ReplaceAll(file, "/", "")[1:]) || !isPlainName(nameOf(folder, file)) {
-		return document{}, problem.New(problem.Usage, "sync.bad-name", "Path", file)
+		return document{}, msg.Usage(msg.SyncBadName(file))
 	}
 	content, _, err := s.tree.read(file)
 	if err != nil {

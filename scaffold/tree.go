@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // tree is the project's folder as it will be once a job's own edits are made,
@@ -52,7 +52,7 @@ func (t *tree) lookUp(name string) place {
 		return place{err: folder.err}
 	}
 	if folder.info != nil && !folder.info.IsDir() {
-		return place{err: problem.New(problem.Usage, "sync.not-a-folder", "Path", path.Dir(name))}
+		return place{err: msg.Usage(msg.SyncNotAFolder(path.Dir(name)))}
 	}
 	p := place{target: path.Join(folder.target, path.Base(name))}
 	p.info, _ = os.Lstat(t.abs(p.target))
@@ -62,7 +62,7 @@ func (t *tree) lookUp(name string) place {
 		p.info, _ = os.Stat(t.abs(p.target))
 	}
 	if first, _, _ := strings.Cut(p.target, "/"); !filepath.IsLocal(p.target) || strings.EqualFold(first, ".git") {
-		return place{err: problem.New(problem.Usage, "sync.link-out", "Path", name)}
+		return place{err: msg.Usage(msg.SyncLinkOut(name))}
 	}
 	return p
 }
@@ -86,7 +86,7 @@ func (t *tree) read(name string) (content []byte, exists bool, err error) {
 	case p.info == nil:
 		return nil, false, p.err
 	case !p.info.Mode().IsRegular():
-		return nil, false, problem.New(problem.Usage, "sync.not-a-file", "Path", name)
+		return nil, false, msg.Usage(msg.SyncNotAFile(name))
 	}
 	content, err = disk.Read(os.DirFS(t.root), p.target)
 	return content, err == nil, err

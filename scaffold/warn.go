@@ -10,7 +10,7 @@ import (
 	"parecer/internal/disk"
 	"parecer/internal/git"
 	"parecer/internal/manifest"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 )
 
@@ -22,7 +22,7 @@ const (
 
 // Warnings says what the job leaves as it is, and what would keep a tool from
 // seeing the rules. It includes OpenLocks.
-func (j *Job) Warnings() []problem.Message {
+func (j *Job) Warnings() []msg.Message {
 	messages := slices.Clone(j.warnings)
 	for _, step := range j.owned {
 		if m, ok := j.whyKept(step); ok && !j.lacksLock(step) {
@@ -35,7 +35,7 @@ func (j *Job) Warnings() []problem.Message {
 	return slices.Concat(messages, j.unseenRules(), j.ignored(), j.OpenLocks())
 }
 
-func (j *Job) whyKept(step reconcile.Step) (problem.Message, bool) {
+func (j *Job) whyKept(step reconcile.Step) (msg.Message, bool) {
 	_, isShell := j.after.Shells[step.Path]
 	_, wanted := j.shells.wanted[step.Path]
 	from := j.source.Path()
@@ -44,21 +44,21 @@ func (j *Job) whyKept(step reconcile.Step) (problem.Message, bool) {
 	}
 	switch {
 	case step.Action == reconcile.Unreadable && errors.Is(step.Cause, reconcile.ErrEncoding):
-		return problem.Say("sync.encoding", "Path", step.Path), true
+		return msg.SyncEncoding(step.Path), true
 	case step.Action == reconcile.Unreadable && errors.Is(step.Cause, reconcile.ErrMarkers):
-		return problem.Say("sync.markers", "Path", step.Path), true
+		return msg.SyncMarkers(step.Path), true
 	case step.Action == reconcile.Unreadable:
-		return problem.Say("sync.bad-json", "Path", step.Path, "Cause", step.Cause.Error()), true
+		return msg.SyncBadJson(step.Cause.Error(), step.Path), true
 	case step.Action != reconcile.Edited && step.Action != reconcile.Foreign:
-		return problem.Message{}, false
+		return msg.Message{}, false
 	case j.source == nil || (!isShell && !wanted):
-		return problem.Say("sync.left", "Path", step.Path), true
+		return msg.SyncLeft(step.Path), true
 	case step.Action == reconcile.Foreign:
-		return problem.Say("sync.foreign", "Path", step.Path), true
+		return msg.SyncForeign(step.Path), true
 	case !wanted:
-		return problem.Say("sync.edited-unwanted", "Path", step.Path), true
+		return msg.SyncEditedUnwanted(step.Path), true
 	}
-	return problem.Say("sync.edited", "Path", step.Path, "Source", from), true
+	return msg.SyncEdited(step.Path, from), true
 }
 
 // InTheWay lists the user's files that stand where a shell belongs, and the
@@ -76,11 +76,11 @@ func (j *Job) InTheWay() []string {
 	return paths
 }
 
-func (j *Job) unseenRules() []problem.Message {
-	var messages []problem.Message
+func (j *Job) unseenRules() []msg.Message {
+	var messages []msg.Message
 	size := len(j.shells.wanted["AGENTS.md"].Content) + len(j.tree.ownText("AGENTS.md"))
 	if slices.Contains(j.tools, "codex") && size > codexRulesLimit {
-		messages = append(messages, problem.Say("sync.too-long", "Path", "AGENTS.md", "Tool", "Codex").N(codexRulesLimit))
+		messages = append(messages, msg.SyncTooLong("AGENTS.md", "Codex", codexRulesLimit))
 	}
 	if !slices.Contains(j.tools, antigravity) {
 		return messages
@@ -88,16 +88,16 @@ func (j *Job) unseenRules() []problem.Message {
 	for _, rule := range j.source.Rules {
 		switch {
 		case rule.header.Trigger != "always_on" && rule.When == "", strings.Contains(rule.Path[len(rulesDir)+1:], "/"):
-			messages = append(messages, problem.Say("sync.rule-dropped", "Path", rule.Path))
+			messages = append(messages, msg.SyncRuleDropped(rule.Path))
 		case len(rule.Body) > antigravityRuleLimit:
-			messages = append(messages, problem.Say("sync.too-long", "Path", rule.Path, "Tool", "Antigravity").N(antigravityRuleLimit))
+			messages = append(messages, msg.SyncTooLong(rule.Path, "Antigravity", antigravityRuleLimit))
 		}
 	}
 	return messages
 }
 
 // ignored names each line of .gitignore that hides something that must be committed.
-func (j *Job) ignored() []problem.Message {
+func (j *Job) ignored() []msg.Message {
 	content, _, _ := j.tree.read(".gitignore")
 	rules := git.ParseIgnore(disk.Text(content))
 	paths := []string{config.Path, manifest.Path}
@@ -107,12 +107,12 @@ func (j *Job) ignored() []problem.Message {
 	paths = append(paths, slices.Sorted(maps.Keys(j.shells.wanted))...)
 	paths = append(paths, "specs/*/spec.md", "specs/*/evidence/*.md", "specs/*/reviews/*/round.toml", "specs/*/reviews/*/verdict.md")
 
-	var messages []problem.Message
+	var messages []msg.Message
 	named := map[string]bool{}
 	for _, name := range paths {
 		if line, hidden := rules.Hides(name); hidden && !named[line] {
 			named[line] = true
-			messages = append(messages, problem.Say("sync.ignored", "Line", line, "Path", name))
+			messages = append(messages, msg.SyncIgnored(line, name))
 		}
 	}
 	return messages

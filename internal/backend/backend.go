@@ -6,11 +6,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strconv"
 	"strings"
 
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/tool"
 )
@@ -74,7 +73,7 @@ func New(name string, settings config.Backend, root string) (*Backend, error) {
 	case builtIn:
 		err = b.useTool(t)
 	default:
-		err = problem.New(problem.Usage, "reviewer.unknown", "Name", name, "Known", builtInNames())
+		err = msg.Usage(msg.ReviewerUnknown(builtInNames(), name))
 	}
 	if err != nil {
 		return nil, err
@@ -119,7 +118,7 @@ func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
 	case len(reply.Text) > MaxReply:
 		return Reply{}, flooded()
 	case strings.TrimSpace(reply.Text) == "":
-		return Reply{}, advised(record.Unreadable, "reviewer.empty")
+		return Reply{}, advised(record.Unreadable, msg.ReviewerEmpty())
 	}
 	reply.Model = cmp.Or(reply.Model, b.Model)
 	reply.Family = b.familyOf(reply.Model)
@@ -129,30 +128,30 @@ func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
 // Failure is why a back end gave no reply.
 type Failure struct {
 	Class  record.Class
-	Detail string          // the back end's own words, on one short line; may be empty
-	Advice problem.Message // what we know and what to do; its ID may be empty
+	Detail string      // the back end's own words, on one short line; may be empty
+	Advice msg.Message // what we know and what to do; its ID may be empty
 }
 
 func (f *Failure) Error() string {
 	return strings.Join(strings.Fields(string(f.Class)+": "+f.Detail+" "+f.Advice.ID), " ")
 }
 
-func advised(class record.Class, id string, pairs ...string) *Failure {
-	return &Failure{Class: class, Advice: problem.Say(id, pairs...)}
+func advised(class record.Class, advice msg.Message) *Failure {
+	return &Failure{Class: class, Advice: advice}
 }
 
 func flooded() *Failure {
-	return advised(record.Unreadable, "reviewer.flood", "Limit", strconv.Itoa(MaxReply>>20))
+	return advised(record.Unreadable, msg.ReviewerFlood(MaxReply>>20))
 }
 
-func cutOff() *Failure { return advised(record.Unreadable, "reviewer.cut-off") }
+func cutOff() *Failure { return advised(record.Unreadable, msg.ReviewerCutOff()) }
 
 func failureOf(ctx context.Context, err error) *Failure {
 	if f, ok := errors.AsType[*Failure](err); ok {
 		return f
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return advised(record.Timeout, "reviewer.timeout")
+		return advised(record.Timeout, msg.ReviewerTimeout())
 	}
 	return &Failure{Class: record.Other, Detail: oneLine(err.Error())}
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/tool"
 )
@@ -45,7 +45,7 @@ func classify(text string, own []tool.Symptom) *Failure {
 	failure := &Failure{Class: record.Other, Detail: oneLine(text)}
 	for _, s := range slices.Concat(own, commonSymptoms()) {
 		if s.Pattern.MatchString(text) {
-			failure.Class, failure.Advice = record.Class(s.Class), problem.Say(s.Advice)
+			failure.Class, failure.Advice = record.Class(s.Class), msg.Message{ID: s.Advice}
 			break
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
@@ -38,7 +39,7 @@ func (e claudeEvent) apply(t *transcript) {
 			}
 		}
 	case e.Subtype == "compact_boundary":
-		t.stop(advised(record.TooLarge, "reviewer.summarised"))
+		t.stop(advised(record.TooLarge, msg.ReviewerSummarised()))
 	case e.Type == "result" && e.IsError:
 		t.fatal = errorText(e.APIErrorStatus, e.APIError, cmp.Or(e.Result, strings.Join(e.Errors, " "), e.Subtype))
 	case e.Type == "result":

@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/tool"
@@ -69,10 +68,10 @@ func (c *cli) installed() bool {
 func (c *cli) program() (string, error) {
 	program, ok := tool.Find(c.tool.Programs...)
 	if !ok {
-		return "", advised(record.Other, "reviewer.missing", "Program", c.tool.Programs[0])
+		return "", advised(record.Other, msg.ReviewerMissing(c.tool.Programs[0]))
 	}
 	if c.spec.NeedsModel && c.model == "" {
-		return "", advised(record.Other, "reviewer.no-model", "Tool", c.tool.Name, "Name", c.tool.Backend)
+		return "", advised(record.Other, msg.ReviewerNoModel(c.tool.Backend, c.tool.Name))
 	}
 	return program, nil
 }
@@ -135,7 +134,7 @@ func (c *cli) check(ctx context.Context) error {
 	case result.Code != 0:
 		return c.advise(&Failure{Class: record.Login})
 	case check.ListsModel && !slices.Contains(strings.Fields(string(result.Stdout)), model):
-		return c.advise(advised(record.Login, "reviewer.unknown-model"))
+		return advised(record.Login, c.unknownModel())
 	}
 	return nil
 }
@@ -146,7 +145,7 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 		return Reply{}, err
 	}
 	if c.spec.CutsAt > 0 && len(r.Prompt) > c.spec.CutsAt {
-		return Reply{}, advised(record.TooLarge, "reviewer.would-cut", "Tool", c.tool.Name, "Bytes", strconv.Itoa(c.spec.CutsAt))
+		return Reply{}, advised(record.TooLarge, msg.ReviewerWouldCut(c.spec.CutsAt, c.tool.Name))
 	}
 	release, err := c.version(ctx, program)
 	if err != nil {
@@ -189,11 +188,17 @@ func (c *cli) input(r Request) string {
 
 // advise adds how to log in, and the values that a tool's own advice may name.
 func (c *cli) advise(f *Failure) *Failure {
-	if f.Class == record.Login && f.Advice.ID == "" {
-		f.Advice.ID = "reviewer.login"
-	}
-	if f.Advice.Args == nil {
-		f.Advice = problem.Say(f.Advice.ID, "Tool", c.tool.Name, "Name", c.tool.Backend, "Model", c.model, "Login", c.spec.Login)
+	switch {
+	case f.Advice.Is(msg.ReviewerFreeTierID):
+		f.Advice = msg.ReviewerFreeTier(c.spec.Login, c.tool.Backend, c.tool.Name)
+	case f.Advice.Is(msg.ReviewerUnknownModelID):
+		f.Advice = c.unknownModel()
+	case f.Class == record.Login && f.Advice.ID == "":
+		f.Advice = msg.ReviewerLogin(c.spec.Login)
 	}
 	return f
+}
+
+func (c *cli) unknownModel() msg.Message {
+	return msg.ReviewerUnknownModel(c.spec.Login, c.model, c.tool.Backend, c.tool.Name)
 }

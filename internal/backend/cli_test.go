@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/tool"
 )
@@ -112,7 +112,7 @@ func TestNewRefusesWhatItCannotBuild(t *testing.T) {
 		"reviewer.bad-url":        {BaseURL: "localhost:11434", Model: "m"},
 		"reviewer.endpoint-model": {BaseURL: "http://localhost:11434/v1"},
 	} {
-		if _, err := New("mine", settings, ""); !problem.Is(err, id) {
+		if _, err := New("mine", settings, ""); !msg.Is(err, msg.ID(id)) {
 			t.Errorf("got %v, want %s", err, id)
 		}
 	}

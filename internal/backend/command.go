@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/tool"
@@ -57,7 +57,7 @@ func (c command) ask(ctx context.Context, r Request) (Reply, error) {
 		return Reply{Text: string(result.Stdout)}, err
 	}
 	failure := classify(complaint(result), nil)
-	if exit := problem.Exit(result.Code); exit >= problem.Login && exit <= problem.Other {
+	if exit := msg.Exit(result.Code); exit >= msg.ExitLogin && exit <= msg.ExitOther {
 		failure.Class = record.ClassOf(result.Code)
 	}
 	return Reply{}, failure
@@ -83,12 +83,12 @@ func (c command) resolve() ([]string, error) {
 		return argv, nil
 	}
 	if !isFile(program) {
-		return nil, advised(record.Other, "reviewer.missing", "Program", c.words[0])
+		return nil, advised(record.Other, msg.ReviewerMissing(c.words[0]))
 	}
 	if sh, ok := gitShell(); ok {
 		return append([]string{sh, program}, argv[1:]...), nil
 	}
-	return nil, advised(record.Other, "reviewer.not-executable", "Program", c.words[0])
+	return nil, advised(record.Other, msg.ReviewerNotExecutable(c.words[0]))
 }
 
 // gitShell finds the sh that comes with Git for Windows, where a script cannot run by itself.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
@@ -35,7 +36,7 @@ func (e copilotEvent) apply(t *transcript) {
 	case "model.call_failure":
 		t.stumble(errorText(d.StatusCode, cmp.Or(d.ErrorMessage, "connection failed")))
 	case "session.compaction_complete", "session.truncation":
-		t.stop(advised(record.TooLarge, "reviewer.summarised"))
+		t.stop(advised(record.TooLarge, msg.ReviewerSummarised()))
 	case "session.error":
 		t.fatal = errorText(d.StatusCode, d.ErrorType, cmp.Or(d.Message, e.Type))
 	case "result":

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
@@ -33,10 +33,10 @@ type endpoint struct {
 func (b *Backend) useEndpoint(settings config.Backend) error {
 	base, err := url.Parse(strings.TrimSuffix(strings.TrimRight(settings.BaseURL, "/"), "/chat/completions"))
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return problem.New(problem.Usage, "reviewer.bad-url", "Name", b.Name)
+		return msg.Usage(msg.ReviewerBadUrl(b.Name))
 	}
 	if settings.Model == "" {
-		return problem.New(problem.Usage, "reviewer.endpoint-model", "Name", b.Name)
+		return msg.Usage(msg.ReviewerEndpointModel(b.Name))
 	}
 	b.via = endpoint{base, settings.Model, settings.KeyEnv}
 	b.MaxInput = cmp.Or(b.MaxInput, usualBudget(base))
@@ -109,7 +109,7 @@ type response struct {
 
 func (e endpoint) send(ctx context.Context, method, path string, body []byte) (response, error) {
 	if !e.installed() {
-		return response{}, advised(record.Login, "reviewer.no-key", "Variable", e.keyEnv)
+		return response{}, advised(record.Login, msg.ReviewerNoKey(e.keyEnv))
 	}
 	request, err := http.NewRequestWithContext(ctx, method, e.base.JoinPath(path).String(), bytes.NewReader(body))
 	if err != nil {
@@ -153,14 +153,14 @@ func (e endpoint) refusal(r response) *Failure {
 	status := r.status
 	if status == http.StatusOK {
 		if said.Message == "" {
-			return advised(record.Unreadable, "reviewer.no-completion")
+			return advised(record.Unreadable, msg.ReviewerNoCompletion())
 		}
 		status = said.status()
 	}
 	failure := classify(errorText(status, body), nil)
 	failure.Detail = oneLine(errorText(status, cmp.Or(said.Message, body)))
 	if failure.Class == record.Login {
-		failure.Advice = problem.Say("reviewer.bad-key", "Variable", cmp.Or(e.keyEnv, "key_env"))
+		failure.Advice = msg.ReviewerBadKey(cmp.Or(e.keyEnv, "key_env"))
 	}
 	return failure
 }

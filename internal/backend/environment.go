@@ -10,6 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/tool"
@@ -60,7 +61,7 @@ func readJSON[T any](data []byte, into *T) error {
 func checkNetwork() error {
 	for _, t := range tool.All() {
 		if t.Offline != "" && os.Getenv(t.Offline) != "" {
-			return advised(record.Network, "reviewer.sandboxed", "Tool", t.Name)
+			return advised(record.Network, msg.ReviewerSandboxed(t.Name))
 		}
 	}
 	return nil

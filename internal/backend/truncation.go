@@ -1,9 +1,9 @@
 package backend
 
 import (
-	"strconv"
 	"strings"
 
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
@@ -17,7 +17,7 @@ func checkRead(prompt string, tokens int) error {
 		return nil
 	}
 	if tokens < fewestTokens(prompt) || fillsWindow(tokens) && tokens < len(prompt)/5 {
-		return advised(record.TooLarge, "reviewer.truncated", "Tokens", strconv.Itoa(tokens), "Bytes", strconv.Itoa(len(prompt)))
+		return advised(record.TooLarge, msg.ReviewerTruncated(len(prompt), tokens))
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Project is a repository under one set of settings.
@@ -153,7 +153,7 @@ func (p *Project) Base(ctx context.Context, branchName string, head git.ID) (git
 	case err != nil:
 		return "", err
 	case base == "" && p.Repo.Shallow:
-		return "", problem.New(problem.Usage, "gate.shallow")
+		return "", msg.Usage(msg.GateShallow())
 	case base == head && p.Local && branchName == "":
 		// A tag on a trunk that was never pushed must not hide that trunk's work.
 		return p.Start(ctx, head)

@@ -11,7 +11,7 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/disk"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/store"
 )
 
@@ -41,7 +41,7 @@ func (d Damage) Refusal() error {
 	if len(d.Altered) == 0 {
 		return nil
 	}
-	return problem.New(problem.Blocked, "gate.altered", "Path", d.Altered[0].Path, "Commit", d.Altered[0].Commit.Short())
+	return msg.Blocked(msg.GateAltered(d.Altered[0].Commit.Short(), d.Altered[0].Path))
 }
 
 // Restore puts lost files back on disk and gives their paths. A file that is on

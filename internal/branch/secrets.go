@@ -9,7 +9,7 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/disk"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/secret"
 )
 
@@ -29,7 +29,7 @@ func IsBinary(start []byte) bool {
 
 // CheckSecrets refuses changes that add a line with a secret. It names the place, never the secret.
 func (p *Project) CheckSecrets(ctx context.Context, changes []diff.Change) error {
-	var places []problem.Message
+	var places []msg.Message
 	for _, change := range changes {
 		text, err := p.text(ctx, change.New)
 		if err != nil {
@@ -54,16 +54,16 @@ func (p *Project) CheckSecrets(ctx context.Context, changes []diff.Change) error
 }
 
 // SecretAt names a secret's place.
-func SecretAt(file string, hit secret.Hit) problem.Message {
-	return problem.Say("gate.secret-at", "Place", file+":"+strconv.Itoa(hit.Line), "Rule", hit.Rule)
+func SecretAt(file string, hit secret.Hit) msg.Message {
+	return msg.GateSecretAt(file+":"+strconv.Itoa(hit.Line), hit.Rule)
 }
 
 // SecretRefusal is the error for secrets at these places; nil for none.
-func SecretRefusal(places []problem.Message) error {
+func SecretRefusal(places []msg.Message) error {
 	if len(places) == 0 {
 		return nil
 	}
-	return problem.New(problem.Blocked, "gate.secret").N(len(places)).With(places[:min(len(places), maxListed)]...)
+	return msg.Blocked(msg.GateSecret(len(places))).With(places[:min(len(places), maxListed)]...)
 }
 
 // oldLines are the lines that a file had before, there or under a name that the changes remove.

@@ -11,7 +11,7 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/tool"
@@ -154,7 +154,7 @@ func (state *State) nearestBase(ctx context.Context) (git.ID, error) {
 // Where that commit's settings are absent or broken, the list is the default.
 func (p *Project) PathsAt(ctx context.Context, commit git.ID) (gate.Paths, error) {
 	cfg, err := config.Read(p.Repo.Tree(ctx, commit))
-	if problem.ExitOf(err) == problem.Usage {
+	if msg.ExitOf(err) == msg.ExitUsage {
 		err = nil
 	}
 	return gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: tool.IsShell}, err

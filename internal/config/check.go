@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // check refuses values that the types let through, and settles letter case.
@@ -23,15 +23,15 @@ func (c *Config) check(file source) error {
 		oneOf(file, "gate.independent", &g.Independent, Prefer, Require),
 		oneOf(file, "gate.pre_commit", &g.PreCommit, CommitTasks, CommitAlways, CommitChecks),
 		oneOf(file, "gate.pre_push", &g.PrePush, PushReview, PushCheck),
-		file.need("format", c.Format >= 1, "config.not-positive"),
-		file.need("gate.trunk", g.Trunk != "", "config.empty"),
-		file.need("gate.protected", g.Protected.valid(), "config.bad-glob"),
-		file.need("gate.no_spec", g.NoSpec.valid(), "config.bad-glob"),
-		file.need("gate.exempt", g.Exempt.valid(), "config.bad-glob"),
-		file.need("gate.drafts", g.Drafts.valid(), "config.bad-glob"),
-		file.need("review.timeout", r.Timeout >= 10*time.Millisecond, "config.bad-timeout"),
-		file.need("review.parallel", r.Parallel > 0, "config.not-positive"),
-		file.need("review.rounds", min(r.Rounds.Code, r.Rounds.Tests, r.Rounds.Plan) > 0, "config.not-positive"),
+		file.need("format", c.Format >= 1, msg.ConfigNotPositive),
+		file.need("gate.trunk", g.Trunk != "", msg.ConfigEmpty),
+		file.need("gate.protected", g.Protected.valid(), msg.ConfigBadGlob),
+		file.need("gate.no_spec", g.NoSpec.valid(), msg.ConfigBadGlob),
+		file.need("gate.exempt", g.Exempt.valid(), msg.ConfigBadGlob),
+		file.need("gate.drafts", g.Drafts.valid(), msg.ConfigBadGlob),
+		file.need("review.timeout", r.Timeout >= 10*time.Millisecond, msg.ConfigBadTimeout),
+		file.need("review.parallel", r.Parallel > 0, msg.ConfigNotPositive),
+		file.need("review.rounds", min(r.Rounds.Code, r.Rounds.Tests, r.Rounds.Plan) > 0, msg.ConfigNotPositive),
 		c.checkBackends(file),
 	)
 }
@@ -40,9 +40,9 @@ func (c *Config) checkBackends(file source) error {
 	for _, name := range slices.Sorted(maps.Keys(c.Backends)) {
 		b, key := c.Backends[name], "backends."+name
 		if err := cmp.Or(
-			file.need(key, b.Command == nil || b.BaseURL == "", "config.two-transports"),
-			file.need(key+".command", b.Command == nil || len(b.Command) > 0 && b.Command[0] != "", "config.empty"),
-			file.need(key+".max_input", b.MaxInput >= 0, "config.not-positive"),
+			file.need(key, b.Command == nil || b.BaseURL == "", msg.ConfigTwoTransports),
+			file.need(key+".command", b.Command == nil || len(b.Command) > 0 && b.Command[0] != "", msg.ConfigEmpty),
+			file.need(key+".max_input", b.MaxInput >= 0, msg.ConfigNotPositive),
 		); err != nil {
 			return err
 		}
@@ -54,11 +54,11 @@ func (g Globs) valid() bool {
 	return !slices.ContainsFunc(g, func(pattern string) bool { return !doublestar.ValidatePattern(pattern) })
 }
 
-func (s source) need(key string, ok bool, id string) error {
+func (s source) need(key string, ok bool, complaint func(key, place string) msg.Message) error {
 	if ok {
 		return nil
 	}
-	return problem.New(problem.Usage, id, "Place", s.place(strings.Split(key, ".")...), "Key", key)
+	return msg.Usage(complaint(key, s.place(strings.Split(key, ".")...)))
 }
 
 func oneOf[T ~string](file source, key string, value *T, allowed ...T) error {
@@ -70,6 +70,5 @@ func oneOf[T ~string](file source, key string, value *T, allowed ...T) error {
 		}
 		names[i] = string(candidate)
 	}
-	return problem.New(problem.Usage, "config.not-one-of", "Place", file.place(strings.Split(key, ".")...),
-		"Key", key, "Value", string(*value), "Allowed", strings.Join(names, ", "))
+	return msg.Usage(msg.ConfigNotOneOf(strings.Join(names, ", "), key, file.place(strings.Split(key, ".")...), string(*value)))
 }

@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Document is a Markdown file of .agents/: a rule, a workflow, a role or a reviewer.
@@ -53,11 +53,11 @@ func ParseDocument(path, text string) (Document, error) {
 		}
 		doc := Document{Body: strings.TrimSpace(strings.Join(lines[i+2:], "\n"))}
 		if err := doc.Header.decode(lines[:i+1]); err != nil {
-			return doc, problem.New(problem.Usage, "config.bad-header", "Path", path).Because(err)
+			return doc, msg.Usage(msg.ConfigBadHeader(path)).Because(err)
 		}
 		return doc, nil
 	}
-	return Document{}, problem.New(problem.Usage, "config.open-header", "Path", path)
+	return Document{}, msg.Usage(msg.ConfigOpenHeader(path))
 }
 
 // decode also takes a description with a bare ": " in it, as the AI tools do.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Set gives the text of config.toml with one key, such as "review.backends",
@@ -13,7 +13,7 @@ func Set(text, key, value string) (string, error) {
 	body := strings.TrimPrefix(text, "\ufeff")
 	edited := text[:len(text)-len(body)] + set(body, key, value)
 	if _, err := Parse(disk.Text([]byte(edited))); err != nil {
-		return "", problem.New(problem.Usage, "config.cannot-set", "Key", key, "Value", value)
+		return "", msg.Usage(msg.ConfigCannotSet(key, value))
 	}
 	return edited, nil
 }

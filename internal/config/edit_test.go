@@ -10,7 +10,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/disk"
 	"parecer/internal/finding"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 func TestSetKeepsEverythingElse(t *testing.T) {
@@ -30,7 +30,7 @@ func TestSetKeepsEverythingElse(t *testing.T) {
 			t.Errorf("%q became %q, %v", c.before, got, err)
 		}
 	}
-	if _, err := config.Set("review = { backends = [] }\n", "review.backends", `["x"]`); !problem.Is(err, "config.cannot-set") {
+	if _, err := config.Set("review = { backends = [] }\n", "review.backends", `["x"]`); !msg.Is(err, msg.ConfigCannotSetID) {
 		t.Errorf("a key in an inline table: %v", err)
 	}
 }

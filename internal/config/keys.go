@@ -8,7 +8,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // source is a settings file, kept to say where a mistake is.
@@ -18,12 +18,11 @@ type source struct{ path, text string }
 func decode[T Config | local](file source, target *T) error {
 	meta, err := toml.Decode(file.text, target)
 	if err != nil {
-		return problem.New(problem.Usage, "config.syntax", "Path", file.path).Because(err)
+		return msg.Usage(msg.ConfigSyntax(file.path)).Because(err)
 	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		key := unknown[0]
-		return problem.New(problem.Usage, "config.unknown-key", "Place", file.place(key...),
-			"Key", key.String(), "Nearest", nearestKey(reflect.TypeFor[T](), key))
+		return msg.Usage(msg.ConfigUnknownKey(key.String(), nearestKey(reflect.TypeFor[T](), key), file.place(key...)))
 	}
 	return nil
 }

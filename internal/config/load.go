@@ -6,13 +6,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // local is what config.local.toml may override.
@@ -50,7 +49,7 @@ func Load(root string) (Config, error) {
 func Read(fsys fs.FS) (Config, error) {
 	text, err := disk.ReadText(fsys, Path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Default(English), problem.New(problem.Usage, "config.missing")
+		return Default(English), msg.Usage(msg.ConfigMissing())
 	} else if err != nil {
 		return Default(English), err
 	}
@@ -58,7 +57,7 @@ func Read(fsys fs.FS) (Config, error) {
 }
 
 // IsMissing reports whether err says that there is no config.toml.
-func IsMissing(err error) bool { return problem.Is(err, "config.missing") }
+func IsMissing(err error) bool { return msg.Is(err, msg.ConfigMissingID) }
 
 // Parse reads the decoded text of config.toml. The language is set even on an error.
 func Parse(text string) (Config, error) {
@@ -74,7 +73,7 @@ func Parse(text string) (Config, error) {
 	}
 	cfg := Default(language)
 	if first.Format > Format {
-		return cfg, problem.New(problem.Usage, "config.newer", "Format", strconv.Itoa(first.Format))
+		return cfg, msg.Usage(msg.ConfigNewer(first.Format))
 	}
 	file := source{Path, text}
 	if err := decode(file, &cfg); err != nil {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/robustio"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // tempSuffix is fixed, so that a run overwrites what a killed one left behind.
@@ -129,5 +129,5 @@ func writeError(name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return problem.New(problem.Other, "disk.write", "Path", name).Because(err)
+	return msg.Other(msg.DiskWrite(name)).Because(err)
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // MaxText is the size limit of a config, role, spec, plan or document, in bytes.
@@ -33,7 +33,7 @@ func Read(fsys fs.FS, name string) ([]byte, error) {
 	defer func() { _ = f.Close() }()
 	data, err := io.ReadAll(io.LimitReader(f, MaxText+1))
 	if len(data) > MaxText {
-		return nil, problem.New(problem.Usage, "disk.too-large", "Path", name).N(MaxText >> 20)
+		return nil, msg.Usage(msg.DiskTooLarge(name, MaxText>>20))
 	}
 	return data, err
 }

@@ -10,7 +10,7 @@ import (
 
 	"parecer/internal/backend"
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 const backendTimeout = 30 * time.Second
@@ -28,7 +28,7 @@ func checkBackends(ctx context.Context, root string, cfg config.Config) []Result
 		}
 	}
 	if len(names) == 0 {
-		return []Result{graded(Warning, problem.Say("doctor.no-backends"))}
+		return []Result{graded(Warning, msg.DoctorNoBackends())}
 	}
 	results := make([]Result, len(names))
 	var wg sync.WaitGroup
@@ -39,11 +39,11 @@ func checkBackends(ctx context.Context, root string, cfg config.Config) []Result
 
 	works := func(name string) bool { return results[slices.Index(names, name)].Grade == OK }
 	if len(cfg.Review.Backends) > 0 && !slices.ContainsFunc(cfg.Review.Backends, works) {
-		results = append(results, graded(Fault, problem.Say("doctor.none-works")))
+		results = append(results, graded(Fault, msg.DoctorNoneWorks()))
 	}
 	for _, role := range roles {
 		if pinned := cfg.Reviewers[role].Backends; len(pinned) > 0 && !slices.ContainsFunc(pinned, works) {
-			results = append(results, graded(Fault, problem.Say("doctor.none-works-for", "Role", role)))
+			results = append(results, graded(Fault, msg.DoctorNoneWorksFor(role)))
 		}
 	}
 	return results
@@ -58,17 +58,17 @@ func checkBackend(ctx context.Context, root, name string, settings config.Backen
 	defer cancel()
 	failure, broken := errors.AsType[*backend.Failure](b.Check(ctx))
 	if !broken {
-		return graded(OK, problem.Say("doctor.backend", "Name", name, "Destination", b.Destination()))
+		return graded(OK, msg.DoctorBackend(b.Destination(), name))
 	}
-	result := graded(Fault, problem.Say("doctor.backend-failed", "Name", name, "Class", string(failure.Class)))
+	result := graded(Fault, msg.DoctorBackendFailed(string(failure.Class), name))
 	if !b.Installed() {
-		result = graded(Warning, problem.Say("doctor.backend-absent", "Name", name))
+		result = graded(Warning, msg.DoctorBackendAbsent(name))
 	}
 	if failure.Detail != "" {
 		result.Found.Cause = errors.New(failure.Detail)
 	}
 	if failure.Advice.ID != "" {
-		result.Found.Details = []problem.Message{failure.Advice}
+		result.Found.Details = []msg.Message{failure.Advice}
 	}
 	return result
 }

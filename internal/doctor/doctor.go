@@ -9,7 +9,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Grade is how a check came out.
@@ -26,7 +26,7 @@ const (
 type Result struct {
 	Check string
 	Grade Grade
-	Found *problem.Error
+	Found *msg.Error
 }
 
 // Healthy reports whether no result is a fault.
@@ -70,14 +70,14 @@ func named(check string, results ...Result) []Result {
 	return results
 }
 
-func graded(grade Grade, m problem.Message) Result {
-	return Result{Grade: grade, Found: &problem.Error{Message: m}}
+func graded(grade Grade, m msg.Message) Result {
+	return Result{Grade: grade, Found: &msg.Error{Message: m}}
 }
 
 func failed(err error) Result {
-	found, ours := errors.AsType[*problem.Error](err)
+	found, ours := errors.AsType[*msg.Error](err)
 	if !ours {
-		found = problem.New(problem.Other, "doctor.unchecked").Because(err)
+		found = msg.Other(msg.DoctorUnchecked()).Because(err)
 	}
 	return Result{Grade: Fault, Found: found}
 }
@@ -89,7 +89,7 @@ func checkGit(ctx context.Context) Result {
 	case err != nil:
 		return failed(err)
 	case !release.AtLeast(oldest):
-		return graded(Fault, problem.Say("doctor.git-old", "Version", release.String(), "Oldest", oldest.String()))
+		return graded(Fault, msg.DoctorGitOld(oldest.String(), release.String()))
 	}
-	return graded(OK, problem.Say("doctor.git", "Version", release.String()))
+	return graded(OK, msg.DoctorGit(release.String()))
 }

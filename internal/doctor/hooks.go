@@ -5,7 +5,7 @@ import (
 
 	"parecer/hooks"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
 
@@ -18,7 +18,7 @@ func checkHooks(ctx context.Context, repo *git.Repo) []Result {
 		results = append(results, checkRoutes(ctx, repo)...)
 	}
 	if _, err := proc.LookPath("parecer"); err != nil {
-		results = append(results, graded(Warning, problem.Say("doctor.off-path")))
+		results = append(results, graded(Warning, msg.DoctorOffPath()))
 	}
 	return results
 }
@@ -30,11 +30,11 @@ func checkHook(ctx context.Context, repo *git.Repo, name string) Result {
 	case err != nil:
 		return failed(err)
 	case route == hooks.ViaFile:
-		return graded(OK, problem.Say("doctor.hook", "Hook", name))
+		return graded(OK, msg.DoctorHook(name))
 	case route == hooks.ViaLefthook && !hooks.ProbeConfig(ctx, repo, name):
-		return graded(Warning, problem.Say("doctor.hook-skippable", "Hook", name))
+		return graded(Warning, msg.DoctorHookSkippable(name))
 	}
-	return graded(OK, problem.Say("doctor.hook-through", "Hook", name, "Manager", string(route)))
+	return graded(OK, msg.DoctorHookThrough(name, string(route)))
 }
 
 // checkRoutes looks at the routes that git does not take today, and may after another manager's install.
@@ -44,14 +44,14 @@ func checkRoutes(ctx context.Context, repo *git.Repo) []Result {
 		return []Result{failed(err)}
 	}
 	if len(pending) > 0 {
-		behind := graded(Warning, problem.Say("doctor.hooks-behind"))
+		behind := graded(Warning, msg.DoctorHooksBehind())
 		behind.Found.Details = pending
 		return []Result{behind}
 	}
 	var results []Result
 	for _, name := range hooks.Names() {
 		if file, listed := hooks.HasGateJob(repo, name); !listed {
-			results = append(results, graded(Warning, problem.Say("doctor.no-job", "Hook", name, "Path", file)))
+			results = append(results, graded(Warning, msg.DoctorNoJob(name, file)))
 		}
 	}
 	return results

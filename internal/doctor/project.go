@@ -12,7 +12,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/tool"
 	"parecer/scaffold"
@@ -30,11 +30,11 @@ func checkRoles(root string, cfg config.Config) []Result {
 			return err == nil
 		}
 		if !hasText("agents") && !hasText("reviewers") {
-			results = append(results, graded(Fault, problem.Say("doctor.no-role", "Role", name)))
+			results = append(results, graded(Fault, msg.DoctorNoRole(name)))
 		}
 	}
 	if results == nil {
-		return []Result{graded(OK, problem.Say("doctor.config"))}
+		return []Result{graded(OK, msg.DoctorConfig())}
 	}
 	return results
 }
@@ -50,18 +50,18 @@ func checkShells(root string, cfg config.Config) []Result {
 	}
 	var results []Result
 	if len(stale) > 0 {
-		results = append(results, graded(Fault, problem.Say("doctor.stale", "Path", stale[0]).N(len(stale))))
+		results = append(results, graded(Fault, msg.DoctorStale(stale[0], len(stale))))
 	}
 	open := job.OpenLocks()
 	for _, warning := range job.Warnings() {
 		grade := Warning
-		if slices.ContainsFunc(open, func(m problem.Message) bool { return m.ID == warning.ID && slices.Equal(m.Args, warning.Args) }) {
+		if slices.ContainsFunc(open, func(m msg.Message) bool { return m.ID == warning.ID && slices.Equal(m.Args, warning.Args) }) {
 			grade = Fault
 		}
 		results = append(results, graded(grade, warning))
 	}
 	if results == nil {
-		return []Result{graded(OK, problem.Say("doctor.shells"))}
+		return []Result{graded(OK, msg.DoctorShells())}
 	}
 	return results
 }
@@ -73,14 +73,13 @@ func checkLocks(cfg config.Config) []Result {
 		if !slices.Contains(cfg.Tools, t.ID) {
 			continue
 		}
-		args := []string{"Tool", t.Name, "Tested", t.Lock.Tested}
 		switch t.Lock.Strength {
 		case tool.ByTools:
-			results = append(results, graded(OK, problem.Say("doctor.lock-tools", args...)))
+			results = append(results, graded(OK, msg.DoctorLockTools(t.Lock.Tested, t.Name)))
 		case tool.ByGuard:
-			results = append(results, graded(Warning, problem.Say("doctor.lock-guard", args...)))
+			results = append(results, graded(Warning, msg.DoctorLockGuard(t.Lock.Tested, t.Name)))
 		case tool.ByFlag:
-			results = append(results, graded(Warning, problem.Say("doctor.lock-flag", args...)))
+			results = append(results, graded(Warning, msg.DoctorLockFlag(t.Lock.Tested, t.Name)))
 		}
 	}
 	return results
@@ -90,20 +89,20 @@ func checkLocks(cfg config.Config) []Result {
 func checkTests(root string, cfg config.Config) Result {
 	command := cmp.Or(cfg.Project.Test, config.DetectTest(os.DirFS(root)))
 	if command == "" {
-		return graded(Warning, problem.Say("doctor.no-tests"))
+		return graded(Warning, msg.DoctorNoTests())
 	}
 	program, err := programOf(command)
 	if err != nil {
-		return failed(problem.New(problem.Usage, "doctor.test-syntax", "Command", command).Because(err))
+		return failed(msg.Usage(msg.DoctorTestSyntax(command)).Because(err))
 	}
 	file := program
 	if strings.ContainsAny(program, `/\`) && !filepath.IsAbs(program) {
 		file = filepath.Join(root, program)
 	}
 	if _, err := proc.LookPath(file); program != "" && err != nil {
-		return graded(Fault, problem.Say("doctor.test-missing", "Command", command, "Program", program))
+		return graded(Fault, msg.DoctorTestMissing(command, program))
 	}
-	return graded(OK, problem.Say("doctor.tests", "Command", command))
+	return graded(OK, msg.DoctorTests(command))
 }
 
 // programOf is the program that a shell line starts with; "" when only running it would tell.

@@ -16,7 +16,7 @@ import (
 	"parecer/internal/disk"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/review"
@@ -89,7 +89,7 @@ func isFree(ctx context.Context, state *branch.State, changes []diff.Change) (bo
 // checkPlace refuses work on a branch that may not have it.
 func checkPlace(state *branch.State, changes []diff.Change) error {
 	if state.IsProtected(state.Branch) {
-		return problem.New(problem.Blocked, "gate.protected-commit", "Branch", state.Branch)
+		return msg.Blocked(msg.GateProtectedCommit(state.Branch))
 	}
 	if !state.NeedsSpec(state.Branch) || !state.Paths.Content(changes).HasCode {
 		return nil
@@ -118,7 +118,7 @@ func checkShells(ctx context.Context, state *branch.State, changes []diff.Change
 		paths, err = state.ShellsLeftOut(ctx, changes)
 	}
 	if len(paths) > 0 {
-		return problem.New(problem.Blocked, "gate.stale-shells", "Path", paths[0]).N(len(paths))
+		return msg.Blocked(msg.GateStaleShells(paths[0], len(paths)))
 	}
 	return err
 }
@@ -159,7 +159,7 @@ func checkApprovals(ctx context.Context, state *branch.State, changes []diff.Cha
 		}
 	}
 	if i := slices.IndexFunc(seen, func(a approved) bool { return balance[a.digest] != 0 }); i >= 0 {
-		return problem.New(problem.Person, "gate.agent-spec", "Tool", caller.Name, "Path", seen[i].path)
+		return msg.Person(msg.GateAgentSpec(seen[i].path, caller.Name))
 	}
 	return nil
 }
@@ -182,7 +182,7 @@ func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, c Commi
 		req.Kind, req.Tasks = record.Task, tasks
 	}
 	if c.FilesHidden {
-		return problem.New(problem.Blocked, "gate.files-hidden", "Command", req.Command())
+		return msg.Blocked(msg.GateFilesHidden(req.Command()))
 	}
 	return e.review(ctx, req)
 }

@@ -10,7 +10,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/review"
 )
 
@@ -63,14 +63,14 @@ func (e Enforcer) restore(ctx context.Context, state *branch.State, lost []branc
 	if len(lost) == 0 {
 		return nil, nil
 	}
-	unlock, err := state.Lock(ctx, func() { e.Note(problem.Say("review.waiting-for-lock")) })
+	unlock, err := state.Lock(ctx, func() { e.Note(msg.ReviewWaitingForLock()) })
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
 	paths, err := state.Restore(ctx, lost)
 	if err == nil {
-		e.Note(problem.Say("gate.restored", "Path", path.Dir(lost[0].Path)).N(len(paths)))
+		e.Note(msg.GateRestored(path.Dir(lost[0].Path), len(paths)))
 	}
 	return paths, err
 }
@@ -86,7 +86,7 @@ func noSpec(state *branch.State) error {
 	case err != nil:
 		return err
 	case story.Spec != nil:
-		return problem.New(problem.Blocked, "gate.spec-not-approved", "Path", path.Join(story.Folder, gate.SpecFile))
+		return msg.Blocked(msg.GateSpecNotApproved(path.Join(story.Folder, gate.SpecFile)))
 	}
-	return problem.New(problem.Blocked, "gate.no-spec", "Branch", state.Branch, "Command", branch.NewSpecCommand(state.Branch))
+	return msg.Blocked(msg.GateNoSpec(state.Branch, branch.NewSpecCommand(state.Branch)))
 }

@@ -11,7 +11,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/review"
 )
@@ -55,7 +55,7 @@ func (e Enforcer) PrePush(ctx context.Context, remote string, stdin string) erro
 	if err := s.judgeAll(ctx); err != nil || !s.recorded {
 		return err
 	}
-	return problem.New(problem.Blocked, "push.again")
+	return msg.Blocked(msg.PushAgain())
 }
 
 func parseUpdates(stdin string) ([]update, error) {
@@ -73,7 +73,7 @@ func parseUpdates(stdin string) ([]update, error) {
 			n := len(f) - 3
 			updates = append(updates, update{local: strings.Join(f[:n], " "), object: id(f[n]), ref: f[n+1], was: id(f[n+2])})
 		case len(f) > 0:
-			return nil, problem.New(problem.Usage, "hook.bad-input")
+			return nil, msg.Usage(msg.HookBadInput())
 		}
 	}
 	return updates, nil
@@ -86,10 +86,10 @@ func (e Enforcer) ReadyPush(ctx context.Context, args []string, dryRun bool) err
 		return err
 	}
 	planned, err := e.Repo.PlanPush(ctx, args)
-	if problem.Is(err, "git.failed") && len(remotes) == 0 {
-		return problem.New(problem.Usage, "push.no-remote")
-	} else if problem.Is(err, "git.failed") {
-		return problem.New(problem.Blocked, "push.refused").With(problem.Say("ui.text", "Text", errors.Unwrap(err).Error()))
+	if msg.Is(err, msg.GitFailedID) && len(remotes) == 0 {
+		return msg.Usage(msg.PushNoRemote())
+	} else if msg.Is(err, msg.GitFailedID) {
+		return msg.Blocked(msg.PushRefused()).With(msg.UiText(errors.Unwrap(err).Error()))
 	} else if err != nil {
 		return err
 	}
@@ -139,7 +139,7 @@ func (s *push) commitOf(ctx context.Context, u update) (git.ID, error) {
 	}
 	commit, err := s.Repo.Commit(ctx, string(u.object))
 	if err == nil && commit == "" {
-		err = problem.New(problem.Blocked, "push.not-a-commit", "Ref", u.ref)
+		err = msg.Blocked(msg.PushNotACommit(u.ref))
 	}
 	return commit, err
 }
@@ -153,7 +153,7 @@ func (s *push) judge(ctx context.Context, u update, commit git.ID, own bool) err
 	protected := p.IsProtected(branchName) || s.here.IsProtected(branchName)
 	switch {
 	case protected && commit == "":
-		return problem.New(problem.Blocked, "gate.protected-rewrite", "Branch", branchName)
+		return msg.Blocked(msg.GateProtectedRewrite(branchName))
 	case protected:
 		if err := s.checkForward(ctx, u, commit); err != nil {
 			return err
@@ -169,7 +169,7 @@ func (s *push) judge(ctx context.Context, u update, commit git.ID, own bool) err
 		return err
 	}
 	if protected {
-		return problem.New(problem.Blocked, "gate.protected-push", "Branch", branchName)
+		return msg.Blocked(msg.GateProtectedPush(branchName))
 	}
 	return s.judgeWork(ctx, u, state, own)
 }
@@ -207,7 +207,7 @@ func (s *push) checkForward(ctx context.Context, u update, commit git.ID) (err e
 	if err != nil || forward {
 		return err
 	}
-	return problem.New(problem.Blocked, "gate.protected-rewrite", "Branch", u.branch())
+	return msg.Blocked(msg.GateProtectedRewrite(u.branch()))
 }
 
 // judgeWork passes content that committed rounds cover. For the checked-out branch it supplies what is missing.
@@ -236,20 +236,19 @@ func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own
 // refusalFor explains a ref that cannot be reviewed from here.
 func refusalFor(u update, a assessment, damage branch.Damage) error {
 	if u.branch() == "" {
-		return problem.New(problem.Blocked, "push.tag-unreviewed", "Ref", u.ref)
+		return msg.Blocked(msg.PushTagUnreviewed(u.ref))
 	}
 	checkOut := "git switch " + strings.TrimPrefix(u.local, "refs/heads/")
 	if !strings.HasPrefix(u.local, "refs/heads/") {
 		checkOut = "git switch --detach " + u.local
 	}
-	facts := []string{"Branch", u.branch(), "Command", checkOut}
 	switch a.Decision {
 	case gate.Unreviewed:
-		return problem.New(problem.Blocked, "push.unreviewed", facts...)
+		return msg.Blocked(msg.PushUnreviewed(u.branch(), checkOut))
 	case gate.Unaudited:
-		return problem.New(problem.Blocked, "push.unaudited", facts...)
+		return msg.Blocked(msg.PushUnaudited(u.branch(), checkOut))
 	default:
-		return problem.New(problem.Blocked, "push.record-lost", append(facts, "Path", damage.Lost[0].Path)...)
+		return msg.Blocked(msg.PushRecordLost(u.branch(), checkOut, damage.Lost[0].Path))
 	}
 }
 
@@ -285,7 +284,7 @@ func (s *push) complete(ctx context.Context, state *branch.State, damage branch.
 		return nil
 	}
 	s.recorded = true
-	return s.Repo.CommitPaths(ctx, s.Text(problem.Say("push.commit-message")), paths)
+	return s.Repo.CommitPaths(ctx, s.Text(msg.PushCommitMessage()), paths)
 }
 
 func (s *push) runMissing(ctx context.Context, state *branch.State) (assessment, error) {
@@ -300,7 +299,7 @@ func (s *push) runMissing(ctx context.Context, state *branch.State) (assessment,
 			kind = record.Final
 		}
 		if kind == req.Kind {
-			return a, problem.New(problem.Blocked, "push.unreviewed", "Branch", state.Branch, "Command", "parecer status")
+			return a, msg.Blocked(msg.PushUnreviewed(state.Branch, "parecer status"))
 		}
 		req.Kind = kind
 		if err := s.review(ctx, req); err != nil {

@@ -10,7 +10,7 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Range is what verify was asked about. Each part may be empty.
@@ -22,7 +22,7 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (*branch.Stat
 	if err != nil {
 		return nil, err
 	} else if head == "" {
-		return nil, problem.New(problem.Usage, "verify.no-head", "Ref", cmp.Or(r.Head, "HEAD"))
+		return nil, msg.Usage(msg.VerifyNoHead(cmp.Or(r.Head, "HEAD")))
 	}
 	refs, err := isolated.Refs(ctx)
 	if err != nil {
@@ -67,9 +67,9 @@ func (r Range) base(ctx context.Context, repo *git.Repo, refs []git.Ref, head gi
 		}
 	}
 	if repo.Shallow {
-		return tip, false, problem.New(problem.Usage, "gate.shallow")
+		return tip, false, msg.Usage(msg.GateShallow())
 	}
-	return tip, false, problem.New(problem.Usage, "verify.no-base", "Ref", cmp.Or(r.Base, target, own.Gate.Trunk))
+	return tip, false, msg.Usage(msg.VerifyNoBase(cmp.Or(r.Base, target, own.Gate.Trunk)))
 }
 
 // trunks lists where the trunk may be. The name that the judged commit gives comes last, since it could name itself.

@@ -7,7 +7,7 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/store"
 	"parecer/internal/verdict"
@@ -18,7 +18,7 @@ type Verified struct {
 	Branch        string
 	Base, Head    git.ID
 	Review, Audit *record.Round    // the passing rounds that cover the content
-	Refusals      []*problem.Error // none when the range passes
+	Refusals      []*msg.Error     // none when the range passes
 	Open          []verdict.Merged // what blocks, where a round on this content failed
 }
 
@@ -42,11 +42,11 @@ func Verify(ctx context.Context, repo *git.Repo, r Range) (Verified, error) {
 		return result, err
 	}
 	if state.IsProtected(state.Branch) {
-		result.Refusals = append(result.Refusals, problem.New(problem.Blocked, "verify.protected", "Branch", state.Branch))
+		result.Refusals = append(result.Refusals, msg.Blocked(msg.VerifyProtected(state.Branch)))
 	}
 	for _, check := range []func(context.Context, *branch.State) error{result.checkRecords, result.checkRounds} {
 		err := check(ctx, state)
-		if refusal, ok := errors.AsType[*problem.Error](err); ok && refusal.Exit == problem.Blocked {
+		if refusal, ok := errors.AsType[*msg.Error](err); ok && refusal.Exit == msg.ExitBlocked {
 			result.Refusals = append(result.Refusals, refusal)
 			break
 		} else if err != nil {
@@ -54,7 +54,7 @@ func Verify(ctx context.Context, repo *git.Repo, r Range) (Verified, error) {
 		}
 	}
 	if len(result.Refusals) > 0 && repo.Shallow {
-		return result, problem.New(problem.Usage, "gate.shallow")
+		return result, msg.Usage(msg.GateShallow())
 	}
 	return result, nil
 }
@@ -68,7 +68,7 @@ func (r *Verified) checkRecords(ctx context.Context, state *branch.State) error 
 	for _, lost := range damage.Lost {
 		if name, _ := store.Owner(lost.Path); !seen[name.Dir] {
 			seen[name.Dir] = true
-			r.Refusals = append(r.Refusals, problem.New(problem.Blocked, "verify.lost", "Path", lost.Path, "Commit", lost.Commit.Short()))
+			r.Refusals = append(r.Refusals, msg.Blocked(msg.VerifyLost(lost.Commit.Short(), lost.Path)))
 		}
 	}
 	if err := damage.Refusal(); err != nil {
@@ -86,9 +86,9 @@ func (r *Verified) checkRounds(ctx context.Context, state *branch.State) error {
 	case a.Decision == gate.NoSpec:
 		return noSpec(state)
 	}
-	kind, refusal := record.Change, problem.New(problem.Blocked, "verify.unreviewed")
+	kind, refusal := record.Change, msg.Blocked(msg.VerifyUnreviewed())
 	if a.Decision == gate.Unaudited {
-		kind, refusal = record.Final, problem.New(problem.Blocked, "verify.unaudited")
+		kind, refusal = record.Final, msg.Blocked(msg.VerifyUnaudited())
 	}
 	round, err := state.Find(ctx, func(r record.Round) bool { return r.Subject.Kind().Series() == kind })
 	switch {
@@ -97,10 +97,10 @@ func (r *Verified) checkRounds(ctx context.Context, state *branch.State) error {
 	case round == nil:
 		return refusal
 	case !state.Policy().Admits(*round):
-		return refusal.With(problem.Say("verify.not-admitted", "Dir", round.Dir))
+		return refusal.With(msg.VerifyNotAdmitted(round.Dir))
 	}
 	if r.Open = verdict.Judge(*round, state.Config.Gate.BlockOn).Blocking(); len(r.Open) > 0 {
-		return refusal.With(problem.Say("verify.failed-round", "Dir", round.Dir).N(len(r.Open)))
+		return refusal.With(msg.VerifyFailedRound(round.Dir, len(r.Open)))
 	}
 	return refusal
 }

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // OpenExactly opens the repository whose root is dir. Where dir's own is
@@ -23,7 +23,7 @@ func OpenExactly(ctx context.Context, dir string) (*Repo, error) {
 	asked, askedErr := os.Stat(dir)
 	found, foundErr := os.Stat(r.Root)
 	if err := errors.Join(askedErr, foundErr); err != nil || !os.SameFile(asked, found) {
-		return nil, problem.New(problem.Usage, "git.no-repository").Because(err)
+		return nil, msg.Usage(msg.GitNoRepository()).Because(err)
 	}
 	return r, nil
 }

@@ -8,7 +8,7 @@ import (
 	"path"
 	"strings"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
 
@@ -34,7 +34,7 @@ func (t Tree) Export(dir string, keep func(path string) bool) error {
 	// A git of its own, asked for everything at once: several exports run side by side, and none waits for each file.
 	blobs, err := proc.Start(t.ctx, t.repo.command([]string{"cat-file", "--batch"}))
 	if err != nil {
-		return problem.New(problem.Other, "git.missing").Because(err)
+		return msg.Other(msg.GitMissing()).Because(err)
 	}
 	defer blobs.Close()
 	var ids strings.Builder
@@ -82,7 +82,7 @@ func (f folder) write(root *os.Root, blobs *proc.Session) error {
 		if err != nil {
 			return err
 		} else if found == "" {
-			return problem.New(problem.Other, "git.no-object", "ID", string(file.ID))
+			return msg.Other(msg.GitNoObject(string(file.ID)))
 		}
 	}
 	return nil

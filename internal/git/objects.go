@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
 
@@ -39,7 +39,7 @@ func (r *Repo) request(ctx context.Context, name string, read func(io.Reader) er
 	if r.reader == nil {
 		session, err := proc.Start(ctx, r.command([]string{"cat-file", "--batch-command"}))
 		if err != nil {
-			return "", problem.New(problem.Other, "git.missing").Because(err)
+			return "", msg.Other(msg.GitMissing()).Because(err)
 		}
 		r.reader = session
 	}
@@ -47,7 +47,7 @@ func (r *Repo) request(ctx context.Context, name string, read func(io.Reader) er
 	if err != nil {
 		r.reader.Close()
 		r.reader = nil
-		return "", problem.New(problem.Other, "git.failed", "Command", "cat-file").Because(err)
+		return "", msg.Other(msg.GitFailed("cat-file")).Because(err)
 	}
 	return id, nil
 }
@@ -97,7 +97,7 @@ func (r *Repo) TreeOf(ctx context.Context, id ID) (ID, error) {
 func (r *Repo) stream(ctx context.Context, name string, read func(io.Reader) error) error {
 	found, err := r.request(ctx, name, read)
 	if err == nil && found == "" {
-		return problem.New(problem.Other, "git.no-object", "ID", name)
+		return msg.Other(msg.GitNoObject(name))
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
 
@@ -55,14 +55,14 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	r.env = append(r.env, "GIT_NO_REPLACE_OBJECTS=1")
 	out, err := r.output(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
 		"--git-path", "hooks", "--git-path", "index", "--git-path", "objects", "--is-shallow-repository", "--show-object-format")
-	if problem.Is(err, "git.failed") {
-		return nil, problem.New(problem.Usage, "git.no-repository").Because(errors.Unwrap(err))
+	if msg.Is(err, msg.GitFailedID) {
+		return nil, msg.Usage(msg.GitNoRepository()).Because(errors.Unwrap(err))
 	} else if err != nil {
 		return nil, err
 	}
 	f := strings.Split(out, "\n")
 	if len(f) != 8 {
-		return nil, problem.New(problem.Usage, "git.too-old")
+		return nil, msg.Usage(msg.GitTooOld())
 	}
 	for i, field := range []*string{&r.Root, &r.Dir, &r.CommonDir, &r.HooksDir, &r.Index, &r.objects} {
 		*field = filepath.FromSlash(f[i])
@@ -115,7 +115,7 @@ func (r *Repo) run(ctx context.Context, c call) (proc.Result, error) {
 	case ctx.Err() != nil || errors.Is(err, proc.ErrOutputLimit):
 		return result, err
 	case err != nil:
-		return result, problem.New(problem.Other, "git.missing").Because(err)
+		return result, msg.Other(msg.GitMissing()).Because(err)
 	case result.Code == 0 || result.Code == 1 && c.allow1:
 		return result, nil
 	}
@@ -123,7 +123,7 @@ func (r *Repo) run(ctx context.Context, c call) (proc.Result, error) {
 	if len(said) == 0 {
 		said = result.Stdout
 	}
-	return result, problem.New(problem.Other, "git.failed", "Command", subcommand(c.args)).Because(errors.New(string(said)))
+	return result, msg.Other(msg.GitFailed(subcommand(c.args))).Because(errors.New(string(said)))
 }
 
 func subcommand(args []string) string {

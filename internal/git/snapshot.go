@@ -12,7 +12,7 @@ import (
 
 	"parecer/internal/diff"
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // quietIndex keeps git from starting a daemon or leaving files for an index that is only ours.
@@ -26,14 +26,14 @@ func (r *Repo) Staged(ctx context.Context) (ID, error) {
 // WorkTree is the tree of the work tree, new files included and ignored ones left out.
 func (r *Repo) WorkTree(ctx context.Context) (ID, error) {
 	tree, err := r.treeAfter(ctx, r.Index, call{args: []string{"add", "--all", "--sparse"}})
-	if !problem.Is(err, "git.failed") {
+	if !msg.Is(err, msg.GitFailedID) {
 		return tree, err
 	}
 	// Project generators leave a repository with no commit, which git cannot add. It lists one as "folder/".
 	untracked, _ := r.output(ctx, "ls-files", "--others", "--exclude-standard", "-z")
 	for name := range strings.SplitSeq(untracked, "\x00") {
 		if strings.HasSuffix(name, "/") && r.lacksCommit(ctx, name) {
-			return "", problem.New(problem.Usage, "git.nested", "Path", name)
+			return "", msg.Usage(msg.GitNested(name))
 		}
 	}
 	return "", err

@@ -3,6 +3,7 @@ package guard
 import (
 	"strings"
 
+	"parecer/internal/msg"
 	"parecer/internal/spec"
 )
 
@@ -25,7 +26,7 @@ func (j judge) edits(edits []Edit, dir string) error {
 	for _, e := range edits {
 		for _, p := range j.places(dir, e.Path) {
 			if p.zone == specFile && j.changesStatus(e, p.path, dir) {
-				return deny("guard.spec-status", "Path", p.name)
+				return deny(msg.GuardSpecStatus(p.name))
 			}
 			if err := p.refusal(); err != nil {
 				return err

@@ -3,6 +3,8 @@ package guard
 import (
 	"slices"
 	"strings"
+
+	"parecer/internal/msg"
 )
 
 const (
@@ -50,7 +52,7 @@ func (j judge) git(c command) error {
 func skipsHooks(subcommand string, c command) error {
 	for _, variable := range c.env {
 		if slices.Contains([]string{"HUSKY=0", "LEFTHOOK=0", "LEFTHOOK=false"}, variable) {
-			return deny("guard.skips-hooks", "What", variable)
+			return deny(msg.GuardSkipsHooks(variable))
 		}
 	}
 	for i := 0; i < len(c.words) && c.words[i] != "--"; i++ {
@@ -59,7 +61,7 @@ func skipsHooks(subcommand string, c command) error {
 		switch {
 		case len(word) >= len("--no-veri") && strings.HasPrefix(noVerify, word), // git takes any unambiguous start
 			subcommand == "commit" && strings.Contains(letters, "n"):
-			return deny("guard.skips-hooks", "What", noVerify)
+			return deny(msg.GuardSkipsHooks(noVerify))
 		case takesNext, word == "--message", word == "--file":
 			i++
 		}
@@ -101,9 +103,9 @@ func gitConfig(args []string) error {
 func gitSetting(key, value string) error {
 	switch lower := strings.ToLower(key); {
 	case lower == hooksPath, strings.HasPrefix(lower, "hook.parecer"):
-		return deny("guard.skips-hooks", "What", key)
+		return deny(msg.GuardSkipsHooks(key))
 	case strings.HasPrefix(lower, "alias.") && strings.Contains(value, noVerify):
-		return deny("guard.skips-hooks", "What", noVerify)
+		return deny(msg.GuardSkipsHooks(noVerify))
 	default:
 		return nil
 	}

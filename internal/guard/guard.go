@@ -5,7 +5,7 @@
 // allowed; for a read-only role, what it cannot make out is denied.
 package guard
 
-import "parecer/internal/problem"
+import "parecer/internal/msg"
 
 // Kind is what a tool call does.
 type Kind int
@@ -47,9 +47,9 @@ type Disk interface {
 func Judge(call Call, readOnly bool, disk Disk) error {
 	switch {
 	case len(call.Command) > MaxCommand:
-		return deny("guard.long-command").N(MaxCommand >> 20)
+		return deny(msg.GuardLongCommand(MaxCommand >> 20))
 	case readOnly && !onlyReads(call):
-		return deny("guard.read-only", "Role", call.Role, "Tool", call.Tool)
+		return deny(msg.GuardReadOnly(call.Role, call.Tool))
 	}
 	j := judge{disk: disk}
 	switch call.Kind {
@@ -70,6 +70,6 @@ type judge struct {
 }
 
 // deny makes a refusal. Its exit code, 2, is the one that every AI tool takes as a denial.
-func deny(id string, pairs ...string) *problem.Error {
-	return problem.New(problem.Usage, id, pairs...)
+func deny(reason msg.Message) *msg.Error {
+	return msg.Usage(reason)
 }

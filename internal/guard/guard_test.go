@@ -9,7 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 	"pgregory.net/rapid"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 const (
@@ -40,7 +40,7 @@ func (m memory) Meanings(pattern string) (found []string) {
 
 // reason gives the key of a denial's message, and "" for a call that passes.
 func reason(err error) string {
-	if e, ok := errors.AsType[*problem.Error](err); ok {
+	if e, ok := errors.AsType[*msg.Error](err); ok {
 		return strings.TrimPrefix(e.ID, "guard.")
 	}
 	return ""

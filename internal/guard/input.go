@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"parecer/internal/msg"
 )
 
 // MaxInput is the size limit of a hook's input, in bytes.
@@ -68,12 +70,12 @@ type change struct {
 // Parse reads the JSON that an AI tool gives its pre-tool hook.
 func Parse(data []byte) (Call, error) {
 	if len(data) > MaxInput {
-		return Call{}, deny("guard.long-input").N(MaxInput >> 20)
+		return Call{}, deny(msg.GuardLongInput(MaxInput >> 20))
 	}
 	var in input
 	// Cursor on Windows may send two byte order marks.
 	if err := json.Unmarshal(bytes.TrimLeft(data, "\ufeff"), &in); err != nil {
-		return Call{}, deny("guard.bad-input").Because(err)
+		return Call{}, deny(msg.GuardBadInput()).Because(err)
 	}
 	tool := cmp.Or(in.ToolName, in.CopilotTool, in.Tool, in.Antigravity.Name)
 	args := parseArguments(cmp.Or(string(in.ToolInput), string(in.CopilotArgs), string(in.Args), string(in.Antigravity.Args)))
@@ -81,7 +83,7 @@ func Parse(data []byte) (Call, error) {
 		tool, args.Command = "Shell", in.Command
 	}
 	if tool == "" {
-		return Call{}, deny("guard.bad-input")
+		return Call{}, deny(msg.GuardBadInput())
 	}
 	call := Call{
 		Role: cmp.Or(in.AgentType, in.CopilotAgent, in.Agent),

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"parecer/internal/msg"
 )
 
 // zone is what a path is to the project.
@@ -75,13 +77,13 @@ func zoneOf(parts []string) zone {
 func (p place) refusal() error {
 	switch p.zone {
 	case record:
-		return deny("guard.record", "Path", p.name)
+		return deny(msg.GuardRecord(p.name))
 	case setting:
-		return deny("guard.setting", "Path", p.name)
+		return deny(msg.GuardSetting(p.name))
 	case roleText:
-		return deny("guard.role-text", "Path", p.name)
+		return deny(msg.GuardRoleText(p.name))
 	case gitHook:
-		return deny("guard.skips-hooks", "What", p.name)
+		return deny(msg.GuardSkipsHooks(p.name))
 	default:
 		return nil
 	}
@@ -92,7 +94,7 @@ func (j judge) writes(dir string, paths ...string) error {
 	for _, written := range paths {
 		for _, p := range j.places(dir, written) {
 			if p.zone == specFile && slices.ContainsFunc(strings.Split(j.line, "\n"), aboutApproval) {
-				return deny("guard.spec-status", "Path", p.name)
+				return deny(msg.GuardSpecStatus(p.name))
 			}
 			if err := p.refusal(); err != nil {
 				return err

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"parecer/internal/msg"
 )
 
 // rule judges a command whose words are its arguments alone.
@@ -15,7 +17,7 @@ func (j judge) command(c command) error {
 	}
 	for _, variable := range c.env {
 		if strings.HasPrefix(variable, "GIT_CONFIG_") && strings.Contains(strings.ToLower(variable), hooksPath) {
-			return deny("guard.skips-hooks", "What", "core.hooksPath")
+			return deny(msg.GuardSkipsHooks("core.hooksPath"))
 		}
 	}
 	if len(c.words) == 0 {
@@ -73,7 +75,7 @@ func (j judge) wrapper(c command) error {
 		return nil
 	}
 	if j.depth++; j.depth > maxDepth {
-		return deny("guard.deep-command")
+		return deny(msg.GuardDeepCommand())
 	}
 	c.env, c.words = slices.Concat(c.env, c.words[:start]), c.words[start:]
 	return j.command(c)
@@ -159,9 +161,9 @@ func (j judge) parecer(c command) error {
 	case len(c.words) <= 3 && (slices.Contains(c.words, "--help") || slices.Contains(c.words, "-h")):
 		return nil
 	case names[0] == "triage", names[0] == "waive", names[0] == "uninstall":
-		return deny("guard.person", "Command", "parecer "+names[0])
+		return deny(msg.GuardPerson("parecer " + names[0]))
 	case names[0] == "spec" && names[1] == "approve":
-		return deny("guard.person", "Command", "parecer spec approve")
+		return deny(msg.GuardPerson("parecer spec approve"))
 	case names[0] == "evidence":
 		return j.wrapper(c)
 	default:

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 
+	"parecer/internal/msg"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -30,7 +32,7 @@ type command struct {
 // under the name of a POSIX shell, so what does not parse as one is read as the other.
 func (j judge) script(line string, kind Kind, dir string) error {
 	if j.depth++; j.depth > maxDepth {
-		return deny("guard.deep-command")
+		return deny(msg.GuardDeepCommand())
 	}
 	j.line = line
 	var commands []command

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/render"
 )
 
@@ -90,20 +90,20 @@ func auditClone(ctx context.Context, dir string) (render.Repo, error) {
 		found, err = auditRepo(ctx, repo)
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		err = problem.New(problem.Other, "report.too-slow").N(maxMinutes)
+		err = msg.Other(msg.ReportTooSlow(maxMinutes))
 	}
 	return found, err
 }
 
 func isolate(ctx context.Context, dir string) (*git.Repo, error) {
-	noClone := problem.New(problem.Usage, "report.no-clone")
+	noClone := msg.Usage(msg.ReportNoClone())
 	if !isFolder(dir) {
-		return nil, problem.New(problem.Usage, "report.no-folder")
+		return nil, msg.Usage(msg.ReportNoFolder())
 	} else if !isClone(dir) {
 		return nil, noClone
 	}
 	repo, err := git.OpenExactly(ctx, dir)
-	if problem.Is(err, "git.no-repository") {
+	if msg.Is(err, msg.GitNoRepositoryID) {
 		return nil, noClone.Because(errors.Unwrap(err))
 	} else if err != nil {
 		return nil, err

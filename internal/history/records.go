@@ -13,7 +13,7 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
 	"parecer/internal/spec"
@@ -154,7 +154,7 @@ func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool)
 func (a *auditor) readRecord(ctx context.Context, s *story, tree git.Tree, name store.Name, seen map[string]bool) error {
 	round, err := store.Read(tree, name.Dir)
 	removed, damaged := s.damage[name.Dir]
-	altered := damaged && !removed || store.IsAltered(err) || errors.Is(err, fs.ErrNotExist) || problem.Is(err, "disk.too-large")
+	altered := damaged && !removed || store.IsAltered(err) || errors.Is(err, fs.ErrNotExist) || msg.Is(err, msg.DiskTooLargeID)
 	if altered {
 		s.damage[name.Dir] = false
 		round = record.Round{Dir: name.Dir, Subject: name.Subject, Number: name.Number, Created: round.Created}

@@ -8,7 +8,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/render"
 )
 
@@ -83,7 +83,7 @@ func newAuditor(ctx context.Context, repo *git.Repo) (*auditor, error) {
 // settingsAt falls back on the defaults where the settings are absent or broken, as the gate does for a base.
 func (a *auditor) settingsAt(ctx context.Context, id git.ID) (config.Config, error) {
 	cfg, err := config.Read(a.repo.Tree(ctx, id))
-	if problem.ExitOf(err) == problem.Usage {
+	if msg.ExitOf(err) == msg.ExitUsage {
 		err = nil
 	}
 	return cfg, err

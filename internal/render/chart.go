@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"parecer/internal/finding"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
@@ -97,11 +98,11 @@ func (o Outcome) tone() tone {
 func (p phrases) outcomeName(o Outcome) string {
 	switch o {
 	case Accepted:
-		return p.say("report.outcome-accepted")
+		return p.say(msg.ReportOutcomeAccepted())
 	case Rejected:
-		return p.say("report.outcome-rejected")
+		return p.say(msg.ReportOutcomeRejected())
 	default:
-		return p.say("report.outcome-noted")
+		return p.say(msg.ReportOutcomeNoted())
 	}
 }
 
@@ -131,19 +132,19 @@ func (p phrases) roundsChart(title string, labels []string, reviews []Review, la
 }
 
 func (p phrases) attemptsChart(reviews []Review) chart {
-	label := func(r Review) string { return p.say("report.nth-round", "Round", strconv.Itoa(r.Round)) }
+	label := func(r Review) string { return p.say(msg.ReportNthRound(r.Round)) }
 	byRound := slices.SortedStableFunc(slices.Values(reviews), func(a, b Review) int { return a.Round - b.Round })
-	return p.roundsChart(p.say("report.chart-attempts"), nil, byRound, label)
+	return p.roundsChart(p.say(msg.ReportChartAttempts()), nil, byRound, label)
 }
 
 func (p phrases) tasksChart(s Story) chart {
 	tasks := each(s.Tasks, func(t Task) string { return p.subject(record.Subject("task-" + t.Number)) })
-	return p.roundsChart(p.say("report.chart-tasks"), tasks, s.Reviews, func(r Review) string { return p.subject(r.Subject) })
+	return p.roundsChart(p.say(msg.ReportChartTasks()), tasks, s.Reviews, func(r Review) string { return p.subject(r.Subject) })
 }
 
 func (p phrases) findingsChart(reviews []Review) chart {
 	outcomes := []Outcome{Accepted, Rejected, Noted}
-	c := chart{Title: p.say("report.chart-findings")}
+	c := chart{Title: p.say(msg.ReportChartFindings())}
 	for _, outcome := range outcomes {
 		c.Series = append(c.Series, series{p.outcomeName(outcome), outcome.tone()})
 	}

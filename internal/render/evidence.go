@@ -1,11 +1,10 @@
 package render
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Run is one run of a command.
@@ -17,12 +16,12 @@ type Run struct {
 }
 
 // Evidence renders a run as Markdown. The fence is longer than any in the output, which so stays text.
-func Evidence(run Run, t problem.Translator) []byte {
+func Evidence(run Run, t msg.Translator) []byte {
 	d := &document{phrases: phrases(t)}
 	d.block("# " + code(run.Command))
-	d.block(d.say("evidence.ran", "When", run.When.UTC().Format("2006-01-02 15:04 UTC"), "Code", strconv.Itoa(run.Code)))
+	d.block(d.say(msg.EvidenceRan(run.Code, run.When.UTC().Format("2006-01-02 15:04 UTC"))))
 	if run.Masked {
-		d.block(d.say("evidence.masked"))
+		d.block(d.say(msg.EvidenceMasked()))
 	}
 	// With a NUL, git would take the file for a binary.
 	text := strings.ReplaceAll("$ "+run.Command+"\n"+strings.TrimSuffix(run.Output, "\n"), "\x00", "\ufffd")

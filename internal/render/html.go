@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
@@ -19,13 +19,16 @@ var (
 )
 
 // HTML renders the audit as one page that loads nothing and runs no script.
-func HTML(class Class, now time.Time, t problem.Translator) ([]byte, error) {
+func HTML(class Class, now time.Time, t msg.Translator) ([]byte, error) {
 	p := phrases(t)
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"say": p.say, "count": p.count, "severity": p.severity, "outcome": p.outcomeName, "outcomeTone": Outcome.tone,
+		"say":      func(id string) string { return p.say(msg.Message{ID: id}) },
+		"made":     func(when string, repos int) string { return p.say(msg.ReportMade(when, repos)) },
+		"older":    func(n int) string { return p.say(msg.ReportRemarkOlder(n)) },
+		"severity": p.severity, "outcome": p.outcomeName, "outcomeTone": Outcome.tone,
 		"labels": p.tallyLabels, "figures": p.figures, "coverage": p.coverage, "badges": p.badges, "alteration": p.alteration,
 		"charts": p.charts, "tasksChart": p.tasksChart, "timeline": p.timeline, "short": shortID, "caveats": p.caveats,
-		"when": func(at time.Time) string { return at.In(now.Location()).Format(p.say("report.time-layout")) },
+		"when": func(at time.Time) string { return at.In(now.Location()).Format(p.say(msg.ReportTimeLayout())) },
 	}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
@@ -111,7 +114,7 @@ func (p phrases) timeline(s Story) []event {
 		events = append(events, event{Time: c.Time, Tone: t, Title: title, Commit: &c})
 	}
 	if s.Approval != nil {
-		addCommit(*s.Approval, good, p.say("report.event-approval"))
+		addCommit(*s.Approval, good, p.say(msg.ReportEventApproval()))
 	}
 	for _, r := range s.Reviews {
 		events = append(events, event{
@@ -119,10 +122,10 @@ func (p phrases) timeline(s Story) []event {
 		})
 	}
 	for _, c := range s.Edits {
-		addCommit(c, warn, p.say("report.event-edit"))
+		addCommit(c, warn, p.say(msg.ReportEventEdit()))
 	}
 	for _, c := range s.Uncovered {
-		addCommit(c, bad, p.say("report.event-unreviewed"))
+		addCommit(c, bad, p.say(msg.ReportEventUnreviewed()))
 	}
 	// Commits have whole seconds only.
 	slices.SortStableFunc(events, func(a, b event) int { return a.Time.Truncate(time.Second).Compare(b.Time.Truncate(time.Second)) })

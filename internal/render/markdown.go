@@ -5,27 +5,26 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"parecer/internal/finding"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/verdict"
 )
 
 // Markdown renders a round's verdict.md.
-func Markdown(r record.Round, v verdict.Verdict, t problem.Translator) []byte {
+func Markdown(r record.Round, v verdict.Verdict, t msg.Translator) []byte {
 	d := &document{phrases: phrases(t)}
-	d.block("# " + d.say("verdict.title", "Subject", d.subject(r.Subject), "Round", strconv.Itoa(r.Number)))
+	d.block("# " + d.say(msg.VerdictTitle(r.Number, d.subject(r.Subject))))
 	d.block(d.result(r, v))
 	d.list("", d.facts(r))
-	d.findings(d.say("verdict.fix"), v.Findings, func(m verdict.Merged) bool { return m.Bucket == finding.Fix })
-	d.findings(d.say("verdict.note"), v.Findings, func(m verdict.Merged) bool { return m.Bucket == finding.Note })
+	d.findings(d.say(msg.VerdictFix()), v.Findings, func(m verdict.Merged) bool { return m.Bucket == finding.Fix })
+	d.findings(d.say(msg.VerdictNote()), v.Findings, func(m verdict.Merged) bool { return m.Bucket == finding.Note })
 	d.reviewers(r.Replies)
 	d.list("", d.incidents(r))
-	d.list(d.say("verdict.read"), each(r.Files, code))
-	d.list(d.say("verdict.unread"), each(r.Unread, d.unread))
+	d.list(d.say(msg.VerdictRead()), each(r.Files, code))
+	d.list(d.say(msg.VerdictUnread()), each(r.Unread, d.unread))
 	return d.Bytes()
 }
 
@@ -64,26 +63,26 @@ func each[T any](values []T, render func(T) string) []string {
 func (d *document) result(r record.Round, v verdict.Verdict) string {
 	switch {
 	case r.Waiver != nil:
-		return d.say("verdict.waived", "Who", escape(r.Waiver.Who), "Reason", escape(r.Waiver.Reason))
+		return d.say(msg.VerdictWaived(escape(r.Waiver.Reason), escape(r.Waiver.Who)))
 	case !v.Passed:
-		return d.count("verdict.changes", len(v.Blocking()))
+		return d.say(msg.VerdictChanges(len(v.Blocking())))
 	case r.NoCall:
-		return d.say("verdict.no-call")
+		return d.say(msg.VerdictNoCall())
 	}
-	return d.say("verdict.approved")
+	return d.say(msg.VerdictApproved())
 }
 
 func (d *document) facts(r record.Round) []string {
 	facts := []string{
-		d.say("verdict.stored", "When", r.Created.UTC().Format("2006-01-02 15:04 UTC"), "Branch", code(r.Branch)),
-		d.say("verdict.content", "Fingerprint", code(record.Short(r.Fingerprint)), "Base", code(cmp.Or(shortID(r.Base), "-"))),
+		d.say(msg.VerdictStored(code(r.Branch), r.Created.UTC().Format("2006-01-02 15:04 UTC"))),
+		d.say(msg.VerdictContent(code(cmp.Or(shortID(r.Base), "-")), code(record.Short(r.Fingerprint)))),
 		d.tests(r.Tests),
 	}
 	if len(r.Replies) > 0 {
 		facts = append(facts, d.independence(r, code))
 	}
 	if r.NoEvidence {
-		facts = append(facts, d.say("verdict.no-evidence"))
+		facts = append(facts, d.say(msg.VerdictNoEvidence()))
 	}
 	return facts
 }
@@ -93,26 +92,26 @@ func shortID(commit string) string { return commit[:min(len(commit), 10)] }
 func (p phrases) tests(run record.TestRun) string {
 	switch run {
 	case record.TestsPassed:
-		return p.say("verdict.tests-passed")
+		return p.say(msg.VerdictTestsPassed())
 	case record.TestsFailed:
-		return p.say("verdict.tests-failed")
+		return p.say(msg.VerdictTestsFailed())
 	case record.TestsPassedElsewhere:
-		return p.say("verdict.tests-passed-elsewhere")
+		return p.say(msg.VerdictTestsPassedElsewhere())
 	case record.TestsFailedElsewhere:
-		return p.say("verdict.tests-failed-elsewhere")
+		return p.say(msg.VerdictTestsFailedElsewhere())
 	default:
-		return p.say("verdict.tests-not-run")
+		return p.say(msg.VerdictTestsNotRun())
 	}
 }
 
 func (p phrases) independence(r record.Round, show func(string) string) string {
 	switch {
 	case r.Independent():
-		return p.say("verdict.independent", "Author", show(r.Author))
+		return p.say(msg.VerdictIndependent(show(r.Author)))
 	case r.Author == "":
-		return p.say("verdict.author-unknown")
+		return p.say(msg.VerdictAuthorUnknown())
 	}
-	return p.say("verdict.same-family", "Author", show(r.Author))
+	return p.say(msg.VerdictSameFamily(show(r.Author)))
 }
 
 func (d *document) findings(heading string, all []verdict.Merged, wanted func(verdict.Merged) bool) {
@@ -123,23 +122,23 @@ func (d *document) findings(heading string, all []verdict.Merged, wanted func(ve
 func (d *document) finding(m verdict.Merged) string {
 	head := "**" + m.ID + " " + d.severity(m.Severity) + "**"
 	if m.Blocking {
-		head += " " + d.say("verdict.blocks")
+		head += " " + d.say(msg.VerdictBlocks())
 	}
 	if m.File != "" {
 		head += " " + code(m.Place())
 	}
 	lines := []string{head + ": " + escape(m.Problem)}
 	if m.Fix != "" {
-		lines = append(lines, d.say("verdict.smallest-fix", "Fix", escape(m.Fix)))
+		lines = append(lines, d.say(msg.VerdictSmallestFix(escape(m.Fix))))
 	}
 	if len(m.Reviewers) > 0 {
-		lines = append(lines, d.say("verdict.raised-by", "Reviewers", escape(strings.Join(m.Reviewers, ", "))))
+		lines = append(lines, d.say(msg.VerdictRaisedBy(escape(strings.Join(m.Reviewers, ", ")))))
 	}
 	if !m.Grounded && m.File != "" {
-		lines = append(lines, d.say("verdict.ungrounded"))
+		lines = append(lines, d.say(msg.VerdictUngrounded()))
 	}
 	if m.Rejected() {
-		lines = append(lines, d.say("verdict.rejected", "Who", escape(m.Decision.Who), "Reason", escape(m.Decision.Reason)))
+		lines = append(lines, d.say(msg.VerdictRejected(escape(m.Decision.Reason), escape(m.Decision.Who))))
 	}
 	return strings.Join(lines, "\n  - ")
 }
@@ -148,8 +147,8 @@ func (d *document) reviewers(replies []record.Reply) {
 	if len(replies) == 0 {
 		return
 	}
-	d.block("## " + d.say("verdict.reviewers"))
-	d.block(d.say("verdict.reviewer-columns") + "\n|---|---|---|---|---|---|")
+	d.block("## " + d.say(msg.VerdictReviewers()))
+	d.block(d.say(msg.VerdictReviewerColumns()) + "\n|---|---|---|---|---|---|")
 	for _, r := range replies {
 		_, _ = fmt.Fprintf(d, "| %s | %s | %s | %s | %.0f s | %s |\n",
 			cell(r.Role), cell(r.Backend), cell(cmp.Or(r.Model, "?")), cell(cmp.Or(r.Family, "?")), r.Seconds, cell(r.File))
@@ -162,20 +161,20 @@ func (d *document) incidents(r record.Round) []string {
 	for _, reply := range r.Replies {
 		file := code(reply.File)
 		if reply.Via == record.Relayed {
-			lines = append(lines, d.say("verdict.relayed", "File", file))
+			lines = append(lines, d.say(msg.VerdictRelayed(file)))
 		}
 		if reply.PathCut {
-			lines = append(lines, d.say("verdict.path-cut", "File", file))
+			lines = append(lines, d.say(msg.VerdictPathCut(file)))
 		}
 		if reply.Masked {
-			lines = append(lines, d.say("verdict.masked", "File", file))
+			lines = append(lines, d.say(msg.VerdictMasked(file)))
 		}
 		if len(reply.Wrote) > 0 {
-			lines = append(lines, d.say("verdict.wrote", "Role", code(reply.Role), "Files", strings.Join(each(reply.Wrote, code), ", ")))
+			lines = append(lines, d.say(msg.VerdictWrote(strings.Join(each(reply.Wrote, code), ", "), code(reply.Role))))
 		}
 	}
 	for _, f := range r.Failures {
-		lines = append(lines, d.say("verdict.passed-over", "Backend", code(f.Backend), "Role", code(f.Role), "Class", code(string(f.Class))))
+		lines = append(lines, d.say(msg.VerdictPassedOver(code(f.Backend), code(string(f.Class)), code(f.Role))))
 	}
 	return lines
 }
@@ -184,13 +183,13 @@ func (d *document) unread(u record.Unread) string {
 	file := code(u.File)
 	switch u.Why {
 	case record.LockFile:
-		return d.say("verdict.lock-file", "File", file)
+		return d.say(msg.VerdictLockFile(file))
 	case record.Binary:
-		return d.say("verdict.binary", "File", file)
+		return d.say(msg.VerdictBinary(file))
 	case record.Shell:
-		return d.say("verdict.shell", "File", file)
+		return d.say(msg.VerdictShell(file))
 	case record.CutContext:
-		return d.say("verdict.cut-context", "File", file)
+		return d.say(msg.VerdictCutContext(file))
 	}
 	return file
 }

@@ -5,22 +5,22 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // PullRequest renders the review section of a pull request from a branch's
 // rounds, oldest first. An issue of 0 closes none.
-func PullRequest(reviews []Review, issue int, t problem.Translator) []byte {
+func PullRequest(reviews []Review, issue int, t msg.Translator) []byte {
 	d := &document{phrases: phrases(t)}
-	d.block("## " + d.say("pr.title"))
+	d.block("## " + d.say(msg.PrTitle()))
 	d.block(d.summary(reviews))
 	for _, section := range []struct {
 		heading string
 		items   []string
 	}{
-		{d.say("pr.accepted"), d.decided(reviews, Accepted)},
-		{d.say("pr.rejected"), d.decided(reviews, Rejected)},
-		{d.say("pr.waivers"), d.waivers(reviews)},
+		{d.say(msg.PrAccepted()), d.decided(reviews, Accepted)},
+		{d.say(msg.PrRejected()), d.decided(reviews, Rejected)},
+		{d.say(msg.PrWaivers()), d.waivers(reviews)},
 	} {
 		if len(section.items) > 0 {
 			d.block("### " + section.heading)
@@ -36,11 +36,11 @@ func PullRequest(reviews []Review, issue int, t problem.Translator) []byte {
 
 func (d *document) summary(reviews []Review) string {
 	if len(reviews) == 0 {
-		return d.say("pr.no-rounds")
+		return d.say(msg.PrNoRounds())
 	}
 	t, last := Story{Reviews: reviews}.count(), reviews[len(reviews)-1]
-	return d.count("report.round-count", t.Rounds, "Independent", strconv.Itoa(t.Independent), "Relayed", strconv.Itoa(t.Relayed)) + ". " +
-		d.say("pr.latest", "Round", escape(d.roundName(last)), "Result", d.resultName(last.Result))
+	return d.say(msg.ReportRoundCount(t.Independent, t.Relayed, t.Rounds)) + ". " +
+		d.say(msg.PrLatest(d.resultName(last.Result), escape(d.roundName(last))))
 }
 
 // decided lists each finding once, under the last thing that became of it.
@@ -76,7 +76,7 @@ func (d *document) decision(r Review, f Finding) string {
 }
 
 func (d *document) reason(r Reason) string {
-	return d.say("pr.reason", "Who", escape(r.Who), "Reason", escape(r.Reason))
+	return d.say(msg.PrReason(escape(r.Reason), escape(r.Who)))
 }
 
 func (d *document) waivers(reviews []Review) []string {
@@ -90,18 +90,18 @@ func (d *document) waivers(reviews []Review) []string {
 }
 
 func (p phrases) roundName(r Review) string {
-	return p.say("verdict.title", "Subject", p.subject(r.Subject), "Round", strconv.Itoa(r.Round))
+	return p.say(msg.VerdictTitle(r.Round, p.subject(r.Subject)))
 }
 
 func (p phrases) resultName(result Result) string {
 	switch result {
 	case Approved:
-		return p.say("report.result-approved")
+		return p.say(msg.ReportResultApproved())
 	case Waived:
-		return p.say("report.result-waived")
+		return p.say(msg.ReportResultWaived())
 	case Altered:
-		return p.say("report.result-altered")
+		return p.say(msg.ReportResultAltered())
 	default:
-		return p.say("report.result-changes")
+		return p.say(msg.ReportResultChanges())
 	}
 }

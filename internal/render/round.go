@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"parecer/internal/finding"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/verdict"
 )
@@ -59,13 +58,13 @@ func ReviewersJSON(r record.Round) []ReviewerJSON {
 }
 
 // Title is a round's name in a sentence, as in "Task 3, round 2".
-func Title(r record.Round, t problem.Translator) string {
+func Title(r record.Round, t msg.Translator) string {
 	p := phrases(t)
-	return p.say("verdict.title", "Subject", p.subject(r.Subject), "Round", strconv.Itoa(r.Number))
+	return p.say(msg.VerdictTitle(r.Number, p.subject(r.Subject)))
 }
 
 // Findings lists findings for a terminal, each line ended.
-func Findings(findings []verdict.Merged, t problem.Translator) string {
+func Findings(findings []verdict.Merged, t msg.Translator) string {
 	var b strings.Builder
 	for _, f := range findings {
 		fmt.Fprintf(&b, "  %s\n", strings.ReplaceAll(FindingText(f, t), "\n", "\n     "))
@@ -74,40 +73,40 @@ func Findings(findings []verdict.Merged, t problem.Translator) string {
 }
 
 // FindingText describes one finding for a terminal.
-func FindingText(f verdict.Merged, t problem.Translator) string {
+func FindingText(f verdict.Merged, t msg.Translator) string {
 	p := phrases(t)
 	head := f.ID + " " + p.severity(f.Severity)
 	switch {
 	case f.Blocking:
-		head += " " + p.say("verdict.blocks")
+		head += " " + p.say(msg.VerdictBlocks())
 	case f.Bucket == finding.Note:
-		head += " " + p.say("verdict.is-note")
+		head += " " + p.say(msg.VerdictIsNote())
 	}
 	lines := []string{strings.TrimSpace(head + " " + oneLine(f.Place())), oneLine(f.Problem)}
 	if f.Fix != "" {
-		lines = append(lines, p.say("verdict.smallest-fix", "Fix", oneLine(f.Fix)))
+		lines = append(lines, p.say(msg.VerdictSmallestFix(oneLine(f.Fix))))
 	}
 	if !f.Grounded && f.File != "" {
-		lines = append(lines, p.say("verdict.ungrounded"))
+		lines = append(lines, p.say(msg.VerdictUngrounded()))
 	}
 	switch {
 	case f.Rejected():
-		lines = append(lines, p.say("verdict.rejected", "Who", oneLine(f.Decision.Who), "Reason", oneLine(f.Decision.Reason)))
+		lines = append(lines, p.say(msg.VerdictRejected(oneLine(f.Decision.Reason), oneLine(f.Decision.Who))))
 	case f.Decision != nil:
-		lines = append(lines, p.say("verdict.accepted", "Who", oneLine(f.Decision.Who)))
+		lines = append(lines, p.say(msg.VerdictAccepted(oneLine(f.Decision.Who))))
 	}
 	return strings.Join(lines, "\n")
 }
 
 // Console is a round for a terminal: its findings, who reviewed, what went unread and where it is stored.
-func Console(r record.Round, v verdict.Verdict, t problem.Translator) string {
+func Console(r record.Round, v verdict.Verdict, t msg.Translator) string {
 	p := phrases(t)
 	var lines []string
 	if reviewers := ReviewersJSON(r); len(reviewers) > 0 {
 		names := each(reviewers, func(one ReviewerJSON) string {
 			return oneLine(fmt.Sprintf("%s (%s)", one.Role, cmp.Or(one.Model, one.Backend)))
 		})
-		lines = append(lines, p.say("verdict.reviewed-by", "Reviewers", strings.Join(names, ", ")), p.independence(r, oneLine))
+		lines = append(lines, p.say(msg.VerdictReviewedBy(strings.Join(names, ", "))), p.independence(r, oneLine))
 	}
 	if len(r.Unread) > 0 {
 		const most = 5
@@ -115,7 +114,7 @@ func Console(r record.Round, v verdict.Verdict, t problem.Translator) string {
 		if len(r.Unread) > most {
 			names = append(names, "...")
 		}
-		lines = append(lines, p.say("verdict.unread")+": "+strings.Join(names, ", "))
+		lines = append(lines, p.say(msg.VerdictUnread())+": "+strings.Join(names, ", "))
 	}
-	return Findings(v.Findings, t) + strings.Join(append(lines, p.say("verdict.record", "Dir", r.Dir)), "\n")
+	return Findings(v.Findings, t) + strings.Join(append(lines, p.say(msg.VerdictRecord(r.Dir))), "\n")
 }

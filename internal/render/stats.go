@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
@@ -59,20 +59,20 @@ type BackendStats struct {
 }
 
 // StatsTable renders the statistics for a terminal.
-func StatsTable(s Stats, t problem.Translator) string {
+func StatsTable(s Stats, t msg.Translator) string {
 	p := phrases(t)
-	summary := p.say("stats.summary", "Reviews", strconv.Itoa(s.Reviews), "Failed", strconv.Itoa(s.Failed), "Waived", strconv.Itoa(s.Waived))
+	summary := p.say(msg.StatsSummary(s.Failed, s.Reviews, s.Waived))
 	if s.Reviews > 0 {
-		summary += "\n" + p.say("stats.time", "Median", fmt.Sprintf("%.1f", s.MedianSeconds), "P90", fmt.Sprintf("%.1f", s.P90Seconds))
+		summary += "\n" + p.say(msg.StatsTime(fmt.Sprintf("%.1f", s.MedianSeconds), fmt.Sprintf("%.1f", s.P90Seconds)))
 	}
-	reviews, approved := p.say("stats.reviews"), p.say("stats.approved")
+	reviews, approved := p.say(msg.StatsReviews()), p.say(msg.StatsApproved())
 	backendHead := []string{
-		p.say("stats.backend"), p.say("stats.replies"), p.say("stats.failures"), p.say("stats.findings"), p.say("stats.rejected"), p.say("stats.ungrounded"),
+		p.say(msg.StatsBackend()), p.say(msg.StatsReplies()), p.say(msg.StatsFailures()), p.say(msg.StatsFindings()), p.say(msg.StatsRejected()), p.say(msg.StatsUngrounded()),
 	}
 	return paragraphs(summary,
-		listing([]string{p.say("stats.kind"), reviews, approved}, s.Kinds, func(k KindRate) []string { return k.cells(string(k.Kind)) }),
-		listing([]string{p.say("stats.round"), reviews, approved}, s.Rounds, func(r RoundRate) []string { return r.cells(strconv.Itoa(r.Round)) }),
-		listing([]string{p.say("stats.class"), p.say("stats.failures")}, s.Failures, func(f FailureCount) []string {
+		listing([]string{p.say(msg.StatsKind()), reviews, approved}, s.Kinds, func(k KindRate) []string { return k.cells(string(k.Kind)) }),
+		listing([]string{p.say(msg.StatsRound()), reviews, approved}, s.Rounds, func(r RoundRate) []string { return r.cells(strconv.Itoa(r.Round)) }),
+		listing([]string{p.say(msg.StatsClass()), p.say(msg.StatsFailures())}, s.Failures, func(f FailureCount) []string {
 			return []string{string(f.Class), strconv.Itoa(f.Count)}
 		}),
 		listing(backendHead, s.Backends, BackendStats.cells),

@@ -2,10 +2,9 @@ package render
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/spec"
 	"parecer/internal/verdict"
 )
@@ -39,7 +38,7 @@ type Status struct {
 	Used, Cap      int              // failed rounds since the last pass
 	Findings       []verdict.Merged // those that block
 	Step           Step
-	Why            string // a key of the status catalogue, after "why-"
+	Why            msg.Message
 	Next           string
 }
 
@@ -91,22 +90,22 @@ func (s Status) JSON() StatusJSON {
 }
 
 // Text is the status for a terminal.
-func (s Status) Text(t problem.Translator) string {
+func (s Status) Text(t msg.Translator) string {
 	p := phrases(t)
 	var b strings.Builder
-	row := func(label, value string) { fmt.Fprintf(&b, "%-9s %s\n", p.say("status."+label), value) }
+	row := func(label msg.Message, value string) { fmt.Fprintf(&b, "%-9s %s\n", p.say(label), value) }
 	if s.Branch != "" {
-		row("branch", s.Branch)
+		row(msg.StatusBranch(), s.Branch)
 	}
 	switch {
 	case s.Spec == nil:
 	case s.Spec.Approved:
-		row("spec", p.count("status.approved", len(s.Spec.Criteria), "Folder", s.Folder))
+		row(msg.StatusSpec(), p.say(msg.StatusApproved(s.Folder, len(s.Spec.Criteria))))
 	default:
-		row("spec", p.count("status.draft", len(s.Spec.Criteria), "Folder", s.Folder))
+		row(msg.StatusSpec(), p.say(msg.StatusDraft(s.Folder, len(s.Spec.Criteria))))
 	}
 	if s.Plan != nil {
-		row("tasks", p.count("status.done", len(s.Plan.Tasks), "Done", strconv.Itoa(s.Plan.Done())))
+		row(msg.StatusTasks(), p.say(msg.StatusDone(s.Plan.Done(), len(s.Plan.Tasks))))
 		for _, task := range s.Plan.Tasks {
 			box := "[ ]"
 			if task.Done {
@@ -116,17 +115,17 @@ func (s Status) Text(t problem.Translator) string {
 		}
 	}
 	if s.Step != StepSetup && s.Step != StepNewSpec {
-		row("review", s.reviewLine(p))
+		row(msg.StatusReview(), s.reviewLine(p))
 		b.WriteString(Findings(s.Findings, t))
 	}
-	fmt.Fprintf(&b, "\n%s\n%s", p.say("status.why-"+s.Why), p.say("status.next", "Command", s.Next))
+	fmt.Fprintf(&b, "\n%s\n%s", p.say(s.Why), p.say(msg.StatusNext(s.Next)))
 	return b.String()
 }
 
 func (s Status) reviewLine(p phrases) string {
-	state := p.say("status.unreviewed")
+	state := p.say(msg.StatusUnreviewed())
 	if s.Reviewed {
-		state = p.say("status.reviewed")
+		state = p.say(msg.StatusReviewed())
 	}
-	return state + "; " + p.count("status.rounds", s.Cap, "Used", strconv.Itoa(s.Used))
+	return state + "; " + p.say(msg.StatusRounds(s.Used, s.Cap))
 }

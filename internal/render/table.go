@@ -8,16 +8,16 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // shownCommits is how many unreviewed commits the terminal lists for a repository.
 const shownCommits = 20
 
 // Table renders a row for each repository. With stories, each repository's stories and remarks follow.
-func Table(class Class, stories bool, t problem.Translator) string {
+func Table(class Class, stories bool, t msg.Translator) string {
 	p := phrases(t)
-	rows := p.tallyHead(p.say("report.repository"))
+	rows := p.tallyHead(p.say(msg.ReportRepository()))
 	var sections, failures []string
 	for _, r := range class.Repos {
 		if r.Error != "" {
@@ -40,10 +40,10 @@ func Table(class Class, stories bool, t problem.Translator) string {
 func (p phrases) caveats(r Repo) []string {
 	var said []string
 	if !r.SetUp {
-		said = append(said, p.say("report.not-set-up"))
+		said = append(said, p.say(msg.ReportNotSetUp()))
 	}
 	if r.Shallow {
-		said = append(said, p.say("report.shallow"))
+		said = append(said, p.say(msg.ReportShallow()))
 	}
 	return said
 }
@@ -55,8 +55,8 @@ func paragraphs(texts ...string) string {
 // tallyLabels name the counts, in the order of Tally.cells.
 func (p phrases) tallyLabels() []string {
 	return []string{
-		p.say("report.rounds"), p.say("report.independent"), p.say("report.relayed"), p.say("report.rejected"), p.say("report.waivers"),
-		p.say("report.unreviewed"), p.say("report.missing-audits"), p.say("report.spec-edits"), p.say("report.altered"), p.say("report.unverified"),
+		p.say(msg.ReportRounds()), p.say(msg.ReportIndependent()), p.say(msg.ReportRelayed()), p.say(msg.ReportRejected()), p.say(msg.ReportWaivers()),
+		p.say(msg.ReportUnreviewed()), p.say(msg.ReportMissingAudits()), p.say(msg.ReportSpecEdits()), p.say(msg.ReportAltered()), p.say(msg.ReportUnverified()),
 	}
 }
 
@@ -73,10 +73,10 @@ func (p phrases) tallyHead(first string) [][]string {
 func (p phrases) details(r Repo) []string {
 	sections := []string{oneLine(r.Path + ": " + p.coverage(r))}
 	for _, c := range r.Uncovered[:min(len(r.Uncovered), shownCommits)] {
-		sections[0] += "\n  " + oneLine(p.say("report.remark-unreviewed", "Commit", c.line()))
+		sections[0] += "\n  " + oneLine(p.say(msg.ReportRemarkUnreviewed(c.line())))
 	}
 	if more := len(r.Uncovered) - shownCommits; more > 0 {
-		sections[0] += "\n  " + p.count("report.more", more)
+		sections[0] += "\n  " + p.say(msg.ReportMore(more))
 	}
 	for _, s := range r.Stories {
 		lines := append([]string{"specs/" + s.Folder + ": " + strings.Join(p.standing(s), ", ")}, p.remarks(s)...)
@@ -87,9 +87,9 @@ func (p phrases) details(r Repo) []string {
 
 func (p phrases) coverage(r Repo) string {
 	if r.Commits == 0 {
-		return p.say("report.no-commits")
+		return p.say(msg.ReportNoCommits())
 	}
-	return p.count("report.coverage", r.Commits, "Covered", strconv.Itoa(r.Commits-r.Unreviewed))
+	return p.say(msg.ReportCoverage(r.Commits-r.Unreviewed, r.Commits))
 }
 
 func (c Commit) line() string {
@@ -100,9 +100,9 @@ func (c Commit) line() string {
 func (p phrases) standing(s Story) []string {
 	said := []string{p.specState(s.Spec)}
 	if len(s.Tasks) > 0 {
-		said = append(said, p.count("report.tasks-done", len(s.Tasks), "Done", strconv.Itoa(s.done())))
+		said = append(said, p.say(msg.ReportTasksDone(s.done(), len(s.Tasks))))
 	}
-	said = append(said, p.count("report.round-count", s.Rounds, "Independent", strconv.Itoa(s.Independent), "Relayed", strconv.Itoa(s.Relayed)))
+	said = append(said, p.say(msg.ReportRoundCount(s.Independent, s.Relayed, s.Rounds)))
 	if s.Spec != NoSpec {
 		said = append(said, p.auditState(s.Audit))
 	}
@@ -112,26 +112,26 @@ func (p phrases) standing(s Story) []string {
 func (p phrases) specState(state SpecState) string {
 	switch state {
 	case ApprovedSpec:
-		return p.say("report.spec-approved")
+		return p.say(msg.ReportSpecApproved())
 	case DraftSpec:
-		return p.say("report.spec-draft")
+		return p.say(msg.ReportSpecDraft())
 	default:
-		return p.say("report.spec-none")
+		return p.say(msg.ReportSpecNone())
 	}
 }
 
 func (p phrases) auditState(state AuditState) string {
 	switch state {
 	case AuditPassed:
-		return p.say("report.audit-passed")
+		return p.say(msg.ReportAuditPassed())
 	case AuditWaived:
-		return p.say("report.audit-waived")
+		return p.say(msg.ReportAuditWaived())
 	case AuditUnverified:
-		return p.say("report.audit-unverified")
+		return p.say(msg.ReportAuditUnverified())
 	case AuditMissing:
-		return p.say("report.audit-missing")
+		return p.say(msg.ReportAuditMissing())
 	default:
-		return p.say("report.audit-not-due")
+		return p.say(msg.ReportAuditNotDue())
 	}
 }
 
@@ -139,31 +139,31 @@ func (p phrases) remarks(s Story) []string {
 	var lines []string
 	if len(s.Tasks) > 0 && s.Rounds > 0 {
 		counts := each(s.Tasks, func(t Task) string { return t.Number + ": " + strconv.Itoa(t.Rounds) })
-		lines = append(lines, p.say("report.remark-tasks", "Counts", strings.Join(counts, ", ")))
+		lines = append(lines, p.say(msg.ReportRemarkTasks(strings.Join(counts, ", "))))
 	}
 	for _, r := range s.Reviews {
 		if r.Waiver != nil {
-			lines = append(lines, p.say("report.remark-waived", "Who", r.Waiver.Who, "Reason", r.Waiver.Reason))
+			lines = append(lines, p.say(msg.ReportRemarkWaived(r.Waiver.Reason, r.Waiver.Who)))
 		}
 		for _, f := range r.findings(Rejected) {
-			lines = append(lines, p.say("report.remark-rejected", "Place", f.Place, "Problem", f.Problem, "Who", f.Who, "Reason", f.Reason.Reason))
+			lines = append(lines, p.say(msg.ReportRemarkRejected(f.Place, f.Problem, f.Reason.Reason, f.Who)))
 		}
 	}
 	for _, c := range s.Edits {
-		lines = append(lines, p.say("report.remark-edit", "Commit", c.line()))
+		lines = append(lines, p.say(msg.ReportRemarkEdit(c.line())))
 	}
 	lines = append(lines, each(s.Damage, p.alteration)...)
 	if len(s.Older) > 0 {
-		lines = append(lines, p.count("report.remark-older", len(s.Older)))
+		lines = append(lines, p.say(msg.ReportRemarkOlder(len(s.Older))))
 	}
 	return lines
 }
 
 func (p phrases) alteration(a Alteration) string {
 	if a.Removed {
-		return p.say("report.remark-removed", "Dir", a.Dir)
+		return p.say(msg.ReportRemarkRemoved(a.Dir))
 	}
-	return p.say("report.remark-altered", "Dir", a.Dir)
+	return p.say(msg.ReportRemarkAltered(a.Dir))
 }
 
 // grid aligns the first column to the left and the others to the right.

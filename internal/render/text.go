@@ -9,44 +9,40 @@ import (
 	"unicode"
 
 	"parecer/internal/finding"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
 // phrases says catalogue texts in the reader's language.
-type phrases problem.Translator
+type phrases msg.Translator
 
-func (p phrases) say(id string, pairs ...string) string { return p(problem.Say(id, pairs...)) }
-
-func (p phrases) count(id string, n int, pairs ...string) string {
-	return p(problem.Say(id, pairs...).N(n))
-}
+func (p phrases) say(m msg.Message) string { return p(m) }
 
 func (p phrases) severity(s finding.Severity) string {
 	switch s {
 	case finding.Critical:
-		return p.say("verdict.critical")
+		return p.say(msg.VerdictCritical())
 	case finding.High:
-		return p.say("verdict.high")
+		return p.say(msg.VerdictHigh())
 	case finding.Medium:
-		return p.say("verdict.medium")
+		return p.say(msg.VerdictMedium())
 	default:
-		return p.say("verdict.low")
+		return p.say(msg.VerdictLow())
 	}
 }
 
 func (p phrases) subject(s record.Subject) string {
 	switch s.Kind() {
 	case record.Task:
-		return p.say("verdict.task", "Number", s.TaskNumber())
+		return p.say(msg.VerdictTask(s.TaskNumber()))
 	case record.Final:
-		return p.say("verdict.final")
+		return p.say(msg.VerdictFinal())
 	case record.Plan:
-		return p.say("verdict.plan")
+		return p.say(msg.VerdictPlan())
 	case record.Tests:
-		return p.say("verdict.tests")
+		return p.say(msg.VerdictTests())
 	default:
-		return p.say("verdict.change")
+		return p.say(msg.VerdictChange())
 	}
 }
 

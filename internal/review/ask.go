@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"strconv"
 	"sync"
 	"time"
 
@@ -14,7 +13,7 @@ import (
 
 	"parecer/internal/backend"
 	"parecer/internal/finding"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/secret"
 )
@@ -24,7 +23,7 @@ type sitting struct {
 	*job
 	slots  *semaphore.Weighted
 	copies *copies
-	show   func(row int, state problem.Message, final bool)
+	show   func(row int, state msg.Message, final bool)
 }
 
 // answer is how one seat fared.
@@ -67,12 +66,12 @@ func (j *job) ask(ctx context.Context, seats []seat) error {
 func (s *sitting) fill(ctx context.Context, row int, seat seat) (a answer) {
 	for _, b := range seat.backends {
 		if b.installed {
-			s.show(row, problem.Say("review.row-asking", "Backend", b.Name).N(len(b.layout.chunks)), false)
+			s.show(row, msg.ReviewRowAsking(b.Name, len(b.layout.chunks)), false)
 		}
 		replies, err := s.askBackend(ctx, seat.role, b)
 		failure, theirs := errors.AsType[*backend.Failure](err)
 		if err == nil {
-			s.show(row, problem.Say("review.row-answered", "Backend", replies[0].Backend), true)
+			s.show(row, msg.ReviewRowAnswered(replies[0].Backend), true)
 			a.replies, a.cut = replies, b.layout.cut
 			return a
 		}
@@ -82,20 +81,20 @@ func (s *sitting) fill(ctx context.Context, row int, seat seat) (a answer) {
 		}
 		a.passed = append(a.passed, passedOver{b, failure})
 		if b.installed {
-			s.show(row, problem.Say("review.row-failed", "Backend", b.Name, "Class", s.className(failure.Class)), false)
+			s.show(row, msg.ReviewRowFailed(b.Name, s.className(failure.Class)), false)
 		}
 	}
-	s.show(row, problem.Say("review.row-no-verdict"), true)
+	s.show(row, msg.ReviewRowNoVerdict(), true)
 	return a
 }
 
 func (s *sitting) askBackend(ctx context.Context, r role, b *candidate) ([]record.Reply, error) {
 	if !b.installed {
-		return nil, &backend.Failure{Class: record.Other, Advice: problem.Say("review.not-installed")}
+		return nil, &backend.Failure{Class: record.Other, Advice: msg.ReviewNotInstalled()}
 	}
 	parts := len(b.layout.chunks)
 	if parts == 0 || parts > s.maxParts() {
-		return nil, &backend.Failure{Class: record.TooLarge, Advice: problem.Say("review.over-budget", "Budget", strconv.Itoa(b.MaxInput))}
+		return nil, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(b.MaxInput)}
 	}
 	replies := make([]record.Reply, parts)
 	// After a failure no new call starts, while those under way finish and are kept.
@@ -151,7 +150,7 @@ func (s *sitting) call(ctx context.Context, r role, b *candidate, prompt string)
 		return reply, err
 	}
 	if !accept(&reply, got.Text, dir) {
-		return reply, &backend.Failure{Class: record.Unreadable, Advice: problem.Say("review.unreadable")}
+		return reply, &backend.Failure{Class: record.Unreadable, Advice: msg.ReviewUnreadable()}
 	}
 	return reply, nil
 }
@@ -169,8 +168,8 @@ func seconds(d time.Duration) float64 { return math.Round(d.Seconds()*10) / 10 }
 // collect puts the answers into the round, or explains why there is none.
 func (j *job) collect(roles []string, answers []answer) error {
 	var ours error
-	var outage *problem.Error
-	var details []problem.Message
+	var outage *msg.Error
+	var details []msg.Message
 	for i, a := range answers {
 		ours = cmp.Or(ours, a.err)
 		j.round.Replies = append(j.round.Replies, a.replies...)
@@ -183,7 +182,7 @@ func (j *job) collect(roles []string, answers []answer) error {
 			details = append(details, j.describe(roles[i], p))
 			// That a back end is absent says less than why a present one failed.
 			if p.backend.installed {
-				outage = problem.New(p.failure.Class.Exit(), "review.outage", "Class", j.className(p.failure.Class), "Command", j.Command())
+				outage = msg.Fail(p.failure.Class.Exit(), msg.ReviewOutage(j.className(p.failure.Class), j.Command()))
 			}
 		}
 	}
@@ -193,7 +192,7 @@ func (j *job) collect(roles []string, answers []answer) error {
 	return outage.With(details...)
 }
 
-func (j *job) describe(role string, p passedOver) problem.Message {
+func (j *job) describe(role string, p passedOver) msg.Message {
 	why, _ := secret.Mask(p.failure.Detail)
 	if p.failure.Advice.ID != "" {
 		if why != "" {
@@ -201,9 +200,9 @@ func (j *job) describe(role string, p passedOver) problem.Message {
 		}
 		why += j.ob.Text(p.failure.Advice)
 	}
-	return problem.Say("review.failure", "Role", role, "Backend", p.backend.Name, "Class", j.className(p.failure.Class), "Why", why)
+	return msg.ReviewFailure(p.backend.Name, j.className(p.failure.Class), role, why)
 }
 
 func (j *job) className(class record.Class) string {
-	return j.ob.Text(problem.Say("review.class-" + string(class)))
+	return j.ob.Text(class.Message())
 }

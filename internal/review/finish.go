@@ -11,7 +11,7 @@ import (
 	"parecer/internal/finding"
 	"parecer/internal/git"
 	"parecer/internal/journal"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
 	"parecer/internal/store"
@@ -123,6 +123,6 @@ func (j *job) log(o Outcome, took time.Duration) {
 		entry.Reviewers = append(entry.Reviewers, tally)
 	}
 	if err := journal.Append(j.State.Repo.CommonDir, entry); err != nil {
-		j.ob.Warn(problem.Say("review.not-logged", "Why", err.Error()))
+		j.ob.Warn(msg.ReviewNotLogged(err.Error()))
 	}
 }

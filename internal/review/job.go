@@ -11,7 +11,7 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/spec"
 	"parecer/internal/store"
@@ -41,7 +41,7 @@ func begin(ctx context.Context, req Request, ob Observer) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.unlock, err = req.State.Lock(ctx, func() { ob.Note(problem.Say("review.waiting-for-lock")) }); err != nil {
+	if j.unlock, err = req.State.Lock(ctx, func() { ob.Note(msg.ReviewWaitingForLock()) }); err != nil {
 		return nil, err
 	}
 	// Whoever held the lock may have stored the very round that is asked for.
@@ -60,12 +60,12 @@ func (j *job) identify() (err error) {
 		Fingerprint: state.Content.Fingerprint, Changed: len(state.Content.Changes), Spec: j.story.Digest(), Tests: record.TestsNotRun,
 	}
 	if j.story.Plan == nil && (j.Kind == record.Task || j.Kind == record.Plan) {
-		return problem.New(problem.Usage, "review.no-plan", "Path", path.Join(j.story.Folder, gate.PlanFile))
+		return msg.Usage(msg.ReviewNoPlan(path.Join(j.story.Folder, gate.PlanFile)))
 	}
 	for _, number := range j.Tasks {
 		task, ok := j.story.Plan.Task(number)
 		if !ok {
-			return problem.New(problem.Usage, "review.no-task", "Number", number, "Path", path.Join(j.story.Folder, gate.PlanFile))
+			return msg.Usage(msg.ReviewNoTask(number, path.Join(j.story.Folder, gate.PlanFile)))
 		}
 		j.tasks = append(j.tasks, task)
 		j.round.Subject = taskSubject(task.Number)

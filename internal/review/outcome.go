@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"parecer/internal/branch"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/verdict"
 )
@@ -57,9 +57,9 @@ func (o Outcome) Refusal() error {
 	used, limit := strconv.Itoa(o.Standing.Used), strconv.Itoa(o.Standing.Cap)
 	switch o.Result {
 	case Changes:
-		return problem.New(problem.Blocked, "review.changes", "Used", used, "Cap", limit).N(len(o.Verdict.Blocking()))
+		return msg.Blocked(msg.ReviewChanges(limit, used, len(o.Verdict.Blocking())))
 	case NeedsPerson:
-		return problem.New(problem.Person, "review.needs-person", "Used", used, "Cap", limit)
+		return msg.Person(msg.ReviewNeedsPerson(limit, used))
 	default:
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/disk"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 )
@@ -22,7 +22,7 @@ const maxPatch = 32 << 20
 // gather checks the scope for secrets and turns the part that is sent into a patch.
 func (j *job) gather(ctx context.Context) error {
 	if j.round.NoEvidence {
-		j.ob.Warn(problem.Say("review.no-evidence"))
+		j.ob.Warn(msg.ReviewNoEvidence())
 	}
 	if err := j.State.CheckSecrets(ctx, j.scope); err != nil {
 		return err
@@ -42,7 +42,7 @@ func (j *job) gather(ctx context.Context) error {
 	}
 	patch, err := j.patch(ctx, sent)
 	if errors.Is(err, proc.ErrOutputLimit) {
-		return j.tooLarge(ctx, problem.New(problem.Usage, "review.too-large").N(maxPatch>>20), sent)
+		return j.tooLarge(ctx, msg.Usage(msg.ReviewTooLarge(maxPatch>>20)), sent)
 	} else if err != nil {
 		return err
 	}
@@ -112,8 +112,8 @@ func (j *job) omission(ctx context.Context, change diff.Change) (record.Omission
 }
 
 // tooLarge adds the largest files to a refusal.
-func (j *job) tooLarge(ctx context.Context, refusal *problem.Error, changes []diff.Change) error {
-	var sizes []problem.Message
+func (j *job) tooLarge(ctx context.Context, refusal *msg.Error, changes []diff.Change) error {
+	var sizes []msg.Message
 	for _, change := range changes {
 		version := change.New
 		if !version.Exists() {
@@ -124,9 +124,9 @@ func (j *job) tooLarge(ctx context.Context, refusal *problem.Error, changes []di
 			if err != nil {
 				return err
 			}
-			sizes = append(sizes, problem.Say("review.file-size", "Path", change.Path).N(int(size+1023)/1024))
+			sizes = append(sizes, msg.ReviewFileSize(change.Path, int(size+1023)/1024))
 		}
 	}
-	slices.SortStableFunc(sizes, func(a, b problem.Message) int { return b.Count - a.Count })
+	slices.SortStableFunc(sizes, func(a, b msg.Message) int { return b.Count - a.Count })
 	return refusal.With(sizes[:min(5, len(sizes))]...)
 }

@@ -8,14 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"parecer/internal/backend"
 	"parecer/internal/branch"
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/tool"
 )
@@ -63,7 +62,7 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Outcome, error) {
 		}
 		l := j.lay(sections, roles, maxRelayed)
 		if len(l.chunks) != 1 {
-			return Outcome{}, j.tooLarge(ctx, problem.New(problem.Usage, "review.too-large").N(maxRelayed>>20), j.scope)
+			return Outcome{}, j.tooLarge(ctx, msg.Usage(msg.ReviewTooLarge(maxRelayed>>20)), j.scope)
 		}
 		j.noteCut(l.cut)
 		return j.writePrompts(roles, l)
@@ -114,14 +113,14 @@ func resume(ctx context.Context, p *branch.Project, roleName string, ob Observer
 	}
 	data, err := os.ReadFile(filepath.Join(relayDir(p), pendingFile))
 	if err != nil || json.Unmarshal(data, &waiting) != nil {
-		return nil, waiting, problem.New(problem.Usage, "review.not-prepared")
+		return nil, waiting, msg.Usage(msg.ReviewNotPrepared())
 	}
 	var roles []string
 	for _, prompt := range waiting.Prompts {
 		roles = append(roles, prompt.Role)
 	}
 	if !slices.Contains(roles, roleName) {
-		return nil, waiting, problem.New(problem.Usage, "review.role-not-asked", "Role", roleName, "Roles", strings.Join(roles, ", "))
+		return nil, waiting, msg.Usage(msg.ReviewRoleNotAsked(roleName, strings.Join(roles, ", ")))
 	}
 	view, err := p.Uncommitted(ctx, waiting.Staged)
 	if err != nil {
@@ -134,7 +133,7 @@ func resume(ctx context.Context, p *branch.Project, roleName string, ob Observer
 	now, then := j.round, waiting.Round
 	if now.Fingerprint != then.Fingerprint || now.Spec != then.Spec || now.Inputs != then.Inputs || now.Branch != then.Branch {
 		j.unlock()
-		return nil, waiting, problem.New(problem.Usage, "review.changed-since", "Command", j.Command())
+		return nil, waiting, msg.Usage(msg.ReviewChangedSince(j.Command()))
 	}
 	j.round = then
 	return j, waiting, nil
@@ -158,7 +157,7 @@ func (j *job) record(ctx context.Context, waiting pending, relayed Relayed) (Out
 	// The first readable reply stands: there is no shopping for a better one.
 	key := func(name string) string { return j.replyKey(role{name: name}, string(record.Relayed)) }
 	if _, kept := j.keptReply(key(relayed.Role)); kept {
-		j.ob.Warn(problem.Say("review.already-recorded", "Role", relayed.Role))
+		j.ob.Warn(msg.ReviewAlreadyRecorded(relayed.Role))
 	} else if reply, err := j.readRelayed(relayed); err != nil {
 		return Outcome{}, err
 	} else if err := j.saveReply(key(relayed.Role), reply); err != nil {
@@ -193,11 +192,11 @@ func (j *job) readRelayed(relayed Relayed) (record.Reply, error) {
 		return reply, err
 	}
 	if len(data) > backend.MaxReply {
-		return reply, problem.New(problem.Usage, "review.reply-too-large", "Limit", strconv.Itoa(backend.MaxReply>>20))
+		return reply, msg.Usage(msg.ReviewReplyTooLarge(backend.MaxReply >> 20))
 	}
 	if !accept(&reply, disk.Decode(data), j.State.Repo.Root) {
 		j.round.Failures = []record.Failure{{Role: reply.Role, Backend: reply.Backend, Class: record.Unreadable}}
-		return reply, problem.New(problem.Unreadable, "review.relayed-unreadable", "Role", relayed.Role)
+		return reply, msg.Fail(msg.ExitUnreadable, msg.ReviewRelayedUnreadable(relayed.Role))
 	}
 	return reply, nil
 }

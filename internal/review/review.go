@@ -9,7 +9,7 @@ import (
 
 	"parecer/internal/backend"
 	"parecer/internal/branch"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
@@ -21,11 +21,11 @@ const (
 
 // Observer follows a round for the user.
 type Observer interface {
-	Text(problem.Message) string
-	Note(problem.Message)
-	Warn(problem.Message)
+	Text(msg.Message) string
+	Note(msg.Message)
+	Warn(msg.Message)
 	// Rows shows a row for each reviewer, until done is called.
-	Rows(names []string) (set func(row int, state problem.Message, final bool), done func())
+	Rows(names []string) (set func(row int, state msg.Message, final bool), done func())
 }
 
 // Request asks for one round on some content.
@@ -43,7 +43,7 @@ type Request struct {
 func Run(ctx context.Context, req Request, ob Observer) (Outcome, error) {
 	return attempt(ctx, req, ob, func(j *job) (Outcome, error) {
 		if req.NoModel {
-			return Outcome{}, problem.New(problem.Blocked, "review.no-model", "Command", req.Command())
+			return Outcome{}, msg.Blocked(msg.ReviewNoModel(req.Command()))
 		}
 		seats, err := j.seat(ctx)
 		if err != nil {
@@ -100,7 +100,7 @@ func (j *job) work(ctx context.Context, review func(*job) (Outcome, error)) (Out
 // refuseNesting keeps a reviewer from starting a review.
 func refuseNesting() error {
 	if role := os.Getenv(backend.RoleVariable); role != "" {
-		return problem.New(problem.Usage, "review.nested", "Role", role)
+		return msg.Usage(msg.ReviewNested(role))
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/diff"
 	"parecer/internal/disk"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // accessibilityRole runs only when the change touches UI files.
@@ -42,9 +42,9 @@ func (j *job) roles() ([]role, error) {
 	case len(roles) > 0:
 		return roles, nil
 	case lacksSpec:
-		return nil, problem.New(problem.Usage, "review.needs-spec", "Folder", j.story.Folder)
+		return nil, msg.Usage(msg.ReviewNeedsSpec(j.story.Folder))
 	}
-	return nil, problem.New(problem.Usage, "review.no-reviewer", "Key", "review."+string(j.Kind.Series()))
+	return nil, msg.Usage(msg.ReviewNoReviewer("review." + string(j.Kind.Series())))
 }
 
 func needsSpec(name string) bool {
@@ -65,5 +65,5 @@ func roleText(fsys fs.FS, name string) (string, error) {
 		document, err := config.ParseDocument(file, text)
 		return document.Body, err
 	}
-	return "", problem.New(problem.Usage, "review.no-role", "Role", name)
+	return "", msg.Usage(msg.ReviewNoRole(name))
 }

@@ -5,12 +5,11 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"parecer/internal/backend"
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/tool"
 )
@@ -148,7 +147,7 @@ func (j *job) checkSeats(seats []seat) error {
 				names = append(names, b.Name)
 				j.round.Failures = append(j.round.Failures, record.Failure{Role: s.role.name, Backend: b.Name, Class: record.Other})
 			}
-			return problem.New(problem.Other, "review.no-backend", "Backends", "["+strings.Join(names, ", ")+"]", "Command", j.Command())
+			return msg.Other(msg.ReviewNoBackend("["+strings.Join(names, ", ")+"]", j.Command()))
 		}
 		mayDiffer = mayDiffer || slices.ContainsFunc(s.usable(), func(b *candidate) bool { return b.Family != j.round.Author })
 	}
@@ -160,9 +159,9 @@ func (j *job) checkSeats(seats []seat) error {
 
 func (j *job) notIndependent() error {
 	if j.round.Author == "" {
-		return problem.New(problem.Person, "review.author-unknown", "Command", j.Command())
+		return msg.Person(msg.ReviewAuthorUnknown(j.Command()))
 	}
-	return problem.New(problem.Person, "review.not-independent", "Author", j.round.Author)
+	return msg.Person(msg.ReviewNotIndependent(j.round.Author))
 }
 
 func (j *job) maxParts() int {
@@ -186,9 +185,9 @@ func (j *job) checkCost(ctx context.Context, seats []seat) error {
 	}
 	switch {
 	case parts > MaxParts:
-		return j.tooLarge(ctx, problem.New(problem.Usage, "review.too-many-parts", "Limit", strconv.Itoa(MaxParts)).N(parts), j.scope)
+		return j.tooLarge(ctx, msg.Usage(msg.ReviewTooManyParts(MaxParts, parts)), j.scope)
 	case parts > j.maxParts():
-		return problem.New(problem.Blocked, "review.too-dear", "Calls", strconv.Itoa(calls), "Command", j.Command()).N(parts)
+		return msg.Blocked(msg.ReviewTooDear(calls, j.Command(), parts))
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 
 	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/secret"
@@ -32,7 +32,7 @@ func (j *job) runTests(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j.ob.Note(problem.Say("review.testing", "Command", line))
+	j.ob.Note(msg.ReviewTesting(line))
 	output, passed, err := j.execute(ctx, line)
 	if err != nil {
 		return err
@@ -45,14 +45,14 @@ func (j *job) runTests(ctx context.Context) error {
 			j.round.Tests = record.TestsPassedElsewhere
 		}
 		j.testOutput = "These tests ran on a work tree that differs from the reviewed content.\n" + j.testOutput
-		j.ob.Warn(problem.Say("review.tests-elsewhere"))
+		j.ob.Warn(msg.ReviewTestsElsewhere())
 	case passed:
 		j.round.Tests = record.TestsPassed
 	case j.Kind == record.Tests:
 		j.round.Tests = record.TestsFailed
 	default:
-		return problem.New(problem.Blocked, "review.tests-failed", "Test", line, "Command", j.Command()).
-			With(problem.Say("ui.text", "Text", output))
+		return msg.Blocked(msg.ReviewTestsFailed(j.Command(), line)).
+			With(msg.UiText(output))
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func (j *job) execute(ctx context.Context, line string) (output string, passed b
 	result, err := proc.Run(ctx, cmd)
 	output, _ = secret.Mask(strings.TrimRight(string(kept.Bytes()), "\r\n"))
 	if errors.Is(err, context.DeadlineExceeded) {
-		return output + "\n" + j.ob.Text(problem.Say("review.tests-timeout", "Limit", limit.String())), false, nil
+		return output + "\n" + j.ob.Text(msg.ReviewTestsTimeout(limit.String())), false, nil
 	}
 	return fmt.Sprintf("%s\n[exit %d]", output, result.Code), result.Code == 0, err
 }

@@ -10,7 +10,7 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/disk"
 	"parecer/internal/finding"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/secret"
 	"parecer/internal/store"
@@ -33,7 +33,7 @@ func Latest(ctx context.Context, state *branch.State) (Outcome, error) {
 		return Outcome{}, err
 	}
 	if round == nil {
-		return Outcome{}, problem.New(problem.Usage, "triage.no-round")
+		return Outcome{}, msg.Usage(msg.TriageNoRound())
 	}
 	return outcomeOf(ctx, state, *round)
 }
@@ -50,7 +50,7 @@ func Triage(ctx context.Context, state *branch.State, on Outcome, choice Choice,
 	}
 	decision.When = time.Now().UTC().Truncate(time.Second)
 
-	unlock, err := state.Lock(ctx, func() { ob.Note(problem.Say("review.waiting-for-lock")) })
+	unlock, err := state.Lock(ctx, func() { ob.Note(msg.ReviewWaitingForLock()) })
 	if err != nil {
 		return on, err
 	}
@@ -72,18 +72,17 @@ func Triage(ctx context.Context, state *branch.State, on Outcome, choice Choice,
 func decide(on Outcome, choice Choice) (record.Decision, error) {
 	if choice.Reason == "" && (choice.Action == record.Reject || choice.Action == record.Add) {
 		command := strings.TrimSpace("parecer triage " + string(choice.Action) + " " + choice.Finding)
-		return record.Decision{}, problem.New(problem.Usage, "triage.no-reason", "Command", command)
+		return record.Decision{}, msg.Usage(msg.TriageNoReason(command))
 	}
 	switch choice.Action {
 	case record.AnotherRound:
 		if on.Result != NeedsPerson {
-			return record.Decision{}, problem.New(problem.Usage, "triage.not-capped",
-				"Used", strconv.Itoa(on.Standing.Used), "Cap", strconv.Itoa(on.Standing.Cap))
+			return record.Decision{}, msg.Usage(msg.TriageNotCapped(on.Standing.Cap, on.Standing.Used))
 		}
 		return record.Decision{Action: choice.Action, Reason: choice.Reason}, nil
 	case record.Add:
 		if on.Result == Waived {
-			return record.Decision{}, problem.New(problem.Usage, "triage.waived")
+			return record.Decision{}, msg.Usage(msg.TriageWaived())
 		}
 		return record.Decision{
 			Finding: "F" + strconv.Itoa(len(on.Verdict.Findings)+1), Place: choice.Place, Problem: choice.Reason,
@@ -94,7 +93,7 @@ func decide(on Outcome, choice Choice) (record.Decision, error) {
 		return strings.EqualFold(f.ID, choice.Finding) || f.ID == "F"+choice.Finding
 	})
 	if i < 0 {
-		return record.Decision{}, problem.New(problem.Usage, "triage.no-finding", "ID", choice.Finding, "Dir", on.Round.Dir).N(len(on.Verdict.Findings))
+		return record.Decision{}, msg.Usage(msg.TriageNoFinding(on.Round.Dir, choice.Finding, len(on.Verdict.Findings)))
 	}
 	return verdict.Decide(on.Verdict.Findings[i], choice.Action, choice.Reason), nil
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"parecer/internal/branch"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/secret"
 )
@@ -13,10 +13,10 @@ import (
 // Waive lets the viewed content through unreviewed, on the record.
 func Waive(ctx context.Context, view *branch.State, reason string, ob Observer) (Outcome, error) {
 	if strings.TrimSpace(reason) == "" {
-		return Outcome{}, problem.New(problem.Usage, "waive.no-reason")
+		return Outcome{}, msg.Usage(msg.WaiveNoReason())
 	}
 	if !view.Config.Gate.Waivers {
-		return Outcome{}, problem.New(problem.Blocked, "waive.off")
+		return Outcome{}, msg.Blocked(msg.WaiveOff())
 	}
 	who, err := view.Repo.User(ctx)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // maxSlug, in characters, keeps a round's path inside Windows' limit.
@@ -26,7 +26,7 @@ type Folder struct {
 // noSpec says that the branch is of a kind that has no spec.
 func FolderOf(branch string, noSpec bool, folders []Folder) (string, error) {
 	if branch == "" {
-		return "", problem.New(problem.Usage, "folder.no-branch")
+		return "", msg.Usage(msg.FolderNoBranch())
 	}
 	segment := path.Base(branch)
 	if slices.ContainsFunc(folders, func(f Folder) bool { return f.Name == segment }) {
@@ -48,8 +48,7 @@ func FolderOf(branch string, noSpec bool, folders []Folder) (string, error) {
 		return stories[0], nil
 	}
 	slices.Sort(stories)
-	return "", problem.New(problem.Usage, "folder.ambiguous",
-		"Branch", branch, "Folders", "specs/"+strings.Join(stories, ", specs/"), "First", stories[0])
+	return "", msg.Usage(msg.FolderAmbiguous(branch, stories[0], "specs/"+strings.Join(stories, ", specs/")))
 }
 
 // Issue reads the issue number that starts a folder's name or a branch's last segment.

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/spec"
 )
 
@@ -160,10 +160,10 @@ func TestFolderOf(t *testing.T) {
 			t.Errorf("%s: %q, %v; want %q", branch, got, err, want)
 		}
 	}
-	if _, err := spec.FolderOf("5-third", false, folders); !problem.Is(err, "folder.ambiguous") || !strings.Contains(err.Error(), "specs/005-old, specs/5-new") {
+	if _, err := spec.FolderOf("5-third", false, folders); !msg.Is(err, msg.FolderAmbiguousID) || !strings.Contains(err.Error(), "specs/005-old, specs/5-new") {
 		t.Errorf("two candidates: %v", err)
 	}
-	if _, err := spec.FolderOf("", false, folders); !problem.Is(err, "folder.no-branch") {
+	if _, err := spec.FolderOf("", false, folders); !msg.Is(err, msg.FolderNoBranchID) {
 		t.Errorf("detached: %v", err)
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/gate"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
@@ -111,7 +111,7 @@ func Read(fsys fs.FS, dir string) (record.Round, error) {
 	}
 	_, err = toml.Decode(text, &round)
 	if round.Format > record.Format {
-		return round, problem.New(problem.Usage, "store.newer", "Path", file)
+		return round, msg.Usage(msg.StoreNewer(file))
 	}
 	if err != nil || round.Name() != path.Base(dir) || !isObjectID(round.Base) || round.Head != "" && !isObjectID(round.Head) {
 		return round, Altered(file)
@@ -161,12 +161,12 @@ func isObjectID(id string) bool {
 }
 
 // Altered is the refusal of a record that is not as it was stored.
-func Altered(file string) *problem.Error {
-	return problem.New(problem.Blocked, "store.altered", "Path", file)
+func Altered(file string) *msg.Error {
+	return msg.Blocked(msg.StoreAltered(file))
 }
 
 // IsAltered reports whether err is that refusal.
-func IsAltered(err error) bool { return problem.Is(err, "store.altered") }
+func IsAltered(err error) bool { return msg.Is(err, msg.StoreAlteredID) }
 
 // Digest identifies a record's file. git may convert line ends, so they do not count.
 func Digest(data []byte) string {

@@ -14,7 +14,7 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/disk"
 	"parecer/internal/gate"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/render"
 	"parecer/internal/secret"
@@ -32,13 +32,13 @@ type Kept struct {
 
 // Evidence runs a command where the user stands and keeps its output in the branch's folder.
 // One argument with spaces is a shell line. A command that fails is evidence too.
-func Evidence(ctx context.Context, p *branch.Project, argv []string, t problem.Translator) (Kept, error) {
+func Evidence(ctx context.Context, p *branch.Project, argv []string, t msg.Translator) (Kept, error) {
 	branchName, _, err := p.Head(ctx)
 	if err != nil {
 		return Kept{}, err
 	}
 	if p.IsProtected(branchName) {
-		return Kept{}, problem.New(problem.Usage, "evidence.protected", "Branch", branchName)
+		return Kept{}, msg.Usage(msg.EvidenceProtected(branchName))
 	}
 	work := os.DirFS(p.Repo.Root)
 	story, err := p.StoryOf(work, branchName)
@@ -73,9 +73,9 @@ func execute(ctx context.Context, argv []string, limit time.Duration) (render.Ru
 	case ctx.Err() != nil:
 		return run, ctx.Err()
 	case timed.Err() != nil:
-		return run, problem.New(problem.Timeout, "evidence.timeout", "Limit", limit.String())
+		return run, msg.Fail(msg.ExitTimeout, msg.EvidenceTimeout(limit.String()))
 	case err != nil:
-		return run, problem.New(problem.Usage, "evidence.not-run", "Program", argv[0]).Because(err)
+		return run, msg.Usage(msg.EvidenceNotRun(argv[0])).Because(err)
 	}
 	var inCommand, inOutput bool
 	run.Command, inCommand = secret.Mask(line)

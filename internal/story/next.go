@@ -12,6 +12,7 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/gate"
 	"parecer/internal/git"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
 	"parecer/internal/spec"
@@ -21,33 +22,34 @@ import (
 
 // move is a step, the catalogue key that explains it, and its command.
 type move struct {
-	step         render.Step
-	why, command string
+	step    render.Step
+	why     msg.Message
+	command string
 }
 
 func (s *standing) setUp(ctx context.Context) (*move, error) {
 	if !s.setup.Hooked {
-		return &move{render.StepSetup, "no-hooks", "parecer init"}, nil
+		return &move{render.StepSetup, msg.StatusWhyNoHooks(), "parecer init"}, nil
 	}
 	if len(s.Merging) > 0 {
-		return &move{render.StepSetup, "merging", "git commit"}, nil
+		return &move{render.StepSetup, msg.StatusWhyMerging(), "git commit"}, nil
 	}
 	if s.Repo.Rebasing() != "" {
-		return &move{render.StepSetup, "rebasing", "git rebase --continue"}, nil
+		return &move{render.StepSetup, msg.StatusWhyRebasing(), "git rebase --continue"}, nil
 	}
 	if committed, err := branch.VersionIn(s.Repo.Tree(ctx, s.Head), config.Path); err != nil {
 		return nil, err
 	} else if !committed.Exists() {
-		return s.commit(ctx, render.StepSetup, "not-committed"), nil
+		return s.commit(ctx, render.StepSetup, msg.StatusWhyNotCommitted()), nil
 	}
 	if s.State.Branch == "" {
-		return &move{render.StepSetup, "detached", "git switch " + s.Config.Gate.Trunk}, nil
+		return &move{render.StepSetup, msg.StatusWhyDetached(), "git switch " + s.Config.Gate.Trunk}, nil
 	}
 	return nil, nil
 }
 
 // commit is the next of the two commands that commit everything.
-func (s *standing) commit(ctx context.Context, step render.Step, why string) *move {
+func (s *standing) commit(ctx context.Context, step render.Step, why msg.Message) *move {
 	// An index with conflicts has no tree, and needs "git add" too.
 	if staged, _ := s.Repo.Staged(ctx); staged != s.Tree.ID {
 		return &move{step, why, "git add -A"}
@@ -62,13 +64,13 @@ func (s *standing) start(ctx context.Context) (*move, error) {
 		return s.leaveProtected(ctx)
 	}
 	if merged, err := s.merged(ctx); merged || err != nil {
-		return &move{render.StepMerged, "merged", "git switch " + s.Config.Gate.Trunk}, err
+		return &move{render.StepMerged, msg.StatusWhyMerged(), "git switch " + s.Config.Gate.Trunk}, err
 	}
 	switch {
 	case s.Spec == nil && s.NeedsSpec(branchName) && (s.Content.HasCode || s.Content.Empty()):
-		return &move{render.StepNewSpec, "new-spec", branch.NewSpecCommand(branchName)}, nil
+		return &move{render.StepNewSpec, msg.StatusWhyNewSpec(), branch.NewSpecCommand(branchName)}, nil
 	case s.Spec != nil && !s.Spec.Approved:
-		return &move{render.StepApproveSpec, "approve-spec", "parecer spec approve"}, nil
+		return &move{render.StepApproveSpec, msg.StatusWhyApproveSpec(), "parecer spec approve"}, nil
 	}
 	return nil, nil
 }
@@ -82,20 +84,20 @@ func (s *standing) leaveProtected(ctx context.Context) (*move, error) {
 	if fits, err := s.FitsShared(ctx, own); err != nil {
 		return nil, err
 	} else if fits {
-		return s.commit(ctx, render.StepSetup, "commit"), nil
+		return s.commit(ctx, render.StepSetup, msg.StatusWhyCommit()), nil
 	}
 	if ahead, err := s.FitsShared(ctx, s.Changes); err != nil {
 		return nil, err
 	} else if ahead && !s.Local {
-		return &move{render.StepSetup, "push", "parecer push"}, nil
+		return &move{render.StepSetup, msg.StatusWhyPush(), "parecer push"}, nil
 	}
 	switch content := s.Paths.Content(own); {
 	case !content.Empty() && !content.HasCode:
-		return &move{render.StepNewSpec, "upkeep", "git switch -c chore/NAME"}, nil
+		return &move{render.StepNewSpec, msg.StatusWhyUpkeep(), "git switch -c chore/NAME"}, nil
 	case !s.Config.Gate.RequireSpec:
-		return &move{render.StepNewSpec, "new-branch", "git switch -c NAME"}, nil
+		return &move{render.StepNewSpec, msg.StatusWhyNewBranch(), "git switch -c NAME"}, nil
 	}
-	return &move{render.StepNewSpec, "new-spec", branch.NewSpecCommand("")}, nil
+	return &move{render.StepNewSpec, msg.StatusWhyNewSpec(), branch.NewSpecCommand("")}, nil
 }
 
 // merged reports whether the trunk has this branch's work, by a merge or a squash.
@@ -124,13 +126,13 @@ func (s *standing) repair(context.Context) (*move, error) {
 	unchanged := s.failed.Fingerprint == s.Content.Fingerprint
 	switch kind := s.failed.Subject.Kind(); {
 	case s.capped && (unchanged || kind != record.Tests):
-		return &move{render.StepTriage, "capped", "parecer triage"}, nil
+		return &move{render.StepTriage, msg.StatusWhyCapped(), "parecer triage"}, nil
 	case unchanged && undecided:
-		return &move{render.StepTriage, "triage", "parecer triage"}, nil
+		return &move{render.StepTriage, msg.StatusWhyTriage(), "parecer triage"}, nil
 	case unchanged && kind == record.Plan:
-		return &move{render.StepPlan, "fix", "parecer review --plan"}, nil
+		return &move{render.StepPlan, msg.StatusWhyFix(), "parecer review --plan"}, nil
 	case unchanged && (kind.Series() == record.Change || s.nextTask() == nil):
-		return &move{render.StepReview, "fix", s.reviewCommand()}, nil
+		return &move{render.StepReview, msg.StatusWhyFix(), s.reviewCommand()}, nil
 	}
 	return nil, nil
 }
@@ -158,12 +160,12 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 	task := s.nextTask()
 	switch {
 	case !s.Status.Reviewed:
-		return &move{render.StepReview, "review", s.reviewCommand()}, nil
+		return &move{render.StepReview, msg.StatusWhyReview(), s.reviewCommand()}, nil
 	case s.Spec != nil && s.Content.Empty() && (s.Plan == nil || len(s.Plan.Tasks) == 0):
 		issue, _ := spec.Issue(s.Folder)
-		return &move{render.StepPlan, "plan", "/" + s.setup.Prefix + "-issue " + strconv.Itoa(issue)}, nil
+		return &move{render.StepPlan, msg.StatusWhyPlan(), "/" + s.setup.Prefix + "-issue " + strconv.Itoa(issue)}, nil
 	case task != nil && s.covering != nil && s.covering.Subject.TaskNumber() == task.Number:
-		return s.commit(ctx, render.StepCommit, "tick"), nil
+		return s.commit(ctx, render.StepCommit, msg.StatusWhyTick()), nil
 	}
 	own, err := s.OwnChanges(ctx)
 	if err != nil {
@@ -171,10 +173,10 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 	}
 	// Records are left to the next commit or push, which takes them along.
 	if slices.ContainsFunc(own, func(c diff.Change) bool { _, record := store.Owner(c.Path); return !record }) {
-		return s.commit(ctx, render.StepCommit, "commit"), nil
+		return s.commit(ctx, render.StepCommit, msg.StatusWhyCommit()), nil
 	}
 	if task != nil {
-		return &move{render.StepTask, "task", "/" + s.setup.Prefix + "-task " + task.Number}, nil
+		return &move{render.StepTask, msg.StatusWhyTask(), "/" + s.setup.Prefix + "-task " + task.Number}, nil
 	}
 	return nil, nil
 }
@@ -183,7 +185,7 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 func (s *standing) deliver(ctx context.Context) (*move, error) {
 	if s.Spec != nil && s.Content.HasCode {
 		if audit, err := s.Audited(ctx); audit == nil || err != nil {
-			return &move{render.StepFinal, "final", "parecer review --final"}, err
+			return &move{render.StepFinal, msg.StatusWhyFinal(), "parecer review --final"}, err
 		}
 	}
 	head, err := s.Repo.TreeOf(ctx, s.Head)
@@ -192,9 +194,9 @@ func (s *standing) deliver(ctx context.Context) (*move, error) {
 	})
 	switch {
 	case len(s.Changes) == 0:
-		return &move{render.StepWork, "work", "parecer review"}, err
+		return &move{render.StepWork, msg.StatusWhyWork(), "parecer review"}, err
 	case pushed && !s.IsShared(s.State.Branch):
-		return &move{render.StepPR, "pr", "parecer pr"}, err
+		return &move{render.StepPR, msg.StatusWhyPr(), "parecer pr"}, err
 	}
-	return &move{render.StepPush, "push", "parecer push"}, err
+	return &move{render.StepPush, msg.StatusWhyPush(), "parecer push"}, err
 }

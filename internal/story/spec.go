@@ -18,7 +18,7 @@ import (
 	"parecer/internal/disk"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/secret"
 	"parecer/internal/spec"
 	"parecer/internal/store"
@@ -40,7 +40,7 @@ func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft
 		return Draft{}, err
 	}
 	if head == "" {
-		return Draft{}, problem.New(problem.Usage, "spec.no-commit")
+		return Draft{}, msg.Usage(msg.SpecNoCommit())
 	}
 	draft, start := Draft{Branch: branchName}, git.Ref{ID: head}
 	if n, _ := spec.Issue(branchName); n != issue || p.Config.Gate.NoSpec.Match(branchName) {
@@ -94,13 +94,13 @@ func freePath(ctx context.Context, p *branch.Project, draft Draft, start git.ID)
 		if story, err = p.StoryOf(fsys, draft.Branch); err != nil {
 			return "", err
 		} else if story.Spec != nil {
-			return "", problem.New(problem.Usage, "spec.exists", "Path", path.Join(story.Folder, gate.SpecFile))
+			return "", msg.Usage(msg.SpecExists(path.Join(story.Folder, gate.SpecFile)))
 		}
 	}
 	if draft.Created && slices.ContainsFunc(p.Refs, func(ref git.Ref) bool {
 		return ref.Name == "refs/heads/"+draft.Branch || ref.Name == "refs/remotes/origin/"+draft.Branch
 	}) {
-		return "", problem.New(problem.Usage, "spec.branch-exists", "Branch", draft.Branch)
+		return "", msg.Usage(msg.SpecBranchExists(draft.Branch))
 	}
 	return path.Join(story.Folder, gate.SpecFile), nil
 }
@@ -141,7 +141,7 @@ type Approval struct {
 }
 
 // Approve marks the branch's spec as approved, and commits that file alone.
-func Approve(ctx context.Context, p *branch.Project, t problem.Translator) (Approval, error) {
+func Approve(ctx context.Context, p *branch.Project, t msg.Translator) (Approval, error) {
 	branchName, head, err := p.Head(ctx)
 	if err != nil {
 		return Approval{}, err
@@ -152,7 +152,7 @@ func Approve(ctx context.Context, p *branch.Project, t problem.Translator) (Appr
 		return Approval{}, err
 	}
 	if story.Spec == nil || p.IsProtected(branchName) {
-		return Approval{}, problem.New(problem.Usage, "spec.none", "Branch", branchName, "Command", branch.NewSpecCommand(branchName))
+		return Approval{}, msg.Usage(msg.SpecNone(branchName, branch.NewSpecCommand(branchName)))
 	}
 	a := Approval{Path: path.Join(story.Folder, gate.SpecFile), Criteria: len(story.Spec.Criteria)}
 	committed, err := disk.ReadText(p.Repo.Tree(ctx, head), a.Path)
@@ -164,7 +164,7 @@ func Approve(ctx context.Context, p *branch.Project, t problem.Translator) (Appr
 	}
 	// This commit skips the hooks, so it makes their one check that applies to a spec.
 	if hits := secret.Find(a.Path, story.SpecText); len(hits) > 0 {
-		return a, branch.SecretRefusal([]problem.Message{branch.SecretAt(a.Path, hits[0])})
+		return a, branch.SecretRefusal([]msg.Message{branch.SecretAt(a.Path, hits[0])})
 	}
 	if !story.Approved() {
 		data, err := disk.Read(work, a.Path)
@@ -175,5 +175,5 @@ func Approve(ctx context.Context, p *branch.Project, t problem.Translator) (Appr
 			return a, err
 		}
 	}
-	return a, p.Repo.CommitPaths(ctx, t(problem.Say("spec.commit-message", "Name", path.Base(story.Folder))), []string{a.Path})
+	return a, p.Repo.CommitPaths(ctx, t(msg.SpecCommitMessage(path.Base(story.Folder))), []string{a.Path})
 }

@@ -4,12 +4,12 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Bar shows progress through several steps on a terminal, and nothing elsewhere.
 // step may be called from any goroutine; finish takes the bar away.
-func (u *UI) Bar(label problem.Message, steps int) (step, finish func()) {
+func (u *UI) Bar(label msg.Message, steps int) (step, finish func()) {
 	if steps < 2 || !IsTerminal(u.Err) {
 		return func() {}, func() {}
 	}

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/language"
 
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 //go:embed messages
@@ -51,7 +51,7 @@ func SystemLanguage() config.Language {
 }
 
 // Text translates a message; an id that the catalogue lacks stands for itself.
-func (c *Catalogue) Text(m problem.Message) string {
+func (c *Catalogue) Text(m msg.Message) string {
 	if text, ok := c.Lookup(m); ok {
 		return text
 	}
@@ -59,7 +59,7 @@ func (c *Catalogue) Text(m problem.Message) string {
 }
 
 // Lookup translates a message, if the catalogue has it.
-func (c *Catalogue) Lookup(m problem.Message) (string, bool) {
+func (c *Catalogue) Lookup(m msg.Message) (string, bool) {
 	area, key, _ := strings.Cut(m.ID, ".")
 	data := map[string]string{"Count": strconv.Itoa(m.Count)}
 	for _, arg := range m.Args {

@@ -14,7 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // texts reads a language's catalogue: each id with the placeholders of all its forms.
@@ -56,9 +56,9 @@ func TestBothLanguagesAreComplete(t *testing.T) {
 	for _, language := range []config.Language{config.English, config.Portuguese} {
 		catalogue := NewCatalogue(language)
 		for id, names := range both {
-			m := problem.Say(id)
+			m := msg.Message{ID: id}
 			for _, name := range names {
-				m.Args = append(m.Args, problem.Arg{Name: name, Value: "x"})
+				m.Args = append(m.Args, msg.Arg{Name: name, Value: "x"})
 			}
 			if text, ok := catalogue.Lookup(m); !ok || strings.Contains(text, "<no value>") {
 				t.Errorf("%s in %s renders as %q", id, language, text)
@@ -67,31 +67,30 @@ func TestBothLanguagesAreComplete(t *testing.T) {
 	}
 }
 
-// Every message that the code names exists, and is given each value that it and its hint show.
-func TestTheCodeAgreesWithTheCatalogue(t *testing.T) {
-	catalogue, repo := texts(t, config.English), os.DirFS("../..")
-	use := regexp.MustCompile(`(?:problem\.New\([\w.()]+, |problem\.Say\(|\.say\(|\.count\()"([a-z]+\.[a-z0-9-]+)"([,)].*\n.*)`)
-	found := 0
+// The compiler finds a message that the catalogue lacks; this finds a text that nothing says.
+func TestEveryTextIsUsed(t *testing.T) {
+	repo, used := os.DirFS("../.."), map[string]bool{}
+	declared, use := map[string]string{}, regexp.MustCompile(`\bmsg\.(\w+)`)
+	declaration := regexp.MustCompile(`(?m)^const (\w+)ID ID = "(.+)"`)
 	err := doublestar.GlobWalk(repo, "{cmd,hooks,internal,scaffold}/**/*.go", func(file string, _ fs.DirEntry) error {
-		source, err := fs.ReadFile(repo, file)
 		if strings.HasSuffix(file, "_test.go") {
-			return err
+			return nil
+		}
+		source, err := fs.ReadFile(repo, file)
+		for _, match := range declaration.FindAllStringSubmatch(string(source), -1) {
+			declared[match[1]] = match[2]
 		}
 		for _, match := range use.FindAllStringSubmatch(string(source), -1) {
-			found++
-			id, rest := match[1], match[2]
-			if catalogue[id] == nil {
-				t.Errorf("%s: the catalogue has no %s", file, id)
-			}
-			for _, name := range slices.Concat(catalogue[id], catalogue[id+"-hint"]) {
-				if name != "Count" && !strings.Contains(rest, `"`+name+`"`) && !strings.Contains(rest, "...)") {
-					t.Errorf("%s: %s is not given %s", file, id, name)
-				}
-			}
+			used[match[1]] = true
 		}
 		return err
 	})
-	if err != nil || found == 0 {
-		t.Fatalf("found %d messages: %v", found, err)
+	if err != nil || len(declared) == 0 {
+		t.Fatalf("found %d messages: %v", len(declared), err)
+	}
+	for name, id := range declared {
+		if !used[name] {
+			t.Errorf("nothing says %s", id)
+		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"charm.land/bubbles/v2/key"
 	"charm.land/huh/v2"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Option is one answer that a question offers.
@@ -18,13 +18,13 @@ type Option struct{ Label, Value string }
 type Question struct{ field huh.Field }
 
 // OneOf asks for one option.
-func (u *UI) OneOf(title problem.Message, options []Option, answer *string) Question {
+func (u *UI) OneOf(title msg.Message, options []Option, answer *string) Question {
 	return Question{huh.NewSelect[string]().Title(u.Text(title)).Description(u.advice(title)).
 		Options(huhOptions(options)...).Value(answer)}
 }
 
 // SomeOf asks for any number of options.
-func (u *UI) SomeOf(title problem.Message, options []Option, answer *[]string) Question {
+func (u *UI) SomeOf(title msg.Message, options []Option, answer *[]string) Question {
 	// huh takes the title and the advice out of the options' own height, which would hide the last ones.
 	const heading = 4
 	return Question{huh.NewMultiSelect[string]().Height(len(options) + heading).Title(u.Text(title)).Description(u.advice(title)).
@@ -32,13 +32,12 @@ func (u *UI) SomeOf(title problem.Message, options []Option, answer *[]string) Q
 }
 
 // Line asks for a line of text.
-func (u *UI) Line(title problem.Message, answer *string) Question {
+func (u *UI) Line(title msg.Message, answer *string) Question {
 	return Question{huh.NewInput().Title(u.Text(title)).Description(u.advice(title)).Value(answer)}
 }
 
-func (u *UI) advice(title problem.Message) string {
-	title.ID += "-hint"
-	text, _ := u.catalogue().Lookup(title)
+func (u *UI) advice(title msg.Message) string {
+	text, _ := u.catalogue().Lookup(title.Hint())
 	return Plain(text)
 }
 

@@ -7,15 +7,15 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // Rows shows a live row for each name on a terminal, and a line for each change of state elsewhere.
 // set may be called from any goroutine.
-func (u *UI) Rows(names []string) (set func(row int, state problem.Message, final bool), done func()) {
+func (u *UI) Rows(names []string) (set func(row int, state msg.Message, final bool), done func()) {
 	var mu sync.Mutex
 	if !IsTerminal(u.Err) {
-		return func(row int, state problem.Message, _ bool) {
+		return func(row int, state msg.Message, _ bool) {
 			mu.Lock()
 			defer mu.Unlock()
 			u.errLine("", names[row]+": "+u.Text(state))
@@ -33,7 +33,7 @@ func (u *UI) Rows(names []string) (set func(row int, state problem.Message, fina
 			decor.OnComplete(decor.Spinner([]string{"|", "/", "-", `\`}, decor.WCSyncSpaceR), " "),
 			decor.Name(Plain(name), decor.WCSyncSpaceR), decor.Elapsed(decor.ET_STYLE_MMSS, decor.WCSyncSpaceR), state))
 	}
-	set = func(row int, state problem.Message, final bool) {
+	set = func(row int, state msg.Message, final bool) {
 		mu.Lock()
 		states[row] = Plain(u.Text(state))
 		mu.Unlock()

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"parecer/internal/config"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 )
 
 // UI is the process's three streams and its language.
@@ -39,28 +39,28 @@ func (u *UI) Speak(language config.Language) {
 	u.catalogue = func() *Catalogue { return catalogue }
 }
 
-// Text translates a message. It is a problem.Translator.
-func (u *UI) Text(m problem.Message) string { return u.catalogue().Text(m) }
+// Text translates a message. It is a msg.Translator.
+func (u *UI) Text(m msg.Message) string { return u.catalogue().Text(m) }
 
 // Say prints a result on stdout.
-func (u *UI) Say(m problem.Message) { u.Println(u.Text(m)) }
+func (u *UI) Say(m msg.Message) { u.Println(u.Text(m)) }
 
 // Println prints text that needs no translation on stdout.
 func (u *UI) Println(text string) { _, _ = fmt.Fprintln(u.Out, Plain(text)) }
 
 // Note prints progress on stderr.
-func (u *UI) Note(m problem.Message) { u.errLine("", u.Text(m)) }
+func (u *UI) Note(m msg.Message) { u.errLine("", u.Text(m)) }
 
 // Warn prints a warning on stderr, with its hints.
-func (u *UI) Warn(m problem.Message) {
-	u.errLine(u.Text(problem.Say("ui.warning"))+": ", u.Text(m))
+func (u *UI) Warn(m msg.Message) {
+	u.errLine(u.Text(msg.UiWarning())+": ", u.Text(m))
 	u.hints(m)
 }
 
 // Fail prints an error on stderr, with its details and hints.
 func (u *UI) Fail(err error) {
 	e := asProblem(err)
-	u.errLine(u.Text(problem.Say("ui.error"))+": ", u.Describe(e))
+	u.errLine(u.Text(msg.UiError())+": ", u.Describe(e))
 	for _, detail := range e.Details {
 		for line := range strings.SplitSeq(u.Text(detail), "\n") {
 			u.errLine("  ", line)
@@ -72,7 +72,7 @@ func (u *UI) Fail(err error) {
 // Describe translates an error and its cause, without details or hints.
 func (u *UI) Describe(err error) string {
 	e := asProblem(err)
-	switch _, ours := errors.AsType[*problem.Error](e.Cause); {
+	switch _, ours := errors.AsType[*msg.Error](e.Cause); {
 	case ours:
 		return u.Text(e.Message) + ": " + u.Describe(e.Cause)
 	case e.Cause != nil:
@@ -82,30 +82,29 @@ func (u *UI) Describe(err error) string {
 }
 
 // Hints translates the hints that go with a message.
-func (u *UI) Hints(m problem.Message) []string {
-	m.ID += "-hint"
-	if text, ok := u.catalogue().Lookup(m); ok {
+func (u *UI) Hints(m msg.Message) []string {
+	if text, ok := u.catalogue().Lookup(m.Hint()); ok {
 		return strings.Split(text, "\n")
 	}
 	return nil
 }
 
-func (u *UI) hints(m problem.Message) {
+func (u *UI) hints(m msg.Message) {
 	for _, hint := range u.Hints(m) {
-		u.errLine(u.Text(problem.Say("ui.hint"))+": ", hint)
+		u.errLine(u.Text(msg.UiHint())+": ", hint)
 	}
 }
 
 func (u *UI) errLine(prefix, text string) { _, _ = fmt.Fprintln(u.Err, prefix+Plain(text)) }
 
-func asProblem(err error) *problem.Error {
+func asProblem(err error) *msg.Error {
 	if errors.Is(err, context.Canceled) {
-		return problem.New(problem.Other, "ui.interrupted")
+		return msg.Other(msg.UiInterrupted())
 	}
-	if e, ok := errors.AsType[*problem.Error](err); ok {
+	if e, ok := errors.AsType[*msg.Error](err); ok {
 		return e
 	}
-	return problem.New(problem.Other, "ui.failed").Because(err)
+	return msg.Other(msg.UiFailed()).Because(err)
 }
 
 // JSON prints a command's one object on stdout.

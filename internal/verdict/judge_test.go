@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"parecer/internal/finding"
-	"parecer/internal/problem"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/verdict"
 )
@@ -160,7 +160,7 @@ func TestIndependenceMustBeKnown(t *testing.T) {
 
 func TestExitCodes(t *testing.T) {
 	for exit, class := range map[int]record.Class{10: "login", 11: "quota", 12: "rate-limit", 13: "network", 14: "timeout", 15: "unreadable", 16: "too-large", 17: "other"} {
-		if record.ClassOf(exit) != class || class.Exit() != problem.Exit(exit) {
+		if record.ClassOf(exit) != class || class.Exit() != msg.Exit(exit) {
 			t.Errorf("%d and %s do not correspond", exit, class)
 		}
 	}
