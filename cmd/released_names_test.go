@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -32,7 +31,6 @@ func TestReleasedNamesRemain(t *testing.T) {
 	for _, pkg := range []string{"cmd", "hooks", "scaffold", "templates"} {
 		now = append(now, exportedNames(t, pkg)...)
 	}
-	slices.Sort(now); os.WriteFile(releasedDir+"/names.txt", []byte(strings.Join(now, "\n")+"\n"), 0o666) //GEN
 	released := strings.Split(strings.TrimSpace(readFile(t, filepath.Join(releasedDir, "names.txt"))), "\n")
 	for _, loss := range missingFrom(released, now) {
 		t.Error(loss)

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,12 +46,7 @@ type Repo struct {
 
 // Open finds the repository around dir. For ".", git's own variables count, as a hook needs.
 func Open(ctx context.Context, dir string) (*Repo, error) {
-	r := &Repo{Root: dir, env: os.Environ()}
-	if dir != "." {
-		r.env = slices.DeleteFunc(r.env, locatesRepository)
-	}
-	// Replacement refs would let local history differ from what is pushed.
-	r.env = append(r.env, "GIT_NO_REPLACE_OBJECTS=1")
+	r := unopened(dir)
 	out, err := r.output(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
 		"--git-path", "hooks", "--git-path", "index", "--git-path", "objects", "--is-shallow-repository", "--show-object-format")
 	if msg.Is(err, msg.GitFailedID) {
