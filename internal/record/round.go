@@ -11,7 +11,7 @@ import (
 )
 
 // Format is the version of round.toml that this release writes.
-const Format = 1
+const Format = 2
 
 // Kind is what a round reviews.
 type Kind string
@@ -45,8 +45,8 @@ func (s Subject) Kind() Kind {
 // TestRun says what the project's test command did before the reviewers ran.
 type TestRun string
 
-// The outcomes of the test command. "Elsewhere" means that the work tree,
-// where tests run, differed from the reviewed content.
+// The outcomes of the test command. Only format 1 has "elsewhere": the tests
+// ran in a work tree that differed from the reviewed content.
 const (
 	TestsNotRun          TestRun = "not-run"
 	TestsPassed          TestRun = "passed"
@@ -64,16 +64,32 @@ const (
 	Relayed Via = "relayed"
 )
 
+// ReviewerKind is the sort of back end that gave a reply; empty in format 1.
+type ReviewerKind string
+
+// The sorts of back end.
+const (
+	ByTool          ReviewerKind = "tool"
+	ByEndpoint      ReviewerKind = "endpoint"
+	ByLocalEndpoint ReviewerKind = "local-endpoint"
+	ByCommand       ReviewerKind = "command"
+	ByRelay         ReviewerKind = "relayed"
+)
+
 // Round is one folder of reviews/: round.toml with the replies and decisions beside it.
 type Round struct {
 	Format      int       `toml:"format"`
+	Version     string    `toml:"version"` // of the parecer that ran it
 	Subject     Subject   `toml:"subject"`
 	Number      int       `toml:"round"`
 	Sequence    int       `toml:"sequence"` // position among all rounds of the folder
 	Created     time.Time `toml:"created"`
+	Who         string    `toml:"who"` // git's user
 	Branch      string    `toml:"branch"`
 	Base        string    `toml:"base"`
 	Head        string    `toml:"head,omitempty"` // HEAD at review time; it may be rewritten since
+	Tree        string    `toml:"tree,omitempty"` // the reviewed content; other clones may lack the object
+	From        string    `toml:"from,omitempty"` // the commit or tree that the diff started at
 	Fingerprint string    `toml:"fingerprint"`
 	Changed     int       `toml:"changed"` // how many paths the fingerprint covers
 	Spec        string    `toml:"spec_digest,omitempty"`
@@ -81,17 +97,33 @@ type Round struct {
 	NoEvidence  bool      `toml:"no_evidence,omitempty"`
 	Author      string    `toml:"author"` // model family; empty when unknown
 	Tests       TestRun   `toml:"tests"`
+	TestCommand string    `toml:"test_command"`
 	Files       []string  `toml:"files"`                // sent to the reviewers
 	Ungrounded  []string  `toml:"ungrounded,omitempty"` // places that the reviewed content lacks
 	NoCall      bool      `toml:"no_call,omitempty"`    // there was nothing to send to a model
-	Waiver      *Waiver   `toml:"waiver,omitempty"`
-	Unread      []Unread  `toml:"unread,omitempty"`
-	Replies     []Reply   `toml:"reviewers,omitempty"`
-	Failures    []Failure `toml:"failures,omitempty"` // back ends that were passed over
+
+	// JudgeChanged names the rules and texts that the branch changed, and that reviewers got from the base.
+	JudgeChanged []string `toml:"judge_changed,omitempty"`
+	// Repays names the waivers whose content this round reviews. With
+	// AuditFollows, a final audit has to pass before they are settled.
+	Repays       []string `toml:"repays,omitempty"`
+	AuditFollows bool     `toml:"audit_follows,omitempty"`
+
+	Unreadable     bool   `toml:"unreadable,omitempty"` // some reply was no verdict, so the round never passes
+	FindingsDigest string `toml:"findings_digest"`
+
+	Waiver   *Waiver   `toml:"waiver,omitempty"`
+	Unread   []Unread  `toml:"unread,omitempty"`
+	Replies  []Reply   `toml:"reviewers,omitempty"`
+	Failures []Failure `toml:"failures,omitempty"` // back ends that were passed over
+	Findings []Finding `toml:"findings,omitempty"` // in order of weight; format 1 has none
 
 	Dir       string     `toml:"-"` // slash path from the root
 	Decisions []Decision `toml:"-"` // oldest first
 }
+
+// StoresFindings reports whether the round's format holds its findings. Format 1 has only the replies.
+func (r Round) StoresFindings() bool { return r.Format >= 2 }
 
 // Name is the round's folder name.
 func (r Round) Name() string {
@@ -105,6 +137,8 @@ func Short(fingerprint string) string { return fingerprint[:min(6, len(fingerpri
 type Waiver struct {
 	Reason string `toml:"reason"`
 	Who    string `toml:"who"`
+	// Files are those that no round had covered. Format 1 does not say.
+	Files []string `toml:"files,omitempty"`
 }
 
 // Omission is why a file was not sent.
@@ -115,6 +149,7 @@ const (
 	LockFile   Omission = "lock-file"
 	Binary     Omission = "binary"
 	Shell      Omission = "shell"
+	Generated  Omission = "generated"   // the base says so
 	CutContext Omission = "cut-context" // a supporting document was shortened to fit
 )
 
@@ -126,20 +161,35 @@ type Unread struct {
 
 // Reply is one reviewer's answer to one part of the change.
 type Reply struct {
-	Role         string   `toml:"role"`
-	Part         int      `toml:"part,omitzero"` // from 1, when the change was split
-	Backend      string   `toml:"backend"`
-	Model        string   `toml:"model"`
-	Family       string   `toml:"family"`
-	Via          Via      `toml:"via"`
-	Seconds      float64  `toml:"seconds"`
-	InputTokens  int      `toml:"input_tokens"`
-	OutputTokens int      `toml:"output_tokens"`
-	File         string   `toml:"file"`
-	Digest       string   `toml:"digest"`
-	PathCut      bool     `toml:"path_cut,omitempty"`
-	Masked       bool     `toml:"secrets_masked,omitempty"`
-	Wrote        []string `toml:"wrote,omitempty"` // files it changed in its own copy
+	Role         string       `toml:"role"`
+	Part         int          `toml:"part,omitzero"` // from 1, when the change was split
+	Backend      string       `toml:"backend"`
+	Model        string       `toml:"model"`
+	Family       string       `toml:"family"`
+	Via          Via          `toml:"via"`
+	Kind         ReviewerKind `toml:"kind"`
+	Host         string       `toml:"host,omitempty"` // of an endpoint
+	TextDigest   string       `toml:"text_digest"`    // of the reviewer's text that was sent
+	Seconds      float64      `toml:"seconds"`
+	InputTokens  int          `toml:"input_tokens"`
+	OutputTokens int          `toml:"output_tokens"`
+	File         string       `toml:"file"`
+	Digest       string       `toml:"digest"`
+	PathCut      bool         `toml:"path_cut,omitempty"`
+	Masked       bool         `toml:"secrets_masked,omitempty"`
+	Wrote        []string     `toml:"wrote,omitempty"` // files it changed in its own copy
+
+	// Original is the reviewer's own reply, where Text is that reply put into the line format.
+	Original *Original `toml:"original,omitempty"`
+
+	Text string `toml:"-"`
+}
+
+// Original is a reply that objected in words that could not be read.
+type Original struct {
+	File        string `toml:"file"`
+	Digest      string `toml:"digest"`
+	RewrittenBy string `toml:"rewritten_by"` // the back end that put it into the line format
 
 	Text string `toml:"-"`
 }

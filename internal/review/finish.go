@@ -27,6 +27,7 @@ func (j *job) finish(ctx context.Context) (Outcome, error) {
 	if err := j.number(); err != nil {
 		return Outcome{}, err
 	}
+	store.Seal(&j.round, j.story.Folder)
 	if err := j.ground(ctx); err != nil {
 		return Outcome{}, err
 	}
@@ -35,7 +36,6 @@ func (j *job) finish(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	j.round.Decisions = verdict.Carry(earlier, j.round)
-	store.Seal(&j.round, j.story.Folder)
 
 	root, err := disk.Open(j.State.Repo.Root)
 	if err != nil {

@@ -123,6 +123,9 @@ func Read(fsys fs.FS, dir string) (record.Round, error) {
 	if err := readReplies(fsys, &round, files); err != nil {
 		return round, err
 	}
+	if !keepsFindings(round) {
+		return round, Altered(file)
+	}
 	if file := path.Join(dir, DecisionsFile); slices.Contains(files, file) {
 		round.Decisions, err = readDecisions(fsys, file)
 	}
@@ -132,20 +135,34 @@ func Read(fsys fs.FS, dir string) (record.Round, error) {
 // readReplies also refuses a reply that round.toml does not list: its entry was cut out.
 func readReplies(fsys fs.FS, round *record.Round, files []string) error {
 	known := []string{RoundFile, VerdictFile, DecisionsFile}
-	for i, reply := range round.Replies {
-		file := path.Join(round.Dir, reply.File)
+	read := func(name, digest string) (string, error) {
+		known = append(known, name)
+		file := path.Join(round.Dir, name)
 		if !slices.Contains(files, file) {
-			return Altered(file)
+			return "", Altered(file)
 		}
 		data, err := disk.Read(fsys, file)
 		if err != nil {
+			return "", err
+		}
+		if Digest(data) != digest {
+			return "", Altered(file)
+		}
+		return plainLines(string(data)), nil
+	}
+	for i, reply := range round.Replies {
+		var err error
+		round.Replies[i].Text, err = read(reply.File, reply.Digest)
+		if err != nil {
 			return err
 		}
-		if Digest(data) != reply.Digest {
-			return Altered(file)
+		if reply.Original == nil {
+			continue
 		}
-		round.Replies[i].Text = plainLines(string(data))
-		known = append(known, reply.File)
+		reply.Original.Text, err = read(reply.Original.File, reply.Original.Digest)
+		if err != nil {
+			return err
+		}
 	}
 	for _, file := range files {
 		if !slices.Contains(known, path.Base(file)) {

@@ -13,15 +13,17 @@ import (
 	"parecer/internal/disk"
 	"parecer/internal/gate"
 	"parecer/internal/record"
+	"parecer/internal/verdict"
 )
 
 // staging is where files are written before one rename puts them in place. It is on
 // the records' own file system, and git ignores it, so a killed run leaves no trace in a diff.
 const staging = gate.Specs + "/.staging"
 
-// Seal gives a round its place in a spec folder, and each reply its file name and digest.
+// Seal reads a round's replies into its findings. It gives the round its place
+// in a spec folder, and the replies and findings their digests.
 func Seal(round *record.Round, folder string) {
-	round.Format = record.Format
+	verdict.Read(round)
 	round.Dir = path.Join(folder, gate.Reviews, round.Name())
 	for i, reply := range round.Replies {
 		name := reply.Role
@@ -32,7 +34,11 @@ func Seal(round *record.Round, folder string) {
 			name += ".reply"
 		}
 		round.Replies[i].File, round.Replies[i].Digest = name+".md", Digest([]byte(reply.Text))
+		if original := reply.Original; original != nil {
+			original.File, original.Digest = name+".original.md", Digest([]byte(original.Text))
+		}
 	}
+	round.FindingsDigest = findingsDigest(*round)
 }
 
 type file struct {
@@ -54,6 +60,9 @@ func Write(root *disk.Root, round record.Round, page []byte) error {
 	files = slices.DeleteFunc(files, func(f file) bool { return len(f.data) == 0 })
 	for _, reply := range round.Replies {
 		files = append(files, file{reply.File, []byte(reply.Text)})
+		if reply.Original != nil {
+			files = append(files, file{reply.Original.File, []byte(reply.Original.Text)})
+		}
 	}
 	return staged(root, round.Dir, func(temp string) error {
 		for _, f := range files {

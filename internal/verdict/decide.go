@@ -6,8 +6,14 @@ import (
 	"strings"
 
 	"parecer/internal/finding"
+	"parecer/internal/format1"
 	"parecer/internal/record"
 )
+
+// decisions.toml is the same in every format. So its places and texts are read
+// by format 1's frozen code, and no later parser can move a decision.
+
+func gist(text string) string { return format1.Gist(text) }
 
 // Decide records an action on a finding. The caller adds who and when.
 func Decide(m Merged, a record.Action, reason string) record.Decision {
@@ -20,67 +26,86 @@ func Decide(m Merged, a record.Action, reason string) record.Decision {
 
 func (v *Verdict) apply(d record.Decision, blockOn finding.Severity) {
 	if d.Action == record.Add {
-		v.Findings = append(v.Findings, added(d, idAt(len(v.Findings)), blockOn))
+		v.Findings = append(v.Findings, added(d, len(v.Findings), blockOn))
 		return
 	}
+	// A rejection needs its reason, and "another-round" is about no finding.
 	counts := d.Action == record.Accept || d.Action == record.Promote || d.Action == record.Reject && strings.TrimSpace(d.Reason) != ""
 	if !counts {
 		return
 	}
-	for _, m := range v.targets(d) {
-		m.Decision = &d
-		m.blocks = m.blocks || d.Action == record.Promote
+	for _, t := range v.targets(d) {
+		t.finding.Decision = &d
+		for i := range t.problems {
+			p := &t.problems[i]
+			p.Decision, p.promoted = &d, p.promoted || d.Action == record.Promote
+		}
 	}
 }
 
 // added is a person's own finding. With no severity given, it blocks.
-func added(d record.Decision, id string, blockOn finding.Severity) Merged {
-	f := finding.Finding{
-		Severity: cmp.Or(d.Severity, max(finding.High, blockOn)),
-		Bucket:   finding.Fix,
-		Problem:  cmp.Or(d.Problem, d.Reason),
+func added(d record.Decision, index int, blockOn finding.Severity) Merged {
+	f := record.Finding{
+		Severity: cmp.Or(d.Severity, max(finding.High, blockOn)), Bucket: finding.Fix,
+		Problem: cmp.Or(d.Problem, d.Reason), Reviewers: []string{},
 	}
-	f.File, f.Line = finding.ParsePlace(d.Place)
-	return Merged{
-		Finding: f, ID: id, Reviewers: []string{}, Decision: &d,
-		problems: []string{f.Problem}, blocks: f.Severity >= blockOn,
-	}
+	f.File, f.Line = format1.ParsePlace(d.Place)
+	m := undecided(f, index, false)
+	m.Decision, m.problems[0].Decision = &d, &d
+	return m
 }
 
-// targets finds what a decision is about: the findings at its place with its
-// problem, or else the only one on its line.
-func (v *Verdict) targets(d record.Decision) []*Merged {
-	var here, same []*Merged
+// target is some of a finding's problems.
+type target struct {
+	finding  *Merged
+	problems []Part
+}
+
+// targets finds what a decision is about: the findings or parts at its place
+// with its problem, or else the only finding on its line.
+func (v *Verdict) targets(d record.Decision) []target {
+	var here, same []target
 	for i := range v.Findings {
 		m := &v.Findings[i]
 		if m.Place() != d.Place {
 			continue
 		}
-		here = append(here, m)
-		if gist(m.Problem) == gist(d.Problem) {
-			same = append(same, m)
+		here = append(here, target{m, m.problems})
+		part := slices.IndexFunc(m.Parts, func(p Part) bool { return gist(p.Problem) == gist(d.Problem) })
+		switch {
+		case gist(m.Problem) == gist(d.Problem):
+			same = append(same, target{m, m.problems})
+		case part >= 0:
+			same = append(same, target{m, m.problems[part : part+1]})
 		}
 	}
-	if len(here) == 1 && (here[0].Line > 0 || d.Problem == "") {
+	if len(same) == 0 && len(here) == 1 && (here[0].finding.Line > 0 || d.Problem == "") {
 		return here
 	}
 	return same
 }
 
 // Carry gives the rejections that next inherits from the earlier rounds, oldest
-// first. A finding inherits one only when every problem merged into it was
-// rejected in the same file, so an old rejection never hides a new problem.
+// first. Each is for a problem that was rejected in the same file, and for no
+// other on its line, so an old rejection never hides a new problem.
 func Carry(earlier []record.Round, next record.Round) []record.Decision {
 	rejected := rejections(earlier)
+	rejectionOf := func(p Part) *record.Decision { return rejected[complaint{p.File, gist(p.Problem)}] }
+	isNew := func(p Part) bool { return rejectionOf(p) == nil }
 	var carried []record.Decision
 	for _, m := range Judge(next, finding.Low).Findings {
-		isNew := func(problem string) bool { return rejected[complaint{m.File, gist(problem)}] == nil }
-		if m.Decision != nil || slices.ContainsFunc(m.problems, isNew) {
-			continue
+		units := []Merged{m}
+		if slices.ContainsFunc(m.problems, isNew) {
+			units = m.Apart()
 		}
-		d := *rejected[complaint{m.File, gist(m.problems[0])}]
-		d.Finding, d.Place, d.Problem = m.ID, m.Place(), m.Problem
-		carried = append(carried, d)
+		for _, unit := range units {
+			if unit.Decision != nil || slices.ContainsFunc(unit.problems, isNew) {
+				continue
+			}
+			d := *rejectionOf(unit.problems[0])
+			d.Finding, d.Place, d.Problem = unit.ID, unit.Place(), unit.Problem
+			carried = append(carried, d)
+		}
 	}
 	return carried
 }
@@ -96,14 +121,14 @@ func rejections(rounds []record.Round) map[complaint]*record.Decision {
 			continue
 		}
 		for _, m := range Judge(r, finding.Low).Findings {
-			// Reviewers are shown the merged text, and may repeat that.
-			for _, problem := range append([]string{m.Problem}, m.problems...) {
-				key := complaint{m.File, gist(problem)}
-				if m.Rejected() {
-					d := *m.Decision
+			// Reviewers may repeat the merged text, as well as each problem's own.
+			for _, p := range append([]Part{{Finding: m.Finding, Decision: m.Decision}}, m.problems...) {
+				key := complaint{p.File, gist(p.Problem)}
+				if p.Rejected() {
+					d := *p.Decision
 					d.From = cmp.Or(d.From, r.Name())
 					rejected[key] = &d
-				} else if m.Decision != nil {
+				} else if p.Decision != nil {
 					delete(rejected, key)
 				}
 			}

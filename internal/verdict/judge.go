@@ -3,8 +3,10 @@ package verdict
 
 import (
 	"slices"
+	"strings"
 
 	"parecer/internal/finding"
+	"parecer/internal/format1"
 	"parecer/internal/record"
 )
 
@@ -19,39 +21,61 @@ func (v Verdict) Blocking() []Merged {
 	return slices.DeleteFunc(slices.Clone(v.Findings), func(m Merged) bool { return !m.Blocking })
 }
 
-// Judge computes a round's result from its replies and decisions. Every command
+// Find gives the finding, or the part of one, that has this id in any letter case. The F may be left out.
+func (v Verdict) Find(id string) (Merged, bool) {
+	id = "F" + strings.TrimPrefix(strings.ToUpper(id), "F")
+	for _, m := range v.Findings {
+		for _, unit := range append([]Merged{m}, m.Apart()...) {
+			if unit.ID == id {
+				return unit, true
+			}
+		}
+	}
+	return Merged{}, false
+}
+
+// Judge computes a round's result from its findings and decisions. Every command
 // asks it, and none stores the answer. A round with an unreadable reply never
 // passes, nor does one with no reply unless it was waived or needed no call.
 func Judge(r record.Round, blockOn finding.Severity) Verdict {
-	remarks, readable := remarksOf(r)
-	v := Verdict{Findings: merge(remarks)}
-	for i := range v.Findings {
-		m := &v.Findings[i]
-		m.blocks = m.Bucket == finding.Fix && m.Severity >= blockOn
+	findings, readable := r.Findings, !r.Unreadable
+	if !r.StoresFindings() {
+		findings, readable = format1.Read(r.Replies)
+	}
+	v := Verdict{Findings: make([]Merged, len(findings))}
+	for i, f := range findings {
+		v.Findings[i] = undecided(f, i, r.StoresFindings())
 	}
 	for _, d := range r.Decisions {
 		v.apply(d, blockOn)
 	}
+	ungrounded := map[string]bool{}
+	for _, place := range r.Ungrounded {
+		ungrounded[place] = true
+	}
+	blocked := false
 	for i := range v.Findings {
 		m := &v.Findings[i]
-		m.Grounded = m.File != "" && !slices.Contains(r.Ungrounded, m.Place())
-		m.Blocking = m.blocks && !m.Rejected()
+		m.Grounded = m.File != "" && !ungrounded[m.Place()]
+		m.settle(blockOn)
+		blocked = blocked || m.Blocking
 	}
 	reviewed := len(r.Replies) > 0 || r.NoCall
-	v.Passed = readable && (r.Waiver != nil || reviewed && len(v.Blocking()) == 0)
+	v.Passed = readable && (r.Waiver != nil || reviewed && !blocked)
 	return v
 }
 
-func remarksOf(r record.Round) (remarks []remark, readable bool) {
-	readable = true
-	for _, reply := range r.Replies {
-		parsed := finding.Parse(reply.Text)
-		readable = readable && parsed.Readable()
-		for _, f := range parsed.Findings {
-			remarks = append(remarks, remark{f, reply.Role, reply.Backend, reply.Family})
+// OpenWaivers lists the waivers among the rounds that no passing review has settled.
+func OpenWaivers(rounds []record.Round, blockOn finding.Severity) []record.Round {
+	var settled []string
+	for _, r := range rounds {
+		if len(r.Repays) > 0 && !r.AuditFollows && Judge(r, blockOn).Passed {
+			settled = append(settled, r.Repays...)
 		}
 	}
-	return remarks, readable
+	return slices.DeleteFunc(slices.Clone(rounds), func(r record.Round) bool {
+		return r.Waiver == nil || slices.Contains(settled, r.Name())
+	})
 }
 
 // Streak counts the failed rounds of kind's series since its last pass or the

@@ -24,6 +24,7 @@ func round(pairs ...string) record.Round {
 		role, family, _ := strings.Cut(pair[0], "/")
 		r.Replies = append(r.Replies, record.Reply{Role: role, Family: family, Text: pair[1]})
 	}
+	verdict.Read(&r)
 	return r
 }
 
@@ -187,6 +188,7 @@ func TestOrderOfArrivalNeverChangesAResult(t *testing.T) {
 		r := drawRound(t)
 		want := verdict.Judge(r, finding.High)
 		r.Replies = rapid.Permutation(r.Replies).Draw(t, "order")
+		verdict.Read(&r)
 		got := verdict.Judge(r, finding.High)
 		if diff := cmp.Diff(summary(want), summary(got)); diff != "" || got.Passed != want.Passed {
 			t.Fatal(diff, got.Passed)
@@ -205,6 +207,7 @@ func TestABlockingLineNeverPasses(t *testing.T) {
 			added = "## Fix\n" + added
 		}
 		reply.Text = strings.Join(slices.Insert(lines, at, added), "\n")
+		verdict.Read(&r)
 		if verdict.Judge(r, finding.High).Passed {
 			t.Fatalf("passed:\n%s", reply.Text)
 		}

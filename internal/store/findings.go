@@ -1,0 +1,33 @@
+package store
+
+import (
+	"fmt"
+
+	"parecer/internal/record"
+)
+
+// findingsDigest ties the stored findings to the round's content and replies, so
+// that an edit to them shows as an edited reply does. It is part of format 2.
+func findingsDigest(round record.Round) string {
+	text := fmt.Appendf(nil, "round %q %t\n", round.Fingerprint, round.Unreadable)
+	for _, reply := range round.Replies {
+		text = fmt.Appendf(text, "reply %q\n", reply.Digest)
+	}
+	for _, f := range round.Findings {
+		// %x, because what %q escapes follows the Unicode version.
+		text = fmt.Appendf(text, "finding %s %s %x %d %x %x %x %x\n", f.Severity, f.Bucket, f.File, f.Line, f.Problem, f.Fix, f.Reviewers, f.Backends)
+		for _, p := range f.Problems {
+			text = fmt.Appendf(text, "problem %s %s %x %x\n", p.Severity, p.Bucket, p.Problem, p.Fix)
+		}
+	}
+	return Digest(text)
+}
+
+// keepsFindings reports whether a round's findings are those that it was stored with.
+func keepsFindings(round record.Round) bool {
+	if !round.StoresFindings() {
+		// Otherwise lowering the format would hand the replies to the old parser.
+		return round.FindingsDigest == "" && len(round.Findings) == 0
+	}
+	return round.FindingsDigest == findingsDigest(round)
+}
