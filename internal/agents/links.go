@@ -1,0 +1,67 @@
+package agents
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"parecer/internal/disk"
+)
+
+// ErrBadLink is the cause for a link that leaves the project, enters .git, or goes round in a circle.
+var ErrBadLink = errors.New("a link that does not lead to a file of the project")
+
+// maxLinks is how many links one path may pass through.
+const maxLinks = 16
+
+// ReadText reads any text file of a project, through links that stay inside it.
+// A git tree by itself would give a link's target as its text, and a work tree any file of the machine.
+func ReadText(fsys fs.FS, file string) (string, error) {
+	_, data, err := read(fsys, file)
+	return disk.Text(data), err
+}
+
+func read(fsys fs.FS, file string) (target string, data []byte, err error) {
+	target, err = resolve(fsys, file)
+	if err != nil {
+		return "", nil, err
+	}
+	data, err = disk.Read(fsys, target)
+	return target, data, err
+}
+
+// resolve gives the path that a name leads to, with no link left in it.
+func resolve(fsys fs.FS, name string) (string, error) {
+	bad := &fs.PathError{Op: "open", Path: name, Err: ErrBadLink}
+	at, rest, links := ".", strings.Split(name, "/"), 0
+	for len(rest) > 0 {
+		next := path.Join(at, rest[0])
+		if !fs.ValidPath(next) || strings.EqualFold(rest[0], ".git") {
+			return "", bad
+		}
+		rest = rest[1:]
+		info, err := fs.Lstat(fsys, next)
+		if err != nil {
+			return "", err
+		}
+		if info.Mode()&fs.ModeSymlink == 0 {
+			if len(rest) > 0 && !info.IsDir() {
+				return "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+			}
+			at = next
+			continue
+		}
+		target, err := fs.ReadLink(fsys, next)
+		if err != nil {
+			return "", err
+		}
+		links++
+		if links > maxLinks || path.IsAbs(target) || filepath.IsAbs(target) {
+			return "", bad
+		}
+		rest = append(strings.Split(filepath.ToSlash(target), "/"), rest...)
+	}
+	return at, nil
+}
