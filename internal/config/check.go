@@ -43,6 +43,10 @@ func (c *Config) checkBackends(file source) error {
 			file.need(key, b.Command == nil || b.BaseURL == "", msg.ConfigTwoTransports),
 			file.need(key+".command", b.Command == nil || len(b.Command) > 0 && b.Command[0] != "", msg.ConfigEmpty),
 			file.need(key+".max_input", b.MaxInput >= 0, msg.ConfigNotPositive),
+			file.need(key+".requests_per_minute", b.RequestsPerMinute >= 0, msg.ConfigNotPositive),
+			file.need(key+".tokens_per_minute", b.TokensPerMinute >= 0, msg.ConfigNotPositive),
+			file.need(key+".parallel", b.Parallel >= 0, msg.ConfigNotPositive),
+			file.need(key+".max_output", b.MaxOutput >= 0, msg.ConfigNotPositive),
 		); err != nil {
 			return err
 		}

@@ -152,6 +152,12 @@ type Backend struct {
 	KeyEnv   string   `toml:"key_env"`
 	Family   string   `toml:"family"`
 	MaxInput int      `toml:"max_input"`
+
+	// An endpoint's limits. Zero leaves the default of a known service, else no limit.
+	RequestsPerMinute int `toml:"requests_per_minute"`
+	TokensPerMinute   int `toml:"tokens_per_minute"`
+	Parallel          int `toml:"parallel"`
+	MaxOutput         int `toml:"max_output"` // in tokens
 }
 
 // RoleNames are the names of the five roles in one language.

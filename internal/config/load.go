@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -95,15 +94,7 @@ func (c *Config) override(mine local) {
 	backends := map[string]Backend{}
 	maps.Copy(backends, c.Backends)
 	for name, b := range mine.Backends {
-		shared := backends[name]
-		if b.Command == nil && b.BaseURL == "" {
-			b.Command, b.BaseURL = shared.Command, shared.BaseURL
-		}
-		b.Model = cmp.Or(b.Model, shared.Model)
-		b.KeyEnv = cmp.Or(b.KeyEnv, shared.KeyEnv)
-		b.Family = cmp.Or(b.Family, shared.Family)
-		b.MaxInput = cmp.Or(b.MaxInput, shared.MaxInput)
-		backends[name] = b
+		backends[name] = b.Over(backends[name])
 	}
 	c.Backends = backends
 }

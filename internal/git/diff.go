@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +10,7 @@ import (
 )
 
 // rawFlags make a raw difference that no setting can alter.
-var rawFlags = []string{"-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "-O" + os.DevNull}
+var rawFlags = []string{"-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "-O" + noFile}
 
 // Changes is the raw difference between two commits or trees.
 func (r *Repo) Changes(ctx context.Context, from, to ID) ([]diff.Change, error) {
@@ -78,7 +77,7 @@ func (r *Repo) Patch(ctx context.Context, from, to ID, limit int) ([]byte, error
 	result, err := r.run(ctx, call{limit: limit, env: append(r.noIndex(), "GIT_DIFF_OPTS="), args: []string{
 		"-c", "core.quotepath=false", "-c", "diff.suppressBlankEmpty=false",
 		"diff-tree", "-r", "-p", "-M", "-U3", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short",
-		"--ignore-submodules=none", "--src-prefix=a/", "--dst-prefix=b/", "-O" + os.DevNull, string(from), string(to), "--",
+		"--ignore-submodules=none", "--src-prefix=a/", "--dst-prefix=b/", "-O" + noFile, string(from), string(to), "--",
 	}})
 	return result.Stdout, err
 }

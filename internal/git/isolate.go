@@ -13,6 +13,10 @@ import (
 	"parecer/internal/proc"
 )
 
+// noFile is how git is told of an empty file, on every system. Git for Windows
+// understands it, while some of its builds cannot open Windows' own NUL.
+const noFile = "/dev/null"
+
 // Isolated is a bare view of the repository's history, branches and HEAD. It has
 // none of the repository's settings, hooks or attributes, so nothing there can
 // make git run a program, and what git writes goes to a temporary folder. Close it.
@@ -55,7 +59,7 @@ func (r *Repo) bare(files ...bareFile) (*Repo, error) {
 	view := &Repo{
 		Root: dir, Dir: dir, CommonDir: dir, Shallow: r.Shallow, sha256: r.sha256, scratch: dir,
 		objects: filepath.Join(dir, "objects"),
-		env: proc.CleanEnv("GIT_DIR="+dir, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
+		env: proc.CleanEnv("GIT_DIR="+dir, "GIT_CONFIG_GLOBAL="+noFile, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
 			"XDG_CONFIG_HOME="+dir),
 	}
 	settings := "[user]\nname = parecer\nemail = parecer@localhost\n[core]\nbare = true\n"

@@ -51,6 +51,13 @@ type Result struct {
 // Run runs a program to its end. A non-zero exit is a Result, not an error; the
 // error is a failure to start, ErrOutputLimit, or the cause of ctx's end.
 func Run(ctx context.Context, c Cmd) (Result, error) {
+	ended := logStart(c)
+	result, err := run(ctx, c)
+	ended(result.Code, err)
+	return result, err
+}
+
+func run(ctx context.Context, c Cmd) (Result, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 
@@ -76,6 +83,7 @@ func Run(ctx context.Context, c Cmd) (Result, error) {
 	if ctx.Err() != nil {
 		return result, context.Cause(ctx)
 	}
+	// A grandchild that keeps a pipe open says nothing about how the program itself ended.
 	if _, exited := errors.AsType[*exec.ExitError](err); exited || errors.Is(err, exec.ErrWaitDelay) {
 		return result, nil
 	}

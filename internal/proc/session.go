@@ -12,8 +12,9 @@ type Session struct {
 	In  io.WriteCloser
 	Out *bufio.Reader
 
-	out io.Closer
-	cmd *exec.Cmd
+	out   io.Closer
+	cmd   *exec.Cmd
+	ended func(code int, err error)
 }
 
 // Start begins a session. Only Path, Args, Dir and Env of c are used.
@@ -27,10 +28,12 @@ func Start(ctx context.Context, c Cmd) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	ended := logStart(c)
 	if err := cmd.Start(); err != nil {
+		ended(0, err)
 		return nil, err
 	}
-	return &Session{In: in, Out: bufio.NewReaderSize(out, 64<<10), out: out, cmd: cmd}, nil
+	return &Session{In: in, Out: bufio.NewReaderSize(out, 64<<10), out: out, cmd: cmd, ended: ended}, nil
 }
 
 // Close ends the program, whatever it had left to say.
@@ -38,4 +41,5 @@ func (s *Session) Close() {
 	_ = s.In.Close()
 	_ = s.out.Close()
 	_ = s.cmd.Wait()
+	s.ended(s.cmd.ProcessState.ExitCode(), nil)
 }

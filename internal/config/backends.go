@@ -1,0 +1,156 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parecer/internal/disk"
+	"parecer/internal/msg"
+)
+
+// Over gives b's settings, with under's where b leaves one out.
+func (b Backend) Over(under Backend) Backend {
+	// The two ways to a model exclude each other, so they are taken as a pair.
+	if b.Command == nil && b.BaseURL == "" {
+		b.Command, b.BaseURL = under.Command, under.BaseURL
+	}
+	b.Model = cmp.Or(b.Model, under.Model)
+	b.KeyEnv = cmp.Or(b.KeyEnv, under.KeyEnv)
+	b.Family = cmp.Or(b.Family, under.Family)
+	b.MaxInput = cmp.Or(b.MaxInput, under.MaxInput)
+	b.RequestsPerMinute = cmp.Or(b.RequestsPerMinute, under.RequestsPerMinute)
+	b.TokensPerMinute = cmp.Or(b.TokensPerMinute, under.TokensPerMinute)
+	b.Parallel = cmp.Or(b.Parallel, under.Parallel)
+	b.MaxOutput = cmp.Or(b.MaxOutput, under.MaxOutput)
+	return b
+}
+
+// BackendNames lists every back end that may be sent code: review.backends, then those pinned to a reviewer.
+func (c Config) BackendNames() []string {
+	var pinned []string
+	for _, reviewer := range c.Reviewers {
+		pinned = append(pinned, reviewer.Backends...)
+	}
+	slices.Sort(pinned)
+	var names []string
+	for _, name := range slices.Concat(c.Review.Backends, pinned) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// BackendFile is a settings file whose back ends are read or edited. Edits keep its layout and comments.
+type BackendFile struct {
+	Path string // for messages
+	Text string
+}
+
+// Backends is what one file says about back ends.
+type Backends struct {
+	Order  []string // review.backends
+	Orders bool     // whether the file sets that key
+	Tables map[string]Backend
+}
+
+// Read gives the back ends that this file itself sets.
+func (f BackendFile) Read() (Backends, error) {
+	file := source{f.Path, disk.Text([]byte(f.Text))}
+	var cfg Config
+	if err := decode(file, &cfg); err != nil {
+		return Backends{}, err
+	}
+	return Backends{cfg.Review.Backends, cfg.Review.Backends != nil, cfg.Backends}, cfg.checkBackends(file)
+}
+
+// SetOrder sets review.backends.
+func (f *BackendFile) SetOrder(names []string) error {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return f.set("review.backends", "["+strings.Join(quoted, ", ")+"]")
+}
+
+// SetTable writes the address, model and parallel of a back end, where they are given. Its other keys stay.
+func (f *BackendFile) SetTable(name string, b Backend) error {
+	for _, key := range []struct {
+		name, value string
+		given       bool
+	}{
+		{"base_url", strconv.Quote(b.BaseURL), b.BaseURL != ""},
+		{"model", strconv.Quote(b.Model), b.Model != ""},
+		{"parallel", strconv.Itoa(b.Parallel), b.Parallel != 0},
+	} {
+		if !key.given {
+			continue
+		}
+		if err := f.set("backends."+name+"."+key.name, key.value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *BackendFile) set(key, value string) error {
+	edited, err := Set(f.Text, key, value)
+	if err != nil {
+		return msg.Usage(msg.BackendsCannotEdit(f.Path))
+	}
+	if f.Text == "" {
+		edited = strings.TrimLeft(edited, "\n")
+	}
+	f.Text = edited
+	return nil
+}
+
+// RemoveTable takes [backends.NAME] out. Comments after its last key stay, since they may be about the next table.
+func (f *BackendFile) RemoveTable(name string) error {
+	body := strings.TrimPrefix(f.Text, "\ufeff")
+	start, end := tableSpan(body, "backends."+name)
+	before, after := body[:start], strings.TrimLeft(body[end:], "\r\n")
+	if start < end && after == "" {
+		// The blank line that set the table apart goes with it.
+		before = before[:lineEnd(before, len(strings.TrimRight(before, "\r\n")))]
+	}
+	edited := BackendFile{f.Path, f.Text[:len(f.Text)-len(body)] + before + after}
+	// A back end that is written inline, or with dotted keys, has no such table and is still there.
+	left, err := edited.Read()
+	if _, stays := left.Tables[name]; err != nil || stays {
+		return msg.Usage(msg.BackendsCannotEdit(f.Path))
+	}
+	if start < end {
+		*f = edited
+	}
+	return nil
+}
+
+// tableSpan is the bytes from a table's header to the end of its last key; none where there is no such table.
+func tableSpan(text, table string) (start, end int) {
+	inside := false
+	for at := 0; at < len(text); at = lineEnd(text, at) {
+		line := strings.TrimSpace(text[at:lineEnd(text, at)])
+		switch {
+		case strings.HasPrefix(line, "["):
+			header, _, _ := strings.Cut(line[1:], "]")
+			inside = bareKey(header) == table
+			if inside {
+				start = at
+			}
+		case strings.Contains(line, "=") && line[0] != '#':
+			// A value may run over several lines, which may look like headers.
+			at += strings.IndexByte(text[at:], '=') + 1
+			size, _ := scanValue(text[at:])
+			at += size
+		default:
+			continue
+		}
+		if inside {
+			end = lineEnd(text, at)
+		}
+	}
+	return start, end
+}
