@@ -27,6 +27,17 @@ func syncCommand(a *app) *cobra.Command {
 			return err
 		}
 		changes := job.Changes()
+		if check && !force && len(changes) > 0 {
+			stale, err := scaffold.Stale(repo.Root, cfg)
+			if err != nil {
+				return err
+			}
+			if len(stale) == 0 {
+				a.warnAll(job.Warnings())
+				a.ui.Say(msg.SyncRenewable())
+				return nil
+			}
+		}
 		if err := a.carryOut(job, check || dryRun); err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
+	"parecer/internal/agents"
 	"parecer/internal/config"
 	"parecer/internal/tool"
 	"parecer/templates"
@@ -114,7 +115,7 @@ func checkShells(t *testing.T, described tool.Tool, job *Job) {
 	}
 	native := described.ID == antigravity
 	for _, doc := range slices.Concat(job.source.Workflows, job.source.Roles) {
-		if n := shellsOf[doc.Path]; n != 1 && (!native || n != 0 || !strings.HasPrefix(doc.Path, rolesDir)) {
+		if n := shellsOf[doc.Path]; n != 1 && (!native || n != 0 || !strings.HasPrefix(doc.Path, agents.RolesDir)) {
 			t.Errorf("%s has %d shells", doc.Path, n)
 		}
 	}
@@ -139,15 +140,15 @@ func checkDocumentShell(t *testing.T, id, name, text string, doc document) {
 		t.Errorf("%s: name %q, or no pointer to %s", name, h.Name, doc.Path)
 	}
 	switch path.Dir(doc.Path) {
-	case rolesDir:
+	case agents.RolesDir:
 		if got := locked[id](h); got != doc.ReadOnly {
 			t.Errorf("%s: locked is %v, and read-only is %v", name, got, doc.ReadOnly)
 		}
-	case rulesDir:
+	case agents.RulesDir:
 		if !h.AlwaysApply {
 			t.Errorf("%s is not always on", name)
 		}
-	case workflowsDir:
+	case agents.WorkflowsDir:
 		// $1 is the second argument in Claude Code, and only these two tools replace anything.
 		if strings.Contains(text, "$1") || strings.Contains(text, "$ARGUMENTS") != (id == "claude" || id == "opencode") {
 			t.Errorf("%s passes its argument wrongly", name)

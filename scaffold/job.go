@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/agents"
 	"parecer/internal/disk"
 	"parecer/internal/manifest"
 	"parecer/internal/msg"
@@ -125,7 +126,7 @@ func (j *Job) readOwned(name string, wanted map[string]reconcile.Want) ([]byte, 
 }
 
 func isSource(name string) bool {
-	return slices.ContainsFunc([]string{rulesDir, workflowsDir, rolesDir, reviewersDir}, func(folder string) bool {
+	return slices.ContainsFunc([]string{agents.RulesDir, agents.WorkflowsDir, agents.RolesDir, agents.ReviewersDir}, func(folder string) bool {
 		return strings.HasPrefix(name, folder+"/")
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"parecer/internal/agents"
 	"parecer/internal/disk"
 	"parecer/internal/manifest"
 	"parecer/internal/reconcile"
@@ -22,7 +23,7 @@ func (t *tree) movable() []string {
 // rules folder. A link, a mere pointer and text that cannot be decoded give nothing.
 func (t *tree) asRule(name string) string {
 	text := t.ownText(name)
-	if t.locate(name).isLink || strings.Contains(text, rulesDir+"/") || strings.ContainsRune(text, '\ufffd') {
+	if t.locate(name).isLink || strings.Contains(text, agents.RulesDir+"/") || strings.ContainsRune(text, '\ufffd') {
 		return ""
 	}
 	var b strings.Builder
@@ -65,11 +66,11 @@ func (j *Job) moveRules() error {
 
 // freeRuleName is project.md or project-N.md: unused, or holding this very rule.
 func (j *Job) freeRuleName(rule []byte) string {
-	name := rulesDir + "/project.md"
+	name := agents.RulesDir + "/project.md"
 	for n := 2; ; n++ {
 		if content, exists, _ := j.tree.read(name); !exists || manifest.Sum(content) == manifest.Sum(rule) {
 			return name
 		}
-		name = rulesDir + "/project-" + strconv.Itoa(n) + ".md"
+		name = agents.RulesDir + "/project-" + strconv.Itoa(n) + ".md"
 	}
 }

@@ -2,23 +2,15 @@ package scaffold
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
 
+	"parecer/internal/agents"
 	"parecer/internal/config"
 	"parecer/internal/disk"
 	"parecer/internal/msg"
 	"parecer/internal/reconcile"
-)
-
-// The folders of the source of truth.
-const (
-	rulesDir     = ".agents/rules"
-	workflowsDir = ".agents/workflows"
-	rolesDir     = ".agents/agents"
-	reviewersDir = ".agents/reviewers"
 )
 
 // source is .agents/ as the shell templates see it.
@@ -43,9 +35,9 @@ type document struct {
 func readSource(t *tree, writers []string) (*source, error) {
 	s := &source{tree: t}
 	var errs [3]error
-	s.Rules, errs[0] = s.readFolder(rulesDir)
-	s.Workflows, errs[1] = s.readFolder(workflowsDir)
-	s.Roles, errs[2] = s.readFolder(rolesDir)
+	s.Rules, errs[0] = s.readFolder(agents.RulesDir)
+	s.Workflows, errs[1] = s.readFolder(agents.WorkflowsDir)
+	s.Roles, errs[2] = s.readFolder(agents.RolesDir)
 	for i, role := range s.Roles {
 		s.Roles[i].ReadOnly = !slices.Contains(writers, role.Name)
 	}
@@ -64,7 +56,7 @@ func (s *source) readFolder(folder string) ([]document, error) {
 	}
 	docs := make([]document, 0, len(files))
 	for _, file := range files {
-		doc, err := s.readDocument(folder, file)
+		doc, err := s.readDocument(file)
 		if err != nil {
 			return nil, err
 		}
@@ -76,9 +68,9 @@ func (s *source) readFolder(folder string) ([]document, error) {
 	return docs, nil
 }
 
-func (s *source) readDocument(folder, file string) (document, error) {
+func (s *source) readDocument(file string) (document, error) {
 	// Paths go into commands, imports and headers, where nothing else is safe.
-	if !isPlainName(strings.ReplaceAll(file, "/", "")[1:]) || !isPlainName(nameOf(folder, file)) {
+	if !isPlainName(strings.ReplaceAll(file, "/", "")[1:]) || !isPlainName(agents.NameOf(file)) {
 		return document{}, msg.Usage(msg.SyncBadName(file))
 	}
 	content, _, err := s.tree.read(file)
@@ -86,21 +78,9 @@ func (s *source) readDocument(folder, file string) (document, error) {
 		return document{}, err
 	}
 	parsed, err := config.ParseDocument(file, disk.Text(content))
-	name := nameOf(folder, file)
+	name := agents.NameOf(file)
 	description := cmp.Or(strings.TrimSpace(parsed.Header.Description), name)
 	return document{source: s, Name: name, Path: file, Description: description, Body: parsed.Body, header: parsed.Header}, err
-}
-
-// nameOf is the file's name, or the folder's for Antigravity's <name>/agent.md.
-// A rule is never called by name, so its subfolders are part of it.
-func nameOf(folder, file string) string {
-	switch {
-	case folder == rulesDir:
-		return stem(strings.ReplaceAll(strings.TrimPrefix(file, folder+"/"), "/", "-"))
-	case folder == rolesDir && stem(file) == "agent" && path.Dir(file) != folder:
-		return path.Base(path.Dir(file))
-	}
-	return stem(file)
 }
 
 func isPlainName(name string) bool {

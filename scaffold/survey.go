@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/agents"
 	"parecer/internal/config"
 	"parecer/internal/tool"
 )
@@ -47,13 +48,13 @@ func Look(root string) (Survey, error) {
 func (t *tree) names(folder string) []string {
 	files, _ := t.markdown(folder)
 	for i, file := range files {
-		files[i] = nameOf(folder, file)
+		files[i] = agents.NameOf(file)
 	}
 	return files
 }
 
 func (t *tree) roleLanguage() config.Language {
-	roles := t.names(rolesDir)
+	roles := t.names(agents.RolesDir)
 	for _, language := range []config.Language{config.Portuguese, config.English} {
 		r := config.Roles(language)
 		for _, name := range []string{r.Implementer, r.Conformance, r.Code, r.Auditor} {
@@ -68,13 +69,13 @@ func (t *tree) roleLanguage() config.Language {
 // prefix is the start of <prefix>-task.md, else of a <prefix>-rules.md that has
 // the roles, or a workflow that starts the same way, beside it.
 func (t *tree) prefix() string {
-	workflows := t.names(workflowsDir)
+	workflows := t.names(agents.WorkflowsDir)
 	for _, name := range workflows {
 		if prefix, ok := strings.CutSuffix(name, "-task"); ok {
 			return prefix
 		}
 	}
-	for _, name := range t.names(rulesDir) {
+	for _, name := range t.names(agents.RulesDir) {
 		prefix, ok := strings.CutSuffix(name, "-rules")
 		shared := slices.ContainsFunc(workflows, func(w string) bool { return strings.HasPrefix(w, prefix+"-") })
 		if ok && (shared || t.roleLanguage() != "") {
@@ -88,7 +89,7 @@ func (t *tree) prefix() string {
 // the method yet also gets those installed here; with none, it gets the default.
 func (t *tree) tools() []string {
 	follows := t.roleLanguage() != ""
-	native := len(t.names(rulesDir))+len(t.names(workflowsDir))+len(t.names(rolesDir)) > 0
+	native := len(t.names(agents.RulesDir))+len(t.names(agents.WorkflowsDir))+len(t.names(agents.RolesDir)) > 0
 	var ids []string
 	for _, candidate := range tool.All() {
 		if t.hasShellOf(candidate) || (native && candidate.ID == antigravity) || (!follows && candidate.Installed()) {

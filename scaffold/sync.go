@@ -4,27 +4,44 @@ import (
 	"maps"
 
 	"parecer/internal/config"
+	"parecer/internal/edition"
 	"parecer/internal/manifest"
 	"parecer/internal/tool"
 )
 
-// Sync plans the shells of the project at root. With force it gives up edits to
-// shells, replaces files that stand where a shell belongs, and takes the
-// terminal out of the headers of read-only roles.
+// Sync plans the shells of the project at root, and renews the ignore blocks and
+// the CI workflow that it has. With force it gives up edits to shells, replaces
+// files that stand where a shell belongs, and takes the terminal out of the
+// headers of read-only roles.
 func Sync(root string, cfg config.Config, force bool) (*Job, error) {
 	j, err := newJob(root, force)
 	if err != nil {
 		return nil, err
 	}
+	if err := j.planSetup(cfg.Language, false, false); err != nil {
+		return nil, err
+	}
+	// A team may edit those files. Init and upgrade say so; every sync need not.
+	j.owned, j.warnings = j.owned.Changes(), nil
 	return j, j.planShells(cfg, force)
 }
 
-// Stale lists the paths that sync would change.
+// Stale lists the paths that lag behind .agents/. A file that differs only
+// because another release wrote it is not among them, so that installing a
+// binary never gets a commit refused.
 func Stale(root string, cfg config.Config) ([]string, error) {
-	j, err := Sync(root, cfg, false)
+	j, err := newJob(root, false)
 	if err != nil {
 		return nil, err
 	}
+	isNewer, isOlder := j.stored.Edition > edition.Current, j.stored.Edition < edition.Current
+	if isNewer || isOlder && isAsItsReleaseLeftIt(root, cfg) {
+		return nil, nil
+	}
+	if err := j.planShells(cfg, false); err != nil {
+		return nil, err
+	}
+	j.after.Edition = j.stored.Edition
 	var paths []string
 	for _, step := range j.Changes() {
 		paths = append(paths, step.Path)
@@ -33,11 +50,13 @@ func Stale(root string, cfg config.Config) ([]string, error) {
 }
 
 func (j *Job) planShells(cfg config.Config, force bool) (err error) {
-	if j.source, err = readSource(j.tree, cfg.Writers); err != nil {
+	j.source, err = readSource(j.tree, cfg.Writers)
+	if err != nil {
 		return err
 	}
 	j.tools = cfg.Tools
-	if j.source.shells, err = shellsOf(cfg.Tools); err != nil {
+	j.source.shells, err = shellsOf(cfg.Tools)
+	if err != nil {
 		return err
 	}
 	if force {
@@ -49,10 +68,12 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if j.shells, err = r.shells(j.source); err != nil {
+	j.shells, err = r.shells(j.source)
+	if err != nil {
 		return err
 	}
 	j.during.Shells, j.after.Shells = j.own(j.shells.wanted, credible(j.stored.Shells, tool.IsShell), force)
+	j.during.Edition, j.after.Edition = edition.Current, edition.Current
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/template"
 
+	"parecer/internal/agents"
 	"parecer/internal/config"
 	"parecer/internal/manifest"
 	"parecer/internal/reconcile"
@@ -29,7 +30,7 @@ var formerNames = map[string]string{"task": "ciclo-tarefa", "issue": "utf-workfl
 // which stops halfway has already left its language and prefix to be found.
 func (t *tree) texts(language config.Language, prefix string) ([]text, error) {
 	folder := "agents/" + string(language)
-	roles, workflows := t.names(rolesDir), t.names(workflowsDir)
+	roles, workflows := t.names(agents.RolesDir), t.names(agents.WorkflowsDir)
 	follows := t.roleLanguage() != ""
 	var texts []text
 	for _, kind := range []string{"agents", "rules", "workflows", "reviewers", "docs"} {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/agents"
 	"parecer/internal/disk"
 	"parecer/internal/msg"
 )
@@ -92,32 +93,30 @@ func (t *tree) read(name string) (content []byte, exists bool, err error) {
 	return content, err == nil, err
 }
 
-// markdown lists, in order, the Markdown files at any depth of a folder. Hidden
-// files and a README are no part of the source.
+// markdown lists, in order, the documents of a folder of .agents/.
 func (t *tree) markdown(folder string) ([]string, error) {
 	if err := t.locate(folder).err; err != nil {
 		return nil, err
 	}
-	var names []string
-	err := fs.WalkDir(os.DirFS(t.root), folder, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			names = append(names, name)
-		}
-		return err
-	})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	names, err := agents.Files(os.DirFS(t.root), folder)
+	if errors.Is(err, agents.ErrBadLink) {
+		return nil, msg.Usage(msg.SyncLinkOut(folder))
+	}
+	if err != nil {
 		return nil, err
 	}
 	for name := range t.edited {
-		if strings.HasPrefix(name, folder+"/") {
+		if agents.FolderOf(name) == folder {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		base := strings.ToLower(path.Base(name))
-		return path.Ext(base) != ".md" || base == "readme.md" || base[0] == '.'
-	}), nil
+	return slices.DeleteFunc(slices.Compact(names), t.isRemoved), nil
+}
+
+func (t *tree) isRemoved(name string) bool {
+	content, edited := t.edited[name]
+	return edited && content == nil
 }
 
 // stem is a file's name without folder or extension.

@@ -2,14 +2,10 @@ package scaffold
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
-	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/manifest"
+	"parecer/internal/agents"
 	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 )
@@ -87,32 +83,10 @@ func (j *Job) unseenRules() []msg.Message {
 	}
 	for _, rule := range j.source.Rules {
 		switch {
-		case rule.header.Trigger != "always_on" && rule.When == "", strings.Contains(rule.Path[len(rulesDir)+1:], "/"):
+		case rule.header.Trigger != "always_on" && rule.When == "", strings.Contains(rule.Path[len(agents.RulesDir)+1:], "/"):
 			messages = append(messages, msg.SyncRuleDropped(rule.Path))
 		case len(rule.Body) > antigravityRuleLimit:
 			messages = append(messages, msg.SyncTooLong(rule.Path, "Antigravity", antigravityRuleLimit))
-		}
-	}
-	return messages
-}
-
-// ignored names each line of .gitignore that hides something that must be committed.
-func (j *Job) ignored() []msg.Message {
-	content, _, _ := j.tree.read(".gitignore")
-	rules := git.ParseIgnore(disk.Text(content))
-	paths := []string{config.Path, manifest.Path}
-	for _, doc := range slices.Concat(j.source.Rules, j.source.Workflows, j.source.Roles) {
-		paths = append(paths, doc.Path)
-	}
-	paths = append(paths, slices.Sorted(maps.Keys(j.shells.wanted))...)
-	paths = append(paths, "specs/*/spec.md", "specs/*/evidence/*.md", "specs/*/reviews/*/round.toml", "specs/*/reviews/*/verdict.md")
-
-	var messages []msg.Message
-	named := map[string]bool{}
-	for _, name := range paths {
-		if line, hidden := rules.Hides(name); hidden && !named[line] {
-			named[line] = true
-			messages = append(messages, msg.SyncIgnored(line, name))
 		}
 	}
 	return messages

@@ -54,6 +54,8 @@ type Manifest struct {
 	// Unfinished is set while init writes, and tells a file that it has not
 	// reached yet from one that the user deleted.
 	Unfinished bool `toml:"unfinished"`
+	// Edition names the templates that the shells were written from. Zero is the first release's.
+	Edition int `toml:"edition"`
 
 	Shells    Entries `toml:"shells"`    // kept in line with .agents/ by sync
 	Setup     Entries `toml:"setup"`     // ignore blocks and the CI workflow
@@ -80,7 +82,7 @@ func (m Manifest) Equal(other Manifest) bool {
 	same := func(a, b Entry) bool {
 		return a.Kind == b.Kind && a.Gap == b.Gap && slices.Equal(a.Sums, b.Sums) && slices.Equal(a.Made, b.Made)
 	}
-	return m.Unfinished == other.Unfinished && maps.EqualFunc(m.Shells, other.Shells, same) &&
+	return m.Unfinished == other.Unfinished && m.Edition == other.Edition && maps.EqualFunc(m.Shells, other.Shells, same) &&
 		maps.EqualFunc(m.Setup, other.Setup, same) && maps.EqualFunc(m.Templates, other.Templates, same)
 }
 
@@ -114,6 +116,9 @@ func (m Manifest) Bytes() []byte {
 	var b bytes.Buffer
 	b.WriteString("# What parecer last wrote, so that it can tell its own files from your edits. Commit it; do not edit it.\n")
 	fmt.Fprintf(&b, "format = %d\n", format)
+	if m.Edition > 0 {
+		fmt.Fprintf(&b, "edition = %d\n", m.Edition)
+	}
 	if m.Unfinished {
 		b.WriteString("unfinished = true\n")
 	}

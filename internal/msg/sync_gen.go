@@ -75,6 +75,13 @@ func SyncIgnored(line string, path string) Message {
 	return Message{ID: "sync.ignored", Args: []Arg{{"Line", line}, {"Path", path}}}
 }
 
+const SyncIgnoredElsewhereID ID = "sync.ignored-elsewhere"
+
+// SyncIgnoredElsewhere says: the line "{{.Line}}" of {{.File}} hides {{.Path}}, which must be committed
+func SyncIgnoredElsewhere(file string, line string, path string) Message {
+	return Message{ID: "sync.ignored-elsewhere", Args: []Arg{{"File", file}, {"Line", line}, {"Path", path}}}
+}
+
 const SyncLeftID ID = "sync.left"
 
 // SyncLeft says: {{.Path}} holds text of yours, and was kept as it is
@@ -147,6 +154,11 @@ const SyncRemovedID ID = "sync.removed"
 func SyncRemoved(path string) Message {
 	return Message{ID: "sync.removed", Args: []Arg{{"Path", path}}}
 }
+
+const SyncRenewableID ID = "sync.renewable"
+
+// SyncRenewable says: The shells are in line with .agents/. "parecer sync" would renew some files to the wording of this release.
+func SyncRenewable() Message { return Message{ID: "sync.renewable"} }
 
 const SyncRuleDroppedID ID = "sync.rule-dropped"
 
