@@ -1,0 +1,83 @@
+package cmd
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"parecer/internal/collect"
+	"parecer/internal/msg"
+	"parecer/internal/proc"
+	"parecer/internal/roster"
+)
+
+func init() { register(groupAudit, collectCommand) }
+
+func collectCommand(a *app) *cobra.Command {
+	var into string
+	c := &cobra.Command{Use: "collect ROSTER --into DIR", Args: cobra.ExactArgs(1)}
+	c.RunE = func(c *cobra.Command, args []string) error {
+		if into == "" {
+			return msg.Usage(msg.CollectNoFolder(args[0]))
+		}
+		teams, err := roster.Load(args[0])
+		if err != nil {
+			return err
+		}
+		total := 0
+		for _, team := range teams {
+			if team.Address == "" {
+				a.ui.Warn(msg.CollectNoAddress(team.Name(), team.Students[0].Row))
+			} else {
+				total++
+			}
+		}
+		a.ui.Note(msg.CollectStarting(into, total))
+		results, err := collect.Run(c.Context(), teams, into, a.collectProgress(total))
+		if err != nil {
+			return err
+		}
+		return a.sayCollected(results, proc.Spell([]string{"parecer", "report", "--roster", args[0], "--html", "class.html", into}))
+	}
+	c.Flags().StringVar(&into, "into", "", "")
+	return c
+}
+
+// collectProgress prints a numbered line for each repository as it ends.
+func (a *app) collectProgress(total int) func(collect.Result) {
+	var mu sync.Mutex
+	ended := 0
+	return func(r collect.Result) {
+		mu.Lock()
+		defer mu.Unlock()
+		ended++
+		state := msg.CollectUpdated(r.Dir)
+		switch {
+		case r.Err != nil:
+			state = msg.CollectFailed()
+		case r.Cloned:
+			state = msg.CollectCloned(r.Dir)
+		case len(r.Rewritten) > 0:
+			state = msg.CollectRewritten(strings.Join(r.Rewritten, ", "), r.Dir)
+		}
+		a.ui.Note(msg.CollectProgress(ended, r.Team.Name(), a.ui.Text(state), total))
+		if r.NotShown {
+			a.ui.Warn(msg.CollectNotShown(r.Dir))
+		}
+	}
+}
+
+func (a *app) sayCollected(results []collect.Result, next string) error {
+	var failures []msg.Message
+	for _, r := range results {
+		if r.Err != nil {
+			failures = append(failures, msg.CollectFailure(roster.Shown(r.Team.Address), a.ui.Describe(r.Err), r.Team.Name(), r.Team.Students[0].Row))
+		}
+	}
+	a.ui.Say(msg.CollectDone(next, len(results)-len(failures), len(results)))
+	if len(failures) > 0 {
+		return msg.Blocked(msg.CollectSomeFailed(len(failures))).With(failures...)
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package roster
+
+import (
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// forges take an owner and a name in any letter case, and students paste their pages' addresses.
+var forges = []string{"github.com", "gitlab.com", "bitbucket.org", "codeberg.org"}
+
+// tidy turns the address of a repository's page into one that git can clone.
+func tidy(address string) string {
+	host, _, _ := strings.Cut(address, "/")
+	if isForge(host) {
+		address = "https://" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(u.Scheme, "http") {
+		return address
+	}
+	// GitLab, wherever it runs, puts its pages after "/-/"; its groups nest, so no depth marks the name's end.
+	u.Path, _, _ = strings.Cut(u.Path, "/-/")
+	parts := strings.Split(strings.Trim(u.Path, "/"), "/")
+	if isForge(u.Host) && !strings.Contains(strings.ToLower(u.Host), "gitlab") {
+		parts = parts[:min(2, len(parts))]
+	}
+	u.Path, u.RawQuery, u.Fragment = "/"+strings.Join(parts, "/"), "", ""
+	return u.String()
+}
+
+func isForge(host string) bool {
+	return slices.Contains(forges, strings.TrimPrefix(strings.ToLower(host), "www."))
+}
+
+// Key is what all the addresses of one repository share: over HTTPS or SSH, with a login or ".git" or without.
+func Key(address string) string {
+	host, place := split(address)
+	place = strings.TrimSuffix(strings.TrimRight(place, "/"), "/.git")
+	if host == "" {
+		return place
+	}
+	return strings.ToLower(strings.TrimPrefix(host, "www.") + "/" + strings.TrimSuffix(strings.TrimLeft(place, "/"), ".git"))
+}
+
+// split gives no host for a folder.
+func split(address string) (host, place string) {
+	if filepath.IsAbs(address) {
+		return "", filepath.ToSlash(address)
+	}
+	u, err := url.Parse(address)
+	if err == nil && strings.Contains(address, "://") {
+		return u.Hostname(), u.Path
+	}
+	login, place, isSSH := strings.Cut(address, ":")
+	if !isSSH {
+		return "", filepath.ToSlash(address)
+	}
+	return login[strings.LastIndex(login, "@")+1:], place
+}
+
+// Shown is an address without the password or token that it may hold.
+func Shown(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.User == nil || u.Scheme == "ssh" {
+		return address
+	}
+	u.User = nil
+	return u.String()
+}
