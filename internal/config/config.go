@@ -93,6 +93,7 @@ func (g Globs) Match(name string) bool {
 // Gate is the [gate] table.
 type Gate struct {
 	Trunk       string           `toml:"trunk"`
+	Remote      string           `toml:"remote"` // whose trunk is the base
 	Protected   Globs            `toml:"protected"`
 	RequireSpec bool             `toml:"require_spec"`
 	NoSpec      Globs            `toml:"no_spec"`

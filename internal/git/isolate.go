@@ -78,34 +78,3 @@ func (r *Repo) bare(files ...bareFile) (*Repo, error) {
 	}
 	return view, nil
 }
-
-// Merge applies to ours the change from base to theirs, each a commit or a tree.
-// No merge driver or setting of the user's has a say. It names the paths in conflict.
-func (r *Repo) Merge(ctx context.Context, base, ours, theirs ID) (tree ID, conflicts []string, err error) {
-	if r.merger == nil {
-		if r.merger, err = r.bare(); err != nil {
-			return "", nil, err
-		}
-		r.merger.env = append(r.merger.env, "GIT_OBJECT_DIRECTORY="+r.objects)
-	}
-	// git before 2.40 cannot be told the base, so each side gets it as its only parent.
-	var commits []string
-	for _, side := range []ID{base, ours, theirs} {
-		args := []string{"commit-tree", "-m", "side", string(side) + "^{tree}"}
-		if len(commits) > 0 {
-			args = append(args, "-p", commits[0])
-		}
-		commit, err := r.merger.output(ctx, args...)
-		if err != nil {
-			return "", nil, err
-		}
-		commits = append(commits, commit)
-	}
-	out, _, err := r.merger.ask(ctx, "-c", "merge.directoryRenames=true",
-		"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", commits[1], commits[2])
-	if err != nil {
-		return "", nil, err
-	}
-	names := strings.Split(strings.TrimRight(out, "\x00"), "\x00")
-	return ID(names[0]), names[1:], nil
-}

@@ -13,15 +13,16 @@ type Ref struct {
 	ID      ID
 	Current bool   // it is checked out
 	Remote  string // where a plain "git push" sends it, if that is set
+	Target  string // the ref that it stands for, as origin/HEAD does
 }
 
 // Refs lists every local and remote-tracking branch.
 func (r *Repo) Refs(ctx context.Context) ([]Ref, error) {
-	out, err := r.output(ctx, "for-each-ref", "--format=%(refname)%09%(objectname)%09%(HEAD)%09%(push:remotename)", "refs/heads", "refs/remotes")
+	out, err := r.output(ctx, "for-each-ref", "--format=%(refname)%09%(objectname)%09%(HEAD)%09%(push:remotename)%09%(symref)", "refs/heads", "refs/remotes")
 	var refs []Ref
 	for line := range strings.SplitSeq(out, "\n") {
-		if f := strings.Split(line, "\t"); len(f) == 4 {
-			refs = append(refs, Ref{Name: f[0], ID: ID(f[1]), Current: f[2] == "*", Remote: f[3]})
+		if f := strings.Split(line, "\t"); len(f) == 5 {
+			refs = append(refs, Ref{Name: f[0], ID: ID(f[1]), Current: f[2] == "*", Remote: f[3], Target: f[4]})
 		}
 	}
 	return refs, err

@@ -116,6 +116,7 @@ type Round struct {
 	Unread   []Unread  `toml:"unread,omitempty"`
 	Replies  []Reply   `toml:"reviewers,omitempty"`
 	Failures []Failure `toml:"failures,omitempty"` // back ends that were passed over
+	Steps    []Step    `toml:"steps,omitempty"`    // format 1 has none
 	Findings []Finding `toml:"findings,omitempty"` // in order of weight; format 1 has none
 
 	Dir       string     `toml:"-"` // slash path from the root

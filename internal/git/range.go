@@ -1,0 +1,80 @@
+package git
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Range is the commits that the heads contain and the bases lack.
+type Range struct{ Heads, Bases []ID }
+
+// Changing lists a range's commits, parents first, each with its changes from its first parent.
+func (r *Repo) Changing(ctx context.Context, span Range) ([]Commit, error) {
+	return r.logRange(ctx, span, "--diff-merges=first-parent", "--date-order", "--")
+}
+
+// Touching lists the commits of a range that change a path, parents first, with those changes. A merge has none.
+func (r *Repo) Touching(ctx context.Context, span Range, path string) ([]Commit, error) {
+	return r.logRange(ctx, span, "--full-history", "--topo-order", "--", path)
+}
+
+func (r *Repo) logRange(ctx context.Context, span Range, flags ...string) ([]Commit, error) {
+	var in strings.Builder
+	for _, head := range span.Heads {
+		if head != "" && !slices.Contains(span.Bases, head) {
+			in.WriteString(string(head) + "\n")
+		}
+	}
+	if in.Len() == 0 {
+		return nil, nil
+	}
+	for _, base := range span.Bases {
+		if base != r.EmptyTree() {
+			in.WriteString("^" + string(base) + "\n")
+		}
+	}
+	args := slices.Concat(logCommand, rawFlags, []string{"--format=%H %P", "--reverse", "--stdin"}, flags)
+	result, err := r.run(ctx, call{args: args, env: r.noIndex(), stdin: strings.NewReader(in.String())})
+	return parseRaw(string(result.Stdout))[1:], err
+}
+
+// MergeBases are the nearest commits that head shares with the others, the newest first. None contains another.
+func (r *Repo) MergeBases(ctx context.Context, head ID, others ...ID) ([]ID, error) {
+	if slices.Contains(others, head) {
+		return []ID{head}, nil
+	}
+	args := []string{"merge-base", "--all", string(head)}
+	for _, other := range others {
+		args = append(args, string(other))
+	}
+	out, _, err := r.ask(ctx, args...)
+	var bases []ID
+	for id := range strings.FieldsSeq(out) {
+		bases = append(bases, ID(id))
+	}
+	return bases, err
+}
+
+// maxCommit is how much of a commit is read for its message.
+const maxCommit = 1 << 20
+
+// Message reads a commit's parents and message.
+func (r *Repo) Message(ctx context.Context, commit ID) (parents []ID, message string, err error) {
+	data, err := r.Blob(ctx, commit, maxCommit)
+	header, message, _ := strings.Cut(string(data), "\n\n")
+	for line := range strings.SplitSeq(header, "\n") {
+		if parent, ok := strings.CutPrefix(line, "parent "); ok {
+			parents = append(parents, ID(parent))
+		}
+	}
+	return parents, message, err
+}
+
+// Proposed is the message that git has prepared for a revert that is not committed yet; "" when there is none.
+func (r *Repo) Proposed() string {
+	if r.state("REVERT_HEAD") == "" {
+		return ""
+	}
+	return r.state("MERGE_MSG")
+}
