@@ -23,6 +23,8 @@ func (c *Config) check(file source) error {
 		oneOf(file, "gate.independent", &g.Independent, Prefer, Require),
 		oneOf(file, "gate.pre_commit", &g.PreCommit, CommitTasks, CommitAlways, CommitChecks),
 		oneOf(file, "gate.pre_push", &g.PrePush, PushReview, PushCheck),
+		oneOf(file, "gate.after_review", &g.AfterReview, AfterPush, AfterStop),
+		file.need("gate.branch", namesBranches(g.Branch), msg.ConfigBadBranch),
 		file.need("format", c.Format >= 1, msg.ConfigNotPositive),
 		file.need("gate.trunk", g.Trunk != "", msg.ConfigEmpty),
 		file.need("gate.protected", g.Protected.valid(), msg.ConfigBadGlob),

@@ -104,6 +104,9 @@ type Gate struct {
 	Waivers     bool             `toml:"waivers"`
 	PreCommit   CommitMode       `toml:"pre_commit"`
 	PrePush     PushMode         `toml:"pre_push"`
+	AfterReview AfterReview      `toml:"after_review"`
+	DraftPush   bool             `toml:"draft_push"`
+	Branch      string           `toml:"branch"`
 }
 
 // Review is the [review] table.
@@ -191,6 +194,9 @@ func Default(language Language) Config {
 			Waivers:     true,
 			PreCommit:   CommitTasks,
 			PrePush:     PushReview,
+			AfterReview: AfterStop,
+			DraftPush:   true,
+			Branch:      DefaultBranch,
 		},
 		Review: Review{
 			Backends: []string{"claude", "codex"},

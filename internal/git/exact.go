@@ -9,14 +9,14 @@ import (
 	"parecer/internal/msg"
 )
 
-// OpenExactly opens the repository whose root is dir. Where dir's own is
+// OpenExactly opens the repository, bare or not, whose root is dir. Where dir's own is
 // damaged, git would otherwise go on to one that encloses it.
 func OpenExactly(ctx context.Context, dir string) (*Repo, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	r, err := Open(ctx, dir)
+	r, err := OpenHistory(ctx, dir)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,13 @@ package msg
 
 import "strconv"
 
+const ConfigBadBranchID ID = "config.bad-branch"
+
+// ConfigBadBranch says: {{.Place}}: {{.Key}} does not give a branch name whose last part starts with the number
+func ConfigBadBranch(key string, place string) Message {
+	return Message{ID: "config.bad-branch", Args: []Arg{{"Key", key}, {"Place", place}}}
+}
+
 const ConfigBadGlobID ID = "config.bad-glob"
 
 // ConfigBadGlob says: {{.Place}}: {{.Key}} holds a pattern that cannot be read

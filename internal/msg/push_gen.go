@@ -12,16 +12,78 @@ const PushCommitMessageID ID = "push.commit-message"
 // PushCommitMessage says: Record the review
 func PushCommitMessage() Message { return Message{ID: "push.commit-message"} }
 
+const PushDraftForbiddenID ID = "push.draft-forbidden"
+
+// PushDraftForbidden says: this project allows no draft pushes (gate.draft_push)
+func PushDraftForbidden() Message { return Message{ID: "push.draft-forbidden"} }
+
+const PushDraftOtherID ID = "push.draft-other"
+
+// PushDraftOther says: --draft pushes the checked-out branch alone, and this push names {{.Ref}}
+func PushDraftOther(ref string) Message {
+	return Message{ID: "push.draft-other", Args: []Arg{{"Ref", ref}}}
+}
+
+const PushDraftSharedID ID = "push.draft-shared"
+
+// PushDraftShared says: {{.Branch}} is the branch that reviewed work joins, and takes no draft
+func PushDraftShared(branch string) Message {
+	return Message{ID: "push.draft-shared", Args: []Arg{{"Branch", branch}}}
+}
+
+const PushDraftUncommittedID ID = "push.draft-uncommitted"
+
+// PushDraftUncommitted says: only commits are pushed, and {{.Path}} has changes that are in none
+func PushDraftUncommitted(path string) Message {
+	return Message{ID: "push.draft-uncommitted", Args: []Arg{{"Path", path}}}
+}
+
+const PushDraftedID ID = "push.drafted"
+
+// PushDrafted says: Saved as a draft, with no review. When the work is ready, run "parecer push".
+func PushDrafted() Message { return Message{ID: "push.drafted"} }
+
+const PushMergingID ID = "push.merging"
+
+// PushMerging says: a merge is under way, so the review's record cannot be committed
+func PushMerging() Message { return Message{ID: "push.merging"} }
+
+const PushMovedID ID = "push.moved"
+
+// PushMoved says: {{.Branch}} moved to another commit during the review, so nothing was committed or pushed
+func PushMoved(branch string) Message {
+	return Message{ID: "push.moved", Args: []Arg{{"Branch", branch}}}
+}
+
 const PushNoRemoteID ID = "push.no-remote"
 
 // PushNoRemote says: this repository has no remote to push to
 func PushNoRemote() Message { return Message{ID: "push.no-remote"} }
+
+const PushNoTrackingID ID = "push.no-tracking"
+
+// PushNoTracking says: one push is enough only where git tracks the remote branch, and it does not track {{.Ref}} of this remote
+func PushNoTracking(ref string) Message {
+	return Message{ID: "push.no-tracking", Args: []Arg{{"Ref", ref}}}
+}
 
 const PushNotACommitID ID = "push.not-a-commit"
 
 // PushNotACommit says: {{.Ref}} would point to something that is not a commit, which cannot be reviewed
 func PushNotACommit(ref string) Message {
 	return Message{ID: "push.not-a-commit", Args: []Arg{{"Ref", ref}}}
+}
+
+const PushNotSentID ID = "push.not-sent"
+
+// PushNotSent says: the work was pushed, but its review record was not
+func PushNotSent() Message { return Message{ID: "push.not-sent"} }
+
+const PushOwnHookID ID = "push.own-hook"
+
+// PushOwnHook says: one push is enough only where parecer may add a hook, and {{.Path}} is yours
+func PushOwnHook(path string) Message {
+	return Message{ID: "push.own-hook", Args: []Arg{{"Path", path}}}
 }
 
 const PushRecordLostID ID = "push.record-lost"
@@ -35,6 +97,35 @@ const PushRefusedID ID = "push.refused"
 
 // PushRefused says: git would not make this push, so nothing was reviewed
 func PushRefused() Message { return Message{ID: "push.refused"} }
+
+const PushRestagedID ID = "push.restaged"
+
+// PushRestaged says: what is staged changed during the review, so nothing was committed
+func PushRestaged() Message { return Message{ID: "push.restaged"} }
+
+const PushSendingID ID = "push.sending"
+
+// PushSending says: Sending the review's record too. If git asks for your password again, this is why.
+func PushSending() Message { return Message{ID: "push.sending"} }
+
+const PushSharedHooksID ID = "push.shared-hooks"
+
+// PushSharedHooks says: one push is enough only where parecer may add a hook, and {{.Path}} is shared or committed
+func PushSharedHooks(path string) Message {
+	return Message{ID: "push.shared-hooks", Args: []Arg{{"Path", path}}}
+}
+
+const PushStopSettingID ID = "push.stop-setting"
+
+// PushStopSetting says: gate.after_review is "stop"; with "push" in .agents/config.toml, one push is enough
+func PushStopSetting() Message { return Message{ID: "push.stop-setting"} }
+
+const PushSwitchedID ID = "push.switched"
+
+// PushSwitched says: you left {{.Branch}} during the review, so nothing was committed or pushed
+func PushSwitched(branch string) Message {
+	return Message{ID: "push.switched", Args: []Arg{{"Branch", branch}}}
+}
 
 const PushTagUnreviewedID ID = "push.tag-unreviewed"
 
