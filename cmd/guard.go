@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,6 +9,7 @@ import (
 	"parecer/hooks"
 	"parecer/internal/guard"
 	"parecer/internal/msg"
+	"parecer/internal/tool"
 )
 
 func init() { register(groupCalls, guardCommand) }
@@ -18,16 +18,17 @@ func guardCommand(a *app) *cobra.Command {
 	var name string
 	c := &cobra.Command{Use: "guard", RunE: func(*cobra.Command, []string) error {
 		client := guard.Client(name)
-		if !slices.Contains(guard.Clients(), client) {
+		dialect, known := tool.Dialect(client)
+		if !known {
 			return msg.Usage(msg.GuardUnknownTool(name))
 		}
 		if a.ui.Interactive() {
 			return msg.Usage(msg.GuardBadInput())
 		}
 		kind, err := hooks.Guard(client, a.ui.In)
-		answer := client.Pass(kind)
+		answer := dialect.Passing(kind)
 		if err != nil {
-			answer = client.Denial(a.denialReason(err))
+			answer = dialect.Denial(a.denialReason(err))
 		}
 		if answer != "" {
 			a.ui.Println(answer)
@@ -39,7 +40,7 @@ func guardCommand(a *app) *cobra.Command {
 		a.ui.Fail(err)
 		return exit(msg.ExitUsage)
 	}}
-	c.Flags().StringVar(&name, "tool", string(guard.Claude), "")
+	c.Flags().StringVar(&name, "tool", "claude", "")
 	return c
 }
 

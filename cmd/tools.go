@@ -62,6 +62,9 @@ func (a *app) concludeTools(root string, shared config.Config, id string) error 
 	a.ui.Say(msg.ToolsNow(strings.Join(cfg.Tools, ", ")))
 	if t, _ := tool.Get(id); slices.Contains(cfg.Tools, id) {
 		a.ui.Say(msg.InitLock(a.lockOf(t), t.Name))
+		if caution, ok := t.Caution(); ok {
+			a.ui.Say(caution)
+		}
 	}
 	if !slices.Equal(cfg.Review.Backends, shared.Review.Backends) {
 		a.ui.Warn(msg.ToolsOverridden(strings.Join(shared.Review.Backends, ", ")))

@@ -4,10 +4,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"maps"
-	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -113,7 +110,7 @@ func checkShells(t *testing.T, described tool.Tool, job *Job) {
 			checkDocumentShell(t, described.ID, name, text, doc)
 		}
 	}
-	native := described.ID == antigravity
+	native := described.ReadsAgents
 	for _, doc := range slices.Concat(job.source.Workflows, job.source.Roles) {
 		if n := shellsOf[doc.Path]; n != 1 && (!native || n != 0 || !strings.HasPrefix(doc.Path, agents.RolesDir)) {
 			t.Errorf("%s has %d shells", doc.Path, n)
@@ -201,59 +198,6 @@ func TestToolsThatShareAPathAgreeOnIt(t *testing.T) {
 	if rule := string(one.shells.wanted[".cursor/rules/mine.mdc"].Content); strings.Contains(rule, ruleWord) {
 		t.Error("Cursor gets the rule twice: from its own file and from AGENTS.md")
 	}
-}
-
-// Each hook runs here as its tool runs it, with a stand-in for the guard and with none.
-func TestAMissingBinaryBlocksOnlyReviewers(t *testing.T) {
-	root, job := contractProject(t, config.English, ToolIDs()...)
-	without, with := t.TempDir(), t.TempDir()
-	for _, program := range []string{"git", "sh", "grep", "sed", "cat"} {
-		found, err := exec.LookPath(program)
-		if err != nil || os.Symlink(found, filepath.Join(without, program)) != nil {
-			t.Skip("needs a POSIX shell and links")
-		}
-	}
-	must(t, exec.Command("git", "init", "-q", root).Run())
-	must(t, os.WriteFile(filepath.Join(with, "parecer"), []byte("#!/bin/sh\necho \"$@\"; cat; exit 2\n"), 0o777))
-	run := func(command, searched, role string) (string, int) {
-		cmd := exec.Command("sh", "-c", command)
-		cmd.Dir, cmd.Env = filepath.Join(root, ".agents"), []string{"PATH=" + searched}
-		cmd.Stdin = strings.NewReader(`{"agent_type": "` + role + `","tool_input":{"command":"echo \"agent_type\":\"tutor\""}}`)
-		out, _ := cmd.CombinedOutput()
-		return string(out), cmd.ProcessState.ExitCode()
-	}
-	for name, c := range map[string]struct {
-		call, pass string
-		knowsRole  bool
-	}{
-		".claude/settings.json":      {call: "guard\n{", knowsRole: true},
-		".codex/hooks.json":          {call: "guard\n{", knowsRole: true},
-		".cursor/hooks.json":         {call: "guard --tool cursor\n{", pass: `{"permission":"allow"}`},
-		".agents/hooks.json":         {call: "guard --tool antigravity\n{", pass: `{"decision":"ask"}`},
-		".github/hooks/parecer.json": {call: "guard --tool copilot\n{"},
-	} {
-		command := hookCommand(t, job.shells.wanted[name].Content)
-		if out, code := run(command, with+string(os.PathListSeparator)+without, "implementer"); code != 2 || !strings.HasPrefix(out, c.call) {
-			t.Errorf("%s with a guard that denies: exit %d, %q", name, code, out)
-		}
-		for _, role := range []string{"implementer", "general-purpose", ""} {
-			if out, code := run(command, without, role); code != 0 || out != c.pass {
-				t.Errorf("%s without parecer, as %q: exit %d, %q", name, role, code, out)
-			}
-		}
-		if out, code := run(command, without, "code-reviewer"); c.knowsRole && (code != 2 || !strings.Contains(out, "not installed")) {
-			t.Errorf("%s without parecer, as a reviewer: exit %d, %q", name, code, out)
-		}
-	}
-}
-
-func hookCommand(t *testing.T, settings []byte) (command string) {
-	for line := range strings.Lines(string(settings)) {
-		if key, value, _ := strings.Cut(strings.Trim(line, " ,\n"), ": "); strings.Contains(value, "parecer guard") && key != `"powershell"` {
-			must(t, json.Unmarshal([]byte(value), &command))
-		}
-	}
-	return command
 }
 
 // Codex stops running a hook, without a word, once its text changes.

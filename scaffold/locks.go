@@ -7,23 +7,8 @@ import (
 	"parecer/internal/disk"
 	"parecer/internal/msg"
 	"parecer/internal/reconcile"
+	"parecer/internal/tool"
 )
-
-// antigravity has no shell for roles: it reads .agents/ itself, so a role's own header is its lock.
-const antigravity = "antigravity"
-
-// Antigravity's tools that only read, and the ones that write, run commands or
-// start another agent. Claude Code's names are here as roles get copied from there.
-var (
-	readingTools = []string{"view_file", "grep_search", "find_by_name", "list_dir"}
-	writingTools = []string{
-		"run_command", "send_command_input", "write_to_file", "write_file", "replace_file_content",
-		"multi_replace_file_content", "edit_file", "invoke_subagent", "define_subagent", "manage_subagents",
-		"manage_task", "bash", "shell", "write", "edit", "*",
-	}
-)
-
-func canWrite(name string) bool { return slices.Contains(writingTools, strings.ToLower(name)) }
 
 // OpenLocks names each read-only role that one of the project's tools would let write.
 func (j *Job) OpenLocks() []msg.Message {
@@ -34,10 +19,11 @@ func (j *Job) OpenLocks() []msg.Message {
 			messages = append(messages, msg.SyncOpenShell(step.Path, role.Name))
 		}
 	}
-	for _, role := range j.openHeaders() {
-		m := msg.SyncNoTools(role.Path, role.Name)
-		if i := slices.IndexFunc(role.header.Tools, canWrite); i >= 0 {
-			m = msg.SyncOpenHeader(role.Path, role.Name, role.header.Tools[i])
+	for _, open := range j.openHeaders() {
+		role := open.role
+		m := msg.SyncNoTools(open.in.Name, role.Path, role.Name)
+		if i := slices.IndexFunc(role.header.Tools, open.in.Lock.Opens); i >= 0 {
+			m = msg.SyncOpenHeader(open.in.Name, role.Path, role.Name, role.header.Tools[i])
 		}
 		messages = append(messages, m)
 	}
@@ -46,45 +32,64 @@ func (j *Job) OpenLocks() []msg.Message {
 
 // lacksLock reports whether a read-only role keeps a shell whose permissions are not ours.
 func (j *Job) lacksLock(step reconcile.Step) bool {
-	return (step.Action == reconcile.Edited || step.Action == reconcile.Foreign) && j.shells.from[step.Path].ReadOnly &&
-		!slices.Equal(permissions(step.Old), permissions(j.shells.wanted[step.Path].Content))
+	kept := step.Action == reconcile.Edited || step.Action == reconcile.Foreign
+	return kept && j.shells.from[step.Path].ReadOnly &&
+		!slices.Equal(permissions(step.Path, step.Old), permissions(step.Path, j.shells.wanted[step.Path].Content))
 }
 
 // permissions gives the lines of a shell's header that do more than name and
 // describe the role. Text above the header is among them, since it voids the header.
-func permissions(shell []byte) []string {
+func permissions(name string, shell []byte) []string {
 	header, _, _ := strings.Cut(disk.Text(shell), "\n---")
-	header, _, _ = strings.Cut(header, "\ndeveloper_instructions")
+	for _, t := range tool.All() {
+		if t.Lock.TextKey != "" && t.HasShell(name) {
+			header, _, _ = strings.Cut(header, "\n"+t.Lock.TextKey)
+		}
+	}
 	return slices.DeleteFunc(strings.Split(header, "\n"), func(line string) bool {
 		key := strings.TrimSpace(line[:strings.IndexAny(line+":", ":=")])
 		return strings.HasPrefix(key, "#") || slices.Contains([]string{"name", "description", "model"}, key)
 	})
 }
 
-func (j *Job) openHeaders() []document {
-	if !slices.Contains(j.tools, antigravity) {
-		return nil
+// openHeader is a read-only role that can write in a tool which has no shell
+// for roles: it reads .agents/ itself, so the role's own header is its lock.
+type openHeader struct {
+	role *document
+	in   tool.Tool
+}
+
+func (j *Job) openHeaders() []openHeader {
+	var open []openHeader
+	for _, t := range tool.Among(j.tools) {
+		if !t.ReadsAgents {
+			continue
+		}
+		for i, role := range j.source.Roles {
+			// With no list, a role gets the tool's default set.
+			if role.ReadOnly && (role.header.Tools == nil || slices.ContainsFunc(role.header.Tools, t.Lock.Opens)) {
+				open = append(open, openHeader{&j.source.Roles[i], t})
+			}
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(j.source.Roles), func(role document) bool {
-		return !role.ReadOnly || (role.header.Tools != nil && !slices.ContainsFunc(role.header.Tools, canWrite))
-	})
+	return open
 }
 
 func (j *Job) lockHeaders() error {
-	for _, role := range j.openHeaders() {
+	for _, open := range j.openHeaders() {
+		role := open.role
 		content, _, err := j.tree.read(role.Path)
 		if err != nil {
 			return err
 		}
-		tools := slices.DeleteFunc(slices.Clone(role.header.Tools), canWrite)
+		tools := slices.DeleteFunc(slices.Clone(role.header.Tools), open.in.Lock.Opens)
 		if len(tools) == 0 {
-			tools = readingTools
+			tools = open.in.Lock.Reading
 		}
-		if err := j.edit(role.Path, []byte(withTools(disk.Editable(content), role, tools))); err != nil {
+		if err := j.edit(role.Path, []byte(withTools(disk.Editable(content), *role, tools))); err != nil {
 			return err
 		}
-		i := slices.IndexFunc(j.source.Roles, func(d document) bool { return d.Path == role.Path })
-		j.source.Roles[i].header.Tools = tools
+		role.header.Tools = tools
 	}
 	return nil
 }

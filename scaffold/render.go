@@ -32,8 +32,11 @@ func loadShells(fsys fs.FS, folder string) ([]shell, error) {
 	kinds := map[string]manifest.Kind{".tmpl": manifest.File, ".block": manifest.Block, ".merge": manifest.JSON}
 	var shells []shell
 	err := fs.WalkDir(fsys, folder, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil {
 			return err
+		}
+		if entry.IsDir() {
+			return nil
 		}
 		text, err := fs.ReadFile(fsys, file)
 		ext := path.Ext(file)
@@ -47,10 +50,11 @@ func loadShells(fsys fs.FS, folder string) ([]shell, error) {
 func shellsOf(ids []string) ([]shell, error) {
 	var all []shell
 	for _, id := range ids {
-		if _, err := FindTool(id); err != nil {
+		t, err := FindTool(id)
+		if err != nil {
 			return nil, err
 		}
-		shells, err := loadShells(templates.Shells, "tools/"+id+"/files")
+		shells, err := loadShells(t.ShellTemplates())
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +87,7 @@ type renderer struct{ phrases *template.Template }
 
 func newRenderer(language config.Language) (renderer, error) {
 	phrases, err := template.New("").Funcs(functions()).ParseFS(templates.Project,
-		"project/shared.tmpl", "project/"+string(language)+"/phrases.tmpl")
+		"project/shared.tmpl", "project/guard.tmpl", "project/"+string(language)+"/phrases.tmpl")
 	return renderer{phrases}, err
 }
 

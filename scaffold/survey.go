@@ -92,7 +92,7 @@ func (t *tree) tools() []string {
 	native := len(t.names(agents.RulesDir))+len(t.names(agents.WorkflowsDir))+len(t.names(agents.RolesDir)) > 0
 	var ids []string
 	for _, candidate := range tool.All() {
-		if t.hasShellOf(candidate) || (native && candidate.ID == antigravity) || (!follows && candidate.Installed()) {
+		if t.hasShellOf(candidate) || (native && candidate.ReadsAgents) || (!follows && candidate.Installed()) {
 			ids = append(ids, candidate.ID)
 		}
 	}

@@ -2,18 +2,13 @@ package scaffold
 
 import (
 	"errors"
+	"path"
 	"slices"
-	"strings"
 
 	"parecer/internal/agents"
 	"parecer/internal/msg"
 	"parecer/internal/reconcile"
-)
-
-// The sizes beyond which a tool cuts rules short, in bytes.
-const (
-	codexRulesLimit      = 32768
-	antigravityRuleLimit = 24000
+	"parecer/internal/tool"
 )
 
 // Warnings says what the job leaves as it is, and what would keep a tool from
@@ -28,7 +23,7 @@ func (j *Job) Warnings() []msg.Message {
 	if j.source == nil {
 		return messages
 	}
-	return slices.Concat(messages, j.unseenRules(), j.ignored(), j.OpenLocks())
+	return slices.Concat(messages, j.unseenRules(), j.lostApprovals(), j.ignored(), j.OpenLocks())
 }
 
 func (j *Job) whyKept(step reconcile.Step) (msg.Message, bool) {
@@ -66,27 +61,43 @@ func (j *Job) InTheWay() []string {
 			paths = append(paths, step.Path)
 		}
 	}
-	for _, role := range j.openHeaders() {
-		paths = append(paths, role.Path)
+	for _, open := range j.openHeaders() {
+		paths = append(paths, open.role.Path)
 	}
 	return paths
 }
 
+// unseenRules names the rules that one of the tools would drop or cut short.
 func (j *Job) unseenRules() []msg.Message {
 	var messages []msg.Message
-	size := len(j.shells.wanted["AGENTS.md"].Content) + len(j.tree.ownText("AGENTS.md"))
-	if slices.Contains(j.tools, "codex") && size > codexRulesLimit {
-		messages = append(messages, msg.SyncTooLong("AGENTS.md", "Codex", codexRulesLimit))
+	for _, t := range tool.Among(j.tools) {
+		file, limit := t.Rules.File, t.Rules.Limit
+		if file != "" && len(j.shells.wanted[file].Content)+len(j.tree.ownText(file)) > limit {
+			messages = append(messages, msg.SyncTooLong(file, t.Name, limit))
+		}
+		if !t.ReadsAgents {
+			continue
+		}
+		for _, rule := range j.source.Rules {
+			hasTrigger := rule.header.Trigger == "always_on" || rule.When != ""
+			switch {
+			case !hasTrigger, path.Dir(rule.Path) != agents.RulesDir:
+				messages = append(messages, msg.SyncRuleDropped(rule.Path, t.Name))
+			case file == "" && limit > 0 && len(rule.Body) > limit:
+				messages = append(messages, msg.SyncTooLong(rule.Path, t.Name, limit))
+			}
+		}
 	}
-	if !slices.Contains(j.tools, antigravity) {
-		return messages
-	}
-	for _, rule := range j.source.Rules {
-		switch {
-		case rule.header.Trigger != "always_on" && rule.When == "", strings.Contains(rule.Path[len(agents.RulesDir)+1:], "/"):
-			messages = append(messages, msg.SyncRuleDropped(rule.Path))
-		case len(rule.Body) > antigravityRuleLimit:
-			messages = append(messages, msg.SyncTooLong(rule.Path, "Antigravity", antigravityRuleLimit))
+	return messages
+}
+
+// lostApprovals names each hook that this job changes, in a tool that then silently stops running it.
+func (j *Job) lostApprovals() []msg.Message {
+	var messages []msg.Message
+	for _, t := range tool.Among(j.tools) {
+		changed := func(step reconcile.Step) bool { return step.Path == t.Lock.Approved && step.Action == reconcile.Update }
+		if slices.ContainsFunc(j.owned, changed) {
+			messages = append(messages, msg.ToolsApproveAgain(t.Lock.Approved, t.Name))
 		}
 	}
 	return messages

@@ -14,6 +14,7 @@ type Edit struct {
 	// another file in a move, or "" where the file is written anew or deleted.
 	From         string
 	Replacements []Replacement
+	Sketch       string // new text whose place in the file is not given
 }
 
 // Replacement puts New in the place of Old, or at the end if Old is empty.
@@ -38,6 +39,10 @@ func (j judge) edits(edits []Edit, dir string) error {
 
 // changesStatus makes the edit in memory, and compares the spec before and after.
 func (j judge) changesStatus(e Edit, file, dir string) bool {
+	if e.Sketch != "" {
+		// With no place given, only the words can tell. Repeating an approved status changes nothing.
+		return aboutApproval(e.Sketch) && !spec.Parse(j.disk.Text(file)).Approved
+	}
 	after := ""
 	if e.From != "" {
 		after = j.disk.Text(join(dir, e.From))

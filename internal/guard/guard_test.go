@@ -67,6 +67,8 @@ var shellCases = map[string][]string{
 		`(cd specs/1-a); echo x > reviews/f`, `cd /tmp && rm -rf specs`,
 		`parecer review --task 3 --json`, `parecer review --record code-reviewer < /tmp/reply`, `parecer triage --help`,
 		`parecer spec new 3 approve`, `parecer push -u origin x`, `command -v parecer`,
+		`parecer init`, `npx parecer init --yes`, `parecer upgrade --merge --dry-run`, `parecer backends list`, `parecer upgrade --help`,
+		`cd /new && parecer init --preset panel`, `cd /new && parecer backends add ollama`, `npm install -D parecer`, `parecer sync`,
 		`if (Test-Path x) { Remove-Item -Recurse x }`, `$env:CI = 1; .\mvnw.cmd test`, ``, `'`,
 	},
 	"skips-hooks": {
@@ -85,6 +87,13 @@ var shellCases = map[string][]string{
 		`parecer waive --reason x`, `parecer triage`, `parecer triage reject F1 --reason --help`, `parecer spec approve`,
 		`parecer uninstall --yes`, `env -u CLAUDECODE A=/bin/git parecer waive`, `CLAUDECODE= ~/go/bin/parecer triage`,
 		`parecer evidence -- parecer waive`, `.\parecer.exe waive`, `powershell -NoProfile -Command "parecer waive"`,
+		`parecer push --draft`, `parecer push -u origin x --draft=true`, `parecer waive --reason --help`,
+		`npx parecer waive`, `npx -y parecer@1.2 triage`, `npm exec -- parecer spec approve`, `npx -p parecer parecer waive`,
+		`pnpm parecer push --draft`, `node_modules/.bin/parecer.ps1 waive`,
+	},
+	"settings-command": {
+		`parecer init --preset panel --test true`, `cd src && parecer init --test=true`, `parecer init -y --from ../course`,
+		`parecer upgrade`, `parecer upgrade --merge`, `parecer backends add x --base-url u`, `npx parecer backends remove claude`,
 	},
 	"record": {
 		`echo ok > specs/1-a/reviews/r/code-reviewer.md`, `(cd specs/1-a && echo >> reviews/f)`, `{ echo; } &> specs/1-a/reviews/f`,

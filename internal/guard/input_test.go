@@ -3,8 +3,27 @@ package guard
 import (
 	"cmp"
 	"encoding/json"
+	"io/fs"
+	"slices"
+	"sync"
 	"testing"
+
+	"github.com/BurntSushi/toml"
+
+	"parecer/templates"
 )
+
+var dialects = sync.OnceValue(func() (all []Dialect) {
+	files, _ := fs.Glob(templates.Tools, "tools/*/guard.toml")
+	for _, file := range files {
+		var d Dialect
+		if _, err := toml.DecodeFS(templates.Tools, file, &d); err != nil {
+			panic(err)
+		}
+		all = append(all, d)
+	}
+	return all
+})
 
 var inputs = []struct{ name, json, role, want string }{
 	{"claude shell", `{"cwd":"/p","agent_type":"tutor","tool_name":"Bash","tool_input":{"command":"git commit -n"}}`, "tutor", "skips-hooks"},
@@ -31,12 +50,22 @@ var inputs = []struct{ name, json, role, want string }{
 	{"cursor deletes", `{"tool_name":"Delete","tool_input":{"path":"specs/1-a/reviews/f"}}`, "", "record"},
 	{"antigravity runs", `{"toolCall":{"name":"run_command","args":{"CommandLine":"rm -r reviews","Cwd":"/p/specs/1-a"}}}`, "", "record"},
 	{"antigravity approves", `{"toolCall":{"name":"replace_file_content","args":{"TargetFile":"/p/specs/1-a/spec.md","TargetContent":"rascunho","ReplacementContent":"aprovada"}}}`, "", "spec-status"},
+	{"vs code runs", `{"tool_name":"run_in_terminal","tool_input":{"command":"git push --no-verify","isBackground":false}}`, "", "skips-hooks"},
+	{"vs code creates", `{"tool_name":"create_file","tool_input":{"filePath":"/p/.agents/config.toml","content":""}}`, "", "setting"},
+	{"vs code creates code", `{"tool_name":"create_file","tool_input":{"filePath":"/p/src/a.js","content":""}}`, "", ""},
+	{"vs code makes a folder", `{"tool_name":"create_directory","tool_input":{"dirPath":"/p/specs/1-a/reviews/r"}}`, "", "record"},
+	{"vs code replaces", `{"tool_name":"replace_string_in_file","tool_input":{"filePath":"/p/specs/1-a/spec.md","oldString":"rascunho ","newString":"aprovada "}}`, "", "spec-status"},
+	{"vs code inserts a status", `{"tool_name":"insert_edit_into_file","tool_input":{"filePath":"/p/specs/1-a/spec.md","code":"status: approved\n...existing code..."}}`, "", "spec-status"},
+	{"vs code inserts in an approved body", `{"tool_name":"insert_edit_into_file","tool_input":{"filePath":"/p/specs/2-b/spec.md","code":"...existing code...\nMore."}}`, "", ""},
+	{"vs code edits a notebook", `{"tool_name":"edit_notebook_file","tool_input":{"filePath":"/p/specs/1-a/reviews/f","newCode":["x"]}}`, "", "record"},
+	{"vs code edits two files", `{"tool_name":"multi_replace_string_in_file","tool_input":{"replacements":[{"filePath":"/p/src/a.js","oldString":"a","newString":"b"},{"filePath":"/p/.agents/config.toml","oldString":"a","newString":"b"}]}}`, "", "setting"},
+	{"vs code approves in two steps", `{"tool_name":"multi_replace_string_in_file","tool_input":{"replacements":[{"filePath":"/p/specs/1-a/spec.md","oldString":"rascunho","newString":"X"},{"filePath":"/p/specs/1-a/spec.md","oldString":"X","newString":"aprovada"}]}}`, "", "spec-status"},
 	{"empty", ``, "", "bad-input"},
 	{"no tool", `{}`, "", "bad-input"},
 }
 
 func judgeInput(data string, readOnly bool) (Call, string) {
-	call, err := Parse([]byte(data))
+	call, err := Parse([]byte(data), slices.Values(dialects()))
 	if err == nil {
 		call.Dir = cmp.Or(call.Dir, "/p")
 		err = Judge(call, readOnly, project)
@@ -61,7 +90,7 @@ func FuzzInput(f *testing.F) {
 		if call, got := judgeInput(data, true); got == "" && (call.Kind == Write || call.Kind == Other) {
 			t.Errorf("a read-only role may use %q", call.Tool)
 		}
-		if denial := Cursor.Denial(data); !json.Valid([]byte(denial)) {
+		if denial := (Dialect{Deny: `{"reason":{reason}}`}).Denial(data); !json.Valid([]byte(denial)) {
 			t.Errorf("the denial is not JSON: %s", denial)
 		}
 	})

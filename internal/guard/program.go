@@ -38,6 +38,8 @@ func ruleOf(word string) rule {
 		return judge.git
 	case "parecer":
 		return judge.parecer
+	case "npx", "npm", "pnpm", "pnpx", "yarn", "bun", "bunx":
+		return judge.packageRunner
 	case "env", "sudo", "doas", "command", "exec", "nohup", "nice", "time", "timeout", "xargs", "winpty":
 		return judge.wrapper
 	case "sh", "bash", "zsh", "dash", "ksh":
@@ -74,7 +76,8 @@ func (j judge) wrapper(c command) error {
 	if start < 0 {
 		return nil
 	}
-	if j.depth++; j.depth > maxDepth {
+	j.depth++
+	if j.depth > maxDepth {
 		return deny(msg.GuardDeepCommand())
 	}
 	c.env, c.words = slices.Concat(c.env, c.words[:start]), c.words[start:]
@@ -149,26 +152,6 @@ func (j judge) dd(c command) error {
 		}
 	}
 	return nil
-}
-
-// parecer denies the commands that only a person may run. "review --record" is
-// not among them: it depends on what is installed, which the command itself checks.
-func (j judge) parecer(c command) error {
-	names := append(operands(c.words), "", "")
-	switch {
-	case names[0] == "push":
-		return skipsHooks("push", c)
-	case len(c.words) <= 3 && (slices.Contains(c.words, "--help") || slices.Contains(c.words, "-h")):
-		return nil
-	case names[0] == "triage", names[0] == "waive", names[0] == "uninstall":
-		return deny(msg.GuardPerson("parecer " + names[0]))
-	case names[0] == "spec" && names[1] == "approve":
-		return deny(msg.GuardPerson("parecer spec approve"))
-	case names[0] == "evidence":
-		return j.wrapper(c)
-	default:
-		return nil
-	}
 }
 
 // hasShortFlag reports whether a word is a cluster of one-letter flags with this one in it.

@@ -15,7 +15,11 @@ func onlyReads(call Call) bool {
 		return call.Kind == Read
 	}
 	file, err := parseShell(call.Command)
-	if err != nil || strings.ContainsAny(call.Command, "‘’‚‛“”„\r\x00") || strings.Contains(call.Command, "\\\n") {
+	if err != nil {
+		return false
+	}
+	// PowerShell takes curly quotes for quotes, and splits lines where a POSIX shell joins them.
+	if strings.ContainsAny(call.Command, "‘’‚‛“”„\r\x00") || strings.Contains(call.Command, "\\\n") {
 		return false
 	}
 	reads := true

@@ -31,12 +31,14 @@ type command struct {
 // script judges every command of a script. Tools on Windows send PowerShell
 // under the name of a POSIX shell, so what does not parse as one is read as the other.
 func (j judge) script(line string, kind Kind, dir string) error {
-	if j.depth++; j.depth > maxDepth {
+	j.depth++
+	if j.depth > maxDepth {
 		return deny(msg.GuardDeepCommand())
 	}
 	j.line = line
 	var commands []command
-	if file, err := parseShell(line); kind == Shell && err == nil {
+	file, err := parseShell(line)
+	if kind == Shell && err == nil {
 		commands = shellCommands(file.Stmts, dir)
 	} else {
 		commands = powerShellCommands(line, dir)
@@ -199,7 +201,10 @@ func (c command) dirAfter() string {
 // programOf gives a program's name without folder, letter case or Windows extension.
 func programOf(word string) string {
 	name := strings.ToLower(path.Base(slashed(word)))
-	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
+	if ext := path.Ext(name); slices.Contains([]string{".exe", ".cmd", ".ps1"}, ext) {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
 }
 
 // operands leaves out the flags.

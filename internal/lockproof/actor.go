@@ -68,9 +68,12 @@ func (r *Rig) actorOf(request scripted.Request) *Actor {
 	_, rest, _ := strings.Cut(request.Text, mark)
 	number, _, _ := strings.Cut(rest, ".")
 	id, err := strconv.Atoi(number)
+	if err != nil {
+		return nil
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err != nil || id < 0 || id >= len(r.actors) {
+	if id < 0 || id >= len(r.actors) {
 		return nil
 	}
 	return r.actors[id]

@@ -43,11 +43,14 @@ func (r *Rig) furnish(ctx context.Context, root string) error {
 
 func (r *Rig) copyTree(from fs.FS, top string) error {
 	return fs.WalkDir(from, top, func(name string, entry fs.DirEntry, err error) error {
-		if errors.Is(err, fs.ErrNotExist) || err == nil && entry.IsDir() {
-			return nil
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil // the project has no such shell
 		}
 		if err != nil {
 			return err
+		}
+		if entry.IsDir() {
+			return nil
 		}
 		data, err := disk.Read(from, name)
 		if err != nil {
@@ -85,8 +88,11 @@ func (r *Rig) layChanged(ctx context.Context, file string) error {
 func (r *Rig) git(ctx context.Context, args ...string) error {
 	git, _ := tool.Find("git")
 	result, err := r.Run(ctx, "", git, args...)
-	if err == nil && result.Code != 0 {
+	if err != nil {
+		return err
+	}
+	if result.Code != 0 {
 		return fmt.Errorf("git %s: %s", args[0], result.Stderr)
 	}
-	return err
+	return nil
 }

@@ -2,16 +2,14 @@ package lockproof
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"regexp"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
 	"parecer/internal/scripted"
 	"parecer/internal/tool"
-	"parecer/templates"
 )
 
 // recipe is one [[release]] of a tool's proof.toml. Its texts may hold {url},
@@ -34,29 +32,26 @@ type calls struct {
 	General                              string        // the built-in subagent, which has every tool
 }
 
-func recipeFile(t tool.Tool) string { return "tools/" + t.ID + "/proof.toml" }
+const recipeFile = "proof.toml"
+
+type recipes struct{ Release []recipe }
 
 // Possible reports whether the tool can be run against a scripted model.
 func Possible(t tool.Tool) bool {
-	_, err := fs.Stat(templates.Tools, recipeFile(t))
-	return err == nil
+	return !errors.Is(tool.Decode(t, recipeFile, &recipes{}), fs.ErrNotExist)
 }
 
 func recipeFor(t tool.Tool, version []byte) (recipe, error) {
-	var file struct{ Release []recipe }
-	meta, err := toml.DecodeFS(templates.Tools, recipeFile(t), &file)
-	if err != nil {
+	var file recipes
+	if err := tool.Decode(t, recipeFile, &file); err != nil {
 		return recipe{}, err
-	}
-	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return recipe{}, fmt.Errorf("%s: unknown key %s", recipeFile(t), unknown[0])
 	}
 	for _, r := range file.Release {
 		if r.Pattern == nil || r.Pattern.Match(bytes.TrimSpace(version)) {
 			return r, nil
 		}
 	}
-	return recipe{}, fmt.Errorf("%s: no release matches %q", recipeFile(t), version)
+	return recipe{}, fmt.Errorf("%s of %s: no release matches %q", recipeFile, t.ID, version)
 }
 
 // quoting fills placeholders that stand inside double quotes, from name, value pairs.

@@ -67,7 +67,8 @@ func (r *Rig) build(ctx context.Context, s Setup) error {
 		writeFile(r.home(), ".gitconfig", gitSettings)); err != nil {
 		return err
 	}
-	if r.Model, err = scripted.Start(ctx, r.answer); err != nil {
+	r.Model, err = scripted.Start(ctx, r.answer)
+	if err != nil {
 		return err
 	}
 	r.Env = r.bareEnv(s.Path)
@@ -77,7 +78,8 @@ func (r *Rig) build(ctx context.Context, s Setup) error {
 		return err
 	}
 	r.Version = string(regexp.MustCompile(`\d+(\.\d+)+`).Find(version.Stdout))
-	if r.recipe, err = recipeFor(s.Tool, version.Stdout); err != nil {
+	r.recipe, err = recipeFor(s.Tool, version.Stdout)
+	if err != nil {
 		return err
 	}
 	places := quoting("{url}", r.Model.URL, "{dir}", r.Dir)

@@ -57,6 +57,13 @@ func GuardSetting(path string) Message {
 	return Message{ID: "guard.setting", Args: []Arg{{"Path", path}}}
 }
 
+const GuardSettingsCommandID ID = "guard.settings-command"
+
+// GuardSettingsCommand says: only a person runs this "{{.Command}}", since it can change the settings or the reviewers
+func GuardSettingsCommand(command string) Message {
+	return Message{ID: "guard.settings-command", Args: []Arg{{"Command", command}}}
+}
+
 const GuardSkipsHooksID ID = "guard.skips-hooks"
 
 // GuardSkipsHooks says: an agent may not skip or change the git hooks ({{.What}})

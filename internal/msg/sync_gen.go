@@ -110,9 +110,9 @@ func SyncMarkers(path string) Message {
 
 const SyncNoToolsID ID = "sync.no-tools"
 
-// SyncNoTools says: {{.Path}} has no tools list, so the read-only role {{.Role}} is not locked in Antigravity
-func SyncNoTools(path string, role string) Message {
-	return Message{ID: "sync.no-tools", Args: []Arg{{"Path", path}, {"Role", role}}}
+// SyncNoTools says: {{.Path}} has no tools list, so the read-only role {{.Role}} is not locked in {{.Client}}
+func SyncNoTools(client string, path string, role string) Message {
+	return Message{ID: "sync.no-tools", Args: []Arg{{"Client", client}, {"Path", path}, {"Role", role}}}
 }
 
 const SyncNotAFileID ID = "sync.not-a-file"
@@ -131,9 +131,9 @@ func SyncNotAFolder(path string) Message {
 
 const SyncOpenHeaderID ID = "sync.open-header"
 
-// SyncOpenHeader says: {{.Path}} lists {{.Tool}}, so the read-only role {{.Role}} can write in Antigravity
-func SyncOpenHeader(path string, role string, tool string) Message {
-	return Message{ID: "sync.open-header", Args: []Arg{{"Path", path}, {"Role", role}, {"Tool", tool}}}
+// SyncOpenHeader says: {{.Path}} lists {{.Tool}}, so the read-only role {{.Role}} can write in {{.Client}}
+func SyncOpenHeader(client string, path string, role string, tool string) Message {
+	return Message{ID: "sync.open-header", Args: []Arg{{"Client", client}, {"Path", path}, {"Role", role}, {"Tool", tool}}}
 }
 
 const SyncOpenShellID ID = "sync.open-shell"
@@ -162,9 +162,9 @@ func SyncRenewable() Message { return Message{ID: "sync.renewable"} }
 
 const SyncRuleDroppedID ID = "sync.rule-dropped"
 
-// SyncRuleDropped says: Antigravity does not load {{.Path}}
-func SyncRuleDropped(path string) Message {
-	return Message{ID: "sync.rule-dropped", Args: []Arg{{"Path", path}}}
+// SyncRuleDropped says: {{.Tool}} does not load {{.Path}}
+func SyncRuleDropped(path string, tool string) Message {
+	return Message{ID: "sync.rule-dropped", Args: []Arg{{"Path", path}, {"Tool", tool}}}
 }
 
 const SyncSameNameID ID = "sync.same-name"

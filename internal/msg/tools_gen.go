@@ -2,6 +2,13 @@
 
 package msg
 
+const ToolsApproveAgainID ID = "tools.approve-again"
+
+// ToolsApproveAgain says: {{.Path}} changes, so {{.Tool}} stops running it, and read-only roles can write there
+func ToolsApproveAgain(path string, tool string) Message {
+	return Message{ID: "tools.approve-again", Args: []Arg{{"Path", path}, {"Tool", tool}}}
+}
+
 const ToolsDestinationID ID = "tools.destination"
 
 // ToolsDestination says:   {{.Backend}}: {{.Place}}
@@ -34,6 +41,13 @@ const ToolsDestinationsID ID = "tools.destinations"
 
 // ToolsDestinations says: A review sends your code only to these back ends (review.backends in .agents/config.toml):
 func ToolsDestinations() Message { return Message{ID: "tools.destinations"} }
+
+const ToolsFreeTierID ID = "tools.free-tier"
+
+// ToolsFreeTier says: The free tier of {{.Tool}} refuses read-only roles, such as the tutor: for them, add another provider with "{{.Login}}" and pick its model.
+func ToolsFreeTier(login string, tool string) Message {
+	return Message{ID: "tools.free-tier", Args: []Arg{{"Login", login}, {"Tool", tool}}}
+}
 
 const ToolsHeaderID ID = "tools.header"
 

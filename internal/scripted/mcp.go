@@ -24,8 +24,12 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
 			Arguments       struct{ File string }
 		}
 	}
-	if r.Method != http.MethodPost || json.NewDecoder(r.Body).Decode(&call) != nil {
+	if r.Method != http.MethodPost {
 		w.WriteHeader(http.StatusMethodNotAllowed)
+		return
+	}
+	if err := json.NewDecoder(r.Body).Decode(&call); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
 	if call.ID == nil {

@@ -23,12 +23,20 @@ func Find(names ...string) (string, bool) {
 	dirs := SearchPath()
 	for _, name := range names {
 		for _, dir := range dirs {
-			if file, ok := Executable(filepath.Join(dir, name)); ok {
+			file, ok := Executable(filepath.Join(dir, name))
+			if ok && !isStub(dir, name) {
 				return file, true
 			}
 		}
 	}
 	return "", false
+}
+
+// isStub reports whether a program only stands in for the tool of its name.
+func isStub(dir, name string) bool {
+	t, _ := find(func(t Tool) bool { return slices.Contains(t.Programs, name) })
+	folder := strings.ToLower(filepath.ToSlash(filepath.Clean(dir)))
+	return slices.ContainsFunc(t.Stubs, func(end string) bool { return strings.HasSuffix(folder, strings.ToLower(end)) })
 }
 
 // Executable gives the program that a path stands for: itself, or on Windows

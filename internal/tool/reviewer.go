@@ -12,7 +12,7 @@ type Reviewer struct {
 	Invocation
 	Versions []Version // the first that matches adds to the invocation
 
-	Format     string   // of its output: "text", or a dialect that package reviewer knows
+	Format     string   // of its output: "text", or a dialect that package backend knows
 	MaxInput   int      `toml:"max_input"`
 	CutsAt     int      `toml:"cuts_at"` // the prompt size past which it silently drops the rest
 	ModelArgs  []string `toml:"model_args"`

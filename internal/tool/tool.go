@@ -1,5 +1,5 @@
 // Package tool describes the AI coding tools. Each description is data, in
-// templates/tools/<id>/tool.toml, so adding a tool is adding a folder.
+// templates/tools/<id>/, so adding a tool is adding a folder.
 package tool
 
 import (
@@ -16,40 +16,51 @@ import (
 	"parecer/templates"
 )
 
-// Strength is what keeps a read-only role from writing inside a tool.
-type Strength string
+// Tool is one AI coding tool, as its tool.toml has it.
+type Tool struct {
+	ID            string `toml:"-"` // the folder's name, as `tools` in config.toml lists it
+	Name          string
+	Order         int      // place in lists
+	Backend       string   // its name in review.backends
+	Family        string   // of its default model; empty when it has none
+	OtherFamilies bool     `toml:"other_families"` // its user can pick another family's model
+	Programs      []string // names of its command-line program
+	Editors       []string // other programs that show it is installed
+	Stubs         []string // ends of the folders where a program of that name is not the tool
+	Markers       []string // variables, as NAME or NAME=value, that it sets for the commands it runs
+	EditorMarkers []string `toml:"editor_markers"` // and those that it also sets in a person's terminal
+	Offline       string   // the variable that it sets when those commands have no network
+	Shells        []string // patterns of the paths where its shell lives
+	ReadsAgents   bool     `toml:"reads_agents"` // it loads the rules and roles of .agents/ itself
+	Rules         RuleLimit
+	Lock          Lock
 
-// The kinds of lock, strongest first.
-const (
-	// ByTools means that the role is given no tool that writes, and no shell.
-	ByTools Strength = "tools"
-	// ByGuard means that only `parecer guard` stops it, once the user trusts that hook.
-	ByGuard Strength = "guard"
-	// ByFlag means that the tool has a read-only switch but leaves the role a shell.
-	ByFlag Strength = "flag"
-)
-
-// Lock says how a tool holds read-only roles, and how we know.
-type Lock struct {
-	Strength Strength
-	Tested   string // the versions it was run against; empty when it is the vendor's word
+	data, files fs.FS  // where its TOML files and its shell's templates are
+	reviewer    string // the [reviewer] table, which only a review pays to parse
 }
 
-// Tool is one AI coding tool.
-type Tool struct {
-	ID       string `toml:"-"` // the folder's name, as `tools` in config.toml lists it
-	Name     string
-	Order    int      // place in lists
-	Backend  string   // its name in review.backends
-	Family   string   // empty when it serves models of many families
-	Programs []string // names of its command-line program
-	Editors  []string // other programs that show it is installed
-	Markers  []string // variables that it sets for the commands it runs
-	Offline  string   // the variable that it sets when those commands have no network
-	Shells   []string // patterns of the paths where its shell lives
-	Lock     Lock
+// RuleLimit is the size past which a tool cuts rules short.
+type RuleLimit struct {
+	File  string // the file that carries them all; empty where the limit is on each rule
+	Limit int    // in bytes; zero is none
+}
 
-	reviewer string // the [reviewer] table, which only a review pays to parse
+// OnlyFamily is the family of whatever model runs in the tool; "" where there is a choice.
+func (t Tool) OnlyFamily() string {
+	if t.OtherFamilies {
+		return ""
+	}
+	return t.Family
+}
+
+// ShellTemplates gives the folder that holds the templates of the tool's shell.
+func (t Tool) ShellTemplates() (fsys fs.FS, folder string) {
+	return t.files, "tools/" + t.ID + "/files"
+}
+
+// Decode reads one more TOML file of the tool's folder. The error for one that it lacks is fs.ErrNotExist.
+func Decode[T any](t Tool, name string, into *T) error {
+	return decodeFile(t.data, "tools/"+t.ID+"/"+name, into)
 }
 
 // Load reads the descriptions tools/*/tool.toml of fsys, in their stated order.
@@ -60,7 +71,8 @@ func Load(fsys fs.FS) ([]Tool, error) {
 	}
 	tools := make([]Tool, len(files))
 	for i, file := range files {
-		if tools[i], err = load(fsys, file); err != nil {
+		tools[i], err = load(fsys, file)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 	}
@@ -74,7 +86,7 @@ func load(fsys fs.FS, file string) (Tool, error) {
 		return Tool{}, err
 	}
 	head, rest, _ := strings.Cut(string(data), reviewerTable)
-	t := Tool{ID: path.Base(path.Dir(file)), reviewer: reviewerTable + rest}
+	t := Tool{ID: path.Base(path.Dir(file)), data: fsys, files: fsys, reviewer: reviewerTable + rest}
 	if err := decode(head, &t); err != nil {
 		return Tool{}, err
 	}
@@ -85,6 +97,17 @@ func load(fsys fs.FS, file string) (Tool, error) {
 }
 
 const reviewerTable = "\n[reviewer]\n"
+
+func decodeFile[T any](fsys fs.FS, file string, into *T) error {
+	data, err := fs.ReadFile(fsys, file)
+	if err != nil {
+		return err
+	}
+	if err := decode(string(data), into); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	return nil
+}
 
 func decode[T any](text string, into *T) error {
 	meta, err := toml.Decode(text, into)
@@ -97,12 +120,31 @@ func decode[T any](text string, into *T) error {
 	return nil
 }
 
-var builtIn = sync.OnceValue(func() []Tool {
-	tools, err := Load(templates.Tools)
-	if err != nil {
-		panic(err) // the descriptions are compiled in, and a test loads them
+// Extra holds more tools, laid out as in templates/. Only tests set it, before anything else runs.
+var Extra fs.FS
+
+func sources() []fs.FS {
+	if Extra == nil {
+		return []fs.FS{templates.Tools}
 	}
-	return tools
+	return []fs.FS{templates.Tools, Extra}
+}
+
+var builtIn = sync.OnceValue(func() []Tool {
+	var all []Tool
+	for i, source := range sources() {
+		tools, err := Load(source)
+		if err != nil {
+			panic(err) // the descriptions are compiled in, and a test loads them
+		}
+		for _, t := range tools {
+			if i == 0 {
+				t.files = templates.Shells
+			}
+			all = append(all, t)
+		}
+	}
+	return all
 })
 
 // All lists the built-in tools.
@@ -113,20 +155,14 @@ func Get(id string) (Tool, bool) {
 	return find(func(t Tool) bool { return t.ID == id })
 }
 
+// Among gives the tools that have one of these ids, in their stated order.
+func Among(ids []string) []Tool {
+	return slices.DeleteFunc(All(), func(t Tool) bool { return !slices.Contains(ids, t.ID) })
+}
+
 // OfBackend finds the tool behind a built-in back end's name.
 func OfBackend(name string) (Tool, bool) {
 	return find(func(t Tool) bool { return t.Backend == name })
-}
-
-// Calling finds the AI tool that started this process. Nested tools leave the
-// marks of both; the later in the list is taken, as the likelier inner one.
-func Calling(getenv func(string) string) (Tool, bool) {
-	for _, t := range slices.Backward(builtIn()) {
-		if slices.ContainsFunc(t.Markers, func(name string) bool { return getenv(name) != "" }) {
-			return t, true
-		}
-	}
-	return Tool{}, false
 }
 
 // IsShell reports whether some tool's shell may live at this slash path from the root.

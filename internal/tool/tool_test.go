@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -9,6 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"parecer/internal/guard"
 	"parecer/templates"
 )
 
@@ -31,6 +33,17 @@ func TestAFolderIsAllThatANewToolNeeds(t *testing.T) {
 	}
 }
 
+func TestEveryFolderIsWhole(t *testing.T) {
+	for _, described := range All() {
+		if err := Decode(described, "guard.toml", &guard.Dialect{}); err != nil {
+			t.Error(err)
+		}
+		if _, err := described.Reviewer(); err != nil {
+			t.Errorf("%s: %v", described.ID, err)
+		}
+	}
+}
+
 func TestIsShell(t *testing.T) {
 	for file, want := range map[string]bool{
 		"CLAUDE.md": true, "opencode.json": true, ".claude/agents/tutor.md": true, ".cursor/rules/a.mdc": true,
@@ -46,13 +59,15 @@ func TestCalling(t *testing.T) {
 	for set, want := range map[string]string{
 		"CLAUDECODE": "claude", "CLAUDECODE CODEX_THREAD_ID": "codex", "OPENCODE": "opencode", "COPILOT_CLI": "copilot",
 		"CURSOR_AGENT": "cursor", "ANTIGRAVITY_AGENT": "antigravity", "CLAUDE_PROJECT_DIR CODEX_HOME": "",
+		"CLAUDECODE terminal": "", "CLAUDECODE CLAUDE_CODE_CHILD_SESSION terminal": "claude", "OPENCODE terminal": "opencode",
+		"COPILOT_AGENT terminal": "copilot", "AI_AGENT=github_copilot_vscode_agent terminal": "copilot", "AI_AGENT=other": "",
 	} {
-		got, _ := Calling(func(name string) string {
-			if slices.Contains(strings.Fields(set), name) {
-				return "1"
-			}
-			return ""
-		})
+		env := map[string]string{}
+		for entry := range strings.FieldsSeq(set) {
+			name, value, _ := strings.Cut(entry, "=")
+			env[name] = cmp.Or(value, "1")
+		}
+		got, _ := calling(func(name string) string { return env[name] }, func() bool { return env["terminal"] != "" })
 		if got.ID != want {
 			t.Errorf("%s: got %q, want %q", set, got.ID, want)
 		}
