@@ -25,6 +25,7 @@ func (c *Config) check(file source) error {
 		oneOf(file, "gate.pre_push", &g.PrePush, PushReview, PushCheck),
 		oneOf(file, "gate.after_review", &g.AfterReview, AfterPush, AfterStop),
 		file.need("gate.branch", namesBranches(g.Branch), msg.ConfigBadBranch),
+		oneOf(file, "gate.without_parecer", &g.WithoutParecer, BlockWithout, WarnWithout),
 		file.need("format", c.Format >= 1, msg.ConfigNotPositive),
 		file.need("gate.trunk", g.Trunk != "", msg.ConfigEmpty),
 		file.need("gate.protected", g.Protected.valid(), msg.ConfigBadGlob),
@@ -35,6 +36,7 @@ func (c *Config) check(file source) error {
 		file.need("review.parallel", r.Parallel > 0, msg.ConfigNotPositive),
 		file.need("review.rounds", min(r.Rounds.Code, r.Rounds.Tests, r.Rounds.Plan) > 0, msg.ConfigNotPositive),
 		c.checkBackends(file),
+		c.CI.check(file),
 	)
 }
 

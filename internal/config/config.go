@@ -49,11 +49,6 @@ type Project struct {
 	Test string `toml:"test"`
 }
 
-// CI is the [ci] table.
-type CI struct {
-	Source string `toml:"source"` // the git URL that CI builds parecer from
-}
-
 // Independence says how much a reviewer of another family matters.
 type Independence string
 
@@ -104,9 +99,11 @@ type Gate struct {
 	Waivers     bool             `toml:"waivers"`
 	PreCommit   CommitMode       `toml:"pre_commit"`
 	PrePush     PushMode         `toml:"pre_push"`
-	AfterReview AfterReview      `toml:"after_review"`
-	DraftPush   bool             `toml:"draft_push"`
-	Branch      string           `toml:"branch"`
+
+	WithoutParecer WithoutParecer `toml:"without_parecer"`
+	AfterReview    AfterReview    `toml:"after_review"`
+	DraftPush      bool           `toml:"draft_push"`
+	Branch         string         `toml:"branch"`
 }
 
 // Review is the [review] table.
@@ -194,9 +191,11 @@ func Default(language Language) Config {
 			Waivers:     true,
 			PreCommit:   CommitTasks,
 			PrePush:     PushReview,
-			AfterReview: AfterStop,
-			DraftPush:   true,
-			Branch:      DefaultBranch,
+
+			WithoutParecer: BlockWithout,
+			AfterReview:    AfterStop,
+			DraftPush:      true,
+			Branch:         DefaultBranch,
 		},
 		Review: Review{
 			Backends: []string{"claude", "codex"},

@@ -3,14 +3,76 @@ package config
 import (
 	"encoding/json"
 	"io/fs"
+	"path"
 	"runtime"
+	"slices"
 	"strings"
+	"unicode"
 
 	"parecer/internal/disk"
 )
 
 // DetectTest guesses a project's test command from its files; "" when it cannot.
+// Where the root is no project, it chains the tests of the projects in its folders.
 func DetectTest(fsys fs.FS) string {
+	if command := testIn(fsys); command != "" {
+		return command
+	}
+	// Both sh and cmd.exe read this form. Parentheses would keep a "cd" to themselves only in sh.
+	var steps []string
+	up := ""
+	for _, p := range subprojects(fsys, ".", subprojectDepth) {
+		folder := up + p.dir
+		if strings.Contains(folder, " ") {
+			folder = `"` + folder + `"`
+		}
+		steps = append(steps, "cd "+folder, p.test)
+		up = strings.Repeat("../", strings.Count(p.dir, "/")+1)
+	}
+	return strings.Join(steps, " && ")
+}
+
+// IsPortable is false for a test command that starts a wrapper script, which each system spells its own way.
+func IsPortable(test string) bool {
+	return !strings.HasPrefix(test, ".") && !strings.Contains(test, "&& .")
+}
+
+// subprojectDepth reaches backend/ and apps/web/.
+const subprojectDepth = 2
+
+type subproject struct{ dir, test string }
+
+func subprojects(fsys fs.FS, dir string, depth int) []subproject {
+	if depth == 0 {
+		return nil
+	}
+	entries, _ := fs.ReadDir(fsys, dir) // a folder that cannot be read has no tests to run
+	var found []subproject
+	for _, entry := range entries {
+		if !entry.IsDir() || !mayBeProject(entry.Name()) {
+			continue
+		}
+		folder := path.Join(dir, entry.Name())
+		inside, _ := fs.Sub(fsys, folder) // only an invalid path fails
+		if test := testIn(inside); test != "" {
+			found = append(found, subproject{folder, test})
+		} else {
+			found = append(found, subprojects(fsys, folder, depth-1)...)
+		}
+	}
+	return found
+}
+
+// mayBeProject leaves out others' code, samples, and any name that a shell could read as more than a name.
+func mayBeProject(name string) bool {
+	foreign := []string{"node_modules", "vendor", "third_party", "venv", "env", "build", "dist", "target", "docs", "specs", "examples", "testdata", "fixtures"}
+	unsafe := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" ._-", r)
+	}
+	return !slices.Contains(foreign, strings.ToLower(name)) && !strings.ContainsFunc(name, unsafe) && !strings.ContainsAny(name[:1], ".-")
+}
+
+func testIn(fsys fs.FS) string {
 	has := func(patterns ...string) bool {
 		for _, pattern := range patterns {
 			if found, _ := fs.Glob(fsys, pattern); len(found) > 0 {
@@ -52,7 +114,10 @@ func DetectTest(fsys fs.FS) string {
 func hasTestScript(fsys fs.FS) bool {
 	var manifest struct{ Scripts struct{ Test string } }
 	text, err := disk.ReadText(fsys, "package.json")
-	if err != nil || json.Unmarshal([]byte(text), &manifest) != nil {
+	if err != nil {
+		return false
+	}
+	if err := json.Unmarshal([]byte(text), &manifest); err != nil {
 		return false
 	}
 	return manifest.Scripts.Test != "" && !strings.Contains(manifest.Scripts.Test, "no test specified")

@@ -51,6 +51,8 @@ func TestFormat1StillOpens(t *testing.T) {
 			Trunk: "master", Protected: config.Globs{"master"}, NoSpec: config.Globs{"n/**"}, Exempt: config.Globs{"*.txt"},
 			Drafts: config.Globs{"wip/**"}, BlockOn: finding.Medium, Independent: config.Require,
 			PreCommit: config.CommitAlways, PrePush: config.PushCheck,
+			// Keys that format 1 came before get the behaviour of that release.
+			WithoutParecer: config.BlockWithout, AfterReview: config.AfterStop, DraftPush: true, Branch: "{issue}-{slug}",
 		},
 		Review: config.Review{
 			Backends: []string{"mine", "free"}, Change: []string{"c"}, Final: []string{"f"}, Plan: []string{"p"}, Tests: []string{"t"},
