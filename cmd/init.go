@@ -181,7 +181,7 @@ func (r *initRun) settle(ctx context.Context) error {
 		c.Tools = r.survey.Tools
 	}
 	// A wrapper script is spelled differently on each system, so it is left to be detected.
-	if c.Test == nil && strings.HasPrefix(r.survey.Test, ".") {
+	if c.Test == nil && !config.IsPortable(r.survey.Test) {
 		c.Test = new("")
 	}
 	c.Test = cmp.Or(c.Test, new(r.survey.Test))
@@ -210,6 +210,9 @@ func (r *initRun) createRepository(ctx context.Context) error {
 func (r *initRun) installHooks(ctx context.Context) (changed bool, err error) {
 	if r.repo == nil {
 		return true, nil
+	}
+	if err := r.settleJobs(ctx); err != nil {
+		return false, err
 	}
 	done, err := hooks.Install(ctx, r.repo, r.dryRun)
 	for _, m := range done {

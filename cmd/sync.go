@@ -41,15 +41,19 @@ func syncCommand(a *app) *cobra.Command {
 		if err := a.carryOut(job, check || dryRun); err != nil {
 			return err
 		}
+		lines, err := a.syncHookLines(repo.Root, cfg, check || dryRun)
+		if err != nil {
+			return err
+		}
 		if dryRun {
 			a.showDiffs(changes)
 		}
 		a.warnAll(job.Warnings())
 		switch {
-		case len(changes) == 0:
+		case len(changes)+lines == 0:
 			a.ui.Say(msg.SyncCurrent())
 		case check:
-			return msg.Blocked(msg.SyncStale(len(changes)))
+			return msg.Blocked(msg.SyncStale(len(changes) + lines))
 		}
 		return nil
 	}}

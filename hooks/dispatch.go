@@ -11,14 +11,15 @@ import (
 	"strings"
 
 	"parecer/internal/git"
+	"parecer/internal/hookmanager"
 	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
 
 // The hooks that parecer installs.
 const (
-	PreCommit = "pre-commit"
-	PrePush   = "pre-push"
+	PreCommit = hookmanager.PreCommit
+	PrePush   = hookmanager.PrePush
 )
 
 // Names lists the hooks that parecer installs.
@@ -74,8 +75,11 @@ func Dispatch(ctx context.Context, repo *git.Repo, call Call, gate func(context.
 			return err
 		}
 	}
-	if err := d.runOnce(ctx, gate); err != nil || !chained {
+	if err := d.runOnce(ctx, gate); err != nil {
 		return err
+	}
+	if !chained {
+		return nil
 	}
 	return d.serveLFS(ctx)
 }
@@ -107,7 +111,7 @@ func (d *dispatch) runOthers(ctx context.Context) error {
 			return err
 		}
 	}
-	if d.route == ViaLefthook || d.route == ViaHusky && huskyRunsLefthook(d.repo, d.Name) {
+	if d.route == ViaLefthook || d.route == ViaHusky && hookmanager.HuskyRunsLefthook(os.DirFS(d.repo.Root), d.Name) {
 		return nil
 	}
 	return d.runJobs(ctx)

@@ -1,10 +1,10 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -77,38 +77,23 @@ func (d *dispatch) runEarlier(ctx context.Context) error {
 		if !h.runnable() || h.isLefthooks() || h.text == readHook(place).text {
 			continue
 		}
-		failed := msg.Blocked(msg.HooksEarlierFailed(d.Name, shown(d.repo, h.path)))
-		if err := d.run(ctx, append(h.command(place), d.Args...), failed); err != nil {
+		if err := d.runAsBefore(ctx, h); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// command is how to start a hook that used to stand at place.
-func (h hookFile) command(place string) []string {
-	file := filepath.ToSlash(h.path)
-	shell, flags := h.shell()
-	usesOwnName := slices.ContainsFunc([]string{"basename", "${0##", "/husky.sh"}, func(s string) bool { return strings.Contains(h.text, s) })
-	if shell != "" && usesOwnName && !strings.Contains(h.text, "BASH_SOURCE") {
-		// One script may serve many hooks by looking at $0, which sourcing lets us keep.
-		return slices.Concat([]string{shell}, flags, []string{"-c", ". " + quote(file), filepath.ToSlash(place)})
+func (d *dispatch) runAsBefore(ctx context.Context, h hookFile) error {
+	failed := msg.Blocked(msg.HooksEarlierFailed(d.Name, shown(d.repo, h.path)))
+	twin, err := newStandIn(h, d.Name)
+	if err != nil {
+		return failed.Because(err)
 	}
 	// Through sh, as git does, a script runs on Windows too, and with no #! line.
-	return []string{posixShell(), "-c", `exec "$0" "$@"`, file}
-}
-
-// shell gives the shell and the flags of the #! line; "" for another language.
-func (h hookFile) shell() (shell string, flags []string) {
-	line, _, _ := strings.Cut(h.text, "\n")
-	words := strings.Fields(strings.TrimPrefix(line, "#!"))
-	if len(words) > 1 && path.Base(words[0]) == "env" {
-		words = words[1:]
-	}
-	if len(words) == 0 || !slices.Contains([]string{"sh", "bash", "dash"}, path.Base(words[0])) {
-		return "", nil
-	}
-	return path.Base(words[0]), words[1:]
+	command := []string{posixShell(), "-c", `exec "$0" "$@"`, filepath.ToSlash(twin.hook)}
+	err = d.run(ctx, append(command, d.Args...), failed)
+	return cmp.Or(err, twin.close())
 }
 
 // posixShell is the sh that runs hooks. Outside a hook, Git for Windows keeps it off PATH.

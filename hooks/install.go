@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"parecer/internal/config"
 	"parecer/internal/git"
+	"parecer/internal/hookmanager"
 	"parecer/internal/msg"
 )
 
@@ -17,6 +19,8 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, e
 	if err != nil {
 		return nil, err
 	}
+	// With no settings yet, or broken ones, the committed lines block.
+	p.settings, _ = config.Read(os.DirFS(repo.Root))
 	foreign, err := p.foreignHooks(ctx, local)
 	if err != nil {
 		return nil, err
@@ -32,8 +36,8 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, e
 	}
 	for _, name := range Names() {
 		// An event with no command would stop git, so the command goes first.
-		p.set(msg.HooksConfigured(), local, configKey(name, "command"), configCommand(name))
-		p.set(msg.HooksConfigured(), local, configKey(name, "event"), name)
+		p.set(msg.HooksConfigured(), local, hookmanager.ConfigKey(name, "command"), configCommand(name))
+		p.set(msg.HooksConfigured(), local, hookmanager.ConfigKey(name, "event"), name)
 		p.addHuskyLine(name)
 	}
 	p.addLefthookJobs()
@@ -52,26 +56,29 @@ func Uninstall(ctx context.Context, repo *git.Repo) ([]msg.Message, error) {
 	p.removeLefthookJobs()
 	for _, name := range Names() {
 		p.removeHuskyLine(name)
-		p.unset(msg.HooksUnconfigured(), local, configKey(name, "event"))
-		p.unset(msg.HooksUnconfigured(), local, configKey(name, "command"))
+		p.unset(msg.HooksUnconfigured(), local, hookmanager.ConfigKey(name, "event"))
+		p.unset(msg.HooksUnconfigured(), local, hookmanager.ConfigKey(name, "command"))
 		p.removeShim(p.defaultDir(), name)
 	}
 	p.endRedirect(local)
 	p.remove(msg.Message{}, filepath.Dir(launcherPath(p.repo)))
+	p.steps = append(p.steps, step{do: func(context.Context) error { return hookmanager.Hold(repo, nil) }})
 	return p.apply(ctx)
 }
 
 func begin(ctx context.Context, repo *git.Repo) (p *plan, local map[string]string, err error) {
-	if p, err = newPlan(repo); err == nil {
-		local, err = repo.LocalSettings(ctx)
+	p, err = newPlan(repo)
+	if err != nil {
+		return nil, nil, err
 	}
+	local, err = repo.LocalSettings(ctx)
 	return p, local, err
 }
 
-func configKey(name, variable string) string { return "hook.parecer-" + name + "." + variable }
-
-func (p *plan) defaultDir() string       { return filepath.Join(p.repo.CommonDir, "hooks") }
-func launcherPath(repo *git.Repo) string { return filepath.Join(repo.CommonDir, launchDir, "parecer") }
+func (p *plan) defaultDir() string { return filepath.Join(p.repo.CommonDir, "hooks") }
+func launcherPath(repo *git.Repo) string {
+	return filepath.Join(repo.CommonDir, hookmanager.LaunchDir, "parecer")
+}
 
 // placeShim puts our hook file in dir, and keeps the one that was there.
 func (p *plan) placeShim(dir, name string) {
@@ -118,7 +125,7 @@ func (p *plan) removeDisplaced(file string) {
 
 // removeShim deletes our hook file, and puts back the last hook that it replaced.
 func (p *plan) removeShim(dir, name string) {
-	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+	if !isFolder(dir) {
 		return
 	}
 	file := filepath.Join(dir, name)

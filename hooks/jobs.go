@@ -12,6 +12,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"parecer/internal/git"
+	"parecer/internal/hookmanager"
 	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
@@ -48,20 +49,24 @@ func lefthookHidesFiles(repo *git.Repo) bool {
 
 // runJobs runs the project's lefthook jobs, if it has any, in a child: lefthook reads the process's own stdin.
 func (d *dispatch) runJobs(ctx context.Context) error {
-	project := surveyLefthook(d.repo.Root, d.Name)
-	if !project.hasJobs {
+	project := hookmanager.Survey(os.DirFS(d.repo.Root), d.Name)
+	if len(project.Jobs) == 0 || hookmanager.Held(d.repo, d.Name) {
 		return nil
 	}
-	args := slices.Concat([]string{"run", "--no-auto-install", "--skip-lfs", d.Name}, d.Args)
-	argv, err := d.lefthookCommand(ctx, project.minVersion, args)
+	files, err := d.pushFileFlags(ctx, project)
 	if err != nil {
 		return err
 	}
-	if project.rc != "" {
-		// Lefthook leaves this to its hook file, and lets the shell expand the name.
-		argv = append([]string{posixShell(), "-c", "[ -f " + project.rc + " ] && . " + project.rc + `; exec "$0" "$@"`}, argv...)
+	args := slices.Concat([]string{"run", "--no-auto-install", "--skip-lfs"}, files, []string{d.Name}, d.Args)
+	argv, err := d.lefthookCommand(ctx, project.MinVersion, args)
+	if err != nil {
+		return err
 	}
-	excluded := strings.TrimPrefix(os.Getenv("LEFTHOOK_EXCLUDE")+","+gateJob, ",")
+	if project.RC != "" {
+		// Lefthook leaves this to its hook file, and lets the shell expand the name.
+		argv = append([]string{posixShell(), "-c", "[ -f " + project.RC + " ] && . " + project.RC + `; exec "$0" "$@"`}, argv...)
+	}
+	excluded := strings.TrimPrefix(os.Getenv("LEFTHOOK_EXCLUDE")+","+hookmanager.GateJob, ",")
 	return d.run(ctx, argv, msg.Blocked(msg.HooksJobsFailed(d.Name)), "LEFTHOOK_EXCLUDE="+excluded)
 }
 

@@ -1,17 +1,12 @@
 package hooks
 
 import (
-	"fmt"
-	"maps"
+	"os"
 	"path/filepath"
-	"reflect"
-	"slices"
-	"strings"
 
+	"parecer/internal/git"
+	"parecer/internal/hookmanager"
 	"parecer/internal/msg"
-
-	"github.com/tailscale/hujson"
-	"go.yaml.in/yaml/v3"
 )
 
 // lefthookHeader starts a config that the project did not have. If nothing else is left, the file goes.
@@ -21,171 +16,36 @@ assert_lefthook_installed: true
 no_auto_install: true
 `
 
+func lefthookConfig(repo *git.Repo) hookFile {
+	name := hookmanager.FindConfig(os.DirFS(repo.Root))
+	if name == "" {
+		return hookFile{}
+	}
+	return readHook(filepath.Join(repo.Root, name))
+}
+
 // addLefthookJobs lists the gate in the project's lefthook config, making one if need be.
 func (p *plan) addLefthookJobs() {
-	h := findLefthookConfig(p.repo.Root, "lefthook")
+	h := lefthookConfig(p.repo)
 	if !h.exists() {
 		h = hookFile{path: filepath.Join(p.repo.Root, "lefthook.yml"), text: lefthookHeader, mode: 0o666}
 	}
 	name, text := shown(p.repo, h.path), h.text
 	for _, hook := range Names() {
-		text = addGateJob(name, text, hook)
+		text = hookmanager.AddGateJob(name, text, hook)
 	}
+	p.addLines(h, text)
+}
+
+// addLines plans to save a committed file that now has the gate's lines.
+func (p *plan) addLines(h hookFile, text string) {
+	text = hookmanager.Follow(text, p.settings)
 	if text != h.text && !h.link {
 		p.write(p.about(msg.HooksAdded, h.path), h.path, text, h.mode)
 	}
 }
 
 func (p *plan) removeLefthookJobs() {
-	h := findLefthookConfig(p.repo.Root, "lefthook")
-	p.giveBack(h, func(text string) string { return removeGateJobs(shown(p.repo, h.path), text) }, lefthookHeader)
+	h := lefthookConfig(p.repo)
+	p.giveBack(h, func(text string) string { return hookmanager.RemoveGateJobs(shown(p.repo, h.path), text) }, lefthookHeader)
 }
-
-// addGateJob inserts the job as text. A config whose shape defeats that, so
-// that anything else would change its meaning, is returned as it came.
-func addGateJob(file, text, hook string) string {
-	before, err := decodeLefthook(file, text)
-	if _, listed := withoutGate(before, hook); listed || err != nil {
-		return text
-	}
-	job := newJob(file, hook)
-	var edited string
-	switch filepath.Ext(file) {
-	case ".toml":
-		edited = insertMarked(text, lineCount(text), "", job.toml())
-	case ".json", ".jsonc":
-		edited = job.insertJSON(text)
-	default:
-		edited = job.insertYAML(text)
-	}
-	after, err := decodeLefthook(file, edited)
-	if _, listed := withoutGate(after, hook); err != nil || !listed || !reflect.DeepEqual(apartFromGate(before, hook), apartFromGate(after, hook)) {
-		return text
-	}
-	return edited
-}
-
-func apartFromGate(config table, hook string) table {
-	rest := table{}
-	maps.Copy(rest, config)
-	rest[hook], _ = withoutGate(config, hook)
-	return rest
-}
-
-func removeGateJobs(file, text string) string {
-	if !strings.HasPrefix(filepath.Ext(file), ".json") {
-		return removeMarked(text)
-	}
-	for _, hook := range Names() {
-		for _, piece := range newJob(file, hook).json() {
-			text = strings.Replace(text, piece, "", 1)
-		}
-	}
-	return text
-}
-
-// job is the gate as a lefthook job. Lefthook skips a job when it sees no
-// changed file, unless {files} names one that exists: the config itself.
-type job struct{ hook, run, files string }
-
-func newJob(file, hook string) job {
-	run := viaLauncher + " hook " + hook + " --via=lefthook "
-	if hook == PrePush {
-		run += "'{1}' "
-	}
-	return job{hook, run + "{files}", "echo " + file}
-}
-
-func (j job) toml() []string {
-	return []string{"[[" + j.hook + ".jobs]]", fmt.Sprintf("name = %q", gateJob), fmt.Sprintf("run = %q", j.run), fmt.Sprintf("files = %q", j.files), "use_stdin = true"}
-}
-
-// json gives what to insert first in the document, in the hook, and in its jobs.
-func (j job) json() [3]string {
-	item := fmt.Sprintf(`{"name": %q, "run": %q, "files": %q, "use_stdin": true}`, gateJob, j.run, j.files)
-	jobs := `"jobs": [` + item + `]`
-	return [3]string{fmt.Sprintf("%q: {%s},", j.hook, jobs), jobs + ",", item + ","}
-}
-
-func (j job) insertJSON(text string) string {
-	body := strings.TrimPrefix(text, "\ufeff")
-	root, err := hujson.Parse([]byte(body))
-	if err != nil {
-		return text
-	}
-	parent, piece := &root, j.json()[0]
-	for depth, pointer := range []string{"/" + j.hook, "/" + j.hook + "/jobs"} {
-		if found := root.Find(pointer); found != nil {
-			parent, piece = found, j.json()[depth+1]
-		}
-	}
-	at := len(text) - len(body) + parent.StartOffset + 1
-	if empty := strings.ContainsAny(strings.TrimSpace(text[at:] + "}")[:1], "]}"); empty {
-		return text
-	}
-	return text[:at] + piece + text[at:]
-}
-
-func (j job) insertYAML(text string) string {
-	item := []string{"- name: " + gateJob, "  run: " + j.run, "  files: " + j.files, "  use_stdin: true"}
-	jobs := append([]string{"jobs:"}, indented(item)...)
-	var document yaml.Node
-	if yaml.Unmarshal([]byte(text), &document) != nil {
-		return text
-	}
-	root := &yaml.Node{Column: 1}
-	if len(document.Content) > 0 && document.Content[0].Kind == yaml.MappingNode {
-		root = document.Content[0]
-	}
-	hookKey, hook := member(root, j.hook)
-	if hook == nil {
-		return insertMarked(text, lineCount(text), spaces(root.Column-1), append([]string{j.hook + ":"}, indented(jobs)...))
-	}
-	jobsKey, list := member(hook, "jobs")
-	switch {
-	case hook.Kind != yaml.MappingNode || len(hook.Content) == 0:
-		return insertMarked(text, endOf(text, hookKey), spaces(hookKey.Column+1), jobs)
-	case list == nil:
-		return insertMarked(text, endOf(text, hookKey), spaces(hook.Content[0].Column-1), jobs)
-	case list.Kind != yaml.SequenceNode:
-		return insertMarked(text, endOf(text, jobsKey), spaces(jobsKey.Column+1), item)
-	}
-	return insertMarked(text, endOf(text, jobsKey), spaces(list.Column-1), item)
-}
-
-func member(mapping *yaml.Node, name string) (key, value *yaml.Node) {
-	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value == name {
-			return mapping.Content[i], mapping.Content[i+1]
-		}
-	}
-	return nil, nil
-}
-
-// endOf counts the lines up to the last one of a key's value.
-func endOf(text string, key *yaml.Node) int {
-	lines := slices.Collect(strings.Lines(text))
-	end := min(key.Line, len(lines))
-	for i := end; i < len(lines); i++ {
-		content := strings.TrimLeft(lines[i], " ")
-		column := len(lines[i]) - len(content) + 1
-		switch {
-		case strings.TrimSpace(content) == "":
-		case column > key.Column, column == key.Column && strings.HasPrefix(content, "- "):
-			end = i + 1
-		case !strings.HasPrefix(content, "#"):
-			return end
-		}
-	}
-	return end
-}
-
-func indented(lines []string) []string {
-	var deeper []string
-	for _, line := range lines {
-		deeper = append(deeper, "  "+line)
-	}
-	return deeper
-}
-
-func spaces(n int) string { return strings.Repeat(" ", n) }

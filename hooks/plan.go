@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"parecer/internal/config"
 	"parecer/internal/disk"
 	"parecer/internal/git"
 	"parecer/internal/msg"
@@ -16,9 +17,10 @@ import (
 // they are ordered so that stopping after any of them loses nothing and the
 // next run plans the rest.
 type plan struct {
-	repo   *git.Repo
-	binary string
-	steps  []step
+	repo     *git.Repo
+	binary   string
+	settings config.Config // for the committed lines
+	steps    []step
 }
 
 type step struct {
@@ -126,4 +128,10 @@ func shown(repo *git.Repo, file string) string {
 func within(dir, file string) (name string, inside bool) {
 	name, err := filepath.Rel(dir, file)
 	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+}
+
+// isFolder is false for a link to one, which nothing is written through.
+func isFolder(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir()
 }

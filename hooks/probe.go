@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"parecer/internal/git"
+	"parecer/internal/hookmanager"
 	"parecer/internal/msg"
 	"parecer/internal/proc"
 )
@@ -49,7 +50,7 @@ func ProbeFile(ctx context.Context, repo *git.Repo, name string) (Route, error) 
 	case h.isOurs():
 		return ViaFile, probe(ctx, repo, name, `exec "$0" "$@"`, file)
 	case h.isLefthooks():
-		return ViaLefthook, probe(ctx, repo, name, `exec "$0" --job `+gateJob+` --no-auto-install --no-stage-fixed --skip-lfs "$@"`, file)
+		return ViaLefthook, probe(ctx, repo, name, `exec "$0" --job `+hookmanager.GateJob+` --no-auto-install --no-stage-fixed --skip-lfs "$@"`, file)
 	case readHook(file + ".legacy").isOurs():
 		return ViaFile, probe(ctx, repo, name, `exec "$0" "$@"`, file+".legacy")
 	}
@@ -59,8 +60,7 @@ func ProbeFile(ctx context.Context, repo *git.Repo, name string) (Route, error) 
 // probeHusky runs our lines of the committed hook alone.
 func probeHusky(ctx context.Context, repo *git.Repo, name string) error {
 	file := filepath.Join(repo.Root, huskyDir, name)
-	_, lines, _ := strings.Cut(readHook(file).text, markBegin)
-	lines, _, whole := strings.Cut(lines, markEnd)
+	lines, whole := hookmanager.Marked(readHook(file).text)
 	if !whole {
 		return msg.Blocked(msg.HooksForeign(shown(repo, file)))
 	}
@@ -73,22 +73,23 @@ func probeHusky(ctx context.Context, repo *git.Repo, name string) error {
 // ProbeConfig reports whether this git would reach the gate through its config, by running that command.
 func ProbeConfig(ctx context.Context, repo *git.Repo, name string) bool {
 	release, err := git.InstalledRelease(ctx)
-	if err != nil || !release.AtLeast(git.Release{Major: 2, Minor: 54}) {
+	if err != nil {
 		return false
 	}
-	command, _ := repo.Setting(ctx, configKey(name, "command"))
-	event, _ := repo.Setting(ctx, configKey(name, "event"))
-	enabled, _ := repo.Setting(ctx, configKey(name, "enabled"))
+	if !release.AtLeast(git.Release{Major: 2, Minor: 54}) {
+		return false
+	}
+	command, _ := repo.Setting(ctx, hookmanager.ConfigKey(name, "command"))
+	event, _ := repo.Setting(ctx, hookmanager.ConfigKey(name, "event"))
+	enabled, _ := repo.Setting(ctx, hookmanager.ConfigKey(name, "enabled"))
 	return command == configCommand(name) && event == name && (enabled == "" || enabled == "true") &&
 		probe(ctx, repo, name, command+` "$@"`, filepath.Join(repo.CommonDir, "config")) == nil
 }
 
 // HasGateJob reports whether the project's lefthook config lists the gate, and gives that file's name.
 func HasGateJob(repo *git.Repo, name string) (file string, listed bool) {
-	h := findLefthookConfig(repo.Root, "lefthook")
-	config, _ := decodeLefthook(h.path, h.text)
-	_, listed = withoutGate(config, name)
-	return shown(repo, h.path), listed
+	project := os.DirFS(repo.Root)
+	return hookmanager.FindConfig(project), hookmanager.ListsGate(project, name)
 }
 
 // probe runs a script with file as $0, and with the arguments and input that git gives the hook.

@@ -30,12 +30,16 @@ func (p *plan) foreignHooks(ctx context.Context, local map[string]string) (strin
 		key = formerKey
 	}
 	values, err := p.repo.PathSettings(ctx, key)
+	if err != nil {
+		return "", err
+	}
+	values = slices.DeleteFunc(values, isRedirect)
 	dir := p.defaultDir()
-	if values = slices.DeleteFunc(values, isRedirect); len(values) > 0 {
+	if len(values) > 0 {
 		dir = values[len(values)-1]
 	}
-	if _, husky := huskyLayout(p.repo, p.absolute(dir)); husky || err != nil {
-		return "", err
+	if _, husky := huskyLayout(p.repo, p.absolute(dir)); husky {
+		return "", nil
 	}
 	if info, _ := os.Lstat(p.defaultDir()); p.absolute(dir) == p.defaultDir() && (info == nil || info.IsDir()) {
 		return "", nil

@@ -3,22 +3,19 @@ package hooks
 import (
 	"fmt"
 	"strings"
+
+	"parecer/internal/hookmanager"
 )
 
 // shimMark is the second line of our hook files.
 const shimMark = "# Written by parecer."
 
-// launchDir, in the common git directory, holds a script named parecer that
-// starts the binary. Committed files reach it through viaLauncher, and so hold
-// no path of one machine, work under a GUI's short PATH, and in a fresh clone
-// use the parecer on PATH. They hold no double quote, which lefthook mangles on Windows.
-const (
-	launchDir   = "parecer/launch"
-	viaLauncher = "PATH=$(git rev-parse --git-common-dir)/" + launchDir + ":$PATH parecer"
-)
-
 // findBinary sets $parecer or blocks. It starts no process on the usual path.
+// A project's own npm package comes before PATH, where npm puts a wrapper that needs Node.
 const findBinary = `parecer=%s
+[ -f "$parecer" ] || for parecer in node_modules/parecer-*/bin/parecer* node_modules/.pnpm/node_modules/parecer-*/bin/parecer*; do
+	[ -f "$parecer" ] && [ -x "$parecer" ] && break
+done
 [ -f "$parecer" ] && [ -x "$parecer" ] ||
 	parecer=$(PATH=$PATH:$HOME/go/bin:$HOME/.local/bin:/opt/homebrew/bin; command -v parecer) || {
 	echo 'error: parecer not found. Install it again, then run "parecer init".' >&2
@@ -38,7 +35,7 @@ func shim(binary, name string, oldIsTaken bool) string {
 }
 
 func launcher(binary string) string {
-	return "#!/bin/sh\n" + shimMark + "\nPATH=${PATH#*/" + launchDir + ":}\n" +
+	return "#!/bin/sh\n" + shimMark + "\nPATH=${PATH#*/" + hookmanager.LaunchDir + ":}\n" +
 		fmt.Sprintf(findBinary, quote(binary)) + `exec "$parecer" "$@"` + "\n"
 }
 
@@ -52,7 +49,7 @@ func forwarder(hook string) string {
 func configCommand(name string) string {
 	return `gate() { f=$(git rev-parse --git-path hooks/` + name + `); ` +
 		`[ -x "$f" ] && { read -r l; read -r l; } <"$f" && [ "$l" = '` + shimMark + `' ] || ` +
-		viaLauncher + ` hook ` + name + ` --via=config "$@"; }; gate`
+		hookmanager.ViaLauncher + ` hook ` + name + ` --via=config "$@"; }; gate`
 }
 
 // quote makes one word of any text, for sh.

@@ -1,4 +1,4 @@
-package hooks
+package hookmanager
 
 import (
 	"slices"
@@ -27,8 +27,8 @@ func insertMarked(text string, at int, indent string, lines []string) string {
 	return before + block + eol + after
 }
 
-// removeMarked takes out every block. Half a block is left, since its extent is unknown.
-func removeMarked(text string) string {
+// RemoveMarked takes out every block. Half a block is left, since its extent is unknown.
+func RemoveMarked(text string) string {
 	var kept, block strings.Builder
 	for line := range strings.Lines(text) {
 		switch word := strings.TrimSpace(line); {
@@ -50,3 +50,10 @@ func removeMarked(text string) string {
 }
 
 func lineCount(text string) int { return len(slices.Collect(strings.Lines(text))) }
+
+// Marked gives the lines of a text's first block, after the comment that opens it.
+func Marked(text string) (lines string, whole bool) {
+	_, lines, _ = strings.Cut(text, markBegin)
+	lines, _, whole = strings.Cut(lines, markEnd)
+	return lines, whole
+}

@@ -1,4 +1,4 @@
-package hooks
+package hookmanager
 
 import (
 	"reflect"
@@ -39,17 +39,17 @@ func TestGateJobGoesInAndOutOfAnyConfig(t *testing.T) {
 }
 
 func checkRoundTrip(t *testing.T, file, original string) {
-	edited := addGateJob(file, addGateJob(file, original, PreCommit), PrePush)
+	edited := AddGateJob(file, AddGateJob(file, original, PreCommit), PrePush)
 	config, err := decodeLefthook(file, edited)
-	for _, hook := range Names() {
+	for _, hook := range []string{PreCommit, PrePush} {
 		if _, listed := withoutGate(config, hook); !listed || err != nil {
 			t.Errorf("no %s job (%v) in %q", hook, err, edited)
 		}
-		if again := addGateJob(file, edited, hook); again != edited {
+		if again := AddGateJob(file, edited, hook); again != edited {
 			t.Errorf("a second edit gives %q", again)
 		}
 	}
-	if back := removeGateJobs(file, edited); back != original {
+	if back := RemoveGateJobs(file, edited); back != original {
 		t.Errorf("got back %q, want %q", back, original)
 	}
 }
@@ -61,7 +61,7 @@ func TestConfigThatCannotTakeTheJobIsLeftAlone(t *testing.T) {
 		"pre-commit: [broken\n",
 		"\xff\xfea\x00:\x00 \x001\x00\n\x00",
 	} {
-		if edited := addGateJob("lefthook.yml", text, PreCommit); edited != text {
+		if edited := AddGateJob("lefthook.yml", text, PreCommit); edited != text {
 			t.Errorf("%q became %q", text, edited)
 		}
 	}
@@ -73,7 +73,7 @@ func TestMarkedBlocksComeOutByteForByte(t *testing.T) {
 		original := strings.Join(rapid.SliceOf(piece).Draw(t, "text"), "")
 		edited := insertMarked(original, rapid.IntRange(0, lineCount(original)).Draw(t, "line"), "  ", []string{"ours"})
 		edited = insertMarked(edited, lineCount(edited), "", []string{"ours too"})
-		if back := removeMarked(edited); back != original {
+		if back := RemoveMarked(edited); back != original {
 			t.Fatalf("got back %q from %q", back, edited)
 		}
 	})
@@ -85,8 +85,8 @@ func FuzzAddGateJob(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, file := range []string{"lefthook.yml", "lefthook.toml", "lefthook.json"} {
 			before, _ := decodeLefthook(file, text)
-			after, _ := decodeLefthook(file, removeGateJobs(file, addGateJob(file, text, PreCommit)))
-			if !strings.Contains(text, gateJob) && !reflect.DeepEqual(before, after) {
+			after, _ := decodeLefthook(file, RemoveGateJobs(file, AddGateJob(file, text, PreCommit)))
+			if !strings.Contains(text, GateJob) && !reflect.DeepEqual(before, after) {
 				t.Errorf("%s changed from %v to %v", file, before, after)
 			}
 		}

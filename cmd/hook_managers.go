@@ -1,0 +1,78 @@
+package cmd
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"parecer/internal/config"
+	"parecer/internal/disk"
+	"parecer/internal/hookmanager"
+	"parecer/internal/msg"
+	"parecer/internal/ui"
+)
+
+// settleJobs names the lefthook jobs that the hooks would start to run, and holds them back without consent.
+func (r *initRun) settleJobs(ctx context.Context) error {
+	dormant := hookmanager.FindDormant(r.repo)
+	var lists []string
+	for _, d := range dormant {
+		lists = append(lists, d.Hook+": "+strings.Join(d.Jobs, ", "))
+	}
+	jobs := strings.Join(lists, "; ")
+	switch {
+	case r.dryRun && len(dormant) > 0:
+		r.ui.Say(msg.JobsDormant(jobs))
+		return nil
+	case r.dryRun:
+		return nil
+	case len(dormant) == 0:
+		return hookmanager.Hold(r.repo, nil)
+	}
+	agreed, err := r.agreesTo(ctx, jobs)
+	if err != nil {
+		return err
+	}
+	if !agreed {
+		r.ui.Warn(msg.JobsHeld(jobs))
+		return hookmanager.Hold(r.repo, dormant)
+	}
+	r.ui.Say(msg.JobsStarted(jobs))
+	return hookmanager.Hold(r.repo, nil)
+}
+
+func (r *initRun) agreesTo(ctx context.Context, jobs string) (bool, error) {
+	if r.yes || !r.ui.Interactive() {
+		return r.yes, nil
+	}
+	const yes, no = "yes", "no"
+	r.ui.Note(msg.JobsDormant(jobs))
+	options := []ui.Option{{Label: r.ui.Text(msg.JobsAskNo()), Value: no}, {Label: r.ui.Text(msg.JobsAskYes()), Value: yes}}
+	answer := no
+	err := r.ui.Form(ctx, r.ui.OneOf(msg.JobsAsk(), options, &answer))
+	return answer == yes, err
+}
+
+// syncHookLines makes the committed husky and lefthook lines follow gate.without_parecer, and counts the files.
+func (a *app) syncHookLines(dir string, cfg config.Config, preview bool) (int, error) {
+	edits, err := hookmanager.Outdated(os.DirFS(dir), cfg)
+	if err != nil {
+		return 0, err
+	}
+	root, err := disk.Open(dir)
+	if err != nil {
+		return 0, err
+	}
+	defer root.Close()
+	for _, edit := range edits {
+		if preview {
+			a.ui.Say(msg.SyncWouldUpdate(edit.Path))
+			continue
+		}
+		if err := root.Write(edit.Path, []byte(edit.New), edit.Mode); err != nil {
+			return 0, err
+		}
+		a.ui.Say(msg.SyncUpdated(edit.Path))
+	}
+	return len(edits), nil
+}

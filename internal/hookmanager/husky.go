@@ -1,0 +1,54 @@
+package hookmanager
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+// AddHuskyLines puts the gate in a husky hook, unless it is there.
+func AddHuskyLines(text, hook string) string {
+	if strings.Contains(text, "hook "+hook+" --via=husky") {
+		return text
+	}
+	return insertMarked(text, huskyPlace(text, hook), "", huskyLines(hook))
+}
+
+// huskyLines are the gate in a husky hook. Each ends in a comment, which swallows the CR of a CRLF checkout.
+func huskyLines(hook string) []string {
+	if hook == PreCommit {
+		return []string{
+			`[ $? = 0 ] || exit 1 # a failure above still counts`,
+			huskyCommand(hook) + ` || exit 1 # the review gate`,
+		}
+	}
+	return []string{
+		`refs=$(mktemp) && cat >"$refs" && exec <"$refs" || exit 1 # commands below still get git's input`,
+		huskyCommand(hook) + ` || { rm -f "$refs"; exit 1; } # the review gate`,
+		`rm -f "$refs" # it stays open`,
+	}
+}
+
+// HuskyRunsLefthook reports whether a husky hook starts lefthook itself.
+func HuskyRunsLefthook(project fs.FS, hook string) bool {
+	data, _ := fs.ReadFile(project, HuskyDir+"/"+hook) // a hook that is not there starts nothing
+	return strings.Contains(string(data), "lefthook run")
+}
+
+// huskyPlace is the line where the gate goes. In pre-commit that is last, after
+// any formatter, unless the script may never get there. In pre-push it is first,
+// before anything has read git's input.
+func huskyPlace(text, hook string) int {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|{}", r) })
+	strays := slices.ContainsFunc(words, func(word string) bool { return word == "exit" || word == "exec" || word == "cd" })
+	if hook == PreCommit && !strays {
+		return lineCount(text)
+	}
+	place := 0
+	for i, line := range slices.Collect(strings.Lines(text)) {
+		if i == 0 && (strings.HasPrefix(line, "#!") || strings.HasPrefix(line, "\ufeff")) || strings.Contains(line, "/_/husky.sh") {
+			place = i + 1
+		}
+	}
+	return place
+}
