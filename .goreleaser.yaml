@@ -1,4 +1,4 @@
-# Builds the archives into dist/ and publishes nothing: goreleaser release --snapshot --clean
+# Builds the archives and the package managers' manifests into dist/, and publishes nothing. Run it through .ci/release.
 version: 2
 project_name: parecer
 
@@ -27,13 +27,47 @@ archives:
     files:
       - LICENSE
       - README*
-      - docs/*
+      - docs/**/*
       - src: .cache/completions/*
         dst: completions
         strip_parent: true
 
 checksum:
   name_template: checksums.txt
+
+snapshot:
+  version_template: '{{ envOrDefault "PARECER_VERSION" (print .Version "-SNAPSHOT-" .ShortCommit) }}'
+
+scoops:
+  - url_template: &download '{{ envOrDefault "PARECER_DOWNLOAD_URL" "https://example.com" }}/{{ .ArtifactName }}'
+    homepage: &home '{{ envOrDefault "PARECER_DOWNLOAD_URL" "https://example.com" }}'
+    description: &about Has a second model review your code before each push
+    license: MIT
+    depends: [git]
+    skip_upload: true
+
+winget:
+  - url_template: *download
+    homepage: *home
+    publisher: parecer
+    short_description: *about
+    license: MIT
+    dependencies:
+      - package_identifier: Git.Git
+    repository: {owner: parecer, name: winget-pkgs}
+    skip_upload: true
+
+homebrew_casks:
+  - url:
+      template: *download
+    homepage: *home
+    description: *about
+    completions:
+      bash: completions/parecer.bash
+      zsh: completions/_parecer
+      fish: completions/parecer.fish
+    repository: {owner: parecer, name: homebrew-tap}
+    skip_upload: true
 
 changelog:
   disable: true
