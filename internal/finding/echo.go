@@ -11,18 +11,18 @@ const (
 	RequestEnd   = "=== END OF PARECER REVIEW REQUEST ==="
 )
 
-const thinkStart, thinkEnd = "<think>", "</think>"
-
-// ownWords gives the lines that are the reviewer's answer: without colours, a
-// leading block of reasoning or echoes of the prompt. unclosed is the start of
-// such a block that never ends.
+// ownWords gives the lines that are the reviewer's answer: without colours,
+// reasoning or echoes of the prompt. unclosed is the start of such a block that never ends.
 func ownWords(text string) (lines []string, unclosed string) {
-	text = printable(text)
-	if thought, ok := strings.CutPrefix(strings.TrimSpace(text), thinkStart); ok {
-		if _, text, ok = strings.Cut(thought, thinkEnd); !ok {
-			return nil, thinkStart
-		}
+	text, unclosed = afterThinking(printable(text))
+	if unclosed != "" {
+		return nil, unclosed
 	}
+	lines, unclosed = withoutEchoes(text)
+	return withoutLateThinking(lines), unclosed
+}
+
+func withoutEchoes(text string) (lines []string, unclosed string) {
 	// A marker that the prompt itself quotes has a diff's sign or indent before
 	// it, so only markers with the margin of the first one count.
 	depth, margin := 0, ""
@@ -55,8 +55,8 @@ func printable(text string) string {
 	text = patterns().colour.ReplaceAllString(strings.ToValidUTF8(text, "\ufffd"), "")
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n' || r == '\r':
-			return '\n'
+		case r == '\n':
+			return r
 		case r == '｜' || r == '│':
 			return '|'
 		case unicode.IsSpace(r):
@@ -65,5 +65,23 @@ func printable(text string) string {
 			return -1
 		}
 		return r
-	}, text)
+	}, withoutCRs(text))
+}
+
+// withoutCRs ends a line at a lone CR, except inside a finding: there the rest is more of its text.
+func withoutCRs(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")) {
+		pieces := strings.Split(line, "\r")
+		out.WriteString(pieces[0])
+		inFinding := len(pieces) > 1 && looksLikeFinding(pieces[0])
+		for _, piece := range pieces[1:] {
+			joint := " "
+			if !inFinding || looksLikeFinding(piece) || headingLevel(piece) > 0 {
+				joint, inFinding = "\n", looksLikeFinding(piece)
+			}
+			out.WriteString(joint + piece)
+		}
+	}
+	return out.String()
 }

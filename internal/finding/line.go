@@ -1,26 +1,34 @@
 package finding
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
-// readFinding reads one line as a finding. Its bucket is empty unless the line names one.
-func readFinding(line string) (Finding, bool) {
-	line = withoutBullet(line)
-	var bucket Bucket
-	if label, rest, ok := strings.Cut(line, ":"); ok && !strings.Contains(label, "|") && bucketNamed(label) != "" {
-		bucket, line = bucketNamed(label), strings.TrimPrefix(rest, "**")
+const separators = " :|,-–—"
+
+// readRow reads a line in the format that reviewers are asked for. Its bucket is empty unless the line names one.
+func readRow(text string) (Finding, bool) {
+	if !strings.Contains(text, "|") {
+		return Finding{}, false
 	}
-	f, ok := readCells(cells(line))
-	if !ok {
-		f, ok = readSentence(line)
-	}
-	if f.Bucket == "" {
-		f.Bucket = bucket
-	}
+	bucket, text := cutBucket(withoutBullet(text))
+	f, ok := readCells(cells(text))
+	f.Bucket = cmp.Or(f.Bucket, bucket)
 	return f, ok
 }
+
+// cutBucket takes "Fix:" or "Note:" off the start of a line.
+func cutBucket(text string) (Bucket, string) {
+	label, rest, found := strings.Cut(text, ":")
+	if !found || strings.Contains(label, "|") || bucketNamed(label) == "" {
+		return "", text
+	}
+	return bucketNamed(label), strings.TrimPrefix(rest, "**")
+}
+
+func isListItem(text string) bool { return patterns().listItem.MatchString(text) }
 
 func withoutBullet(line string) string {
 	line = line[len(patterns().bullet.FindString(line)):]
@@ -65,10 +73,16 @@ func readCells(row []string) (f Finding, ok bool) {
 		return f, false
 	}
 	place := row[1]
-	if f.Severity = severityIn(row[0]); f.Severity == 0 {
-		if f.Severity, place = severityIn(row[1]), row[0]; f.Severity == 0 || !strings.ContainsAny(place, "./:") {
-			return f, false
-		}
+	f.Severity = severityIn(row[0])
+	switch {
+	case f.Severity != 0:
+	case severityIn(row[1]) != 0 && strings.ContainsAny(row[0], "./:"):
+		f.Severity, place = severityIn(row[1]), row[0]
+	case patterns().place.MatchString(place):
+		f.Severity = cmp.Or(worstOf(words(row[0]), severityImplied), severityDrawn(row[0]))
+	}
+	if f.Severity == 0 {
+		return f, false
 	}
 	texts := row[2:]
 	f.File, f.Line = ParsePlace(place)
@@ -93,77 +107,27 @@ func withLead(lead string, texts []string) []string {
 	return slices.Concat([]string{lead + ": " + texts[0]}, texts[1:])
 }
 
-// readSentence reads "**High** src/cart.ts:42 - problem - fix" and "[P1] problem - src/cart.ts:42".
-func readSentence(line string) (f Finding, ok bool) {
-	line = patterns().link.ReplaceAllStringFunc(line, linkedPlace)
-	at := patterns().place.FindStringSubmatchIndex(line)
-	if at == nil {
-		return f, false
-	}
-	f.File, f.Line = cleanPath(line[at[2]:at[3]]), atoi(line[at[4]:at[5]])
-	before, after := line[:at[0]], strings.TrimLeft(line[at[1]:], "`*)"+separators)
-	if len(words(before)) == 0 {
-		before, after = after, ""
-	}
-	if f.Severity = severityIn(before); f.Severity != 0 {
-		before = ""
-	} else if f.Severity, before = leadingSeverity(before); f.Severity == 0 {
-		return f, false
-	}
-	f.Problem = strings.Trim(strings.TrimRight(before, "`*("+separators)+" "+after, separators)
-	if cut := patterns().fixLead.FindStringIndex(f.Problem); cut != nil {
-		f.Problem, f.Fix = f.Problem[:cut[0]], f.Problem[cut[1]:]
-	}
-	return f, len(words(f.Problem)) > 0
-}
-
-const separators = " :|,-–—"
-
-// leadingSeverity reads a severity that is set apart at the start of text, unlike the one in "High-level notes".
-func leadingSeverity(text string) (Severity, string) {
-	at := patterns().lead.FindStringSubmatchIndex(text)
-	if at == nil {
-		return 0, text
-	}
-	return severityIn(text[at[2]:at[3]]), strings.TrimLeft(text[at[3]:], "*_])"+separators)
-}
-
 // looksLikeFinding reports whether a line that could not be read has the marks of a finding.
-func looksLikeFinding(line string) bool {
-	line = withoutBullet(line)
-	if severity, rest := leadingSeverity(line); severity != 0 {
+func looksLikeFinding(text string) bool {
+	text = withoutBullet(text)
+	if severity, rest := leadingSeverity(text, severityNamed); severity != 0 {
 		return !saysNone(rest)
 	}
-	if patterns().placeholder.MatchString(line) || labelsSeverity(words(line)) {
+	if labelsSeverity(words(text)) {
 		return true
 	}
-	row := cells(line)
+	row := cells(text)
 	if slices.ContainsFunc(row, isMet) {
 		return false
 	}
-	if len(row) > 2 && slices.ContainsFunc(row[:2], patterns().place.MatchString) {
-		return true
+	placed := patterns().place.MatchString(text)
+	if len(row) > 1 {
+		return placed || hasMarkedSeverity(text)
 	}
-	return hasMarkedSeverity(line) && (len(row) > 1 || patterns().place.MatchString(line))
+	return placed && hasMarkedSeverity(text)
 }
 
-func hasMarkedSeverity(line string) bool {
-	return slices.ContainsFunc(patterns().marked.FindAllStringSubmatch(line+"|", -1), func(match []string) bool {
-		return severityIn(strings.Join(match[1:], "")) != 0
-	})
-}
-
-func startsWithPlace(line string) bool {
-	line = strings.TrimLeft(withoutBullet(line), "`*[")
-	at := patterns().place.FindStringIndex(line)
-	return at != nil && at[0] == 0
-}
-
-// isDecoration reports whether a line says nothing: a rule, a lone tag or a table's head.
-func isDecoration(line string) bool {
-	said := words(line)
-	if len(said) == 0 || patterns().tag.MatchString(line) {
-		return true
-	}
-	return strings.Count(line, "|") > 1 && !strings.Contains(line, "<") && allIn(said, columnWords)
+// isDecoration reports whether a line says nothing: a rule, a bracket or a lone tag.
+func isDecoration(text string) bool {
+	return len(words(text)) == 0 && !strings.ContainsAny(text, failMarks) || patterns().tag.MatchString(text)
 }

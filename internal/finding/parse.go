@@ -2,123 +2,202 @@ package finding
 
 import "strings"
 
-// Reply is what could be read from a reviewer's answer.
-type Reply struct {
-	Findings []Finding
-	Unread   []string // lines that may hold a finding and could not be read
-	Clear    bool     // the reviewer said that there is nothing to fix
+type line struct {
+	text   string
+	indent int
 }
 
-// Readable reports whether the reply is a verdict: it has findings or an
-// all-clear, and no line that might hide a finding.
-func (r Reply) Readable() bool { return len(r.Unread) == 0 && (r.Clear || len(r.Findings) > 0) }
-
-// Parse reads a reply. The result depends on the text alone.
-func Parse(text string) Reply {
-	lines, unclosed := ownWords(text)
-	var p parser
-	for _, line := range lines {
-		p.read(strings.TrimSpace(line))
-	}
-	if !p.hasFix {
-		p.Unread = append(p.Unread, p.refusals...)
-	}
-	if unclosed != "" {
-		p.Unread = append(p.Unread, unclosed)
-	}
-	return p.Reply
-}
-
-// section is the kind of heading that a line stands under.
-type section int
-
-const (
-	noHeading    section = iota
-	fixSection           // every line must be a finding or say "none"
-	noteSection          // findings do not block, and prose is allowed
-	asideSection         // a summary or a list of criteria: prose is allowed
-)
-
+// parser sorts lines into entries and prose. What the entries weigh depends on
+// the verdict, which may come last, so that is left to weigh.
 type parser struct {
 	Reply
-	section     section
-	level       int // of the heading that began the section
+	entries []*entry
+	open    *entry // the one that following lines may belong to
+	outline outline
+	table   table
+
+	snippet     int // how many more lines are code that the open entry quotes
 	fenced      bool
-	beforeFence section
-	hasFix      bool
-	refusals    []string // lines that turn the work down, which need a finding to back them
+	beforeFence outline
+	verdictNext bool // the last line was a "Verdict" heading
+
+	approves bool     // in a line of its own, not only by an empty section
+	refusals []string // lines that turn the work down, which need a finding to back them
+	faults   []string // prose that finds fault, or points at a line
+	remarks  []string // prose after a "None"
+	tallies  []tally
+}
+
+// tally is a line such as "Critical: 2", which the findings must bear out.
+type tally struct {
+	severity Severity
+	text     string
 }
 
 // read tries a line as a finding before anything else, so that no word inside
 // a finding is ever taken for a heading or a verdict.
-func (p *parser) read(line string) {
-	if f, ok := readFinding(line); ok {
-		p.add(f)
-		return
-	}
-	if p.fence(line) || isDecoration(line) || p.heading(line) {
-		return
-	}
+func (p *parser) read(l line, ahead []line) {
+	row, isRow := readRow(l.text)
 	switch {
-	case isRefusal(line):
-		p.refusals = append(p.refusals, line)
-	case isAllClear(line) && (p.section != fixSection || saysNone(line)):
-		p.Clear = true
-	case p.section == fixSection && saysNone(line):
-		p.Clear = p.Clear || !saysNoMore(line)
-	case p.section == fixSection, looksLikeFinding(line), p.section == noHeading && startsWithPlace(line):
-		p.Unread = append(p.Unread, line)
-	}
-}
-
-func (p *parser) add(f Finding) {
-	if f.Bucket == "" {
-		f.Bucket = Fix
-		if p.section == noteSection {
-			f.Bucket = Note
-		}
-	}
-	p.hasFix = p.hasFix || f.Bucket == Fix
-	p.Findings = append(p.Findings, f)
-}
-
-// fence follows code fences. Their content is read, as whole replies come in
-// one, but a "# Note" comment in a snippet must not outlive the snippet.
-func (p *parser) fence(line string) bool {
-	if !patterns().fence.MatchString(line) {
-		return false
-	}
-	p.fenced = !p.fenced
-	if p.fenced {
-		p.beforeFence = p.section
-	} else if p.section != fixSection {
-		p.section = p.beforeFence
-	}
-	return true
-}
-
-// heading follows "## Fix", "**Note**" and "Fix: none", and reports whether the line is used up.
-func (p *parser) heading(line string) bool {
-	level := len(line) - len(strings.TrimLeft(line, "#"))
-	label, rest, _ := strings.Cut(line, ":")
-	named := sectionNamed(label)
-	switch {
-	case named == noHeading:
-		if level > 0 && p.section != fixSection && (level <= p.level || p.level == 0) {
-			p.section = noHeading
-		}
-		return false
-	case len(words(rest)) == 0:
-		p.section, p.level = named, level
-	case named == fixSection:
-		p.section, p.level = named, level
-		if !saysNone(rest) {
-			return false
-		}
-		p.Clear = true
+	case p.snippet > 0:
+		p.quote(l.text)
+	case l.text == "":
+		p.pause()
+	case isRule(l.text):
+	case isHeader(l.text, nextText(ahead)):
+		p.open, p.table = nil, readHeader(l.text)
+	case p.table.fits(l.text):
+		p.begin(p.table.read(l.text), l)
+	case isRow:
+		p.begin(rowEntry(row, l.text), l)
+	case patterns().fence.MatchString(l.text):
+		p.fence(l.text, ahead)
+	case isDecoration(l.text):
+		p.open = nil
+	case patterns().placeholder.MatchString(withoutBullet(l.text)):
+		p.Unread = append(p.Unread, l.text) // the instructions, given back
 	default:
-		// "Note: the tests did not run" is a remark, and moves no later finding.
-		return named == noteSection && saysNone(rest)
+		p.table = nil
+		p.readWords(l, nextText(ahead))
 	}
-	return true
+}
+
+func nextText(ahead []line) string {
+	for _, l := range ahead {
+		if l.text != "" {
+			return l.text
+		}
+	}
+	return ""
+}
+
+func (p *parser) pause() {
+	if p.open != nil {
+		p.open.paused = true
+	}
+}
+
+// readWords reads a line that is no table and no decoration.
+func (p *parser) readWords(l line, next string) {
+	text := l.text
+	if p.verdictNext && !strings.HasPrefix(text, "#") && !isListItem(text) && len(words(text)) <= longestVerdict {
+		text = "Verdict: " + text
+	}
+	p.verdictNext = false
+
+	title := readTitle(l.text)
+	kind, value := cutField(l.text)
+	label, rest, _ := strings.Cut(withoutBullet(l.text), ":")
+	named := sectionNamed(label)
+	indented := p.open != nil && l.indent > p.open.indent
+	namesSection := named.kind != unnamed && len(words(rest)) == 0 && title.Line == 0
+	switch {
+	case title.isRated() && title.Line > 0 && kind != placeField:
+		p.begin(title, l)
+	case p.isField(kind, value, l, next):
+		p.field(kind, value, l)
+	case namesSection && (!indented || named.severity != 0 || title.level > 0):
+		p.enter(named, l.text)
+	case named.strict() && isCount(rest) && title.Line == 0:
+		p.count(named, rest, l.text)
+	case !indented && isVerdictAgainst(text) && (!title.unmet || !isListItem(text)):
+		p.open, p.refusals = nil, append(p.refusals, l.text)
+	case !indented && p.clears(text):
+		p.approve(text)
+	case title.isRated() && !saysNone(title.problem[0]):
+		p.begin(title, l)
+	case p.isTitle(title, next):
+		p.begin(title, l)
+	case title.level > 0 && title.level < labelLevel && (p.open == nil || p.open.level == 0 || title.level <= p.open.level):
+		p.enter(section{kind: sectionAbout(l.text)}, l.text)
+		p.overhear(l.text)
+	case p.open.owns(l):
+		p.explain(l.text)
+	default:
+		p.readLoose(title, l, named)
+	}
+}
+
+func (p *parser) begin(e *entry, l line) {
+	e.indent = l.indent
+	if p.open != nil && p.open.isGroupLabel() && p.open.owns(l) && (e.level == 0 || e.level > p.open.level) {
+		p.entries = p.entries[:len(p.entries)-1]
+	}
+	if e.level > 0 && e.level < labelLevel {
+		p.outline = p.outline.above(e.level)
+	}
+	e.under = p.outline.current()
+	p.entries, p.open, p.verdictNext = append(p.entries, e), e, false
+}
+
+// isTitle reports whether a line with no severity of its own heads a finding.
+func (p *parser) isTitle(title *entry, next string) bool {
+	if startsFinding(next) && (title.level > 0 || p.open == nil || !p.open.owns(line{text: title.source})) {
+		return true
+	}
+	if title.level == 0 || p.open != nil && p.open.level > 0 && title.level > p.open.level && !p.open.isGroupLabel() {
+		return false
+	}
+	under := p.outline.current()
+	if title.level < labelLevel {
+		under = p.outline.above(title.level).current()
+	}
+	// Inside a finding, a bold line with no number is a part of it, such as "**Impact**".
+	isPart := title.level == labelLevel && p.open != nil && title.id == ""
+	return title.complains || title.Line > 0 || under.strict() && !opensWithNone(title.source) && !isPart
+}
+
+// isField reports whether a labelled line is part of a finding. "Fix" and "Summary" also name sections.
+func (p *parser) isField(kind field, value string, l line, next string) bool {
+	level := headingLevel(l.text)
+	switch {
+	case kind == noField:
+		return false
+	case kind == severityField && value != "":
+		return true
+	case p.open == nil:
+		return kind != statusField && value != "" && level == 0 && (startsFinding(l.text) || startsFinding(next))
+	case level > 0 && level < labelLevel && (p.open.level == 0 || level <= p.open.level):
+		return false
+	case kind == statusField:
+		return isMet(value) && (l.indent > p.open.indent || p.open.level > 0 && isListItem(l.text))
+	case value == "":
+		_, beforeRow := readRow(next)
+		return p.open.owns(l) && !beforeRow && readTitle(next).Severity == 0
+	}
+	return p.open.owns(l) || !p.open.isRow && !saysNone(value) || kind == fixField && len(p.open.fix) == 0 && !saysNone(value)
+}
+
+func (p *parser) field(kind field, value string, l line) {
+	if p.open == nil || p.open.has(kind) && l.indent <= p.open.indent {
+		p.begin(&entry{source: l.text, complains: true}, l)
+	}
+	p.open.set(kind, value)
+	if kind == problemField {
+		p.open.locate(value)
+	}
+}
+
+// explain adds a line to the open entry.
+func (p *parser) explain(text string) {
+	if looksLikeFinding(text) {
+		p.suspect(text) // another finding, perhaps a worse one
+		return
+	}
+	if p.open.Severity == 0 {
+		p.overhear(text)
+	}
+	if !p.open.inFix {
+		p.open.locate(text)
+	}
+	p.open.add(withoutBold(withoutBullet(text)))
+}
+
+func (p *parser) enter(s section, text string) {
+	level := headingLevel(text)
+	if level == 0 {
+		level = labelLevel
+	}
+	p.open, p.outline = nil, p.outline.enter(s, level)
+	p.verdictNext = s.kind == summary && anyIn(words(text), verdictWords)
 }

@@ -11,8 +11,7 @@ import (
 // a code span, and perhaps a line. Of a range or a list it takes the first
 // line. It gives no file for words that name none.
 func ParsePlace(text string) (file string, line int) {
-	text = patterns().link.ReplaceAllStringFunc(text, linkedPlace)
-	text = strings.Trim(strings.NewReplacer("`", "", "**", "", `\_`, "_").Replace(text), ` "'`)
+	text = strings.Trim(strings.NewReplacer("`", "", "**", "", `\_`, "_").Replace(withoutLinks(text)), ` "'`)
 	if match := patterns().numberedPlace.FindStringSubmatch(text); match != nil {
 		return cleanPath(match[1]), atoi(match[2])
 	}
@@ -30,6 +29,31 @@ func ParsePlace(text string) (file string, line int) {
 	}
 	return cleanPath(text), 0
 }
+
+// mention is where a sentence names a place.
+type mention struct {
+	file       string
+	line       int
+	start, end int // in the sentence; both 0 when it names none
+}
+
+// findPlace finds the first place with a line in a sentence, or else the first file.
+func findPlace(text string) mention {
+	if at := patterns().place.FindStringSubmatchIndex(text); at != nil {
+		return mention{cleanPath(text[at[2]:at[3]]), atoi(text[at[4]:at[5]]), at[0], at[1]}
+	}
+	var found mention
+	if at := patterns().file.FindStringSubmatchIndex(text); at != nil {
+		found = mention{file: cleanPath(text[at[2]:at[3]]), start: at[2], end: at[3]}
+	}
+	// "on line 12 of cart.js"
+	if match := patterns().lineWords.FindStringSubmatch(text); match != nil {
+		found.line = atoi(match[1])
+	}
+	return found
+}
+
+func withoutLinks(text string) string { return patterns().link.ReplaceAllStringFunc(text, linkedPlace) }
 
 // linkedPlace picks the more exact half of a Markdown link.
 func linkedPlace(link string) string {
