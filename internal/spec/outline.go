@@ -11,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"parecer/internal/nesting"
 )
 
 // outline is a Markdown document reduced to its top-level list items.
@@ -25,6 +27,8 @@ type item struct {
 	text   string    // from after the bullet and the box to the end of the sub-items
 	boxed  bool
 	ticked bool
+
+	children []item // of an item with no box, which may only group them
 }
 
 type heading struct {
@@ -43,6 +47,10 @@ func (h heading) has(words ...string) bool {
 func parseOutline(body string) outline {
 	// Text pasted from a chat or a word processor has no-break spaces, which Markdown does not take for spaces.
 	source := []byte(strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(body))
+	// Readers of files refuse this with a message. Here it only must not hang.
+	if nesting.InMarkdown(body) > 0 {
+		return outline{unticked: string(source)}
+	}
 	root := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(source))
 	var doc outline
 	var under []heading
@@ -55,12 +63,7 @@ func parseOutline(body string) outline {
 			outer := slices.DeleteFunc(slices.Clone(under), func(o heading) bool { return o.level >= level })
 			under = slices.Concat(outer, []heading{h})
 		}
-		if node.Kind() != ast.KindList {
-			continue
-		}
-		for entry := node.FirstChild(); entry != nil; entry = entry.NextSibling() {
-			doc.items = append(doc.items, readItem(entry, source, under))
-		}
+		doc.items = append(doc.items, readList(node, source, under)...)
 	}
 	untick(root, source)
 	doc.unticked = string(source)
@@ -81,6 +84,16 @@ func headingOf(node ast.Node, source []byte) (level int, name string) {
 	return 0, ""
 }
 
+func readList(node ast.Node, source []byte, under []heading) (items []item) {
+	if node.Kind() != ast.KindList {
+		return nil
+	}
+	for entry := node.FirstChild(); entry != nil; entry = entry.NextSibling() {
+		items = append(items, readItem(entry, source, under))
+	}
+	return items
+}
+
 func readItem(entry ast.Node, source []byte, under []heading) item {
 	it := item{under: under}
 	start, ok := textStart(entry)
@@ -88,11 +101,13 @@ func readItem(entry ast.Node, source []byte, under []heading) item {
 		return it
 	}
 	content := source[start:max(start, blockEnd(entry, source))]
-	if size := boxSize(content); size > 0 {
-		it.boxed, it.ticked = true, bytes.ContainsAny(content[:size], "xX")
-		content = content[size:]
-	}
 	it.text = string(bytes.TrimSpace(content))
+	if mark, rest, found := cutBox(it.text); found {
+		it.boxed, it.ticked, it.text = true, isTick(mark), rest
+	}
+	for child := entry.FirstChild(); child != nil && !it.boxed; child = child.NextSibling() {
+		it.children = append(it.children, readList(child, source, under)...)
+	}
 	return it
 }
 
@@ -115,22 +130,10 @@ func blockEnd(node ast.Node, source []byte) int {
 	return len(source)
 }
 
-// boxSize is the length of the checkbox that starts content, or 0. People
-// also type "[]" and "[x ]".
-func boxSize(content []byte) int {
-	inside, rest, closed := bytes.Cut(content, []byte("]"))
-	inside, opened := bytes.CutPrefix(inside, []byte("["))
-	mark := bytes.Trim(inside, " \u00a0")
-	if !opened || !closed || bytes.HasPrefix(rest, []byte("(")) || len(mark) > 0 && !bytes.EqualFold(mark, []byte("x")) {
-		return 0
-	}
-	return len(inside) + len("[]")
-}
-
 // untick empties, in source, the boxes of list items at any depth.
 func untick(node ast.Node, source []byte) {
 	if start, ok := textStart(node); ok {
-		for i := 1; i < boxSize(source[start:])-1; i++ {
+		for i := 1; i < plainBoxSize(source[start:])-1; i++ {
 			source[start+i] = ' '
 		}
 	}

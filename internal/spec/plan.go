@@ -26,6 +26,9 @@ var (
 	namedNumber = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^(?:(?:task|tarefa|tarea)[\s\x{a0}#-]*|t-?)(\d+(?:\.\d+)*[a-z]?)\b`)
 	})
+	squeezedBox = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^( *(?:[-*+]|\d+[.)]))(\[[^\]\n]?\] )`)
+	})
 	bareNumber = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:(\d+(?:\.\d+)+)[.)]?\s|(\d+)(?:[.):]\s|\s[-–—]))`)
 	})
@@ -37,18 +40,48 @@ var (
 func ParsePlan(text string) Plan {
 	head := splitHeader(text)
 	doc := parseOutline(head.body)
-	boxes := slices.DeleteFunc(doc.items, func(it item) bool { return !it.boxed })
+	items := doc.items
+	// Markdown takes "-[ ] Task 2" for more text of task 1.
+	if spaced := squeezedBox().ReplaceAllString(head.body, "$1 $2"); spaced != head.body {
+		items = parseOutline(spaced).items
+	}
+	boxes := taskItems(items)
+	// A plan with no box at all cannot be ticked, so it is followed without tasks.
+	if !slices.ContainsFunc(boxes, func(it item) bool { return it.boxed }) {
+		boxes = nil
+	}
 	sectioned := slices.ContainsFunc(boxes, item.underTasks)
 	var tasks []Task
+	numbered := map[string]bool{}
 	for _, box := range boxes {
 		task, named := readTask(box)
-		_, repeated := Plan{Tasks: tasks}.Task(task.Number)
-		if box.underTasks() || !box.underCriteria() && (!sectioned || named && !repeated) {
-			tasks = append(tasks, task)
+		if box.underTasks() || !box.underCriteria() && (!sectioned || named && !numbered[task.Number]) {
+			tasks, numbered[task.Number] = append(tasks, task), true
 		}
 	}
 	numberTheRest(tasks)
 	return Plan{Tasks: tasks, Digest: digest(head.text() + doc.unticked)}
+}
+
+// taskItems gives the boxes, those that an item such as "Phase 1" groups, and the tasks whose box was forgotten.
+func taskItems(items []item) (found []item) {
+	for _, it := range items {
+		grouped := taskItems(it.children)
+		switch {
+		case it.boxed:
+			found = append(found, it)
+		case it.underTasks() && callsItselfTask(it.text) && len(grouped) == 0:
+			found = append(found, it)
+		default:
+			found = append(found, grouped...)
+		}
+	}
+	return found
+}
+
+func callsItselfTask(text string) bool {
+	line, _, _ := strings.Cut(text, "\n")
+	return namedNumber().MatchString(strings.TrimSpace(withoutBold(line)))
 }
 
 func (it item) underTasks() bool {

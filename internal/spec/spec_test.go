@@ -101,9 +101,12 @@ func TestTasks(t *testing.T) {
 		"# Plano — lista de tarefas\n## Decisões técnicas\n- [x] usar signals\n## Tarefas\n" +
 			"- [x] **Tarefa 03 — Ignorar `src/**`**\n  - [ ] Cobre: CA1\n- [ ] **Tarefa 4.1** — Ajuste\n```\n- [x] Tarefa 9\n```\n" +
 			"## Critérios sem tarefa\n- [ ] CA7\n## Pós-auditoria\n- [ ] Tarefa 5: Corrigir\n- [x] Tarefa 3 revisada\n": "3 Ignorar `src/**` true; 4.1 Ajuste false; 5 Corrigir false",
-		"## 2. Tasks\n### Back end\n1. [X] Add the route\n2. [] 404 page\n- [x](a-link)\n":   "1 Add the route true; 2 404 page false",
-		"* [ ] T002 Second\n* [ ] Unnumbered\n* [ ] 7. Seventh\n## Criteria left\n- [ ] CA1": "2 Second false; 3 Unnumbered false; 7 Seventh false",
-		"## Tarefas\n\n_Nenhuma ainda._\n":                                                   "",
+		"## 2. Tasks\n### Back end\n1. [X] Add the route\n2. [] 404 page\n- [x](a-link)\n":                                          "1 Add the route true; 2 404 page false",
+		"* [ ] T002 Second\n* [ ] Unnumbered\n* [ ] 7. Seventh\n## Criteria left\n- [ ] CA1":                                        "2 Second false; 3 Unnumbered false; 7 Seventh false",
+		"## Tasks\n- [x] Task 1: a\n- [~] Task 2: b\n- [-] c\n- [✔️] d\n- [em curso] Task 5: e\n- [API] a tag\n- [1] a footnote":    "1 a true; 2 b false; 3 c false; 4 d true; 5 e false",
+		"## Tasks\n- [x] Task 1: a\n-[ ] Task 2: b\n- Task 3: c\n- **[ ] Task 4: d**\n- Later\n  - [ ] Task 5: e\n    - [x] a step": "1 a true; 2 b false; 3 c false; 4 d false; 5 e false",
+		"## Tasks\n- Task 1: no box anywhere": "",
+		"## Tarefas\n\n_Nenhuma ainda._\n":    "",
 	} {
 		if got := outlineOf(spec.ParsePlan(text).Tasks); got != want {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
