@@ -7,6 +7,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/msg"
+	"parecer/internal/safe"
 	"parecer/internal/tool"
 	"parecer/internal/ui"
 	"parecer/scaffold"
@@ -60,7 +61,7 @@ func (r *initRun) askConsent(ctx context.Context) error {
 		options = append(options, ui.Option{Label: r.ui.Text(label), Value: move})
 	}
 	if paths := job.InTheWay(); len(paths) > 0 {
-		r.ui.Note(msg.InitInTheWay(strings.Join(paths, "\n  ")))
+		r.ui.Note(msg.InitInTheWay(strings.Join(safe.Names(paths), "\n  ")))
 		options = append(options, ui.Option{Label: r.ui.Text(msg.InitOptionReplace(len(paths))), Value: replace})
 	}
 	if len(options) == 0 {

@@ -50,7 +50,10 @@ func Rules(fsys fs.FS) ([]Document, error) {
 		if err != nil {
 			return nil, err
 		}
-		text := disk.Text(data)
+		text, err := disk.UserText(file, data)
+		if err != nil {
+			return nil, err
+		}
 		parsed, err := config.ParseDocument(file, text)
 		if err != nil {
 			parsed = config.Document{Body: strings.TrimSpace(text)}
@@ -74,7 +77,11 @@ func Reviewer(fsys fs.FS, name string) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	parsed, err := config.ParseDocument(file, disk.Text(data))
+	text, err := disk.UserText(file, data)
+	if err != nil {
+		return Document{}, err
+	}
+	parsed, err := config.ParseDocument(file, text)
 	return Document{name, file, target, parsed}, err
 }
 

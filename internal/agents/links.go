@@ -20,7 +20,10 @@ const maxLinks = 16
 // A git tree by itself would give a link's target as its text, and a work tree any file of the machine.
 func ReadText(fsys fs.FS, file string) (string, error) {
 	_, data, err := read(fsys, file)
-	return disk.Text(data), err
+	if err != nil {
+		return "", err
+	}
+	return disk.UserText(file, data)
 }
 
 func read(fsys fs.FS, file string) (target string, data []byte, err error) {

@@ -58,7 +58,11 @@ type Backends struct {
 
 // Read gives the back ends that this file itself sets.
 func (f BackendFile) Read() (Backends, error) {
-	file := source{f.Path, disk.Text([]byte(f.Text))}
+	text, err := disk.UserText(f.Path, []byte(f.Text))
+	if err != nil {
+		return Backends{}, err
+	}
+	file := source{f.Path, text}
 	var cfg Config
 	if err := decode(file, &cfg); err != nil {
 		return Backends{}, err

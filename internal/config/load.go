@@ -60,6 +60,10 @@ func IsMissing(err error) bool { return msg.Is(err, msg.ConfigMissingID) }
 
 // Parse reads the decoded text of config.toml. The language is set even on an error.
 func Parse(text string) (Config, error) {
+	// Some callers decode the file themselves, to edit it.
+	if _, err := disk.UserText(Path, []byte(text)); err != nil {
+		return Default(English), err
+	}
 	// The language picks the defaults, and a newer format explains unknown keys.
 	var first struct {
 		Format   int

@@ -1,14 +1,17 @@
 package disk
 
 import (
+	"bytes"
 	"io"
 	"io/fs"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"parecer/internal/msg"
+	"parecer/internal/nesting"
 )
 
 // MaxText is the size limit of a config, role, spec, plan or document, in bytes.
@@ -38,8 +41,52 @@ func Read(fsys fs.FS, name string) ([]byte, error) {
 	return data, err
 }
 
-// ReadText is Read, then Text.
+// ReadText is Read, then UserText.
 func ReadText(fsys fs.FS, name string) (string, error) {
 	data, err := Read(fsys, name)
-	return Text(data), err
+	if err != nil {
+		return "", err
+	}
+	return UserText(name, data)
+}
+
+// UserText is Text for a file that is about to be parsed. It refuses what would
+// be misread in silence, and what nests too deeply. Text in another encoding
+// comes back along with its error, as far as it can be read.
+func UserText(name string, data []byte) (string, error) {
+	text := Text(data)
+	if err := CheckNesting(name, text); err != nil {
+		return "", err
+	}
+	if line := foreignLine(data, text); line > 0 {
+		return text, msg.Usage(msg.DiskEncoding(line, name))
+	}
+	// A stray CR is pasted text; more of them than LFs are the file's line ends.
+	if strings.Count(text, "\r")-strings.Count(text, "\r\n") > strings.Count(text, "\n") {
+		return text, msg.Usage(msg.DiskLineEnds(name))
+	}
+	return text, nil
+}
+
+// foreignLine is the first line that shows the data not to be UTF-8 or UTF-16, or 0.
+func foreignLine(data []byte, text string) int {
+	// NUL is what UTF-32, or UTF-16 with no BOM, decodes to.
+	signs := "\x00"
+	isUTF16 := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
+	if !isUTF16 && !utf8.Valid(data) {
+		signs += "\ufffd"
+	}
+	at := strings.IndexAny(text, signs)
+	if at < 0 {
+		return 0
+	}
+	return strings.Count(text[:at], "\n") + 1
+}
+
+// CheckNesting refuses a TOML, Markdown, JSON or YAML text that nests too deeply to be parsed.
+func CheckNesting(name, text string) error {
+	if line := nesting.TooDeep(name, text); line > 0 {
+		return msg.Usage(msg.DiskTooDeep(nesting.Max, line, name))
+	}
+	return nil
 }

@@ -2,6 +2,29 @@
 
 package msg
 
+import "strconv"
+
+const DiskEncodingID ID = "disk.encoding"
+
+// DiskEncoding says: {{.Path}} is not saved as UTF-8, or as UTF-16 with a BOM (see line {{.LineN}})
+func DiskEncoding(lineN int, path string) Message {
+	return Message{ID: "disk.encoding", Args: []Arg{{"LineN", strconv.Itoa(lineN)}, {"Path", path}}}
+}
+
+const DiskLineEndsID ID = "disk.line-ends"
+
+// DiskLineEnds says: {{.Path}} ends its lines with CR alone
+func DiskLineEnds(path string) Message {
+	return Message{ID: "disk.line-ends", Args: []Arg{{"Path", path}}}
+}
+
+const DiskTooDeepID ID = "disk.too-deep"
+
+// DiskTooDeep says: {{.Path}} nests more than {{.LimitN}} levels deep, on line {{.LineN}}
+func DiskTooDeep(limitN int, lineN int, path string) Message {
+	return Message{ID: "disk.too-deep", Args: []Arg{{"LimitN", strconv.Itoa(limitN)}, {"LineN", strconv.Itoa(lineN)}, {"Path", path}}}
+}
+
 const DiskTooLargeID ID = "disk.too-large"
 
 // DiskTooLarge says: {{.Path}} is larger than {{.Count}} MiB

@@ -59,8 +59,8 @@ func InitHome(path string) Message { return Message{ID: "init.home", Args: []Arg
 const InitInTheWayID ID = "init.in-the-way"
 
 // InitInTheWay says: These stand where a shell belongs, or give a reviewer a terminal (in .agents/, only the tools line would change):
-func InitInTheWay(paths string) Message {
-	return Message{ID: "init.in-the-way", Args: []Arg{{"Paths", paths}}}
+func InitInTheWay(lines string) Message {
+	return Message{ID: "init.in-the-way", Args: []Arg{{"Lines", lines}}}
 }
 
 const InitLockID ID = "init.lock"

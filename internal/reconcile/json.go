@@ -9,6 +9,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"parecer/internal/nesting"
+
 	"parecer/internal/manifest"
 )
 
@@ -42,6 +44,9 @@ func (s subject) json() Step {
 }
 
 func parseObject(text []byte) (hujson.Value, error) {
+	if line := nesting.TooDeep(".json", string(text)); line > 0 {
+		return hujson.Value{}, fmt.Errorf("line %d nests more than %d levels deep", line, nesting.Max)
+	}
 	doc, err := hujson.Parse(text)
 	if err == nil && doc.Value.Kind() != '{' {
 		err = errors.New("not a JSON object")

@@ -2,7 +2,8 @@ package render
 
 import (
 	"strconv"
-	"strings"
+
+	"parecer/internal/safe"
 )
 
 // Level is how GitHub shows an annotation.
@@ -24,13 +25,12 @@ type Annotation struct {
 
 // String is the workflow command, with its line end. No text in it can start another.
 func (a Annotation) String() string {
-	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	properties := "title=parecer"
 	if a.File != "" {
-		properties += ",file=" + strings.NewReplacer(":", "%3A", ",", "%2C").Replace(data.Replace(a.File))
+		properties += ",file=" + safe.AnnotationProperty(a.File)
 	}
 	if a.Line > 0 {
 		properties += ",line=" + strconv.Itoa(a.Line)
 	}
-	return "::" + string(a.Level) + " " + properties + "::" + data.Replace(a.Text) + "\n"
+	return "::" + string(a.Level) + " " + properties + "::" + safe.Annotation(a.Text) + "\n"
 }

@@ -3,14 +3,10 @@
 package render
 
 import (
-	"regexp"
-	"strings"
-	"sync"
-	"unicode"
-
 	"parecer/internal/finding"
 	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/safe"
 )
 
 // phrases says catalogue texts in the reader's language.
@@ -46,36 +42,7 @@ func (p phrases) subject(s record.Subject) string {
 	}
 }
 
-// oneLine takes line breaks and terminal controls out of a text.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Bidi_Control)
-	}), " ")
-}
-
-var (
-	markup = sync.OnceValue(func() *strings.Replacer {
-		return strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`,
-			"<", "&lt;", ">", "&gt;", "&", "&amp;", "|", `\|`, "~", `\~`, "$", `\$`)
-	})
-	// On a forge, "@name" notifies someone and "fixes #7" closes an issue.
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\B@|#|/issues/)(\w)`) })
-)
-
-// escape makes a text inert in a Markdown sentence. Plain code spans stay, since they show their content as it is.
-func escape(text string) string {
-	spans := strings.Split(oneLine(text), "`")
-	if len(spans)%2 == 0 || strings.Contains(text, "``") {
-		spans = []string{oneLine(text)}
-	}
-	for i := 0; i < len(spans); i += 2 {
-		spans[i] = reference().ReplaceAllString(markup().Replace(spans[i]), "$1&#8203;$2")
-	}
-	return strings.Join(spans, "`")
-}
-
-// cell makes a text inert in a Markdown table, where a bar ends even a code span.
-func cell(text string) string { return markup().Replace(oneLine(text)) }
-
-// code shows a path or a name as a code span.
-func code(text string) string { return "`" + strings.ReplaceAll(oneLine(text), "`", "'") + "`" }
+func oneLine(text string) string { return safe.Line(text) }
+func escape(text string) string  { return safe.Markdown(text) }
+func cell(text string) string    { return safe.Cell(text) }
+func code(text string) string    { return safe.Code(text) }

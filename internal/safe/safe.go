@@ -36,6 +36,15 @@ func Name(name string) string {
 	return spelled.String()
 }
 
+// Names is Name for each of a list.
+func Names(names []string) []string {
+	spelled := make([]string, len(names))
+	for i, name := range names {
+		spelled[i] = Name(name)
+	}
+	return spelled
+}
+
 // Terminal keeps a text's lines and tabs, and drops every other control
 // character. A lone CR, which would overwrite its line, starts a new one.
 func Terminal(text string) string {

@@ -14,6 +14,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/msg"
+	"parecer/internal/safe"
 )
 
 //go:embed messages
@@ -63,7 +64,7 @@ func (c *Catalogue) Lookup(m msg.Message) (string, bool) {
 	area, key, _ := strings.Cut(m.ID, ".")
 	data := map[string]string{"Count": strconv.Itoa(m.Count)}
 	for _, arg := range m.Args {
-		data[arg.Name] = arg.Value
+		data[arg.Name] = shown(arg)
 	}
 	// Portuguese counts zero as singular by the book, and as plural in speech.
 	count := m.Count
@@ -73,6 +74,16 @@ func (c *Catalogue) Lookup(m msg.Message) (string, bool) {
 	// A text with no plural forms comes back along with an error about the missing form.
 	text, _ := c.area(area).Localize(&i18n.LocalizeConfig{MessageID: key, TemplateData: data, PluralCount: count})
 	return strings.TrimRight(text, "\n"), text != ""
+}
+
+// shown keeps an argument on its line, since a file's name may hold a line break
+// and then a CI command. Only the arguments named here are whole texts.
+func shown(arg msg.Arg) string {
+	switch arg.Name {
+	case "Text", "Output", "Why", "Lines":
+		return safe.Terminal(arg.Value)
+	}
+	return safe.Name(arg.Value)
 }
 
 func (c *Catalogue) area(name string) *i18n.Localizer {

@@ -7,15 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 	"sync"
-	"unicode"
 
 	"golang.org/x/term"
 
 	"parecer/internal/config"
 	"parecer/internal/msg"
+	"parecer/internal/safe"
 )
 
 // UI is the process's three streams and its language.
@@ -76,9 +77,19 @@ func (u *UI) Describe(err error) string {
 	case ours:
 		return u.Text(e.Message) + ": " + u.Describe(e.Cause)
 	case e.Cause != nil:
-		return u.Text(e.Message) + ": " + strings.TrimSpace(e.Cause.Error())
+		return u.Text(e.Message) + ": " + foreign(e.Cause)
 	}
 	return u.Text(e.Message)
+}
+
+// foreign gives the words of an error that is not ours. They may quote a file's
+// name, so no line of them starts where a line of ours would.
+func foreign(err error) string {
+	text := strings.TrimSpace(err.Error())
+	if _, aboutFile := errors.AsType[*fs.PathError](err); aboutFile {
+		return safe.Name(text)
+	}
+	return strings.ReplaceAll(safe.Terminal(text), "\n", "\n  | ")
 }
 
 // Hints translates the hints that go with a message.
@@ -147,14 +158,8 @@ func InGitHubActions() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
 // Plain takes out of a text whatever could steer a terminal, or a GitHub runner.
 func Plain(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, text)
 	if InGitHubActions() {
-		return strings.NewReplacer("::", ":\u200b:", "##[", "##\u200b[").Replace(text)
+		return safe.Log(safe.Terminal(text))
 	}
-	return text
+	return safe.Terminal(text)
 }
