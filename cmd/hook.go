@@ -9,6 +9,8 @@ import (
 
 	"parecer/hooks"
 	"parecer/internal/enforce"
+	"parecer/internal/followup"
+	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/ui"
 	"parecer/scaffold"
@@ -24,29 +26,55 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 	if asksForHelp(args) {
 		return c.Help()
 	}
-	if len(args) == 0 || !slices.Contains(hooks.Names(), args[0]) {
+	followsUp := len(args) == 3 && args[0] == followup.Hook
+	if !followsUp && (len(args) == 0 || !slices.Contains(hooks.Names(), args[0])) {
 		return msg.Usage(msg.HookUnknown())
 	}
 	repo, err := a.repository(c.Context())
 	if err != nil {
 		return err
 	}
-	call := hooks.Call{Name: args[0], Args: args[1:], Stdout: a.ui.Out, Stderr: a.ui.Err}
-	// Git leaves pre-push's stdout as the user's, where "git push --porcelain" has its own output.
-	a.ui.Out = a.ui.Err
 	gate := enforce.Enforcer{Repo: repo, Observer: narrator{a.ui}}
-	if call.Name == hooks.PreCommit {
-		return hooks.Dispatch(c.Context(), repo, call, func(ctx context.Context, call hooks.Call) error {
-			return gate.PreCommit(ctx, enforce.Commit{FilesHidden: call.FilesHidden, StaleShells: scaffold.Stale})
-		})
+	switch {
+	case followsUp:
+		return a.refMoved(c.Context(), gate, args[1], git.ID(args[2]))
+	case args[0] == hooks.PreCommit:
+		return a.reasonFirst(func() error { return a.preCommit(c.Context(), gate, args[1:]) })
 	}
+	return a.reasonFirst(func() error { return a.prePush(c.Context(), gate, args[1:]) })
+}
+
+func (a *app) preCommit(ctx context.Context, gate enforce.Enforcer, args []string) error {
+	// Git sends pre-commit's stdout to stderr.
+	a.ui.Out = a.ui.Err
+	call := hooks.Call{Name: hooks.PreCommit, Args: args, Stdout: a.ui.Err, Stderr: a.ui.Err}
+	return hooks.Dispatch(ctx, gate.Repo, call, func(ctx context.Context, call hooks.Call) error {
+		return gate.PreCommit(ctx, enforce.Commit{FilesHidden: call.FilesHidden, StaleShells: scaffold.Stale})
+	})
+}
+
+func (a *app) prePush(ctx context.Context, gate enforce.Enforcer, args []string) error {
 	if in, ok := a.ui.In.(io.Writer); ok && ui.IsTerminal(in) {
 		return msg.Usage(msg.HookBadInput())
 	}
-	if call.Stdin, err = io.ReadAll(a.ui.In); err != nil {
+	refs, err := io.ReadAll(a.ui.In)
+	if err != nil {
 		return err
 	}
-	return hooks.Dispatch(c.Context(), repo, call, func(ctx context.Context, call hooks.Call) error {
+	call := hooks.Call{Name: hooks.PrePush, Args: args, Stdin: refs, Stdout: a.ui.Out, Stderr: a.ui.Err}
+	// Git leaves pre-push's stdout as the user's, where "git push --porcelain" has its own output.
+	a.ui.Out = a.ui.Err
+	err = hooks.Dispatch(ctx, gate.Repo, call, func(ctx context.Context, call hooks.Call) error {
 		return gate.PrePush(ctx, append(call.Args, "")[0], string(call.Stdin))
 	})
+	a.rememberPush(ctx, gate.Repo, err)
+	return err
+}
+
+func (a *app) refMoved(ctx context.Context, gate enforce.Enforcer, ref string, to git.ID) error {
+	err := gate.RefMoved(ctx, ref, to)
+	if msg.Is(err, msg.PushNotSentID) {
+		a.rememberPush(ctx, gate.Repo, err) // git exits 0 all the same, and an editor then shows nothing
+	}
+	return err
 }

@@ -1,12 +1,17 @@
 package cmd
 
 import (
+	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/branch"
 	"parecer/internal/enforce"
+	"parecer/internal/git"
 	"parecer/internal/msg"
+	"parecer/internal/story"
 )
 
 func init() {
@@ -23,15 +28,43 @@ func (a *app) push(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	dryRun := slices.Contains(args, "--dry-run") || slices.Contains(args, "-n")
-	if err := (enforce.Enforcer{Repo: repo, Observer: narrator{a.ui}}).ReadyPush(c.Context(), args, dryRun); err != nil {
+	request := enforce.PushRequest{
+		Args:   slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--draft" }),
+		Draft:  slices.Contains(args, "--draft"),
+		DryRun: slices.Contains(args, "--dry-run") || slices.Contains(args, "-n"),
+		In:     a.ui.In, Out: a.ui.Out, Err: a.ui.Err,
+	}
+	if request.Draft {
+		if err := branch.RequirePerson(typed()); err != nil {
+			return err
+		}
+	}
+	pushed, err := enforce.Enforcer{Repo: repo, Observer: narrator{a.ui}}.Push(c.Context(), request)
+	if err != nil {
+		a.rememberPush(c.Context(), repo, err)
 		return err
 	}
-	pushed, err := repo.Push(c.Context(), args, a.ui.In, a.ui.Out, a.ui.Err)
-	if err == nil && !pushed {
+	if !pushed {
 		return exit(msg.ExitBlocked)
 	}
-	return err
+	if request.Draft && !request.DryRun {
+		a.ui.Say(msg.PushDrafted())
+	}
+	return nil
+}
+
+// rememberPush keeps a push's refusal for status to repeat, and forgets it once a push passes.
+func (a *app) rememberPush(ctx context.Context, repo *git.Repo, refusal error) {
+	switch {
+	case refusal == nil:
+		story.ForgetRefusal(repo)
+	case ctx.Err() != nil, msg.Is(refusal, msg.HooksProbedID), msg.Is(refusal, msg.HooksRefusedAboveID):
+		// An interruption and doctor's probe refuse nothing, and a hook that repeats another's answer has no reason to add.
+	default:
+		var text strings.Builder
+		a.failTo(&text, refusal)
+		story.RememberRefusal(ctx, repo, strings.TrimSpace(text.String()))
+	}
 }
 
 // asksForHelp serves the commands that leave their flags to another program.

@@ -184,7 +184,26 @@ func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, c Commi
 	if c.FilesHidden {
 		return msg.Blocked(msg.GateFilesHidden(req.Command()))
 	}
-	return e.review(ctx, req)
+	if err := e.review(ctx, req); err != nil {
+		return err
+	}
+	return e.stillStaged(ctx, state)
+}
+
+// stillStaged refuses a commit that is no longer the one judged. Git reads the
+// branch and the index again after the hook, and a review takes minutes.
+func (e Enforcer) stillStaged(ctx context.Context, state *branch.State) error {
+	if err := e.stayed(ctx, git.Position{Branch: state.Branch, Head: state.Head}); err != nil {
+		return err
+	}
+	staged, err := e.Repo.Staged(ctx)
+	if err != nil {
+		return err
+	}
+	if staged != state.Tree.ID {
+		return msg.Blocked(msg.PushRestaged())
+	}
+	return nil
 }
 
 // ticked lists the numbers of the tasks that the commit ticks.

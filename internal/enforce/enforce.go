@@ -3,8 +3,10 @@ package enforce
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path"
+	"strings"
 
 	"parecer/internal/branch"
 	"parecer/internal/config"
@@ -55,7 +57,15 @@ func (e Enforcer) review(ctx context.Context, req review.Request) error {
 		return err
 	}
 	e.Show(outcome)
-	return outcome.Refusal()
+	refusal, refused := errors.AsType[*msg.Error](outcome.Refusal())
+	if !refused {
+		return nil
+	}
+	// An editor shows the error alone, so it names the first finding too.
+	if blocking := outcome.Verdict.Blocking(); len(blocking) > 0 {
+		return refusal.Because(errors.New(strings.TrimPrefix(blocking[0].Place()+": "+blocking[0].Problem, ": ")))
+	}
+	return refusal
 }
 
 // restore puts deleted records back on disk, and gives their paths.
@@ -89,4 +99,21 @@ func noSpec(state *branch.State) error {
 		return msg.Blocked(msg.GateSpecNotApproved(path.Join(story.Folder, gate.SpecFile)))
 	}
 	return msg.Blocked(msg.GateNoSpec(state.Branch, branch.NewSpecCommand(state.Branch)))
+}
+
+// stayed refuses once the work tree has left the branch or the commit that a review began on.
+func (e Enforcer) stayed(ctx context.Context, began git.Position) error {
+	now, err := e.Repo.Position(ctx)
+	if err != nil {
+		return err
+	}
+	switch {
+	case now == began:
+		return nil
+	case began.Branch == "":
+		return msg.Blocked(msg.PushMoved("HEAD"))
+	case now.Branch != began.Branch:
+		return msg.Blocked(msg.PushSwitched(began.Branch))
+	}
+	return msg.Blocked(msg.PushMoved(began.Branch))
 }

@@ -2,13 +2,13 @@ package enforce
 
 import (
 	"context"
-	"errors"
 	"path"
 	"slices"
 	"strings"
 
 	"parecer/internal/branch"
 	"parecer/internal/config"
+	"parecer/internal/followup"
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
@@ -16,121 +16,80 @@ import (
 	"parecer/internal/review"
 )
 
-// update is one ref of a push.
-type update struct {
-	local  string // as the user named it
-	object git.ID // "" for a deletion
-	ref    string // the remote's
-	was    git.ID // what the remote has, where that is known
-	forced bool
-}
-
-// branch is "" for a tag or any other ref.
-func (u update) branch() string {
-	if name, ok := strings.CutPrefix(u.ref, "refs/heads/"); ok {
-		return name
-	}
-	return ""
-}
-
 // push is one push being judged.
 type push struct {
 	Enforcer
 	here    *branch.Project // under the work tree's settings
+	at      git.Position    // where the work tree must still be when records are committed, or the push is made
 	remote  string
 	updates []update
 	inHook  bool
 	dryRun  bool // call no model, and commit nothing
 
-	recorded bool // records were committed, so the pushed commit is out of date
+	records []string // the files to commit, once every ref has passed
+	lacking []update // the refs whose pushed commit lacks them
 }
 
 // PrePush judges each ref that git names on the hook's stdin.
 func (e Enforcer) PrePush(ctx context.Context, remote string, stdin string) error {
+	followup.Tidy(e.Repo)
 	updates, err := parseUpdates(stdin)
-	if err != nil || len(updates) == 0 {
-		return err
-	}
-	s := push{Enforcer: e, remote: remote, updates: updates, inHook: true}
-	if err := s.judgeAll(ctx); err != nil || !s.recorded {
-		return err
-	}
-	return msg.Blocked(msg.PushAgain())
-}
-
-func parseUpdates(stdin string) ([]update, error) {
-	id := func(text string) git.ID {
-		if strings.Trim(text, "0") == "" {
-			return ""
-		}
-		return git.ID(text)
-	}
-	var updates []update
-	for line := range strings.Lines(stdin) {
-		// The local side is as typed, and "HEAD@{1 day ago}" has spaces.
-		switch f := strings.Fields(line); {
-		case len(f) >= 4:
-			n := len(f) - 3
-			updates = append(updates, update{local: strings.Join(f[:n], " "), object: id(f[n]), ref: f[n+1], was: id(f[n+2])})
-		case len(f) > 0:
-			return nil, msg.Usage(msg.HookBadInput())
-		}
-	}
-	return updates, nil
-}
-
-// ReadyPush does what "git push args" needs before the hook would let it through.
-func (e Enforcer) ReadyPush(ctx context.Context, args []string, dryRun bool) error {
-	remotes, err := e.Repo.Remotes(ctx)
 	if err != nil {
 		return err
 	}
-	planned, err := e.Repo.PlanPush(ctx, args)
-	if msg.Is(err, msg.GitFailedID) && len(remotes) == 0 {
-		return msg.Usage(msg.PushNoRemote())
-	} else if msg.Is(err, msg.GitFailedID) {
-		return msg.Blocked(msg.PushRefused()).With(msg.UiText(errors.Unwrap(err).Error()))
-	} else if err != nil {
+	s := push{Enforcer: e, remote: remote, updates: slices.DeleteFunc(updates, e.isDraft), inHook: true}
+	if len(s.updates) == 0 {
+		return nil
+	}
+	if err := s.begin(ctx); err != nil {
 		return err
 	}
-	s := push{Enforcer: e, dryRun: dryRun}
-	if i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(remotes, arg) }); i >= 0 {
-		s.remote = args[i]
+	if err := s.judgeAll(ctx); err != nil {
+		return err
 	}
-	for _, plan := range planned {
-		u := update{local: plan.From, object: git.ID(plan.From), ref: plan.To, forced: plan.Forced}
-		if plan.UpToDate && u.branch() == "" {
-			continue
-		}
-		s.updates = append(s.updates, u)
+	if len(s.records) == 0 {
+		return nil
 	}
-	return s.judgeAll(ctx)
+	pushed := s.at.Head
+	if err := s.commitRecords(ctx); err != nil {
+		return err
+	}
+	return s.sendRecordsNext(ctx, pushed)
+}
+
+// begin reads the settings and the branches, and binds the push to what is checked out now.
+func (s *push) begin(ctx context.Context) (err error) {
+	s.here, err = s.open(ctx, s.remote)
+	if err != nil {
+		return err
+	}
+	s.at.Branch, s.at.Head, err = s.here.Head(ctx)
+	return err
 }
 
 // judgeAll leaves the checked-out branch for last, so that no model is paid for a push that another ref will stop.
-func (s *push) judgeAll(ctx context.Context) (err error) {
-	if s.here, err = s.open(ctx, s.remote); err != nil {
-		return err
-	}
-	branchName, head, err := s.here.Head(ctx)
-	if err != nil {
-		return err
-	}
+func (s *push) judgeAll(ctx context.Context) error {
 	for _, own := range []bool{false, true} {
 		for _, u := range s.updates {
 			commit, err := s.commitOf(ctx, u)
 			if err != nil {
 				return err
 			}
-			checkedOut := commit == head && (u.local == "HEAD" || u.local == "refs/heads/"+branchName)
-			if own == (checkedOut && u.branch() != "") {
-				if err := s.judge(ctx, u, commit, own); err != nil {
-					return err
-				}
+			if own != s.isCheckedOut(u, commit) {
+				continue
+			}
+			if err := s.judge(ctx, u, commit, own); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+// isCheckedOut reports whether an update sends the checked-out commit to a branch. Only that one can be given records.
+func (s *push) isCheckedOut(u update, commit git.ID) bool {
+	named := u.local == "HEAD" || u.local == "refs/heads/"+s.at.Branch
+	return named && commit == s.at.Head && u.branch() != ""
 }
 
 func (s *push) commitOf(ctx context.Context, u update) (git.ID, error) {
@@ -226,7 +185,7 @@ func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own
 	case a.Decision == gate.NoSpec:
 		return noSpec(state)
 	case own && !s.dryRun && (!whole || !s.inHook):
-		return s.complete(ctx, state, damage)
+		return s.complete(ctx, u, state, damage)
 	case whole:
 		return nil
 	}
@@ -252,8 +211,8 @@ func refusalFor(u update, a assessment, damage branch.Damage) error {
 	}
 }
 
-// complete runs the missing rounds and commits the records alone.
-func (s *push) complete(ctx context.Context, state *branch.State, damage branch.Damage) error {
+// complete runs the missing rounds, and notes the records that the pushed commit lacks.
+func (s *push) complete(ctx context.Context, u update, state *branch.State, damage branch.Damage) error {
 	paths, err := s.restore(ctx, state, damage.Lost)
 	if err != nil {
 		return err
@@ -280,11 +239,29 @@ func (s *push) complete(ctx context.Context, state *branch.State, damage branch.
 		}
 		paths = append(paths, pending...)
 	}
-	if len(paths) == 0 {
+	if len(paths) > 0 {
+		s.records, s.lacking = append(s.records, paths...), append(s.lacking, u)
+	}
+	return nil
+}
+
+// commitRecords commits the records alone, on the commit that was judged and on no other.
+func (s *push) commitRecords(ctx context.Context) (err error) {
+	if len(s.records) == 0 {
 		return nil
 	}
-	s.recorded = true
-	return s.Repo.CommitPaths(ctx, s.Text(msg.PushCommitMessage()), paths)
+	if err := s.stayed(ctx, s.at); err != nil {
+		return err
+	}
+	if len(s.Repo.Merging()) > 0 {
+		return msg.Blocked(msg.PushMerging())
+	}
+	if err := s.Repo.CommitPaths(ctx, s.Text(msg.PushCommitMessage()), s.records); err != nil {
+		return err
+	}
+	now, err := s.Repo.Position(ctx)
+	s.at.Head = now.Head
+	return err
 }
 
 func (s *push) runMissing(ctx context.Context, state *branch.State) (assessment, error) {
@@ -302,6 +279,10 @@ func (s *push) runMissing(ctx context.Context, state *branch.State) (assessment,
 			return a, msg.Blocked(msg.PushUnreviewed(state.Branch, "parecer status"))
 		}
 		req.Kind = kind
+		// Nothing is paid for content that the person has left since the last round.
+		if err := s.stayed(ctx, s.at); err != nil {
+			return a, err
+		}
 		if err := s.review(ctx, req); err != nil {
 			return a, err
 		}

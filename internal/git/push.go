@@ -33,9 +33,9 @@ func (r *Repo) PlanPush(ctx context.Context, args []string) ([]Update, error) {
 	return updates, err
 }
 
-// Push runs "git push" on the user's terminal and reports whether it succeeded.
-func (r *Repo) Push(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) (bool, error) {
-	cmd := r.command(slices.Concat(pushCommand, args))
+// Push runs "git push" on the user's terminal, with more variables for its hooks, and reports whether it succeeded.
+func (r *Repo) Push(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer, env ...string) (bool, error) {
+	cmd := r.command(slices.Concat(pushCommand, args), env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, errOut
 	result, err := proc.Run(ctx, cmd)
 	return err == nil && result.Code == 0, err

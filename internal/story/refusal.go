@@ -1,0 +1,80 @@
+package story
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"parecer/internal/config"
+	"parecer/internal/disk"
+	"parecer/internal/gate"
+	"parecer/internal/git"
+)
+
+// refusalFile, in the work tree's private folder, has the last refusal of a push, under a line
+// that digests its circumstances. VS Code shows nothing of a refused push, so status repeats it.
+const refusalFile = "last-refusal"
+
+// RememberRefusal keeps what a refused push said. It is a courtesy, and its failure is not reported.
+func RememberRefusal(ctx context.Context, repo *git.Repo, text string) {
+	refs, err := repo.Refs(ctx)
+	if err != nil {
+		return
+	}
+	private, err := disk.Create(repo.StateDir())
+	if err != nil {
+		return
+	}
+	defer private.Close()
+	_ = private.Write(refusalFile, []byte(circumstances(repo, refs)+"\n"+text), 0o666)
+}
+
+// ForgetRefusal is for a push that the gate has passed.
+func ForgetRefusal(repo *git.Repo) { _ = os.Remove(filepath.Join(repo.StateDir(), refusalFile)) }
+
+// lastRefusal is what the last push was told, while nothing that could change the answer has changed; else "".
+func lastRefusal(repo *git.Repo, refs []git.Ref) string {
+	data, err := os.ReadFile(filepath.Join(repo.StateDir(), refusalFile))
+	if err != nil {
+		return ""
+	}
+	then, text, _ := strings.Cut(string(data), "\n")
+	if then != circumstances(repo, refs) {
+		return ""
+	}
+	return text
+}
+
+// circumstances digests what a push's answer rests on: the local branches, the
+// remotes' copies of the checked-out one, the settings, and the records on disk.
+func circumstances(repo *git.Repo, refs []git.Ref) string {
+	sum := sha256.New()
+	current := ""
+	for _, ref := range refs { // local branches come first
+		name, local := strings.CutPrefix(ref.Name, "refs/heads/")
+		if ref.Current {
+			current = name
+		}
+		if local || strings.HasSuffix(ref.Name, "/"+current) {
+			_, _ = fmt.Fprintln(sum, ref.Name, ref.ID, ref.Current)
+		}
+	}
+	work := os.DirFS(repo.Root)
+	for _, file := range []string{config.Path, config.LocalPath} {
+		data, _ := disk.Read(work, file)
+		_, _ = sum.Write(data)
+	}
+	// Records only ever grow, so their names and sizes tell of a new round or decision.
+	records, _ := fs.Glob(work, path.Join(gate.Specs, "*", gate.Reviews, "*", "*.toml"))
+	for _, file := range records {
+		if info, err := fs.Stat(work, file); err == nil {
+			_, _ = fmt.Fprintln(sum, file, info.Size())
+		}
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil))
+}
