@@ -1,0 +1,45 @@
+package cmd
+
+import (
+	"os"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func init() {
+	scriptCommands["work"] = newWork
+	scriptCommands["synced"] = synced
+	scriptCommands["meanwhile"] = meanwhile
+	scriptCommands["program"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		writeLines(ts, os.O_TRUNC, append([]string{args[0], "#!/bin/sh"}, args[1:]...))
+		ts.Check(os.Chmod(ts.MkAbs(args[0]), 0o755))
+	}
+}
+
+// work NAME commits NAME.js, which no round has seen.
+func newWork(ts *testscript.TestScript, _ bool, args []string) {
+	writeLines(ts, os.O_TRUNC, []string{args[0] + ".js", args[0] + "()"})
+	commitAll(ts, false, args)
+}
+
+// synced BRANCH checks that HEAD, the tracking ref and the remote's branch are one commit, whose
+// records pass verify, and that no hook is left waiting.
+func synced(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("git", "rev-parse", "HEAD", "refs/remotes/origin/"+args[0]))
+	ids := strings.Fields(ts.ReadFile("stdout"))
+	ts.Check(ts.Exec("git", "ls-remote", "origin", "refs/heads/"+args[0]))
+	if remote := ts.ReadFile("stdout"); ids[0] != ids[1] || !strings.HasPrefix(remote, ids[0]) {
+		ts.Fatalf("HEAD is %s, the tracking ref %s, and the remote has %s", ids[0], ids[1], remote)
+	}
+	ts.Check(ts.Exec("parecer", "verify"))
+	ts.Check(ts.Exec("sh", "-c", `! test -e "$(git rev-parse --git-path hooks/reference-transaction)"`))
+}
+
+// meanwhile SCRIPT has a person run SCRIPT in $WORK/repo while the next reviewer is at work.
+func meanwhile(ts *testscript.TestScript, _ bool, args []string) {
+	const reviewer = `["sh", "-c", 'if mv "$FAKE/meanwhile" "$FAKE/started" 2>/dev/null; then sh -e "$FAKE/started" >&2 </dev/null || exit; fi; exec fake-reviewer fake']`
+	settings := strings.Replace(fakeConfig, `["fake-reviewer", "fake"]`, reviewer, 1)
+	writeLines(ts, os.O_TRUNC, []string{".agents/config.local.toml", settings})
+	writeLines(ts, os.O_TRUNC, []string{ts.Getenv("FAKE") + "/meanwhile", "unset PARECER_ROLE", "cd '" + ts.MkAbs(".") + "'", args[0]})
+}
