@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"parecer/internal/config"
+	"parecer/internal/followup"
 	"parecer/internal/git"
 	"parecer/internal/hookmanager"
 	"parecer/internal/msg"
@@ -63,6 +64,7 @@ func Uninstall(ctx context.Context, repo *git.Repo) ([]msg.Message, error) {
 	p.endRedirect(local)
 	p.remove(msg.Message{}, filepath.Dir(launcherPath(p.repo)))
 	p.steps = append(p.steps, step{do: func(context.Context) error { return hookmanager.Hold(repo, nil) }})
+	p.steps = append(p.steps, step{do: func(context.Context) error { return followup.Clear(repo) }})
 	return p.apply(ctx)
 }
 

@@ -54,7 +54,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 		return err
 	}
 	if !free {
-		if err := checkPlace(state, changes); err != nil {
+		if err := checkPlace(ctx, state, changes); err != nil {
 			return err
 		}
 	}
@@ -87,9 +87,9 @@ func isFree(ctx context.Context, state *branch.State, changes []diff.Change) (bo
 }
 
 // checkPlace refuses work on a branch that may not have it.
-func checkPlace(state *branch.State, changes []diff.Change) error {
+func checkPlace(ctx context.Context, state *branch.State, changes []diff.Change) error {
 	if state.IsProtected(state.Branch) {
-		return msg.Blocked(msg.GateProtectedCommit(state.Branch))
+		return msg.Blocked(msg.GateProtectedCommit(state.Branch)).Because(unfit(ctx, state, changes))
 	}
 	if !state.NeedsSpec(state.Branch) || !state.Paths.Content(changes).HasCode {
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"parecer/internal/branch"
 	"parecer/internal/config"
+	"parecer/internal/diff"
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
@@ -116,4 +117,18 @@ func (e Enforcer) stayed(ctx context.Context, began git.Position) error {
 		return msg.Blocked(msg.PushSwitched(began.Branch))
 	}
 	return msg.Blocked(msg.PushMoved(began.Branch))
+}
+
+// unfit names the first file that keeps these changes off a protected branch; nil where no file does.
+func unfit(ctx context.Context, state *branch.State, changes []diff.Change) error {
+	for _, change := range changes {
+		fits, err := state.FitsShared(ctx, []diff.Change{change})
+		if err != nil {
+			return err
+		}
+		if !fits {
+			return msg.Blocked(msg.PushUnfit(change.Path))
+		}
+	}
+	return nil
 }

@@ -128,7 +128,7 @@ func (s *push) judge(ctx context.Context, u update, commit git.ID, own bool) err
 		return err
 	}
 	if protected {
-		return msg.Blocked(msg.GateProtectedPush(branchName))
+		return msg.Blocked(msg.GateProtectedPush(branchName)).Because(unfit(ctx, state, state.Changes))
 	}
 	return s.judgeWork(ctx, u, state, own)
 }

@@ -141,6 +141,11 @@ func PushUnaudited(branch string, command string) Message {
 	return Message{ID: "push.unaudited", Args: []Arg{{"Branch", branch}, {"Command", command}}}
 }
 
+const PushUnfitID ID = "push.unfit"
+
+// PushUnfit says: {{.Path}} needs a review
+func PushUnfit(path string) Message { return Message{ID: "push.unfit", Args: []Arg{{"Path", path}}} }
+
 const PushUnreviewedID ID = "push.unreviewed"
 
 // PushUnreviewed says: {{.Branch}} has work that no committed passing review covers

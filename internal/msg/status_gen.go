@@ -37,6 +37,21 @@ func StatusNext(command string) Message {
 	return Message{ID: "status.next", Args: []Arg{{"Command", command}}}
 }
 
+const StatusRefusedID ID = "status.refused"
+
+// StatusRefused says: The last push was refused:
+func StatusRefused() Message { return Message{ID: "status.refused"} }
+
+const StatusRemoteID ID = "status.remote"
+
+// StatusRemote says: Remote
+func StatusRemote() Message { return Message{ID: "status.remote"} }
+
+const StatusRemoteDraftID ID = "status.remote-draft"
+
+// StatusRemoteDraft says: holds a draft: work with no review record
+func StatusRemoteDraft() Message { return Message{ID: "status.remote-draft"} }
+
 const StatusReviewID ID = "status.review"
 
 // StatusReview says: Review
@@ -68,6 +83,16 @@ const StatusUnreviewedID ID = "status.unreviewed"
 
 // StatusUnreviewed says: there is unreviewed work
 func StatusUnreviewed() Message { return Message{ID: "status.unreviewed"} }
+
+const StatusWaiversID ID = "status.waivers"
+
+// StatusWaivers says: Waivers
+func StatusWaivers() Message { return Message{ID: "status.waivers"} }
+
+const StatusWaiversOpenID ID = "status.waivers-open"
+
+// StatusWaiversOpen says: {{.Count}} not yet reviewed; "parecer review --waived" settles them
+func StatusWaiversOpen(count int) Message { return Message{ID: "status.waivers-open", Count: count} }
 
 const StatusWhyApproveSpecID ID = "status.why-approve-spec"
 
@@ -168,6 +193,11 @@ const StatusWhyTriageID ID = "status.why-triage"
 
 // StatusWhyTriage says: Decide on each finding: accept and fix it, or reject it with a reason.
 func StatusWhyTriage() Message { return Message{ID: "status.why-triage"} }
+
+const StatusWhyUnsentID ID = "status.why-unsent"
+
+// StatusWhyUnsent says: The remote has this work and not its review record, so CI blocks it.
+func StatusWhyUnsent() Message { return Message{ID: "status.why-unsent"} }
 
 const StatusWhyUpkeepID ID = "status.why-upkeep"
 

@@ -37,6 +37,9 @@ type Status struct {
 	Reviewed       bool
 	Used, Cap      int              // failed rounds since the last pass
 	Findings       []verdict.Merged // those that block
+	WaiversOpen    int
+	Draft          bool   // the remote holds work of this branch that its records do not cover
+	Refusal        string // what the last push was told, while that still holds
 	Step           Step
 	Why            msg.Message
 	Next           string
@@ -53,6 +56,10 @@ type StatusJSON struct {
 	Findings []FindingJSON `json:"findings"`
 	Step     Step          `json:"step"`
 	Next     string        `json:"next"`
+
+	WaiversOpen int    `json:"waivers_open"`
+	Draft       bool   `json:"draft"`
+	Refusal     string `json:"refusal,omitempty"`
 }
 
 type specJSON struct {
@@ -76,6 +83,7 @@ func (s Status) JSON() StatusJSON {
 	out := StatusJSON{
 		Branch: s.Branch, Folder: s.Folder, Reviewed: s.Reviewed, Rounds: roundsJSON{s.Used, s.Cap},
 		Findings: FindingsJSON(s.Findings), Step: s.Step, Next: s.Next,
+		WaiversOpen: s.WaiversOpen, Draft: s.Draft, Refusal: s.Refusal,
 	}
 	if s.Spec != nil {
 		out.Spec = &specJSON{s.Spec.Approved, len(s.Spec.Criteria)}
@@ -117,6 +125,15 @@ func (s Status) Text(t msg.Translator) string {
 	if s.Step != StepSetup && s.Step != StepNewSpec {
 		row(msg.StatusReview(), s.reviewLine(p))
 		b.WriteString(Findings(s.Findings, t))
+	}
+	if s.WaiversOpen > 0 {
+		row(msg.StatusWaivers(), t(msg.StatusWaiversOpen(s.WaiversOpen)))
+	}
+	if s.Draft {
+		row(msg.StatusRemote(), t(msg.StatusRemoteDraft()))
+	}
+	if s.Refusal != "" {
+		fmt.Fprintf(&b, "\n%s\n  %s\n", t(msg.StatusRefused()), strings.ReplaceAll(s.Refusal, "\n", "\n  "))
 	}
 	fmt.Fprintf(&b, "\n%s\n%s", p.say(s.Why), p.say(msg.StatusNext(s.Next)))
 	return b.String()

@@ -26,8 +26,12 @@ func Status(ctx context.Context, p *branch.Project, setup Setup) (render.Status,
 		if err := s.read(ctx); err != nil {
 			return render.Status{}, err
 		}
+		if err := s.readRemote(ctx); err != nil {
+			return render.Status{}, err
+		}
 	}
-	for _, rule := range []func(context.Context) (*move, error){s.setUp, s.start, s.repair, s.build, s.deliver} {
+	s.Refusal = lastRefusal(p.Repo, p.Refs)
+	for _, rule := range []func(context.Context) (*move, error){s.setUp, s.resend, s.start, s.repair, s.build, s.deliver} {
 		next, err := rule(ctx)
 		if err != nil {
 			return render.Status{}, err
@@ -50,6 +54,7 @@ type standing struct {
 	covering *record.Round
 	failed   *record.Round // the latest round, where it did not pass
 	capped   bool
+	unsent   bool // the remote has the reviewed work, and not its records
 }
 
 func (s *standing) read(ctx context.Context) (err error) {
@@ -62,6 +67,11 @@ func (s *standing) read(ctx context.Context) (err error) {
 		return err
 	}
 	s.Status.Reviewed = s.Status.Reviewed || s.covering != nil
+	fresh, err := state.Fresh(ctx, "")
+	if err != nil {
+		return err
+	}
+	s.WaiversOpen = len(verdict.OpenWaivers(fresh, state.Config.Gate.BlockOn))
 	latest, err := state.Latest(ctx)
 	if err != nil {
 		return err
