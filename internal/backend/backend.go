@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"parecer/internal/config"
 	"parecer/internal/msg"
@@ -29,6 +30,11 @@ type Request struct {
 	Kind   record.Kind
 	Prompt string
 	Dir    string // the disposable copy of the reviewed files
+
+	// Timeout bounds the call, with its retries and their pauses. It does not run while the request waits for its turn.
+	Timeout time.Duration
+	// Waiting, if set, is told of each wait and of its end.
+	Waiting func(msg.Message)
 }
 
 // Reply is a model's whole answer, in its own words.
@@ -44,7 +50,11 @@ type Backend struct {
 	Model    string // empty when the tool chooses
 	MaxInput int    // the prompt budget, in bytes
 	OwnCopy  bool   // it may be able to write, so it must not share a copy
+	HasTools bool   // it can read the copy; an endpoint sees the prompt alone
+	Kind     record.ReviewerKind
+	Host     string // of an endpoint, with its port
 
+	limits limits
 	stated string // the family that the configuration gives, which outranks a model's name
 	via    transport
 }
@@ -60,11 +70,12 @@ type transport interface {
 // settings give one, otherwise a built-in tool. root is the real repository.
 func New(name string, settings config.Backend, root string) (*Backend, error) {
 	b := &Backend{
-		Name: name, Model: settings.Model, MaxInput: settings.MaxInput,
+		Name: name, Model: settings.Model, MaxInput: settings.MaxInput, limits: limits{}.with(settings),
 		stated: cmp.Or(tool.FamilyOf(settings.Family), strings.ToLower(strings.TrimSpace(settings.Family))),
 	}
 	var err error
 	t, builtIn := tool.OfBackend(name)
+	_, isService := ServiceNamed(name)
 	switch {
 	case len(settings.Command) > 0:
 		b.useCommand(settings.Command, root)
@@ -72,6 +83,8 @@ func New(name string, settings config.Backend, root string) (*Backend, error) {
 		err = b.useEndpoint(settings)
 	case builtIn:
 		err = b.useTool(t)
+	case isService:
+		err = msg.Usage(msg.ReviewerNotAdded(name))
 	default:
 		err = msg.Usage(msg.ReviewerUnknown(builtInNames(), name))
 	}
@@ -111,10 +124,11 @@ func (b *Backend) Check(ctx context.Context) error {
 
 // Run asks one question, until ctx ends. Its error is a *Failure.
 func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
-	reply, err := b.via.ask(ctx, r)
-	switch {
-	case err != nil:
+	reply, err := b.takeTurn(ctx, r)
+	if err != nil {
 		return Reply{}, failureOf(ctx, err)
+	}
+	switch {
 	case len(reply.Text) > MaxReply:
 		return Reply{}, flooded()
 	case strings.TrimSpace(reply.Text) == "":
@@ -130,6 +144,11 @@ type Failure struct {
 	Class  record.Class
 	Detail string      // the back end's own words, on one short line; may be empty
 	Advice msg.Message // what we know and what to do; its ID may be empty
+
+	passing bool // the same request may be answered later
+	stated  bool // the service said how long to wait
+	wait    time.Duration
+	crowded bool // the request may fit when no other is running
 }
 
 func (f *Failure) Error() string {

@@ -7,12 +7,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"parecer/internal/msg"
 )
 
 type chatRequest struct {
 	Model    string        `json:"model"`
 	Messages []chatMessage `json:"messages"`
 	Stream   bool          `json:"stream"`
+
+	MaxTokens           int `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int `json:"max_completion_tokens,omitempty"`
 }
 
 type chatMessage struct {
@@ -47,6 +52,9 @@ func (c completion) reply(prompt string) (Reply, error) {
 	if !slices.Contains([]string{"", "stop", "eos", "end_turn"}, strings.ToLower(choice.FinishReason)) {
 		failure := cutOff()
 		failure.Detail = oneLine("finish_reason: " + choice.FinishReason)
+		if strings.EqualFold(choice.FinishReason, "length") {
+			failure.Advice = msg.ReviewerCutOffLength()
+		}
 		return Reply{}, failure
 	}
 	return Reply{Text: string(choice.Message.Content), Model: c.Model, InputTokens: c.Usage.Prompt, OutputTokens: c.Usage.Completion}, nil
@@ -68,8 +76,9 @@ func (c *content) UnmarshalJSON(data []byte) error {
 
 // serviceError is an error sent as a string, or as an object whose code is a number or a word.
 type serviceError struct {
-	Message string
-	Code    json.RawMessage
+	Message  string
+	Code     json.RawMessage
+	Metadata json.RawMessage
 }
 
 func (e *serviceError) UnmarshalJSON(data []byte) error {
@@ -83,6 +92,13 @@ func (e *serviceError) UnmarshalJSON(data []byte) error {
 func (e *serviceError) status() int {
 	status, _ := strconv.Atoi(strings.Trim(string(e.Code), `"`))
 	return status
+}
+
+// upstream is the reason that OpenRouter passes on from a provider, under a message that says nothing.
+func (e *serviceError) upstream() string {
+	var metadata struct{ Raw string }
+	_ = json.Unmarshal(e.Metadata, &metadata) // in any other shape it has no words to show
+	return metadata.Raw
 }
 
 // errorIn finds the error in a body, which Google wraps in a list.

@@ -29,7 +29,7 @@ var commonSymptoms = sync.OnceValue(func() []tool.Symptom {
 			`(invalid|incorrect|missing|no).(x-)?api.?key|api.?key.(is.)?(not.valid|invalid|missing|expired)|valid api key`),
 		symptom(record.Quota, status+`402\b|insufficient.(quota|credit|balance)|per.?day|\b(TPD|RPD|daily)\b|limit: 0\b|`+
 			`credits? balance|usage.limits?|spend limit`),
-		symptom(record.RateLimit, `per.?min|\b(TPM|RPM)\b|retry in \d|rate.?limit|too many requests|overloaded|capacity`),
+		symptom(record.RateLimit, `per.?min|\b(TPM|RPM)\b|retry in \d|rate.?limit|too many requests|overloaded|capacity|high demand`),
 		symptom(record.Quota, `(exceeded|no|out of)( your current)? quota|quota.(exceeded|reached|exhausted)`),
 		symptom(record.RateLimit, status+`(429|529)\b|RESOURCE_EXHAUSTED`),
 		symptom(record.Login, status+`403\b`),

@@ -44,7 +44,8 @@ func (b *Backend) useTool(t tool.Tool) error {
 	if spec.NeedsModel {
 		c.model = b.Model
 	}
-	b.via, b.Family, b.OwnCopy = c, t.Family, spec.OwnCopy
+	b.via, b.Kind, b.HasTools = c, record.ByTool, true
+	b.Family, b.OwnCopy = t.Family, spec.OwnCopy
 	b.MaxInput = cmp.Or(b.MaxInput, spec.MaxInput)
 	if spec.CutsAt > 0 {
 		b.MaxInput = min(b.MaxInput, spec.CutsAt)

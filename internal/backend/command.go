@@ -25,7 +25,8 @@ type command struct {
 }
 
 func (b *Backend) useCommand(words []string, root string) {
-	b.via, b.OwnCopy = command{words, root}, true
+	b.via, b.Kind = command{words, root}, record.ByCommand
+	b.OwnCopy, b.HasTools = true, true
 	b.MaxInput = cmp.Or(b.MaxInput, commandMaxInput)
 }
 

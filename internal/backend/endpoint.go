@@ -8,127 +8,151 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
-	"regexp"
-	"strings"
+	"sync/atomic"
 	"time"
 
 	"parecer/internal/config"
+	"parecer/internal/debug"
 	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
 const (
-	maxBody = 8 * MaxReply // JSON escapes, and a model's reasoning, come on top of the reply
-	// maxDelay is the longest pause that a rate limit may ask for before the next back end is better.
-	maxDelay = 20 * time.Second
+	maxBody          = 8 * MaxReply // JSON escapes, and a model's reasoning, come on top of the reply
+	endpointMaxInput = 200_000
 )
 
 // endpoint is an OpenAI-compatible HTTP service. The model gets no tools: one request is one review.
 type endpoint struct {
-	base          *url.URL
-	model, keyEnv string
+	base    *url.URL
+	model   string
+	service Service // empty for one that we do not know
+	limits  limits
+	key     *credential
+	client  http.Client
+
+	// newLimitName is set once the service has refused max_tokens, as OpenAI's reasoning models do.
+	// Others refuse its newer name, so there is none that suits all.
+	newLimitName atomic.Bool
+	unlisted     atomic.Bool // the last check did not find the model
+}
+
+func newEndpoint(name string, settings config.Backend) (*endpoint, error) {
+	base, ok := ParseAddress(settings.BaseURL)
+	if !ok {
+		return nil, msg.Usage(msg.ReviewerBadUrl(name))
+	}
+	service, _ := ServiceOf(name, base)
+	return &endpoint{
+		base: base, model: settings.Model, service: service,
+		limits: service.limitsFor(settings).with(settings),
+		key:    newCredential(name, base, settings.KeyEnv, service),
+		// A redirect would send the code, and the key, to a place that the user did not name.
+		client: http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+	}, nil
 }
 
 func (b *Backend) useEndpoint(settings config.Backend) error {
-	base, err := url.Parse(strings.TrimSuffix(strings.TrimRight(settings.BaseURL, "/"), "/chat/completions"))
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return msg.Usage(msg.ReviewerBadUrl(b.Name))
+	e, err := newEndpoint(b.Name, settings)
+	if err != nil {
+		return err
 	}
 	if settings.Model == "" {
 		return msg.Usage(msg.ReviewerEndpointModel(b.Name))
 	}
-	b.via = endpoint{base, settings.Model, settings.KeyEnv}
-	b.MaxInput = cmp.Or(b.MaxInput, usualBudget(base))
+	b.via, b.limits, b.Host, b.Kind = e, e.limits, e.base.Host, record.ByEndpoint
+	if isLocal(e.base) {
+		b.Kind = record.ByLocalEndpoint
+	}
+	b.MaxInput = cmp.Or(b.MaxInput, e.limits.fit(cmp.Or(e.service.maxInput, endpointMaxInput)))
 	return nil
 }
 
-func usualBudget(base *url.URL) int {
-	switch {
-	case base.Hostname() == "api.groq.com":
-		return 18_000 // the free plan takes 6,000 tokens a minute
-	case base.Port() == "11434", base.Port() == "1234":
-		return 48_000 // Ollama and LM Studio, given a context of 16,384 tokens
-	}
-	return 200_000
-}
+func (e *endpoint) destination() string { return e.base.Host + " (" + e.model + ")" }
 
-func (e endpoint) destination() string { return e.base.Host + " (" + e.model + ")" }
+func (e *endpoint) installed() bool { return e.key.atHand() }
 
-func (e endpoint) key() string { return strings.TrimSpace(os.Getenv(e.keyEnv)) }
-
-func (e endpoint) installed() bool { return e.keyEnv == "" || e.key() != "" }
-
-// check lists the models, which costs nothing. A service need not have that list, so only a refused key counts.
-func (e endpoint) check(ctx context.Context) error {
-	answer, err := e.send(ctx, http.MethodGet, "models", nil)
-	if err != nil || answer.status == http.StatusOK {
-		return err
-	}
-	if failure := e.refusal(answer); failure.Class == record.Login {
-		return failure
-	}
-	return nil
-}
-
-func (e endpoint) ask(ctx context.Context, r Request) (Reply, error) {
+func (e *endpoint) ask(ctx context.Context, r Request) (Reply, error) {
 	if err := checkNetwork(); err != nil {
 		return Reply{}, err
 	}
-	body, err := json.Marshal(chatRequest{Model: e.model, Messages: []chatMessage{{"user", r.Prompt}}})
+	answer, err := e.complete(ctx, r.Prompt)
 	if err != nil {
 		return Reply{}, err
 	}
-	for try := 1; ; try++ {
-		answer, err := e.send(ctx, http.MethodPost, "chat/completions", body)
-		if err != nil {
-			return Reply{}, err
-		}
-		var done completion
-		if answer.status == http.StatusOK && json.Unmarshal(answer.body, &done) == nil && !done.failed() {
-			return done.reply(r.Prompt)
-		}
-		failure := e.refusal(answer)
-		delay, stated := answer.delay()
-		if failure.Class != record.RateLimit || !stated || delay > maxDelay || try == maxTries {
-			return Reply{}, failure
-		}
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-			return Reply{}, failure
-		}
+	done, ok := answer.completion()
+	if !ok {
+		return Reply{}, e.refusal(answer)
 	}
+	reply, err := done.reply(r.Prompt)
+	// A reply is stored in the repository, and a service may quote the request's headers.
+	reply.Text, reply.Model = e.key.mask(reply.Text), e.key.mask(reply.Model)
+	return reply, err
 }
 
-type response struct {
-	status     int
-	retryAfter string
-	body       []byte
+// complete posts the prompt, and once more where the service objects only to the reply's limit.
+func (e *endpoint) complete(ctx context.Context, prompt string) (response, error) {
+	limit, newName := e.limits.outputFor(prompt), e.newLimitName.Load()
+	answer, err := e.post(ctx, prompt, limit, newName)
+	if err != nil {
+		return response{}, err
+	}
+	excess := answer.excessTokens()
+	switch {
+	case limit > 0 && !newName && answer.refusesMaxTokens():
+		e.newLimitName.Store(true)
+		return e.post(ctx, prompt, limit, true)
+	case excess > 0 && !e.limits.outputStated && limit-excess >= minOutput:
+		return e.post(ctx, prompt, limit-excess, newName)
+	}
+	return answer, nil
 }
 
-func (e endpoint) send(ctx context.Context, method, path string, body []byte) (response, error) {
-	if !e.installed() {
-		return response{}, advised(record.Login, msg.ReviewerNoKey(e.keyEnv))
+func (e *endpoint) post(ctx context.Context, prompt string, limit int, newName bool) (response, error) {
+	request := chatRequest{Model: e.model, Messages: []chatMessage{{"user", prompt}}, MaxTokens: limit}
+	if newName {
+		request.MaxTokens, request.MaxCompletionTokens = 0, limit
+	}
+	body, err := json.Marshal(request)
+	if err != nil {
+		return response{}, err
+	}
+	return e.send(ctx, http.MethodPost, "chat/completions", body)
+}
+
+func (e *endpoint) send(ctx context.Context, method, path string, body []byte) (response, error) {
+	key, err := e.key.get(ctx)
+	if err != nil {
+		return response{}, err
 	}
 	request, err := http.NewRequestWithContext(ctx, method, e.base.JoinPath(path).String(), bytes.NewReader(body))
 	if err != nil {
 		return response{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if e.keyEnv != "" {
-		request.Header.Set("Authorization", "Bearer "+e.key())
+	if key != "" {
+		request.Header.Set("Authorization", "Bearer "+key)
 	}
-	// A redirect would send the code to a place that the user did not name.
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	answer, err := client.Do(request)
+	started := time.Now()
+	debug.Logf(debug.Request, "%s %s, %d bytes", method, request.URL, len(body))
+	answer, err := e.exchange(request)
 	if err != nil {
-		return response{}, unreachable(ctx, err)
+		debug.Logf(debug.Request, "%s %s failed after %s: %v", method, request.URL, debug.Took(started), err)
+		return response{}, err
+	}
+	debug.Logf(debug.Request, "%s %s: HTTP %d, %d bytes after %s", method, request.URL, answer.status, len(answer.body), debug.Took(started))
+	return answer, nil
+}
+
+func (e *endpoint) exchange(request *http.Request) (response, error) {
+	answer, err := e.client.Do(request)
+	if err != nil {
+		return response{}, unreachable(request.Context(), err)
 	}
 	defer func() { _ = answer.Body.Close() }()
 	data, err := io.ReadAll(io.LimitReader(answer.Body, maxBody+1))
 	if err != nil {
-		return response{}, unreachable(ctx, err)
+		return response{}, unreachable(request.Context(), err)
 	}
 	if len(data) > maxBody {
 		return response{}, flooded()
@@ -140,40 +164,6 @@ func unreachable(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return err
 	}
-	return &Failure{Class: record.Network, Detail: oneLine(err.Error())}
-}
-
-// refusal classifies by the whole body, whose shape differs with every service, and shows only its message.
-func (e endpoint) refusal(r response) *Failure {
-	body := string(r.body)
-	if key := e.key(); key != "" {
-		body = strings.ReplaceAll(body, key, "***")
-	}
-	said := errorIn([]byte(body))
-	status := r.status
-	if status == http.StatusOK {
-		if said.Message == "" {
-			return advised(record.Unreadable, msg.ReviewerNoCompletion())
-		}
-		status = said.status()
-	}
-	failure := classify(errorText(status, body), nil)
-	failure.Detail = oneLine(errorText(status, cmp.Or(said.Message, body)))
-	if failure.Class == record.Login {
-		failure.Advice = msg.ReviewerBadKey(cmp.Or(e.keyEnv, "key_env"))
-	}
-	return failure
-}
-
-// delay is how long the service asks us to wait, in its header or in its words.
-func (r response) delay() (time.Duration, bool) {
-	if d, err := time.ParseDuration(r.retryAfter + "s"); err == nil {
-		return d, true
-	}
-	match := regexp.MustCompile(`(?:retry in |try again in |"retryDelay":\s*")((?:[\d.]+(?:ms|[hms]))+)`).FindSubmatch(r.body)
-	if match == nil {
-		return 0, false
-	}
-	d, err := time.ParseDuration(string(match[1]))
-	return d, err == nil
+	// The error quotes the address, which may hold a key.
+	return &Failure{Class: record.Network, Detail: oneLine(debug.Scrub(err.Error()))}
 }

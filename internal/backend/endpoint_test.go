@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -93,28 +92,12 @@ func TestAnEndpointsFailures(t *testing.T) {
 		{200, strings.Repeat(" ", maxBody+1), record.Unreadable, "reviewer.flood"},
 	} {
 		t.Run(fmt.Sprint(c.status, c.says), func(t *testing.T) {
-			b := newBench(t)
-			backend, _ := b.serve(answering(c.status, c.body))
-			_, err := b.run(backend, strings.Repeat("+\treturn calculateTotal(items)\n", 600))
-			wantFailure(t, err, c.class, c.says)
+			inFakeTime(t, func(b bench) {
+				backend := b.standIn("mine", config.Backend{KeyEnv: "SOME_KEY"}, answering(c.status, c.body))
+				_, err := b.run(backend, strings.Repeat("+\treturn calculateTotal(items)\n", 600))
+				wantFailure(b.T, err, c.class, c.says)
+			})
 		})
-	}
-}
-
-func TestOnlyAShortStatedDelayIsWaitedOut(t *testing.T) {
-	b := newBench(t)
-	for retryAfter, want := range map[string]int32{"0": maxTries, "3600": 1, "": 1} {
-		var requests atomic.Int32
-		backend, _ := b.serve(func(w http.ResponseWriter, _ *http.Request) {
-			requests.Add(1)
-			w.Header().Set("Retry-After", retryAfter)
-			w.WriteHeader(http.StatusTooManyRequests)
-		})
-		_, err := b.run(backend, "Review.")
-		wantFailure(t, err, record.RateLimit, "429")
-		if requests.Load() != want {
-			t.Errorf("Retry-After %q: %d requests, want %d", retryAfter, requests.Load(), want)
-		}
 	}
 }
 

@@ -4,11 +4,25 @@ package msg
 
 import "strconv"
 
+const ReviewerAskingNowID ID = "reviewer.asking-now"
+
+// ReviewerAskingNow says: asking {{.Name}} now
+func ReviewerAskingNow(name string) Message {
+	return Message{ID: "reviewer.asking-now", Args: []Arg{{"Name", name}}}
+}
+
 const ReviewerBadKeyID ID = "reviewer.bad-key"
 
 // ReviewerBadKey says: the service refused the key; check {{.Variable}}
 func ReviewerBadKey(variable string) Message {
 	return Message{ID: "reviewer.bad-key", Args: []Arg{{"Variable", variable}}}
+}
+
+const ReviewerBadStoredKeyID ID = "reviewer.bad-stored-key"
+
+// ReviewerBadStoredKey says: the service refused the stored key; run "parecer backends add {{.Name}}" with a new one
+func ReviewerBadStoredKey(name string) Message {
+	return Message{ID: "reviewer.bad-stored-key", Args: []Arg{{"Name", name}}}
 }
 
 const ReviewerBadUrlID ID = "reviewer.bad-url"
@@ -18,10 +32,22 @@ func ReviewerBadUrl(name string) Message {
 	return Message{ID: "reviewer.bad-url", Args: []Arg{{"Name", name}}}
 }
 
+const ReviewerBusyID ID = "reviewer.busy"
+
+// ReviewerBusy says: {{.Name}} is busy; waiting {{.SecondsN}} s to retry ({{.Detail}})
+func ReviewerBusy(detail string, name string, secondsN int) Message {
+	return Message{ID: "reviewer.busy", Args: []Arg{{"Detail", detail}, {"Name", name}, {"SecondsN", strconv.Itoa(secondsN)}}}
+}
+
 const ReviewerCutOffID ID = "reviewer.cut-off"
 
 // ReviewerCutOff says: the reply was cut off before its end
 func ReviewerCutOff() Message { return Message{ID: "reviewer.cut-off"} }
+
+const ReviewerCutOffLengthID ID = "reviewer.cut-off-length"
+
+// ReviewerCutOffLength says: the reply reached its size limit before its end; raise the back end's max_output
+func ReviewerCutOffLength() Message { return Message{ID: "reviewer.cut-off-length"} }
 
 const ReviewerEmptyID ID = "reviewer.empty"
 
@@ -47,6 +73,18 @@ const ReviewerFreeTierID ID = "reviewer.free-tier"
 // ReviewerFreeTier says: the free tier of {{.Tool}} refuses a reviewer that has no shell; add another provider with "{{.Login}}" and set model under [backends.{{.Name}}]
 func ReviewerFreeTier(login string, name string, tool string) Message {
 	return Message{ID: "reviewer.free-tier", Args: []Arg{{"Login", login}, {"Name", name}, {"Tool", tool}}}
+}
+
+const ReviewerKeyringLockedID ID = "reviewer.keyring-locked"
+
+// ReviewerKeyringLocked says: the key is in the system's keyring, which is locked or does not answer; unlock it and try again
+func ReviewerKeyringLocked() Message { return Message{ID: "reviewer.keyring-locked"} }
+
+const ReviewerKeysUnreadableID ID = "reviewer.keys-unreadable"
+
+// ReviewerKeysUnreadable says: the stored keys cannot be read; delete {{.Path}} and run "parecer backends add" again
+func ReviewerKeysUnreadable(path string) Message {
+	return Message{ID: "reviewer.keys-unreadable", Args: []Arg{{"Path", path}}}
 }
 
 const ReviewerLoginID ID = "reviewer.login"
@@ -82,11 +120,39 @@ func ReviewerNoModel(name string, tool string) Message {
 	return Message{ID: "reviewer.no-model", Args: []Arg{{"Name", name}, {"Tool", tool}}}
 }
 
+const ReviewerNoStoredKeyID ID = "reviewer.no-stored-key"
+
+// ReviewerNoStoredKey says: there is no key for {{.Origin}}; run "parecer backends add {{.Name}}"
+func ReviewerNoStoredKey(name string, origin string) Message {
+	return Message{ID: "reviewer.no-stored-key", Args: []Arg{{"Name", name}, {"Origin", origin}}}
+}
+
+const ReviewerNotAddedID ID = "reviewer.not-added"
+
+// ReviewerNotAdded says: the settings name {{.Name}}, which has not been added to this project
+func ReviewerNotAdded(name string) Message {
+	return Message{ID: "reviewer.not-added", Args: []Arg{{"Name", name}}}
+}
+
 const ReviewerNotExecutableID ID = "reviewer.not-executable"
 
 // ReviewerNotExecutable says: {{.Program}} is not executable; run: chmod +x {{.Program}}
 func ReviewerNotExecutable(program string) Message {
 	return Message{ID: "reviewer.not-executable", Args: []Arg{{"Program", program}}}
+}
+
+const ReviewerPacingID ID = "reviewer.pacing"
+
+// ReviewerPacing says: waiting {{.SecondsN}} s, to keep within {{.Name}}'s limit per minute
+func ReviewerPacing(name string, secondsN int) Message {
+	return Message{ID: "reviewer.pacing", Args: []Arg{{"Name", name}, {"SecondsN", strconv.Itoa(secondsN)}}}
+}
+
+const ReviewerQueuedID ID = "reviewer.queued"
+
+// ReviewerQueued says: waiting for its turn at {{.Name}}
+func ReviewerQueued(name string) Message {
+	return Message{ID: "reviewer.queued", Args: []Arg{{"Name", name}}}
 }
 
 const ReviewerSandboxedID ID = "reviewer.sandboxed"

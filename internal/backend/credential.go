@@ -1,0 +1,117 @@
+package backend
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+
+	"parecer/internal/config"
+	"parecer/internal/debug"
+	"parecer/internal/keyring"
+	"parecer/internal/msg"
+	"parecer/internal/record"
+)
+
+// minMasked is the shortest key that is masked. A local server takes any word as one, and a reply may use that word.
+const minMasked = 8
+
+// credential finds an endpoint's key: in the variable that key_env names, else where "backends add" stored it.
+type credential struct {
+	account  keyring.Account
+	variable string
+	required bool // without a key, no code is sent
+
+	once   sync.Once
+	stored string
+	err    error
+}
+
+func newCredential(name string, base *url.URL, variable string, service Service) *credential {
+	return &credential{
+		account: keyring.Account{Backend: name, Origin: origin(base)}, variable: variable,
+		// A proxy under a service's name may add the key itself.
+		required: variable != "" || service.NeedsKey() && service.isAt(base),
+	}
+}
+
+// AccountOf names the stored key of an endpoint; false for any other back end.
+func AccountOf(name string, settings config.Backend) (keyring.Account, bool) {
+	e, err := newEndpoint(name, settings)
+	if err != nil {
+		return keyring.Account{}, false
+	}
+	return e.key.account, true
+}
+
+// KeyFromVariable is the key that key_env gives; "" where it gives none.
+func KeyFromVariable(variable string) string { return strings.TrimSpace(os.Getenv(variable)) }
+
+// atHand never opens the keyring. Stored keys that cannot be read count as there, so that asking says what is wrong.
+func (c *credential) atHand() bool {
+	if !c.required || KeyFromVariable(c.variable) != "" {
+		return true
+	}
+	place, err := keyring.Find(c.account)
+	return err != nil || place != keyring.Nowhere
+}
+
+// get gives "" for an endpoint that goes without a key.
+func (c *credential) get(ctx context.Context) (string, error) {
+	if key := KeyFromVariable(c.variable); key != "" {
+		debug.Hide(key)
+		return key, nil
+	}
+	// Asked once, so that a panel makes a locked keyring prompt once.
+	c.once.Do(func() { c.stored, c.err = keyring.Get(ctx, c.account) })
+	if locked, ok := errors.AsType[*msg.Error](c.err); ok {
+		return "", advised(record.Login, keyringAdvice(locked.Message))
+	}
+	switch {
+	case c.err != nil:
+		return "", c.err
+	case c.stored != "" || !c.required:
+		return c.stored, nil
+	case c.variable != "":
+		return "", advised(record.Login, msg.ReviewerNoKey(c.variable))
+	}
+	return "", advised(record.Login, msg.ReviewerNoStoredKey(c.account.Backend, c.account.Origin))
+}
+
+// keyringAdvice says a keyring's error and its cure in one line, as a failure's advice is shown without hints.
+func keyringAdvice(m msg.Message) msg.Message {
+	if m.Is(msg.BackendsKeysUnreadableID) {
+		return msg.ReviewerKeysUnreadable(m.Arg("Path"))
+	}
+	return msg.ReviewerKeyringLocked()
+}
+
+// use makes the credential give this key, which is not stored yet.
+func (c *credential) use(key string) {
+	debug.Hide(key)
+	c.variable = ""
+	c.once.Do(func() { c.stored = key })
+}
+
+// mask takes the key out of a service's words. Call it after get.
+func (c *credential) mask(text string) string {
+	for _, key := range []string{KeyFromVariable(c.variable), c.stored} {
+		if len(key) >= minMasked {
+			text = strings.ReplaceAll(text, key, "***")
+		}
+	}
+	return text
+}
+
+// refused says what to do when the service does not let us in.
+func (c *credential) refused() msg.Message {
+	switch {
+	case KeyFromVariable(c.variable) != "":
+		return msg.ReviewerBadKey(c.variable)
+	case c.stored != "":
+		return msg.ReviewerBadStoredKey(c.account.Backend)
+	}
+	return msg.ReviewerNoStoredKey(c.account.Backend, c.account.Origin)
+}

@@ -1,0 +1,56 @@
+package backend
+
+import (
+	"cmp"
+
+	"parecer/internal/config"
+)
+
+// minOutput is the least room in which a reply is worth asking for, in tokens.
+const minOutput = 512
+
+// limits are what a back end takes. Zero is no limit.
+type limits struct {
+	requests, tokens int // a minute
+	parallel         int
+	output           int  // the tokens of one reply
+	outputStated     bool // the user chose output, so it is sent as it is
+}
+
+// with lays the user's settings over a service's defaults.
+func (l limits) with(settings config.Backend) limits {
+	return limits{
+		requests:     cmp.Or(settings.RequestsPerMinute, l.requests),
+		tokens:       cmp.Or(settings.TokensPerMinute, l.tokens),
+		parallel:     cmp.Or(settings.Parallel, l.parallel),
+		output:       cmp.Or(settings.MaxOutput, l.output),
+		outputStated: settings.MaxOutput > 0,
+	}
+}
+
+// Code runs at about four bytes a token. We count three and a half, to err on the side of waiting.
+func tokensIn(bytes int) int { return bytes * 2 / 7 }
+func bytesIn(tokens int) int { return tokens * 7 / 2 }
+
+// fit lowers a prompt budget to what one minute takes beside a reply, since no wait lets a larger request through.
+func (l limits) fit(budget int) int {
+	if l.tokens == 0 {
+		return budget
+	}
+	reply := min(l.output, l.tokens*3/8)
+	if l.outputStated {
+		reply = min(l.output, l.tokens*3/4)
+	}
+	return min(budget, bytesIn(l.tokens-reply))
+}
+
+// outputFor is the reply limit to send with a prompt. It counts against the minute, so a default gives way to the prompt.
+func (l limits) outputFor(prompt string) int {
+	if l.outputStated || l.tokens == 0 {
+		return l.output
+	}
+	return min(l.output, max(minOutput, l.tokens-tokensIn(len(prompt))))
+}
+
+// cost is the most tokens that a request is expected to take.
+func (l limits) cost(prompt string) int { return tokensIn(len(prompt)) + l.outputFor(prompt) }

@@ -1,0 +1,146 @@
+package backend
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parecer/internal/config"
+	"parecer/internal/record"
+)
+
+// Listing is the models that a service names. It is empty for a service that has no such list.
+type Listing struct {
+	service Service
+	models  []listedModel
+}
+
+type listedModel struct {
+	ID      string
+	Pricing struct{ Prompt, Completion json.RawMessage }
+}
+
+// Survey checks an endpoint's key and lists its models, at no cost in quota.
+// key is one that is not stored yet; "" stands for the usual one. The settings need no model.
+func Survey(ctx context.Context, name string, settings config.Backend, key string) (Listing, error) {
+	e, err := newEndpoint(name, settings)
+	if err != nil {
+		return Listing{}, err
+	}
+	if key != "" {
+		e.key.use(key)
+	}
+	listing, err := e.survey(ctx)
+	if err != nil {
+		return Listing{}, failureOf(ctx, err)
+	}
+	return listing, nil
+}
+
+// Unlisted reports whether the last Check found a list of models that lacks the back end's own.
+func (b *Backend) Unlisted() bool {
+	e, ok := b.via.(*endpoint)
+	return ok && e.unlisted.Load()
+}
+
+func (e *endpoint) check(ctx context.Context) error {
+	listing, err := e.survey(ctx)
+	e.unlisted.Store(listing.Lacks(e.model))
+	return err
+}
+
+func (e *endpoint) survey(ctx context.Context) (Listing, error) {
+	if e.service.keyCheck != "" {
+		if _, err := e.look(ctx, e.service.keyCheck); err != nil {
+			return Listing{}, err
+		}
+	}
+	body, err := e.look(ctx, "models")
+	if err != nil {
+		return Listing{}, err
+	}
+	var list struct{ Data []listedModel }
+	_ = json.Unmarshal(body, &list) // what is no list names no models
+	for i, m := range list.Data {
+		list.Data[i].ID = plainModel(m.ID)
+	}
+	// A name goes into the settings, and to the terminal.
+	models := slices.DeleteFunc(list.Data, func(m listedModel) bool { return !IsModelName(m.ID) })
+	return Listing{e.service, models}, nil
+}
+
+// look fetches a path that a service need not have, so only a refused key is an error.
+func (e *endpoint) look(ctx context.Context, path string) ([]byte, error) {
+	answer, err := e.send(ctx, http.MethodGet, path, nil)
+	if err != nil {
+		return nil, err
+	}
+	if answer.status == http.StatusOK {
+		return answer.body, nil
+	}
+	if failure := e.refusal(answer); failure.Class == record.Login {
+		return nil, failure
+	}
+	return nil, nil
+}
+
+// IsModelName reports whether a text can be a model's name: one printable word.
+func IsModelName(text string) bool {
+	return text != "" && oneLine(text) == text && !strings.Contains(text, " ")
+}
+
+// plainModel drops the prefix that Gemini's list has and its requests do without.
+func plainModel(name string) string { return strings.TrimPrefix(name, "models/") }
+
+// Empty reports whether the service names no model at all.
+func (l Listing) Empty() bool { return len(l.models) == 0 }
+
+// Lacks reports whether there is a list, and the model is not on it.
+func (l Listing) Lacks(model string) bool {
+	// These endings pick Ollama's default tag, or one of OpenRouter's routes to the same model.
+	bare := func(name string) string {
+		for _, ending := range []string{":latest", ":nitro", ":floor", ":online"} {
+			name = strings.TrimSuffix(name, ending)
+		}
+		return strings.ToLower(name)
+	}
+	return !l.Empty() && !slices.ContainsFunc(l.models, func(m listedModel) bool { return bare(m.ID) == bare(plainModel(model)) })
+}
+
+// Offered lists the models that could review: on a service that also has paid ones, the free ones.
+// The service's usual choice comes first, which says nothing about how well it reviews.
+func (l Listing) Offered() []string {
+	var names []string
+	for _, m := range l.models {
+		if m.writesText() && (m.free() || !l.service.freeOnly) {
+			names = append(names, m.ID)
+		}
+	}
+	rank := func(name string) int {
+		i := slices.IndexFunc(l.service.prefers, func(part string) bool { return strings.Contains(name, part) })
+		if i < 0 {
+			return len(l.service.prefers)
+		}
+		return i
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return names
+}
+
+// writesText goes by the name, since the lists say no more.
+func (m listedModel) writesText() bool {
+	others := []string{"embed", "whisper", "tts", "audio", "image", "veo-", "lyria", "orpheus", "guard", "rerank", "-live", "aqa"}
+	return !slices.ContainsFunc(others, func(part string) bool { return strings.Contains(strings.ToLower(m.ID), part) })
+}
+
+func (m listedModel) free() bool {
+	zero := func(price json.RawMessage) bool {
+		amount, err := strconv.ParseFloat(strings.Trim(string(price), `"`), 64)
+		return err == nil && amount == 0
+	}
+	return strings.HasSuffix(m.ID, ":free") || m.ID == "openrouter/free" || zero(m.Pricing.Prompt) && zero(m.Pricing.Completion)
+}

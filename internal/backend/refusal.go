@@ -1,0 +1,98 @@
+package backend
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strconv"
+	"time"
+
+	"parecer/internal/msg"
+	"parecer/internal/record"
+)
+
+// response is what an endpoint answered.
+type response struct {
+	status     int
+	retryAfter string
+	body       []byte
+}
+
+func (r response) completion() (done completion, ok bool) {
+	if r.status != http.StatusOK {
+		return done, false
+	}
+	if err := json.Unmarshal(r.body, &done); err != nil {
+		return done, false
+	}
+	return done, !done.failed()
+}
+
+// refusal classifies by the whole body, whose shape differs with every service, and shows only its message.
+func (e *endpoint) refusal(r response) *Failure {
+	said := errorIn(r.body)
+	status := r.status
+	if status == http.StatusOK {
+		if said.Message == "" {
+			return advised(record.Unreadable, msg.ReviewerNoCompletion())
+		}
+		status = said.status()
+	}
+	failure := classify(errorText(status, string(r.body)), nil)
+	failure.Detail = oneLine(e.key.mask(errorText(status, cmp.Or(said.Message, string(r.body)), said.upstream())))
+	switch failure.Class {
+	case record.Login:
+		failure.Advice = e.key.refused()
+	case record.TooLarge:
+		// LM Studio says this of all the requests that share its context, though each may fit alone.
+		failure.crowded = bytes.Contains(r.body, []byte("Context size has been exceeded"))
+	case record.RateLimit, record.Network, record.Timeout:
+		failure.passing = failure.Class == record.RateLimit || isPassing(status)
+		failure.wait, failure.stated = r.delay()
+	}
+	return failure
+}
+
+// isPassing leaves out the two server errors that say the request itself can never be served.
+func isPassing(status int) bool {
+	return status == http.StatusTooManyRequests ||
+		status >= http.StatusInternalServerError && status != http.StatusNotImplemented && status != http.StatusHTTPVersionNotSupported
+}
+
+// delay is how long the service asks us to wait, in its header or in its words.
+func (r response) delay() (wait time.Duration, stated bool) {
+	if seconds, err := time.ParseDuration(r.retryAfter + "s"); err == nil {
+		return max(0, seconds), true
+	}
+	if moment, err := http.ParseTime(r.retryAfter); err == nil {
+		return max(0, time.Until(moment)), true
+	}
+	match := regexp.MustCompile(`(?:retry in |try again in |"retryDelay":\s*")((?:[\d.]+(?:ms|[hms]))+)`).FindSubmatch(r.body)
+	if match == nil {
+		return 0, false
+	}
+	wait, err := time.ParseDuration(string(match[1]))
+	return wait, err == nil
+}
+
+// refusesMaxTokens reports a service that wants the reply's limit under its newer name.
+func (r response) refusesMaxTokens() bool {
+	names := func(word string) bool { return bytes.Contains(r.body, []byte(word)) }
+	return r.status == http.StatusBadRequest && (names("max_completion_tokens") || names("max_tokens") && names("unsupported_parameter"))
+}
+
+// excessTokens is by how much Groq says that a request passes a whole minute's limit; 0 for any other answer.
+func (r response) excessTokens() int {
+	if r.status != http.StatusRequestEntityTooLarge {
+		return 0
+	}
+	match := regexp.MustCompile(`Limit (\d{1,9}), Requested (\d{1,9})`).FindSubmatch(r.body)
+	if match == nil {
+		return 0
+	}
+	limit, _ := strconv.Atoi(string(match[1]))
+	requested, _ := strconv.Atoi(string(match[2]))
+	return max(0, requested-limit)
+}

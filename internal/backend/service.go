@@ -1,0 +1,128 @@
+package backend
+
+import (
+	"cmp"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+
+	"parecer/internal/config"
+)
+
+// Service is an endpoint that parecer knows by name. Its limits are those of its free plan.
+type Service struct {
+	Name    string
+	BaseURL string
+	KeyPage string // where a key is made; empty for a server on the user's machine, which needs none
+
+	keyCheck string   // a path that refuses a wrong key, where the list of models is public
+	freeOnly bool     // its list mixes free models with paid ones
+	prefers  []string // parts of model names, in the order in which they are offered
+	maxInput int
+	limits   limits
+}
+
+// localBudget fits a context of 16,384 tokens, in bytes.
+const localBudget = 48_000
+
+// Services lists the known services.
+func Services() []Service {
+	return []Service{
+		{
+			Name: "openrouter", BaseURL: "https://openrouter.ai/api/v1", KeyPage: "https://openrouter.ai/keys",
+			keyCheck: "key", freeOnly: true, prefers: []string{"openrouter/free"}, limits: limits{requests: 20},
+		},
+		{
+			Name: "gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyPage: "https://aistudio.google.com/apikey",
+			prefers: []string{"flash-latest", "flash"}, // the larger models may have no free quota
+			limits:  limits{requests: 10},
+		},
+		{
+			Name: "groq", BaseURL: "https://api.groq.com/openai/v1", KeyPage: "https://console.groq.com/keys",
+			prefers: []string{"gpt-oss-120b", "gpt-oss"}, maxInput: 18_000,
+			// Given no limit, it is reported to stop a reasoning model at 2,048 tokens.
+			limits: limits{requests: 30, tokens: 6000, output: 3072},
+		},
+		// Requests at once share a local server's one context, or its memory.
+		{Name: "ollama", BaseURL: "http://localhost:11434/v1", maxInput: localBudget, limits: limits{parallel: 1}},
+		{Name: "lmstudio", BaseURL: "http://localhost:1234/v1", maxInput: localBudget, limits: limits{parallel: 1}},
+	}
+}
+
+// ServiceNamed finds a known service.
+func ServiceNamed(name string) (Service, bool) {
+	return findService(func(s Service) bool { return s.Name == name })
+}
+
+// ServiceOf recognises a service by its address or else, as behind a proxy, by the back end's name.
+func ServiceOf(name string, base *url.URL) (Service, bool) {
+	if s, ok := findService(func(s Service) bool { return s.isAt(base) }); ok {
+		return s, true
+	}
+	return ServiceNamed(name)
+}
+
+func findService(match func(Service) bool) (Service, bool) {
+	all := Services()
+	if i := slices.IndexFunc(all, match); i >= 0 {
+		return all[i], true
+	}
+	return Service{}, false
+}
+
+// NeedsKey reports whether the service refuses a request that has no key.
+func (s Service) NeedsKey() bool { return s.KeyPage != "" }
+
+// isAt knows a local server by its port, since it may also run on another machine of the house.
+func (s Service) isAt(base *url.URL) bool {
+	usual, _ := url.Parse(s.BaseURL) // ours, and so valid
+	if s.NeedsKey() {
+		return strings.EqualFold(base.Hostname(), usual.Hostname())
+	}
+	return s.Name != "" && base.Port() == usual.Port()
+}
+
+// limitsFor gives the free plan's limits for a back end's settings.
+func (s Service) limitsFor(settings config.Backend) limits {
+	l := s.limits
+	if l.tokens == 0 {
+		return l
+	}
+	// Prompts that no free minute could take show a paid plan, whose limits we do not know.
+	if tokensIn(settings.MaxInput) > 2*l.tokens {
+		return limits{output: l.output}
+	}
+	if strings.Contains(settings.Model, "gpt-oss") {
+		l.tokens = 8000
+	}
+	return l
+}
+
+// ParseAddress reads a base_url, also one that was copied with the path of the call.
+func ParseAddress(text string) (*url.URL, bool) {
+	base, err := url.Parse(strings.TrimSuffix(strings.TrimRight(text, "/"), "/chat/completions"))
+	if err != nil {
+		return nil, false
+	}
+	return base, base.Host != "" && (base.Scheme == "http" || base.Scheme == "https")
+}
+
+// origin is the scheme, host and port, spelled one way.
+func origin(base *url.URL) string {
+	usualPort := "443"
+	if base.Scheme == "http" {
+		usualPort = "80"
+	}
+	return base.Scheme + "://" + net.JoinHostPort(strings.ToLower(base.Hostname()), cmp.Or(base.Port(), usualPort))
+}
+
+// isLocal reports an address on the user's own machine or network, where the user decides what answers.
+func isLocal(base *url.URL) bool {
+	host := strings.TrimSuffix(strings.ToLower(base.Hostname()), ".")
+	if ip := net.ParseIP(host); ip != nil {
+		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || ip.IsLinkLocalUnicast()
+	}
+	ownDomain := func(suffix string) bool { return strings.HasSuffix(host, suffix) }
+	return !strings.Contains(host, ".") || slices.ContainsFunc([]string{".localhost", ".local", ".internal"}, ownDomain)
+}
