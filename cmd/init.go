@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
+	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/git"
 	"parecer/internal/msg"
@@ -32,16 +33,16 @@ type initRun struct {
 
 func initCommand(a *app) *cobra.Command {
 	r := &initRun{app: a}
-	var preset, language, test, ci string
+	var preset, language, test, forge string
 	c := &cobra.Command{Use: "init [flags]", RunE: func(c *cobra.Command, _ []string) error {
 		if c.Flags().Changed("test") {
 			r.choices.Test = &test
 		}
-		r.choices.CI = ci != ""
+		r.choices.CI = forge != ""
 		if err := cmp.Or(
 			pick("--language", language, &r.choices.Language, config.English, config.Portuguese),
 			pick("--preset", preset, &r.choices.Preset, scaffold.Course, scaffold.Panel),
-			pick("--ci", ci, &ci, scaffold.GitHub),
+			pick("--ci", forge, &r.choices.Forge, ci.Forges()...),
 			scaffold.CheckPrefix(r.choices.Prefix),
 			r.checkNames(),
 		); err != nil {
@@ -56,7 +57,7 @@ func initCommand(a *app) *cobra.Command {
 	f.StringVar(&language, "language", "", "")
 	f.StringVar(&test, "test", "", "")
 	f.StringVar(&r.choices.Prefix, "prefix", "", "")
-	f.StringVar(&ci, "ci", "", "")
+	f.StringVar(&forge, "ci", "", "")
 	f.BoolVar(&r.choices.MoveRules, "move-rules", false, "")
 	f.BoolVarP(&r.yes, "yes", "y", false, "")
 	f.BoolVar(&r.dryRun, "dry-run", false, "")
@@ -231,7 +232,7 @@ func (r *initRun) conclude(changed bool) error {
 	if err != nil {
 		return err
 	}
-	if r.choices.CI && cfg.CI.Source == "" {
+	if r.choices.CI && cfg.CI.Source == "" && cfg.CI.Binary == "" {
 		r.ui.Warn(msg.InitNoSource())
 	}
 	r.ui.Println("")

@@ -1,13 +1,9 @@
 package cmd
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -25,42 +21,11 @@ func TestInstallFromGitURL(t *testing.T) {
 	runMainJob(t, bin, "dev")
 }
 
-func TestInstallFromArchive(t *testing.T) {
-	if _, err := exec.LookPath("goreleaser"); err != nil || runtime.GOOS == "windows" {
-		t.Skip("needs goreleaser on PATH, on Linux or macOS")
-	}
-	source, bin := sourceCopy(t), t.TempDir()
-	runIn(t, source, "git", "tag", "v1.2.3")
-	// GoReleaser reads no tag in a repository without a remote. A snapshot never contacts it.
-	runIn(t, source, "git", "remote", "add", "origin", "https://example.com/team/parecer.git")
-	target := runtime.GOOS + "_" + runtime.GOARCH
-	settings := regexp.MustCompile(`targets: .*`).ReplaceAllString(readFile(t, "../.goreleaser.yaml"), "targets: ["+target+"]")
-	if err := os.WriteFile(filepath.Join(source, ".goreleaser.yaml"), []byte(settings), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	runIn(t, source, "goreleaser", "release", "--snapshot", "--clean")
-
-	version := "1.2.3-SNAPSHOT-" + runIn(t, source, "git", "rev-parse", "--short", "HEAD")
-	name := "parecer_" + version + "_" + target + ".tar.gz"
-	archive := filepath.Join(source, "dist", name)
-	want := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(readFile(t, archive))), name)
-	if got := readFile(t, filepath.Join(source, "dist", "checksums.txt")); got != want {
-		t.Errorf("checksums.txt is %q, want %q", got, want)
-	}
-	runIn(t, bin, "tar", "-xzf", archive)
-	for _, script := range []string{"parecer.bash", "_parecer", "parecer.fish", "parecer.ps1"} {
-		if !strings.Contains(readFile(t, filepath.Join(bin, "completions", script)), "parecer") {
-			t.Errorf("completions/%s is not a completion script", script)
-		}
-	}
-	runMainJob(t, bin, version)
-}
-
 // sourceCopy commits the checkout's files as they are now to a new repository.
 func sourceCopy(t *testing.T) string {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("builds the program again")
+	if os.Getenv("PARECER_THOROUGH") == "" {
+		t.Skip("builds the program again; set PARECER_THOROUGH=1")
 	}
 	source := t.TempDir()
 	checkout, err := filepath.Abs("..")

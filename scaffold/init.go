@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/disk"
 	"parecer/internal/msg"
@@ -33,6 +34,7 @@ type Choices struct {
 	Test      *string
 	Prefix    string
 	CI        bool
+	Forge     ci.Forge // whose job CI asks for; GitHub unless set
 	Trunk     string
 	MoveRules bool // move the text of CLAUDE.md and AGENTS.md into the rules
 	Replace   bool // what sync does with force
@@ -72,7 +74,7 @@ func (j *Job) planProject(cfg config.Config, c Choices) error {
 		}
 	}
 	if fresh := j.stored.Unfinished || len(j.stored.Setup) == 0; fresh || c.CI {
-		if err := j.planSetup(cfg.Language, c.CI, fresh); err != nil {
+		if err := j.planSetup(cfg, c.forge(), fresh); err != nil {
 			return err
 		}
 	}

@@ -1,10 +1,13 @@
 package scaffold
 
 import (
+	"cmp"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
+	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/manifest"
 	"parecer/internal/reconcile"
@@ -14,16 +17,20 @@ import (
 // GitHub is the CI service that init can write a workflow for.
 const GitHub = "github"
 
-const githubWorkflow = ".github/workflows/parecer.yml"
+// setupData is what the templates of the set-up files are given.
+type setupData struct {
+	ShellPatterns []string
+	CI            ci.Job
+}
 
-// setupFiles renders the ignore blocks and, if asked, the CI workflow.
-func setupFiles(language config.Language, ci bool) (map[string]reconcile.Want, error) {
+// setupFiles renders the ignore blocks and the job of each forge.
+func setupFiles(language config.Language, forges []ci.Forge, job ci.Job) (map[string]reconcile.Want, error) {
 	files, err := loadShells(templates.Project, "project/files")
 	if err != nil {
 		return nil, err
 	}
-	if ci {
-		workflow, err := loadShells(templates.Project, "project/ci/"+GitHub)
+	for _, forge := range forges {
+		workflow, err := loadShells(templates.Project, "project/ci/"+string(forge))
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +46,8 @@ func setupFiles(language config.Language, ci bool) (map[string]reconcile.Want, e
 	}
 	wanted := map[string]reconcile.Want{}
 	for _, file := range files {
-		if wanted[file.path], err = want(r, file, "setup", struct{ ShellPatterns []string }{patterns}); err != nil {
+		wanted[file.path], err = want(r, file, "setup", setupData{patterns, job})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -61,23 +69,41 @@ func shellPatterns() ([]string, error) {
 }
 
 func (j *Job) storedSetup() manifest.Entries {
-	return credible(j.stored.Setup, func(name string) bool { return name == githubWorkflow })
+	return credible(j.stored.Setup, func(name string) bool { return name == ci.GitHub.File() || name == ci.GitLab.File() })
+}
+
+// forges are the one that was asked for, and those whose job is still in the project.
+func (j *Job) forges(asked ci.Forge) []ci.Forge {
+	return slices.DeleteFunc(ci.Forges(), func(forge ci.Forge) bool {
+		_, had := j.storedSetup()[forge.File()]
+		_, has, _ := j.tree.read(forge.File())
+		kept := had && (has || j.stored.Unfinished)
+		return forge != asked && !kept
+	})
+}
+
+// ciJob fits the job to the project. It is committed, so one person's local settings play no part.
+func (j *Job) ciJob(cfg config.Config) ci.Job {
+	if shared, err := config.Read(os.DirFS(j.tree.root)); err == nil {
+		cfg.Backends = shared.Backends
+	}
+	content, _, _ := j.tree.read(ci.GitLab.File())
+	before, _, after, _ := reconcile.Cut(content) // a file that cannot take a block is reported when it is planned
+	return ci.NewJob(cfg, string(before)+string(after))
 }
 
 // planSetup plans the ignore blocks and the workflow. Unless restore is set,
 // only what is there is brought up to date, so that a deletion stands.
-func (j *Job) planSetup(language config.Language, ci, restore bool) error {
+func (j *Job) planSetup(cfg config.Config, asked ci.Forge, restore bool) error {
 	last := j.storedSetup()
-	_, hadCI := last[githubWorkflow]
-	_, hasCI, _ := j.tree.read(githubWorkflow)
-	wanted, err := setupFiles(language, ci || (hadCI && (hasCI || j.stored.Unfinished)))
+	wanted, err := setupFiles(cfg.Language, j.forges(asked), j.ciJob(cfg))
 	if err != nil {
 		return err
 	}
 	maps.DeleteFunc(wanted, func(name string, w reconcile.Want) bool {
 		content, _, _ := j.tree.read(name)
 		_, block, _, err := reconcile.Cut(content)
-		return !restore && w.Kind == manifest.Block && block == nil && err == nil
+		return !restore && name != asked.File() && w.Kind == manifest.Block && block == nil && err == nil
 	})
 	j.during.Setup, j.after.Setup = j.own(wanted, last, false)
 	if restore {
@@ -86,4 +112,11 @@ func (j *Job) planSetup(language config.Language, ci, restore bool) error {
 		j.after.Unfinished = slices.ContainsFunc(j.owned, func(s reconcile.Step) bool { return s.Action == reconcile.Unreadable })
 	}
 	return nil
+}
+
+func (c Choices) forge() ci.Forge {
+	if !c.CI {
+		return ci.None
+	}
+	return cmp.Or(c.Forge, ci.GitHub)
 }

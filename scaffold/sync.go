@@ -3,6 +3,7 @@ package scaffold
 import (
 	"maps"
 
+	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/edition"
 	"parecer/internal/manifest"
@@ -18,7 +19,7 @@ func Sync(root string, cfg config.Config, force bool) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.planSetup(cfg.Language, false, false); err != nil {
+	if err := j.planSetup(cfg, ci.None, false); err != nil {
 		return nil, err
 	}
 	// A team may edit those files. Init and upgrade say so; every sync need not.

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"cmp"
 
+	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/reconcile"
 	"parecer/internal/tool"
@@ -21,7 +22,7 @@ func Upgrade(root string, cfg config.Config) (j *Job, edited reconcile.Plan, err
 	if edited, err = j.planTexts(texts, true); err != nil {
 		return nil, nil, err
 	}
-	if err := j.planSetup(cfg.Language, false, false); err != nil {
+	if err := j.planSetup(cfg, ci.None, false); err != nil {
 		return nil, nil, err
 	}
 	return j, edited, j.planShells(cfg, false)

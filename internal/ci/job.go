@@ -16,6 +16,7 @@ type Forge string
 
 // The forges.
 const (
+	None   Forge = ""
 	GitHub Forge = "github"
 	GitLab Forge = "gitlab"
 )
@@ -25,10 +26,13 @@ func Forges() []Forge { return []Forge{GitHub, GitLab} }
 
 // File is where a forge's job is written. GitLab's is a block in the project's own file.
 func (f Forge) File() string {
-	if f == GitLab {
+	switch f {
+	case GitHub:
+		return ".github/workflows/parecer.yml"
+	case GitLab:
 		return ".gitlab-ci.yml"
 	}
-	return ".github/workflows/parecer.yml"
+	return ""
 }
 
 // Job fills in a forge's template.

@@ -30,7 +30,7 @@ type Paths struct {
 // IsSetup reports whether init or sync writes the file.
 func (p Paths) IsSetup(file string) bool {
 	return strings.HasPrefix(file, ".agents/") || isLefthookConfig(file) || p.Shell(file) || slices.Contains([]string{
-		".gitignore", ".gitattributes", ".prettierignore", ".husky/pre-commit", ".husky/pre-push", ".github/workflows/parecer.yml",
+		".gitignore", ".gitattributes", ".prettierignore", ".husky/pre-commit", ".husky/pre-push", ".github/workflows/parecer.yml", ".gitlab-ci.yml",
 	}, file)
 }
 

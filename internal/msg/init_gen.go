@@ -96,7 +96,7 @@ func InitNextCourse(prefix string) Message {
 
 const InitNoSourceID ID = "init.no-source"
 
-// InitNoSource says: the CI workflow fails until it knows where to build parecer from
+// InitNoSource says: the CI job fails until it knows where to get parecer
 func InitNoSource() Message { return Message{ID: "init.no-source"} }
 
 const InitNoTestID ID = "init.no-test"
