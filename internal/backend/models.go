@@ -26,10 +26,10 @@ type listedModel struct {
 
 // Survey checks an endpoint's key and lists its models, at no cost in quota.
 // key is one that is not stored yet; "" stands for the usual one. The settings need no model.
-func Survey(ctx context.Context, name string, settings config.Backend, key string) (Listing, error) {
+func Survey(ctx context.Context, name string, settings config.Backend, key string) (Listing, *Failure) {
 	e, err := newEndpoint(name, settings)
 	if err != nil {
-		return Listing{}, err
+		return Listing{}, failureOf(ctx, err)
 	}
 	if key != "" {
 		e.key.use(key)

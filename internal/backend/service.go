@@ -126,3 +126,8 @@ func isLocal(base *url.URL) bool {
 	ownDomain := func(suffix string) bool { return strings.HasSuffix(host, suffix) }
 	return !strings.Contains(host, ".") || slices.ContainsFunc([]string{".localhost", ".local", ".internal"}, ownDomain)
 }
+
+// IsLoopback reports an address on this very machine.
+func IsLoopback(base *url.URL) bool {
+	return strings.EqualFold(base.Hostname(), "localhost") || net.ParseIP(base.Hostname()).IsLoopback()
+}

@@ -2,11 +2,111 @@
 
 package msg
 
+import "strconv"
+
+const BackendsAddedID ID = "backends.added"
+
+// BackendsAdded says: {{.Name}} now comes first; code goes to {{.Destination}}.
+func BackendsAdded(destination string, name string) Message {
+	return Message{ID: "backends.added", Args: []Arg{{"Destination", destination}, {"Name", name}}}
+}
+
+const BackendsAskAnyKeyID ID = "backends.ask-any-key"
+
+// BackendsAskAnyKey says: Paste your key for {{.Host}}
+func BackendsAskAnyKey(host string) Message {
+	return Message{ID: "backends.ask-any-key", Args: []Arg{{"Host", host}}}
+}
+
+const BackendsAskKeyID ID = "backends.ask-key"
+
+// BackendsAskKey says: Paste your key for {{.Host}}
+func BackendsAskKey(host string, page string) Message {
+	return Message{ID: "backends.ask-key", Args: []Arg{{"Host", host}, {"Page", page}}}
+}
+
+const BackendsAskModelID ID = "backends.ask-model"
+
+// BackendsAskModel says: Which model?
+func BackendsAskModel() Message { return Message{ID: "backends.ask-model"} }
+
+const BackendsAskServiceID ID = "backends.ask-service"
+
+// BackendsAskService says: None of this project's back ends is ready on this machine. Add one?
+func BackendsAskService() Message { return Message{ID: "backends.ask-service"} }
+
+const BackendsBadAddressID ID = "backends.bad-address"
+
+// BackendsBadAddress says: the address is not an http or https one
+func BackendsBadAddress() Message { return Message{ID: "backends.bad-address"} }
+
+const BackendsBadModelID ID = "backends.bad-model"
+
+// BackendsBadModel says: "{{.Model}}" cannot be the name of a model
+func BackendsBadModel(model string) Message {
+	return Message{ID: "backends.bad-model", Args: []Arg{{"Model", model}}}
+}
+
+const BackendsBadNameID ID = "backends.bad-name"
+
+// BackendsBadName says: "{{.Name}}" cannot be the name of a back end
+func BackendsBadName(name string) Message {
+	return Message{ID: "backends.bad-name", Args: []Arg{{"Name", name}}}
+}
+
 const BackendsCannotEditID ID = "backends.cannot-edit"
 
 // BackendsCannotEdit says: cannot change the back ends in {{.Path}} as it is laid out
 func BackendsCannotEdit(path string) Message {
 	return Message{ID: "backends.cannot-edit", Args: []Arg{{"Path", path}}}
+}
+
+const BackendsCheckingID ID = "backends.checking"
+
+// BackendsChecking says: checking {{.Host}}; no quota is spent
+func BackendsChecking(host string) Message {
+	return Message{ID: "backends.checking", Args: []Arg{{"Host", host}}}
+}
+
+const BackendsEmptyKeyID ID = "backends.empty-key"
+
+// BackendsEmptyKey says: the key is empty
+func BackendsEmptyKey() Message { return Message{ID: "backends.empty-key"} }
+
+const BackendsHowToAddID ID = "backends.how-to-add"
+
+// BackendsHowToAdd says: Add one with "parecer backends add NAME", which knows {{.Known}}.
+func BackendsHowToAdd(known string) Message {
+	return Message{ID: "backends.how-to-add", Args: []Arg{{"Known", known}}}
+}
+
+const BackendsKeyDeletedID ID = "backends.key-deleted"
+
+// BackendsKeyDeleted says: Its stored key was deleted.
+func BackendsKeyDeleted() Message { return Message{ID: "backends.key-deleted"} }
+
+const BackendsKeyInAddressID ID = "backends.key-in-address"
+
+// BackendsKeyInAddress says: the address holds a password or a key, which would be written into the settings
+func BackendsKeyInAddress() Message { return Message{ID: "backends.key-in-address"} }
+
+const BackendsKeyInFileID ID = "backends.key-in-file"
+
+// BackendsKeyInFile says: No system keyring is in use, so the key is in {{.Path}}, which only you can read.
+func BackendsKeyInFile(path string) Message {
+	return Message{ID: "backends.key-in-file", Args: []Arg{{"Path", path}}}
+}
+
+const BackendsKeyInKeyringID ID = "backends.key-in-keyring"
+
+// BackendsKeyInKeyring says: The key is in the system's keyring.
+func BackendsKeyInKeyring() Message { return Message{ID: "backends.key-in-keyring"} }
+
+const BackendsKeyRefusedID ID = "backends.key-refused"
+
+// BackendsKeyRefused says: {{.Host}} refused the key, so nothing was changed
+func BackendsKeyRefused(host string, name string) Message {
+	return Message{ID: "backends.key-refused", Args: []Arg{{"Host", host}, {"Name", name}}}
 }
 
 const BackendsKeyringLockedID ID = "backends.keyring-locked"
@@ -21,7 +121,240 @@ func BackendsKeysUnreadable(path string) Message {
 	return Message{ID: "backends.keys-unreadable", Args: []Arg{{"Path", path}}}
 }
 
+const BackendsNeedsKeyID ID = "backends.needs-key"
+
+// BackendsNeedsKey says: {{.Name}} needs a key, and there is no terminal to ask for it
+func BackendsNeedsKey(name string, page string) Message {
+	return Message{ID: "backends.needs-key", Args: []Arg{{"Name", name}, {"Page", page}}}
+}
+
+const BackendsNextPreviewID ID = "backends.next-preview"
+
+// BackendsNextPreview says: Next: run "parecer review --preview" in a repository. For a project that uses parecer, run "parecer backends add {{.Name}}" in it.
+func BackendsNextPreview(name string) Message {
+	return Message{ID: "backends.next-preview", Args: []Arg{{"Name", name}}}
+}
+
+const BackendsNextSharedID ID = "backends.next-shared"
+
+// BackendsNextShared says: Next: commit .agents/config.toml. Each teammate then runs "parecer backends add {{.Name}}".
+func BackendsNextShared(name string) Message {
+	return Message{ID: "backends.next-shared", Args: []Arg{{"Name", name}}}
+}
+
+const BackendsNoGoodKeyID ID = "backends.no-good-key"
+
+// BackendsNoGoodKey says: {{.Host}} wants a key, and has been given none that it accepts
+func BackendsNoGoodKey(host string, name string) Message {
+	return Message{ID: "backends.no-good-key", Args: []Arg{{"Host", host}, {"Name", name}}}
+}
+
+const BackendsNoModelsID ID = "backends.no-models"
+
+// BackendsNoModels says: {{.Host}} lists no model that could review for free
+func BackendsNoModels(host string, name string) Message {
+	return Message{ID: "backends.no-models", Args: []Arg{{"Host", host}, {"Name", name}}}
+}
+
 const BackendsNoUserFolderID ID = "backends.no-user-folder"
 
 // BackendsNoUserFolder says: cannot find the folder for your settings
 func BackendsNoUserFolder() Message { return Message{ID: "backends.no-user-folder"} }
+
+const BackendsNotAKeyID ID = "backends.not-a-key"
+
+// BackendsNotAKey says: that is not a key: a key is one word of at most {{.LimitN}} plain characters
+func BackendsNotAKey(limitN int) Message {
+	return Message{ID: "backends.not-a-key", Args: []Arg{{"LimitN", strconv.Itoa(limitN)}}}
+}
+
+const BackendsNotReadyID ID = "backends.not-ready"
+
+// BackendsNotReady says: {{.Name}} cannot review on this machine yet
+func BackendsNotReady(name string) Message {
+	return Message{ID: "backends.not-ready", Args: []Arg{{"Name", name}}}
+}
+
+const BackendsNotThereID ID = "backends.not-there"
+
+// BackendsNotThere says: there is no back end called "{{.Name}}" to remove
+func BackendsNotThere(name string) Message {
+	return Message{ID: "backends.not-there", Args: []Arg{{"Name", name}}}
+}
+
+const BackendsOfferedID ID = "backends.offered"
+
+// BackendsOffered says: Models on offer: {{.Models}}
+func BackendsOffered(models string, name string) Message {
+	return Message{ID: "backends.offered", Args: []Arg{{"Models", models}, {"Name", name}}}
+}
+
+const BackendsOptionHostedID ID = "backends.option-hosted"
+
+// BackendsOptionHosted says: {{.Name}}: a service with a free plan; needs a key, and is sent your code
+func BackendsOptionHosted(name string) Message {
+	return Message{ID: "backends.option-hosted", Args: []Arg{{"Name", name}}}
+}
+
+const BackendsOptionLaterID ID = "backends.option-later"
+
+// BackendsOptionLater says: Not now ("parecer backends add" does it later)
+func BackendsOptionLater() Message { return Message{ID: "backends.option-later"} }
+
+const BackendsOptionLocalID ID = "backends.option-local"
+
+// BackendsOptionLocal says: {{.Name}}: a model that you run on this machine
+func BackendsOptionLocal(name string) Message {
+	return Message{ID: "backends.option-local", Args: []Arg{{"Name", name}}}
+}
+
+const BackendsOptionReadyID ID = "backends.option-ready"
+
+// BackendsOptionReady says: {{.Name}}: already on this machine
+func BackendsOptionReady(name string) Message {
+	return Message{ID: "backends.option-ready", Args: []Arg{{"Name", name}}}
+}
+
+const BackendsPasteKeyID ID = "backends.paste-key"
+
+// BackendsPasteKey says: Paste the key
+func BackendsPasteKey() Message { return Message{ID: "backends.paste-key"} }
+
+const BackendsPinnedID ID = "backends.pinned"
+
+// BackendsPinned says: the reviewer {{.Role}} is pinned to {{.Name}}
+func BackendsPinned(name string, role string) Message {
+	return Message{ID: "backends.pinned", Args: []Arg{{"Name", name}, {"Role", role}}}
+}
+
+const BackendsRemovedFromID ID = "backends.removed-from"
+
+// BackendsRemovedFrom says: Took {{.Name}} out of {{.Path}}
+func BackendsRemovedFrom(name string, path string) Message {
+	return Message{ID: "backends.removed-from", Args: []Arg{{"Name", name}, {"Path", path}}}
+}
+
+const BackendsStateAbsentID ID = "backends.state-absent"
+
+// BackendsStateAbsent says: {{.Destination}}; not set up on this machine
+func BackendsStateAbsent(destination string) Message {
+	return Message{ID: "backends.state-absent", Args: []Arg{{"Destination", destination}}}
+}
+
+const BackendsStateBrokenID ID = "backends.state-broken"
+
+// BackendsStateBroken says: its settings are missing or wrong; run "parecer doctor"
+func BackendsStateBroken() Message { return Message{ID: "backends.state-broken"} }
+
+const BackendsStateFileID ID = "backends.state-file"
+
+// BackendsStateFile says: {{.Destination}}; its key is in your private file
+func BackendsStateFile(destination string) Message {
+	return Message{ID: "backends.state-file", Args: []Arg{{"Destination", destination}}}
+}
+
+const BackendsStateKeyringID ID = "backends.state-keyring"
+
+// BackendsStateKeyring says: {{.Destination}}; its key is in the system's keyring
+func BackendsStateKeyring(destination string) Message {
+	return Message{ID: "backends.state-keyring", Args: []Arg{{"Destination", destination}}}
+}
+
+const BackendsStateReadyID ID = "backends.state-ready"
+
+// BackendsStateReady says: {{.Destination}}
+func BackendsStateReady(destination string) Message {
+	return Message{ID: "backends.state-ready", Args: []Arg{{"Destination", destination}}}
+}
+
+const BackendsStateVariableID ID = "backends.state-variable"
+
+// BackendsStateVariable says: {{.Destination}}; its key is in {{.Variable}}
+func BackendsStateVariable(destination string, variable string) Message {
+	return Message{ID: "backends.state-variable", Args: []Arg{{"Destination", destination}, {"Variable", variable}}}
+}
+
+const BackendsTakesNoKeyID ID = "backends.takes-no-key"
+
+// BackendsTakesNoKey says: {{.Name}} is a program with a login of its own, and takes no key here
+func BackendsTakesNoKey(name string) Message {
+	return Message{ID: "backends.takes-no-key", Args: []Arg{{"Name", name}}}
+}
+
+const BackendsTeamStillHasID ID = "backends.team-still-has"
+
+// BackendsTeamStillHas says: .agents/config.toml still names {{.Name}}, for the team; "parecer backends remove {{.Name}} --shared" changes that.
+func BackendsTeamStillHas(name string) Message {
+	return Message{ID: "backends.team-still-has", Args: []Arg{{"Name", name}}}
+}
+
+const BackendsTermsID ID = "backends.terms"
+
+// BackendsTerms says: A free service may keep your code and train on it: read its terms.
+func BackendsTerms() Message { return Message{ID: "backends.terms"} }
+
+const BackendsTitleInUseID ID = "backends.title-in-use"
+
+// BackendsTitleInUse says: This project asks, in this order:
+func BackendsTitleInUse() Message { return Message{ID: "backends.title-in-use"} }
+
+const BackendsTitleOthersID ID = "backends.title-others"
+
+// BackendsTitleOthers says: On this machine:
+func BackendsTitleOthers() Message { return Message{ID: "backends.title-others"} }
+
+const BackendsUncheckedID ID = "backends.unchecked"
+
+// BackendsUnchecked says: {{.Host}} gave no list of models, so a wrong address, key or model may show only at the first review
+func BackendsUnchecked(host string) Message {
+	return Message{ID: "backends.unchecked", Args: []Arg{{"Host", host}}}
+}
+
+const BackendsUnknownServiceID ID = "backends.unknown-service"
+
+// BackendsUnknownService says: there is no service called "{{.Name}}"
+func BackendsUnknownService(known string, name string) Message {
+	return Message{ID: "backends.unknown-service", Args: []Arg{{"Known", known}, {"Name", name}}}
+}
+
+const BackendsUnlistedID ID = "backends.unlisted"
+
+// BackendsUnlisted says: {{.Host}} does not list the model {{.Model}}{{if .Models}}; it offers {{.Models}}{{end}}
+func BackendsUnlisted(host string, model string, models string, name string) Message {
+	return Message{ID: "backends.unlisted", Args: []Arg{{"Host", host}, {"Model", model}, {"Models", models}, {"Name", name}}}
+}
+
+const BackendsUnreachableID ID = "backends.unreachable"
+
+// BackendsUnreachable says: {{.Host}} does not answer, so nothing was changed
+func BackendsUnreachable(host string) Message {
+	return Message{ID: "backends.unreachable", Args: []Arg{{"Host", host}}}
+}
+
+const BackendsVariableWinsID ID = "backends.variable-wins"
+
+// BackendsVariableWins says: while the variable {{.Variable}} is set, it is used in place of the stored key
+func BackendsVariableWins(variable string) Message {
+	return Message{ID: "backends.variable-wins", Args: []Arg{{"Variable", variable}}}
+}
+
+const BackendsWantsKeyID ID = "backends.wants-key"
+
+// BackendsWantsKey says: {{.Host}} wants a key that it accepts
+func BackendsWantsKey(host string) Message {
+	return Message{ID: "backends.wants-key", Args: []Arg{{"Host", host}}}
+}
+
+const BackendsWhichModelID ID = "backends.which-model"
+
+// BackendsWhichModel says: {{.Host}} has several models: {{.Models}}
+func BackendsWhichModel(host string, models string) Message {
+	return Message{ID: "backends.which-model", Args: []Arg{{"Host", host}, {"Models", models}}}
+}
+
+const BackendsWroteID ID = "backends.wrote"
+
+// BackendsWrote says: Wrote {{.Path}}
+func BackendsWrote(path string) Message {
+	return Message{ID: "backends.wrote", Args: []Arg{{"Path", path}}}
+}

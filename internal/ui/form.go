@@ -36,6 +36,18 @@ func (u *UI) Line(title msg.Message, answer *string) Question {
 	return Question{huh.NewInput().Title(u.Text(title)).Description(u.advice(title)).Value(answer)}
 }
 
+// Secret asks for a line of text that is not shown.
+func (u *UI) Secret(title msg.Message, answer *string) Question {
+	return Question{huh.NewInput().Title(u.Text(title)).Description(u.advice(title)).EchoMode(huh.EchoModePassword).Value(answer)}
+}
+
+// OneOfMany is OneOf for a list that may not fit the screen.
+func (u *UI) OneOfMany(title msg.Message, options []Option, answer *string) Question {
+	const heading, rows = 4, 12
+	return Question{huh.NewSelect[string]().Title(u.Text(title)).Description(u.advice(title)).
+		Options(huhOptions(options)...).Height(heading + min(len(options), rows)).Value(answer)}
+}
+
 func (u *UI) advice(title msg.Message) string {
 	text, _ := u.catalogue().Lookup(title.Hint())
 	return Plain(text)

@@ -1,0 +1,161 @@
+package cmd
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"parecer/internal/backend"
+	"parecer/internal/branch"
+	"parecer/internal/config"
+	"parecer/internal/connect"
+	"parecer/internal/disk"
+	"parecer/internal/git"
+	"parecer/internal/keyring"
+	"parecer/internal/msg"
+)
+
+func init() {
+	register(groupSetup, func(a *app) *cobra.Command {
+		c := &cobra.Command{Use: "backends"}
+		c.AddCommand(backendsList(a), backendsAdd(a), backendsRemove(a))
+		return c
+	})
+}
+
+func backendsAdd(a *app) *cobra.Command {
+	var request connect.Request
+	var keyOnStdin bool
+	c := &cobra.Command{
+		Use: "add NAME [flags]", Args: cobra.ExactArgs(1), ValidArgs: strings.Split(connect.ServiceNames(), ", "),
+		RunE: func(c *cobra.Command, args []string) error {
+			ctx := c.Context()
+			request.Name = strings.ToLower(args[0])
+			project, err := a.backendsToChange(ctx, request.Name, request.Shared)
+			if err != nil {
+				return err
+			}
+			if keyOnStdin {
+				request.Key, err = a.readKey(ctx)
+				if err != nil {
+					return err
+				}
+			}
+			return a.addBackend(ctx, project, request)
+		},
+	}
+	c.Flags().StringVar(&request.BaseURL, "base-url", "", "")
+	c.Flags().StringVar(&request.Model, "model", "", "")
+	c.Flags().BoolVar(&keyOnStdin, "key-stdin", false, "")
+	c.Flags().BoolVar(&request.Shared, "shared", false, "")
+	return c
+}
+
+func backendsRemove(a *app) *cobra.Command {
+	var shared bool
+	c := &cobra.Command{Use: "remove NAME [flags]", Args: cobra.ExactArgs(1), RunE: func(c *cobra.Command, args []string) error {
+		name := strings.ToLower(args[0])
+		project, err := a.backendsToChange(c.Context(), name, shared)
+		if err != nil {
+			return err
+		}
+		removed, err := connect.Remove(c.Context(), project, name, shared)
+		if err != nil {
+			return err
+		}
+		for _, path := range removed.Changed {
+			a.ui.Say(msg.BackendsRemovedFrom(name, path))
+		}
+		if removed.KeyDeleted {
+			a.ui.Say(msg.BackendsKeyDeleted())
+		}
+		if removed.TeamStillHas {
+			a.ui.Say(msg.BackendsTeamStillHas(name))
+		}
+		return nil
+	}}
+	c.Flags().BoolVar(&shared, "shared", false, "")
+	return c
+}
+
+// projectIfAny is the project around the working directory; the zero value outside one.
+func (a *app) projectIfAny(ctx context.Context) (connect.Project, error) {
+	repo, cfg, err := a.configured(ctx)
+	switch {
+	case err == nil:
+		return connect.Project{Root: repo.Root, Config: cfg}, nil
+	case config.IsMissing(err), repo == nil && git.Absent(ctx, "."):
+		return connect.Project{}, nil
+	}
+	return connect.Project{}, err
+}
+
+// backendsToChange is projectIfAny, for a person: whoever picks the back ends picks the judge of the work.
+func (a *app) backendsToChange(ctx context.Context, name string, shared bool) (connect.Project, error) {
+	project, err := a.projectIfAny(ctx)
+	if err != nil {
+		return project, err
+	}
+	if project.Root == "" && shared {
+		return project, msg.Usage(msg.ConfigMissing())
+	}
+	if project.Root != "" {
+		if err := branch.RequirePerson(typed()); err != nil {
+			return project, err
+		}
+	}
+	return project, connect.CheckName(name)
+}
+
+func (a *app) readKey(ctx context.Context) (string, error) {
+	if a.ui.Interactive() {
+		// Read plainly from a terminal, the key would stay on the screen.
+		text, err := backendUser{a.ui}.AskKey(ctx, msg.BackendsPasteKey())
+		if err != nil {
+			return "", err
+		}
+		return connect.CleanKey(text)
+	}
+	// UTF-16, as PowerShell may send it, takes two bytes a letter.
+	data, err := io.ReadAll(io.LimitReader(a.ui.Input(ctx), 4*connect.MaxKey))
+	if err != nil {
+		return "", err
+	}
+	return connect.CleanKey(disk.Text(data))
+}
+
+func (a *app) addBackend(ctx context.Context, project connect.Project, request connect.Request) error {
+	added, err := connect.Add(ctx, project, request, backendUser{a.ui})
+	if err != nil {
+		return err
+	}
+	if len(added.Offered) > 1 {
+		a.ui.Say(msg.BackendsOffered(connect.Abridge(added.Offered), request.Name))
+	}
+	switch added.KeyPlace {
+	case keyring.System:
+		a.ui.Say(msg.BackendsKeyInKeyring())
+	case keyring.File:
+		path, _ := keyring.Path() // it has just been written
+		a.ui.Say(msg.BackendsKeyInFile(path))
+	}
+	for _, path := range added.Changed {
+		a.ui.Say(msg.BackendsWrote(path))
+	}
+	b := added.Backend
+	a.ui.Say(msg.BackendsAdded(b.Destination(), request.Name))
+	if service, ok := backend.ServiceNamed(request.Name); ok && service.NeedsKey() {
+		a.ui.Say(msg.BackendsTerms())
+	}
+	switch {
+	case !b.Installed() || b.LacksModel():
+		a.ui.Warn(msg.BackendsNotReady(request.Name))
+	case project.Root == "":
+		a.ui.Say(msg.BackendsNextPreview(request.Name))
+	case request.Shared:
+		a.ui.Say(msg.BackendsNextShared(request.Name))
+	}
+	return nil
+}

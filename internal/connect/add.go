@@ -1,0 +1,201 @@
+package connect
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"parecer/internal/backend"
+	"parecer/internal/config"
+	"parecer/internal/keyring"
+	"parecer/internal/msg"
+	"parecer/internal/tool"
+)
+
+// Request is what the user said about a back end. What it leaves out is taken from the settings, the service or the user.
+type Request struct {
+	Name, BaseURL, Model string
+	Key                  string
+	Shared               bool // into config.toml, for the whole team
+}
+
+// User follows an addition, and answers its questions where CanAnswer.
+type User interface {
+	Note(msg.Message)
+	Warn(msg.Message)
+	CanAnswer() bool
+	AskKey(ctx context.Context, question msg.Message) (string, error)
+	// AskModel offers the models, the usual one first.
+	AskModel(ctx context.Context, models []string) (string, error)
+}
+
+// Added is what an addition did.
+type Added struct {
+	Backend  *backend.Backend
+	Offered  []string // the service's models, where parecer picked one of them
+	KeyPlace keyring.Place
+	Changed  []string // paths
+}
+
+// addition is one back end on its way into the settings.
+type addition struct {
+	Request
+	project Project
+	user    User
+	files   files
+
+	settings config.Backend // as they will apply
+	offered  []string
+}
+
+// Add checks a back end without spending quota, stores its key and puts it first. After an error in that check, nothing has changed.
+func Add(ctx context.Context, p Project, r Request, user User) (Added, error) {
+	a := &addition{Request: r, project: p, user: user}
+	var err error
+	a.files, err = openFiles(p)
+	if err != nil {
+		return Added{}, err
+	}
+	if err := a.resolve(); err != nil {
+		return Added{}, err
+	}
+	if a.settings.BaseURL != "" {
+		if err := a.visit(ctx); err != nil {
+			return Added{}, err
+		}
+	}
+	b, err := backend.New(a.Name, a.settings, p.Root)
+	if err != nil {
+		return Added{}, err
+	}
+	if err := a.edit(); err != nil {
+		return Added{}, err
+	}
+	// The key goes first: a keyring may refuse it, and settings without their key would not work.
+	place, err := a.storeKey(ctx)
+	if err != nil {
+		return Added{}, err
+	}
+	changed, err := a.files.save()
+	return Added{b, a.offered, place, changed}, err
+}
+
+// CheckName refuses a name that a table of the settings cannot have without quotes.
+func CheckName(name string) error {
+	if !regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`).MatchString(name) {
+		return msg.Usage(msg.BackendsBadName(name))
+	}
+	return nil
+}
+
+// resolve settles the way to the model: the flag's, else the project's, the user's earlier one, a known service's, or a tool.
+func (a *addition) resolve() error {
+	if a.Model != "" && !backend.IsModelName(a.Model) {
+		return msg.Usage(msg.BackendsBadModel(a.Model))
+	}
+	a.settings = config.Backend{BaseURL: strings.TrimRight(a.BaseURL, "/"), Model: a.Model}.Over(a.known())
+	service, _ := backend.ServiceNamed(a.Name)
+	_, isTool := tool.OfBackend(a.Name)
+	if a.settings.Command == nil && !isTool {
+		a.settings.BaseURL = cmp.Or(a.settings.BaseURL, service.BaseURL)
+	}
+	switch {
+	case a.settings.BaseURL != "":
+		return a.checkAddress()
+	case a.settings.Command == nil && !isTool:
+		return msg.Usage(msg.BackendsUnknownService(ServiceNames(), a.Name))
+	case a.Key != "":
+		return msg.Usage(msg.BackendsTakesNoKey(a.Name))
+	}
+	return nil
+}
+
+// known is what the settings already say of this name.
+func (a *addition) known() config.Backend {
+	if table, ok := a.project.Config.Backends[a.Name]; ok {
+		return table
+	}
+	return a.files.user.Tables[a.Name]
+}
+
+func (a *addition) checkAddress() error {
+	base, ok := backend.ParseAddress(a.settings.BaseURL)
+	if !ok {
+		return msg.Usage(msg.BackendsBadAddress())
+	}
+	// The address is written into the settings, which may be committed.
+	if a.BaseURL != "" && (base.User != nil || strings.Contains(strings.ToLower(base.RawQuery), "key=")) {
+		return msg.Usage(msg.BackendsKeyInAddress())
+	}
+	return nil
+}
+
+// ServiceNames lists the known services, for a message.
+func ServiceNames() string {
+	var names []string
+	for _, service := range backend.Services() {
+		names = append(names, service.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (a *addition) edit() error {
+	// A command belongs to its project, so only there is it remembered.
+	if a.settings.Command == nil {
+		if err := a.put(a.files.user, a.files.user.Tables[a.Name], a.files.user.Order); err != nil {
+			return err
+		}
+	}
+	local, shared := a.files.local, a.files.shared
+	switch {
+	case !a.project.exists():
+		return nil
+	case !a.Shared:
+		return a.put(local, a.project.Config.Backends[a.Name], a.project.Config.Review.Backends)
+	}
+	if err := a.put(shared, shared.Tables[a.Name], shared.Order); err != nil {
+		return err
+	}
+	// The user's own settings outrank the team's, and would hide what was just asked for.
+	order := []string{a.Name}
+	if local.Orders {
+		order = local.Order
+	}
+	return a.put(local, local.Tables[a.Name].Over(a.settings), order)
+}
+
+// put writes what differs from the table and the order that apply without it, so that the rest keeps following the team's.
+func (a *addition) put(f *file, table config.Backend, order []string) error {
+	if first := withFirst(a.Name, order); !slices.Equal(first, order) {
+		if err := f.SetOrder(first); err != nil {
+			return err
+		}
+	}
+	return f.SetTable(a.Name, config.Backend{
+		BaseURL:  changed(table.BaseURL, a.settings.BaseURL),
+		Model:    changed(table.Model, a.settings.Model),
+		Parallel: changed(table.Parallel, a.settings.Parallel),
+	})
+}
+
+// changed is now, or the zero value where that is no change.
+func changed[T comparable](was, now T) T {
+	var none T
+	if was == now {
+		return none
+	}
+	return now
+}
+
+func (a *addition) storeKey(ctx context.Context) (keyring.Place, error) {
+	if a.Key == "" {
+		return keyring.Nowhere, nil
+	}
+	if backend.KeyFromVariable(a.settings.KeyEnv) != "" {
+		a.user.Warn(msg.BackendsVariableWins(a.settings.KeyEnv))
+	}
+	account, _ := backend.AccountOf(a.Name, a.settings)
+	return keyring.Set(ctx, account, a.Key)
+}
