@@ -153,8 +153,8 @@ func checkApprovals(ctx context.Context, state *branch.State, changes []diff.Cha
 				return err
 			}
 			if s := spec.Parse(disk.Text(data)); s.Approved {
-				balance[s.Digest] += 2*side - 1
-				seen = append(seen, approved{change.Path, s.Digest})
+				balance[s.Wording] += 2*side - 1
+				seen = append(seen, approved{change.Path, s.Wording})
 			}
 		}
 	}

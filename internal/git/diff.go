@@ -17,6 +17,14 @@ func (r *Repo) Changes(ctx context.Context, from, to ID) ([]diff.Change, error) 
 	if from == to {
 		return nil, nil
 	}
+	small := comparison{repo: r}
+	if err := small.trees(ctx, "", from, to); err == nil {
+		return small.changes, nil
+	}
+	return r.diffTree(ctx, from, to)
+}
+
+func (r *Repo) diffTree(ctx context.Context, from, to ID) ([]diff.Change, error) {
 	result, err := r.run(ctx, call{env: r.noIndex(), args: slices.Concat([]string{"diff-tree"}, rawFlags, []string{string(from), string(to), "--"})})
 	return parseRaw(string(result.Stdout))[0].Changes, err
 }

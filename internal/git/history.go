@@ -71,6 +71,10 @@ func (r *Repo) MergeBase(ctx context.Context, head ID, others ...ID) (ID, error)
 	if slices.Contains(others, head) {
 		return head, nil
 	}
+	near := baseSearch{repo: r, seen: map[ID]*visit{}}
+	if base, err := near.nearestCommon(ctx, head, others); err == nil {
+		return base, nil
+	}
 	args := []string{"merge-base", string(head)}
 	for _, other := range others {
 		args = append(args, string(other))

@@ -20,6 +20,12 @@ var quietIndex = []string{"-c", "core.fsmonitor=false", "-c", "core.splitIndex=f
 
 // Staged is the tree that a commit would hold now.
 func (r *Repo) Staged(ctx context.Context) (ID, error) {
+	index, _ := os.ReadFile(r.Index) // git reports a fault of the file, below
+	if noted := cachedTree(index, len(r.EmptyTree())/2); noted != "" {
+		if stored, _ := r.TreeOf(ctx, noted); stored == noted {
+			return noted, nil
+		}
+	}
 	return r.treeAfter(ctx, r.Index)
 }
 

@@ -10,6 +10,7 @@ type Spec struct {
 	Title    string
 	Criteria []string // each as written, sub-items included, without its box
 	Digest   string   // unchanged by ticks, blank lines and line ends
+	Wording  string   // unchanged by a formatter too
 }
 
 // Parse reads a decoded spec.md.
@@ -22,8 +23,12 @@ func Parse(text string) Spec {
 			s.Criteria = append(s.Criteria, it.text)
 		}
 	}
+	s.Wording = wording(head.text(), doc.unticked, len(s.Criteria))
 	return s
 }
+
+// Is reports whether a round's spec_digest names this spec. Format 1 stored the Digest, and format 2 stores the Wording.
+func (s Spec) Is(stored string) bool { return stored == s.Wording || stored == s.Digest }
 
 // longestName is the number of words in "Critérios de aceite". A title with more is about something else.
 const longestName = 3
