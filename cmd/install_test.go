@@ -24,7 +24,7 @@ func TestInstallFromGitURL(t *testing.T) {
 // sourceCopy commits the checkout's files as they are now to a new repository.
 func sourceCopy(t *testing.T) string {
 	t.Helper()
-	if os.Getenv("PARECER_THOROUGH") == "" {
+	if !thorough() {
 		t.Skip("builds the program again; set PARECER_THOROUGH=1")
 	}
 	source := t.TempDir()

@@ -93,6 +93,9 @@ type fixture struct {
 }
 
 func eachJob(t *testing.T, test func(f fixture)) {
+	if testing.Short() {
+		t.Skip("runs each command many times")
+	}
 	for _, j := range jobs() {
 		t.Run(j.name, func(t *testing.T) {
 			t.Parallel()
@@ -123,9 +126,9 @@ func (f fixture) suffer(parent, what string, mishap func(s site)) {
 
 func TestNothingIsLostToAKill(t *testing.T) {
 	t.Parallel()
-	runs := 200 / len(jobs())
-	if testing.Short() {
-		runs = 4
+	runs := 4
+	if thorough() {
+		runs = 200 / len(jobs())
 	}
 	signals := []syscall.Signal{syscall.SIGKILL, syscall.SIGKILL, syscall.SIGINT, syscall.SIGTERM}
 	eachJob(t, func(f fixture) {
@@ -203,7 +206,7 @@ func TestNothingIsLostToAFailedWrite(t *testing.T) {
 	eachJob(t, func(f fixture) {
 		stride := 1
 		// Init and sync write many files alike, and scaffold's own tests fail each of those writes.
-		if testing.Short() || f.name == "init" || f.name == "sync" {
+		if !thorough() || f.name == "init" || f.name == "sync" {
 			stride = 7
 		}
 		parent, steps := f.t.TempDir(), 0
