@@ -66,12 +66,16 @@ func Dispatch(ctx context.Context, repo *git.Repo, call Call, gate func(context.
 	if os.Getenv(probeVariable) != "" {
 		return d.answerProbe()
 	}
+	if d.route == ViaConfig || d.route == ViaFile {
+		d.forgetStaged() // these come before any job, so a note is from an earlier commit
+	}
 	if d.route == ViaConfig {
 		return d.runFirst(ctx, gate)
 	}
 	chained := os.Getenv(insideVariable) != d.identity()
 	if chained {
 		if err := d.runOthers(ctx); err != nil {
+			d.forgetStaged()
 			return err
 		}
 	}

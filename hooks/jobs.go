@@ -53,6 +53,7 @@ func (d *dispatch) runJobs(ctx context.Context) error {
 	if len(project.Jobs) == 0 || hookmanager.Held(d.repo, d.Name) {
 		return nil
 	}
+	d.noteStaged(ctx)
 	files, err := d.pushFileFlags(ctx, project)
 	if err != nil {
 		return err

@@ -40,6 +40,7 @@ func (d *dispatch) runFirst(ctx context.Context, gate func(context.Context, Call
 	if refusal != nil {
 		outcome = noteRefused
 	}
+	d.noteStaged(ctx) // the jobs of husky or lefthook come next
 	// The gate may have staged records, so the subject is taken after it. With no note, it only runs again.
 	if subject, err := d.subject(ctx); err == nil {
 		_ = state.Write(d.noteName(), []byte(subject+outcome), 0o666)

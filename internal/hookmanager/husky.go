@@ -8,10 +8,13 @@ import (
 
 // AddHuskyLines puts the gate in a husky hook, unless it is there.
 func AddHuskyLines(text, hook string) string {
-	if strings.Contains(text, "hook "+hook+" --via=husky") {
-		return text
+	if !strings.Contains(text, "hook "+hook+" --via=husky") {
+		text = insertMarked(text, huskyPlace(text, hook), "", huskyLines(hook))
 	}
-	return insertMarked(text, huskyPlace(text, hook), "", huskyLines(hook))
+	if hook == PreCommit {
+		return addHuskyNote(text)
+	}
+	return text
 }
 
 // huskyLines are the gate in a husky hook. Each ends in a comment, which swallows the CR of a CRLF checkout.
@@ -44,6 +47,11 @@ func huskyPlace(text, hook string) int {
 	if hook == PreCommit && !strays {
 		return lineCount(text)
 	}
+	return huskyStart(text)
+}
+
+// huskyStart is the first line that can take a command.
+func huskyStart(text string) int {
 	place := 0
 	for i, line := range slices.Collect(strings.Lines(text)) {
 		if i == 0 && (strings.HasPrefix(line, "#!") || strings.HasPrefix(line, "\ufeff")) || strings.Contains(line, "/_/husky.sh") {

@@ -15,6 +15,14 @@ import (
 // AddGateJob inserts the job as text. A config whose shape defeats that, so
 // that anything else would change its meaning, is returned as it came.
 func AddGateJob(file, text, hook string) string {
+	text = addGate(file, text, hook)
+	if hook == PreCommit {
+		return addLefthookNote(file, text)
+	}
+	return text
+}
+
+func addGate(file, text, hook string) string {
 	before, err := decodeLefthook(file, text)
 	if err != nil {
 		return text

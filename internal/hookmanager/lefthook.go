@@ -91,8 +91,8 @@ func withoutGate(config table, name string) (hook table, hadGate bool) {
 	hook = table{}
 	for key, value := range all {
 		if jobs, ok := value.([]any); ok && key == "jobs" {
-			others := slices.DeleteFunc(slices.Clone(jobs), isGate)
-			hadGate, value = len(others) < len(jobs), others
+			others := slices.DeleteFunc(slices.Clone(jobs), isOurs)
+			hadGate, value = slices.ContainsFunc(jobs, isGate), others
 			if len(others) == 0 {
 				continue
 			}
@@ -104,8 +104,12 @@ func withoutGate(config table, name string) (hook table, hadGate bool) {
 	return hook, hadGate
 }
 
-func isGate(job any) bool {
+func isOurs(job any) bool { return isGate(job) || runs(job, StagedFile) }
+func isGate(job any) bool { return runs(job, "parecer hook") }
+
+// runs reports whether a job has the gate's name, and these words in its command.
+func runs(job any, words string) bool {
 	fields, _ := job.(table)
 	run, _ := fields["run"].(string)
-	return fields["name"] == GateJob && strings.Contains(run, "parecer hook")
+	return fields["name"] == GateJob && strings.Contains(run, words)
 }

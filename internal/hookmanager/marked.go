@@ -51,9 +51,9 @@ func RemoveMarked(text string) string {
 
 func lineCount(text string) int { return len(slices.Collect(strings.Lines(text))) }
 
-// Marked gives the lines of a text's first block, after the comment that opens it.
+// Marked gives the lines of a text's last block, which has the gate, after the comment that opens it.
 func Marked(text string) (lines string, whole bool) {
-	_, lines, _ = strings.Cut(text, markBegin)
+	_, lines, _ = strings.Cut(text[max(0, strings.LastIndex(text, markBegin)):], markBegin)
 	lines, _, whole = strings.Cut(lines, markEnd)
 	return lines, whole
 }
