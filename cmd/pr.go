@@ -23,7 +23,7 @@ func prCommand(a *app) *cobra.Command {
 		if !pull.Reviewed {
 			a.ui.Warn(msg.PrUnreviewed())
 		}
-		_, err = a.ui.Out.Write(render.PullRequest(pull.Reviews, pull.Issue, a.ui.Text))
+		_, err = a.ui.Out.Write(render.PullRequest(pull.Pull, a.ui.Text))
 		return err
 	}}
 }

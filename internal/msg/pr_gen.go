@@ -2,10 +2,22 @@
 
 package msg
 
+import "strconv"
+
 const PrAcceptedID ID = "pr.accepted"
 
 // PrAccepted says: Accepted findings
 func PrAccepted() Message { return Message{ID: "pr.accepted"} }
+
+const PrApprovedID ID = "pr.approved"
+
+// PrApproved says: approved
+func PrApproved() Message { return Message{ID: "pr.approved"} }
+
+const PrFixedID ID = "pr.fixed"
+
+// PrFixed says: Findings that a later round no longer raised
+func PrFixed() Message { return Message{ID: "pr.fixed"} }
 
 const PrLatestID ID = "pr.latest"
 
@@ -19,6 +31,11 @@ const PrNoRoundsID ID = "pr.no-rounds"
 // PrNoRounds says: No review has been stored for this branch.
 func PrNoRounds() Message { return Message{ID: "pr.no-rounds"} }
 
+const PrNotFixedID ID = "pr.not-fixed"
+
+// PrNotFixed says: Not fixed yet.
+func PrNotFixed() Message { return Message{ID: "pr.not-fixed"} }
+
 const PrReasonID ID = "pr.reason"
 
 // PrReason says: Reason given by {{.Who}}: {{.Reason}}
@@ -31,15 +48,42 @@ const PrRejectedID ID = "pr.rejected"
 // PrRejected says: Rejected findings
 func PrRejected() Message { return Message{ID: "pr.rejected"} }
 
+const PrRepaidID ID = "pr.repaid"
+
+// PrRepaid says: Let through, and reviewed since
+func PrRepaid() Message { return Message{ID: "pr.repaid"} }
+
+const PrRoundsID ID = "pr.rounds"
+
+// PrRounds says: {{.Count}} rounds ({{.IndependentN}} independent, {{.RelayedN}} relayed)
+func PrRounds(independentN int, relayedN int, count int) Message {
+	return Message{ID: "pr.rounds", Args: []Arg{{"IndependentN", strconv.Itoa(independentN)}, {"RelayedN", strconv.Itoa(relayedN)}}, Count: count}
+}
+
+const PrSentBackID ID = "pr.sent-back"
+
+// PrSentBack says: sent back
+func PrSentBack() Message { return Message{ID: "pr.sent-back"} }
+
 const PrTitleID ID = "pr.title"
 
 // PrTitle says: Review
 func PrTitle() Message { return Message{ID: "pr.title"} }
 
+const PrUndecidedID ID = "pr.undecided"
+
+// PrUndecided says: Open findings that nobody decided on
+func PrUndecided() Message { return Message{ID: "pr.undecided"} }
+
 const PrUnreviewedID ID = "pr.unreviewed"
 
 // PrUnreviewed says: no passing round covers the latest commit of this branch
 func PrUnreviewed() Message { return Message{ID: "pr.unreviewed"} }
+
+const PrWaivedID ID = "pr.waived"
+
+// PrWaived says: waived
+func PrWaived() Message { return Message{ID: "pr.waived"} }
 
 const PrWaiversID ID = "pr.waivers"
 

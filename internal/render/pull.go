@@ -3,90 +3,114 @@ package render
 import (
 	"slices"
 	"strconv"
-	"strings"
 
+	"parecer/internal/finding"
 	"parecer/internal/msg"
+	"parecer/internal/record"
+	"parecer/internal/verdict"
 )
 
-// PullRequest renders the review section of a pull request from a branch's
-// rounds, oldest first. An issue of 0 closes none.
-func PullRequest(reviews []Review, issue int, t msg.Translator) []byte {
+// Pull is what a branch's pull request has to say about its review.
+type Pull struct {
+	Rounds   []record.Round // oldest first
+	Findings []verdict.Open
+	BlockOn  finding.Severity
+	Issue    int // 0 closes none
+}
+
+// PullRequest renders the review section of a pull request.
+func PullRequest(pull Pull, t msg.Translator) []byte {
 	d := &document{phrases: phrases(t)}
 	d.block("## " + d.say(msg.PrTitle()))
-	d.block(d.summary(reviews))
-	for _, section := range []struct {
-		heading string
-		items   []string
-	}{
-		{d.say(msg.PrAccepted()), d.decided(reviews, Accepted)},
-		{d.say(msg.PrRejected()), d.decided(reviews, Rejected)},
-		{d.say(msg.PrWaivers()), d.waivers(reviews)},
-	} {
-		if len(section.items) > 0 {
-			d.block("### " + section.heading)
-			d.list("", section.items)
-		}
-	}
-	if issue > 0 {
+	d.block(d.summary(pull))
+	d.history(pull, "### ")
+	if pull.Issue > 0 {
 		// Forges know the keyword in English only.
-		d.block("Closes #" + strconv.Itoa(issue))
+		d.block("Closes #" + strconv.Itoa(pull.Issue))
 	}
 	return d.Bytes()
 }
 
-func (d *document) summary(reviews []Review) string {
-	if len(reviews) == 0 {
-		return d.say(msg.PrNoRounds())
-	}
-	t, last := Story{Reviews: reviews}.count(), reviews[len(reviews)-1]
-	return d.say(msg.ReportRoundCount(t.Independent, t.Relayed, t.Rounds)) + ". " +
-		d.say(msg.PrLatest(d.resultName(last.Result), escape(d.roundName(last))))
-}
-
-// decided lists each finding once, under the last thing that became of it.
-func (d *document) decided(reviews []Review, outcome Outcome) []string {
-	var items []string
-	seen := map[string]bool{}
-	for _, r := range slices.Backward(reviews) {
-		for _, f := range slices.Backward(r.Findings) {
-			file, _, _ := strings.Cut(f.Place, ":")
-			if f.Carried || f.Outcome() == Noted || seen[file+" "+f.Problem] {
-				continue
-			}
-			seen[file+" "+f.Problem] = true
-			if f.Outcome() == outcome {
-				items = append(items, d.decision(r, f))
-			}
+// history lists each finding once, under what became of it, and then the waivers.
+func (d *document) history(pull Pull, level string) {
+	var accepted, rejected, open, fixed, waived, repaid []string
+	for _, f := range pull.Findings {
+		switch {
+		case f.Rejected():
+			rejected = append(rejected, d.decision(f))
+		case f.Accepted():
+			accepted = append(accepted, d.decision(f))
+		case f.Fixed:
+			fixed = append(fixed, d.decision(f))
+		default:
+			open = append(open, d.decision(f))
 		}
 	}
-	slices.Reverse(items)
-	return items
+	unsettled := verdict.OpenWaivers(pull.Rounds, pull.BlockOn)
+	for _, r := range pull.Rounds {
+		switch {
+		case r.Waiver == nil:
+		case slices.ContainsFunc(unsettled, func(o record.Round) bool { return o.Dir == r.Dir }):
+			waived = append(waived, d.reason(r.Waiver.Who, r.Waiver.Reason))
+		default:
+			repaid = append(repaid, d.reason(r.Waiver.Who, r.Waiver.Reason))
+		}
+	}
+	section := func(heading msg.Message, items []string) {
+		if len(items) > 0 {
+			d.block(level + d.say(heading))
+			d.list("", items)
+		}
+	}
+	section(msg.PrAccepted(), accepted)
+	section(msg.PrRejected(), rejected)
+	section(msg.PrUndecided(), open)
+	section(msg.PrFixed(), fixed)
+	section(msg.PrWaivers(), waived)
+	section(msg.PrRepaid(), repaid)
 }
 
-func (d *document) decision(r Review, f Finding) string {
-	item := "**" + d.severity(f.Severity) + "**"
-	if f.Place != "" {
-		item += " " + code(f.Place)
+func (d *document) summary(pull Pull) string {
+	if len(pull.Rounds) == 0 {
+		return d.say(msg.PrNoRounds())
 	}
-	item += ": " + escape(f.Problem) + " (" + escape(d.roundName(r)) + ")"
-	if f.Reason.Reason != "" && f.Reason.Reason != f.Problem {
-		item += "\n  - " + d.reason(f.Reason)
+	var independent, relayed int
+	for _, r := range pull.Rounds {
+		if r.Independent() {
+			independent++
+		}
+		if r.Relayed() {
+			relayed++
+		}
+	}
+	last := pull.Rounds[len(pull.Rounds)-1]
+	result := msg.PrSentBack()
+	switch {
+	case last.Waiver != nil:
+		result = msg.PrWaived()
+	case verdict.Judge(last, pull.BlockOn).Passed:
+		result = msg.PrApproved()
+	}
+	return d.say(msg.PrRounds(independent, relayed, len(pull.Rounds))) + ". " + d.say(msg.PrLatest(d.say(result), escape(Title(last, d.say))))
+}
+
+func (d *document) decision(f verdict.Open) string {
+	item := "**" + d.severity(f.Severity) + "**"
+	if f.File != "" {
+		item += " " + code(f.Place())
+	}
+	item += ": " + escape(f.Problem) + " (" + escape(Title(f.Round, d.say)) + ")"
+	if f.Accepted() && f.Stands() {
+		item += " " + d.say(msg.PrNotFixed())
+	}
+	if f.Decision != nil && f.Decision.Reason != "" && f.Decision.Reason != f.Problem {
+		item += "\n  - " + d.reason(f.Decision.Who, f.Decision.Reason)
 	}
 	return item
 }
 
-func (d *document) reason(r Reason) string {
-	return d.say(msg.PrReason(escape(r.Reason), escape(r.Who)))
-}
-
-func (d *document) waivers(reviews []Review) []string {
-	var items []string
-	for _, r := range reviews {
-		if r.Waiver != nil {
-			items = append(items, d.reason(*r.Waiver))
-		}
-	}
-	return items
+func (d *document) reason(who, reason string) string {
+	return d.say(msg.PrReason(escape(reason), escape(who)))
 }
 
 func (p phrases) roundName(r Review) string {

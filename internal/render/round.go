@@ -25,16 +25,28 @@ type FindingJSON struct {
 	Grounded  bool             `json:"grounded"`
 	Reviewers []string         `json:"reviewers"`
 	Decision  record.Action    `json:"decision,omitempty"`
+	Parts     []FindingJSON    `json:"parts,omitempty"` // different problems on one line
 }
 
 // FindingsJSON is never nil, so that it encodes as a list.
 func FindingsJSON(findings []verdict.Merged) []FindingJSON {
 	out := make([]FindingJSON, len(findings))
 	for i, f := range findings {
-		out[i] = FindingJSON{f.ID, f.Severity, f.File, f.Line, f.Problem, f.Fix, f.Bucket, f.Blocking, f.Grounded, f.Reviewers, ""}
-		if f.Decision != nil {
-			out[i].Decision = f.Decision.Action
-		}
+		out[i] = findingJSON(f)
+	}
+	return out
+}
+
+func findingJSON(f verdict.Merged) FindingJSON {
+	out := FindingJSON{
+		ID: f.ID, Severity: f.Severity, File: f.File, Line: f.Line, Problem: f.Problem, Fix: f.Fix, Bucket: f.Bucket,
+		Blocking: f.Blocking, Grounded: f.Grounded, Reviewers: f.Reviewers,
+	}
+	if f.Decision != nil {
+		out.Decision = f.Decision.Action
+	}
+	if len(f.Parts) > 0 {
+		out.Parts = FindingsJSON(f.Apart())
 	}
 	return out
 }
@@ -82,12 +94,24 @@ func FindingText(f verdict.Merged, t msg.Translator) string {
 	case f.Bucket == finding.Note:
 		head += " " + p.say(msg.VerdictIsNote())
 	}
-	lines := []string{strings.TrimSpace(head + " " + oneLine(f.Place())), oneLine(f.Problem)}
-	if f.Fix != "" {
-		lines = append(lines, p.say(msg.VerdictSmallestFix(oneLine(f.Fix))))
+	lines := []string{strings.TrimSpace(head + " " + oneLine(f.Place()))}
+	if len(f.Parts) == 0 {
+		lines = append(lines, p.findingBody(f)...)
+	} else {
+		for _, part := range f.Apart() {
+			lines = append(lines, part.ID+" "+p.severity(part.Severity)+": "+strings.Join(p.findingBody(part), "\n  "))
+		}
 	}
 	if !f.Grounded && f.File != "" {
 		lines = append(lines, p.say(msg.VerdictUngrounded()))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (p phrases) findingBody(f verdict.Merged) []string {
+	lines := []string{oneLine(f.Problem)}
+	if f.Fix != "" {
+		lines = append(lines, p.say(msg.VerdictSmallestFix(oneLine(f.Fix))))
 	}
 	switch {
 	case f.Rejected():
@@ -95,7 +119,7 @@ func FindingText(f verdict.Merged, t msg.Translator) string {
 	case f.Decision != nil:
 		lines = append(lines, p.say(msg.VerdictAccepted(oneLine(f.Decision.Who))))
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }
 
 // Console is a round for a terminal: its findings, who reviewed, what went unread and where it is stored.

@@ -37,6 +37,8 @@ type Status struct {
 	Reviewed       bool
 	Used, Cap      int              // failed rounds since the last pass
 	Findings       []verdict.Merged // those that block
+	Accepted       []verdict.Open   // not fixed yet, and not among those
+	Unplanned      []spec.Link      // criteria that no task covers
 	WaiversOpen    int
 	Draft          bool   // the remote holds work of this branch that its records do not cover
 	Refusal        string // what the last push was told, while that still holds
@@ -57,9 +59,11 @@ type StatusJSON struct {
 	Step     Step          `json:"step"`
 	Next     string        `json:"next"`
 
-	WaiversOpen int    `json:"waivers_open"`
-	Draft       bool   `json:"draft"`
-	Refusal     string `json:"refusal,omitempty"`
+	Accepted    []OpenFindingJSON `json:"accepted"`
+	Unplanned   []string          `json:"criteria_without_task"`
+	WaiversOpen int               `json:"waivers_open"`
+	Draft       bool              `json:"draft"`
+	Refusal     string            `json:"refusal,omitempty"`
 }
 
 type specJSON struct {
@@ -84,6 +88,7 @@ func (s Status) JSON() StatusJSON {
 		Branch: s.Branch, Folder: s.Folder, Reviewed: s.Reviewed, Rounds: roundsJSON{s.Used, s.Cap},
 		Findings: FindingsJSON(s.Findings), Step: s.Step, Next: s.Next,
 		WaiversOpen: s.WaiversOpen, Draft: s.Draft, Refusal: s.Refusal,
+		Accepted: OpenFindingsJSON(s.Accepted), Unplanned: each(s.Unplanned, func(l spec.Link) string { return l.ID }),
 	}
 	if s.Spec != nil {
 		out.Spec = &specJSON{s.Spec.Approved, len(s.Spec.Criteria)}
@@ -121,10 +126,15 @@ func (s Status) Text(t msg.Translator) string {
 			}
 			fmt.Fprintf(&b, "  %s %s %s\n", box, task.Number, oneLine(task.Title))
 		}
+		b.WriteString(p.unplanned(s.Unplanned))
 	}
 	if s.Step != StepSetup && s.Step != StepNewSpec {
 		row(msg.StatusReview(), s.reviewLine(p))
 		b.WriteString(Findings(s.Findings, t))
+	}
+	if len(s.Accepted) > 0 {
+		row(msg.FindingsAcceptedRow(), t(msg.FindingsAccepted(len(s.Accepted))))
+		fmt.Fprintf(&b, "  %s\n", strings.Join(FindingLines(s.Accepted, t), "\n  "))
 	}
 	if s.WaiversOpen > 0 {
 		row(msg.StatusWaivers(), t(msg.StatusWaiversOpen(s.WaiversOpen)))

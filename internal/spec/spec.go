@@ -11,6 +11,8 @@ type Spec struct {
 	Criteria []string // each as written, sub-items included, without its box
 	Digest   string   // unchanged by ticks, blank lines and line ends
 	Wording  string   // unchanged by a formatter too
+
+	inPortuguese bool // as the heading of its criteria is
 }
 
 // Parse reads a decoded spec.md.
@@ -21,6 +23,7 @@ func Parse(text string) Spec {
 	for _, it := range doc.items {
 		if it.text != "" && slices.ContainsFunc(it.under, heading.namesCriteria) {
 			s.Criteria = append(s.Criteria, it.text)
+			s.inPortuguese = slices.ContainsFunc(it.under, func(h heading) bool { return h.has("criterios", "criterio") })
 		}
 	}
 	s.Wording = wording(head.text(), doc.unticked, len(s.Criteria))

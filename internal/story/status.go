@@ -26,6 +26,9 @@ func Status(ctx context.Context, p *branch.Project, setup Setup) (render.Status,
 		if err := s.read(ctx); err != nil {
 			return render.Status{}, err
 		}
+		if err := s.readLooseEnds(ctx); err != nil {
+			return render.Status{}, err
+		}
 		if err := s.readRemote(ctx); err != nil {
 			return render.Status{}, err
 		}

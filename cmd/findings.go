@@ -1,0 +1,42 @@
+package cmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"parecer/internal/msg"
+	"parecer/internal/render"
+)
+
+func init() { register(groupWork, findingsCommand) }
+
+func findingsCommand(a *app) *cobra.Command {
+	var asJSON, asSARIF bool
+	c := &cobra.Command{Use: "findings", RunE: func(c *cobra.Command, _ []string) error {
+		state, err := a.uncommitted(c.Context(), false)
+		if err != nil {
+			return err
+		}
+		open, err := state.OpenFindings(c.Context())
+		if err != nil {
+			return err
+		}
+		switch {
+		case asJSON:
+			return a.ui.JSON(struct {
+				Findings []render.OpenFindingJSON `json:"findings"`
+			}{render.OpenFindingsJSON(open)})
+		case asSARIF:
+			return a.ui.JSON(render.SARIF(open, version, a.ui.Text))
+		case len(open) == 0:
+			a.ui.Note(msg.FindingsNone())
+		}
+		for _, line := range render.FindingLines(open, a.ui.Text) {
+			a.ui.Println(line)
+		}
+		return nil
+	}}
+	c.Flags().BoolVar(&asJSON, "json", false, "")
+	c.Flags().BoolVar(&asSARIF, "sarif", false, "")
+	c.MarkFlagsMutuallyExclusive("json", "sarif")
+	return c
+}

@@ -1,0 +1,87 @@
+package story
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"parecer/internal/branch"
+	"parecer/internal/diff"
+	"parecer/internal/disk"
+	"parecer/internal/git"
+	"parecer/internal/msg"
+	"parecer/internal/proc"
+	"parecer/internal/render"
+	"parecer/internal/secret"
+	"parecer/internal/verdict"
+)
+
+// maxDefencePatch, in MiB, is that of a review's diff.
+const maxDefencePatch = 32
+
+// Defence gathers a story's criteria, diff, findings and decisions. name is as for State.WorkOf.
+func Defence(ctx context.Context, state *branch.State, name string) (render.Defence, error) {
+	work, err := state.WorkOf(ctx, name)
+	if err != nil {
+		return render.Defence{}, err
+	}
+	blockOn := state.Config.Gate.BlockOn
+	d := render.Defence{
+		Pull:   render.Pull{Rounds: work.Rounds, BlockOn: blockOn, Findings: verdict.Raised(work.Rounds, blockOn)},
+		Folder: work.Folder, Title: path.Base(work.Folder), Criteria: state.TraceOf(ctx, work),
+	}
+	if work.Spec != nil {
+		d.Title = cmp.Or(work.Spec.Title, d.Title)
+	}
+	if err := state.Follow(ctx, d.Findings); err != nil {
+		return d, err
+	}
+	d.Patch, err = patchOf(ctx, state, work)
+	return d, err
+}
+
+// patchOf leaves out what nobody wrote or can read: lock files and binaries.
+func patchOf(ctx context.Context, state *branch.State, work branch.StoryWork) (string, error) {
+	changes := slices.DeleteFunc(slices.Clone(work.Changes), func(c diff.Change) bool { return diff.IsLockFile(c.Path) })
+	if len(changes) == 0 {
+		return "", nil
+	}
+	own, err := state.Repo.Overlay(ctx, work.From, changes)
+	if err != nil {
+		return "", err
+	}
+	patch, err := state.Repo.Patch(ctx, work.From, own, maxDefencePatch<<20)
+	if errors.Is(err, proc.ErrOutputLimit) {
+		return "", msg.Fail(msg.ExitTooLarge, msg.DefenceTooLarge(maxDefencePatch))
+	}
+	if err != nil {
+		return "", err
+	}
+	files, err := diff.Parse(patch)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	for _, file := range files {
+		if part := file.String(); !strings.Contains(part, "\x00") {
+			text.WriteString(part)
+		}
+	}
+	masked, _ := secret.Mask(text.String())
+	return masked, nil
+}
+
+// KeepDefence saves the material outside the work tree, for a tutor to read, and says where.
+func KeepDefence(repo *git.Repo, text []byte) (string, error) {
+	root, err := disk.Create(repo.StateDir())
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	const name = "defence.md"
+	return filepath.Join(repo.StateDir(), name), root.Write(name, text, 0o666)
+}

@@ -1,0 +1,22 @@
+package story
+
+import (
+	"context"
+	"slices"
+
+	"parecer/internal/spec"
+	"parecer/internal/verdict"
+)
+
+// readLooseEnds finds what blocks nothing and is easily forgotten: accepted findings, and criteria with no task.
+func (s *standing) readLooseEnds(ctx context.Context) error {
+	if s.Spec != nil && s.Plan != nil && len(s.Plan.Tasks) > 0 {
+		s.Unplanned = spec.Unplanned(spec.Trace(*s.Spec, s.Plan, nil))
+	}
+	open, err := s.OpenFindings(ctx)
+	s.Accepted = slices.DeleteFunc(open, func(o verdict.Open) bool {
+		shownAbove := o.Blocking && s.failed != nil && o.Round.Dir == s.failed.Dir
+		return !o.Accepted() || shownAbove
+	})
+	return err
+}
