@@ -1,10 +1,13 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/debug"
 	"parecer/internal/doctor"
 	"parecer/internal/msg"
 )
@@ -13,6 +16,11 @@ import (
 type doctorJSON struct {
 	OK     bool        `json:"ok"`
 	Checks []checkJSON `json:"checks"`
+
+	Version string `json:"version"`
+	OS      string `json:"os"`
+	Arch    string `json:"arch"`
+	doctor.About
 }
 
 type checkJSON struct {
@@ -34,9 +42,7 @@ func init() {
 			if err := c.Context().Err(); err != nil {
 				return err
 			}
-			if !asJSON {
-				a.printCheckup(report)
-			} else if err := a.ui.JSON(report); err != nil {
+			if err := a.showCheckup(c.Context(), report, asJSON); err != nil {
 				return err
 			}
 			if !report.OK {
@@ -50,16 +56,29 @@ func init() {
 	})
 }
 
+// checkup masks secrets, since its texts quote commands and addresses, and are pasted into bug reports.
 func (a *app) checkup(results []doctor.Result) doctorJSON {
-	report := doctorJSON{OK: doctor.Healthy(results)}
+	report := doctorJSON{OK: doctor.Healthy(results), Version: version, OS: runtime.GOOS, Arch: runtime.GOARCH}
 	for _, r := range results {
-		check := checkJSON{Check: r.Check, Grade: r.Grade, Message: a.ui.Describe(r.Found), Fix: a.ui.Hints(r.Found.Message)}
+		check := checkJSON{Check: r.Check, Grade: r.Grade, Message: debug.Scrub(a.ui.Describe(r.Found))}
 		for _, detail := range r.Found.Details {
-			check.Details = append(check.Details, a.ui.Text(detail))
+			check.Details = append(check.Details, debug.Scrub(a.ui.Text(detail)))
+		}
+		for _, hint := range a.ui.Hints(r.Found.Message) {
+			check.Fix = append(check.Fix, debug.Scrub(hint))
 		}
 		report.Checks = append(report.Checks, check)
 	}
 	return report
+}
+
+func (a *app) showCheckup(ctx context.Context, report doctorJSON, asJSON bool) error {
+	if !asJSON {
+		a.printCheckup(report)
+		return nil
+	}
+	report.About = doctor.Describe(ctx)
+	return a.ui.JSON(report)
 }
 
 func (a *app) printCheckup(report doctorJSON) {

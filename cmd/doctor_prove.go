@@ -59,7 +59,8 @@ func (a *app) runProofs(ctx context.Context) (proofs []lockproof.Proof, skipped 
 		return nil, nil, err
 	}
 	var roles lockproof.Roles
-	if roles.ReadOnly, roles.Writers, err = scaffold.Roles(repo.Root, cfg); err != nil {
+	roles.ReadOnly, roles.Writers, err = scaffold.Roles(repo.Root, cfg)
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, id := range cfg.Tools {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"parecer/internal/debug"
 	"parecer/internal/git"
 	"parecer/internal/hookmanager"
 	"parecer/internal/msg"
@@ -102,7 +103,8 @@ func probe(ctx context.Context, repo *git.Repo, name, script, file string) error
 	}
 	result, err := proc.Run(ctx, proc.Cmd{
 		Path: posixShell(), Args: args, Dir: repo.Root, Stdin: strings.NewReader(stdin), MaxOutput: 1 << 20,
-		Env: append(os.Environ(), probeVariable+"=1"),
+		// The hook's output is read below, where lines of the log would pass for its complaint.
+		Env: append(os.Environ(), probeVariable+"=1", debug.Variable+"=0"),
 	})
 	output := string(bytes.TrimSpace(append(result.Stdout, result.Stderr...)))
 	fault := func(say func(path string) msg.Message) *msg.Error { return msg.Blocked(say(shown(repo, file))) }

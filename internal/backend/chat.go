@@ -65,7 +65,7 @@ type content string
 
 func (c *content) UnmarshalJSON(data []byte) error {
 	var parts []struct{ Text string }
-	if json.Unmarshal(data, &parts) != nil {
+	if err := json.Unmarshal(data, &parts); err != nil {
 		return json.Unmarshal(data, (*string)(c))
 	}
 	for _, part := range parts {
@@ -82,7 +82,7 @@ type serviceError struct {
 }
 
 func (e *serviceError) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &e.Message) == nil {
+	if err := json.Unmarshal(data, &e.Message); err == nil {
 		return nil
 	}
 	type object serviceError

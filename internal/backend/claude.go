@@ -34,7 +34,8 @@ func (e claudeEvent) apply(t *transcript) {
 	case e.Type == "assistant":
 		t.reply.Model = e.Message.Model
 		for _, block := range e.Message.Content {
-			if t.say(block.Text); block.Type == "tool_use" {
+			t.say(block.Text)
+			if block.Type == "tool_use" {
 				t.useTool()
 			}
 		}

@@ -34,7 +34,8 @@ func (b *Backend) useTool(t tool.Tool) error {
 		return fmt.Errorf("%s: %w", t.ID, err)
 	}
 	c := &cli{tool: t, spec: spec, model: b.Model}
-	if c.dialect, err = dialectOf(spec.Format); err != nil {
+	c.dialect, err = dialectOf(spec.Format)
+	if err != nil {
 		return fmt.Errorf("%s: %w", t.ID, err)
 	}
 	if c.dialect.settings != nil {
@@ -142,7 +143,10 @@ func (c *cli) check(ctx context.Context) error {
 
 func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 	program, err := c.program()
-	if err = cmp.Or(err, checkNetwork()); err != nil {
+	if err != nil {
+		return Reply{}, err
+	}
+	if err := checkNetwork(); err != nil {
 		return Reply{}, err
 	}
 	if c.spec.CutsAt > 0 && len(r.Prompt) > c.spec.CutsAt {
@@ -160,7 +164,7 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 	cmd.Path = program
 
 	reply, failure := c.converse(ctx, cmd, c.input(r))
-	for try := 1; try < maxTries && failure != nil && c.spec.Restart != nil && c.spec.Restart.MatchString(failure.Detail); try++ {
+	for try := 1; try < maxTries && c.failedToStart(failure); try++ {
 		reply, failure = c.converse(ctx, cmd, c.input(r))
 	}
 	if failure != nil {
@@ -174,6 +178,11 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 		return reply, nil
 	}
 	return reply, checkRead(r.Prompt, reply.InputTokens)
+}
+
+// failedToStart reports a failure of the tool's own start, which costs no request and passes on another try.
+func (c *cli) failedToStart(failure *Failure) bool {
+	return failure != nil && c.spec.Restart != nil && c.spec.Restart.MatchString(failure.Detail)
 }
 
 func (c *cli) input(r Request) string {

@@ -39,19 +39,34 @@ func (e codexEvent) apply(t *transcript) {
 	}
 }
 
+// codexConfig is the part of the user's config.toml that concerns us.
+type codexConfig struct {
+	Model    string
+	Provider string                    `toml:"model_provider"`
+	Servers  map[string]toml.Primitive `toml:"mcp_servers"`
+	Projects map[string]struct {
+		Trust string `toml:"trust_level"`
+	}
+	Hooks struct {
+		State map[string]struct {
+			Hash    string `toml:"trusted_hash"`
+			Enabled *bool
+		}
+	}
+}
+
+func readCodexConfig() (config codexConfig) {
+	home, _ := os.UserHomeDir()
+	file := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")
+	_, _ = toml.Decode(userFile(file), &config) // Codex itself refuses a broken one
+	return config
+}
+
 // codexSettings keeps the user's configuration, since without it a custom
 // provider's code would go to OpenAI, and turns off its MCP servers, which run
 // outside the read-only sandbox.
 func codexSettings() userSettings {
-	home, _ := os.UserHomeDir()
-	var config struct {
-		Model    string
-		Provider string                    `toml:"model_provider"`
-		Servers  map[string]toml.Primitive `toml:"mcp_servers"`
-	}
-	file := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")
-	_, _ = toml.Decode(userFile(file), &config) // Codex itself refuses a broken one
-
+	config := readCodexConfig()
 	settings := userSettings{
 		model:  config.Model,
 		ownKey: os.Getenv("CODEX_API_KEY") != "" || config.Provider != "" && config.Provider != "openai",

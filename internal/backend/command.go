@@ -54,10 +54,14 @@ func (c command) ask(ctx context.Context, r Request) (Reply, error) {
 	if errors.Is(err, proc.ErrOutputLimit) {
 		return Reply{}, flooded()
 	}
-	if err != nil || result.Code == 0 {
-		return Reply{Text: string(result.Stdout)}, err
+	if err != nil {
+		return Reply{}, err
+	}
+	if result.Code == 0 {
+		return Reply{Text: string(result.Stdout)}, nil
 	}
 	failure := classify(complaint(result), nil)
+	// A command that exits with one of our own codes has named its class.
 	if exit := msg.Exit(result.Code); exit >= msg.ExitLogin && exit <= msg.ExitOther {
 		failure.Class = record.ClassOf(result.Code)
 	}

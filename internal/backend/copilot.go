@@ -30,7 +30,8 @@ func (e copilotEvent) apply(t *transcript) {
 		t.unheard = d.Outcome == "success"
 	case "assistant.message":
 		t.unheard, t.reply.Model = false, cmp.Or(d.Model, t.reply.Model)
-		if t.say(d.Content); len(d.ToolRequests) > 0 {
+		t.say(d.Content)
+		if len(d.ToolRequests) > 0 {
 			t.useTool()
 		}
 	case "model.call_failure":

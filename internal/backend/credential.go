@@ -75,7 +75,7 @@ func (c *credential) get(ctx context.Context) (string, error) {
 	case c.stored != "" || !c.required:
 		return c.stored, nil
 	case c.variable != "":
-		return "", advised(record.Login, msg.ReviewerNoKey(c.variable))
+		return "", advised(record.Login, msg.ReviewerNoKey(c.account.Backend, c.variable))
 	}
 	return "", advised(record.Login, msg.ReviewerNoStoredKey(c.account.Backend, c.account.Origin))
 }

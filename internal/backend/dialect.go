@@ -1,9 +1,12 @@
 package backend
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"parecer/internal/tool"
 )
 
 // dialect is the part of a tool that data cannot describe. Any member may be nil.
@@ -12,6 +15,7 @@ type dialect struct {
 	encode   func(prompt string) string             // nil: stdin is the prompt
 	settings func() userSettings
 	usage    func(dir string) (input, output int) // tokens that it leaves in its folder, and not in its events
+	trust    func(ctx context.Context, t tool.Tool, root string) Trust
 }
 
 // userSettings is what a tool's own configuration means for a review.
@@ -30,7 +34,7 @@ func dialectOf(format string) (dialect, error) {
 	case "opencode":
 		return dialect{decode: events(opencodeEvent.apply), settings: opencodeSettings}, nil
 	case "codex":
-		return dialect{decode: events(codexEvent.apply), settings: codexSettings}, nil
+		return dialect{decode: events(codexEvent.apply), settings: codexSettings, trust: codexTrust}, nil
 	case "copilot":
 		return dialect{decode: events(copilotEvent.apply), usage: copilotUsage}, nil
 	case "agy":

@@ -37,8 +37,14 @@ func without(env []string, names []string) []string {
 // Anything that is not a pair of objects is simply replaced.
 func overlay(under, over string) string {
 	var merged, top map[string]json.RawMessage
-	if readJSON([]byte(under), &merged) != nil || merged == nil || json.Unmarshal([]byte(over), &top) != nil {
+	if err := readJSON([]byte(under), &merged); err != nil {
 		return over
+	}
+	if err := json.Unmarshal([]byte(over), &top); err != nil {
+		return over
+	}
+	if merged == nil {
+		return over // it was null
 	}
 	maps.Copy(merged, top)
 	text, err := json.Marshal(merged)

@@ -39,7 +39,8 @@ func (e opencodeEvent) apply(t *transcript) {
 		tokens := e.Part.Tokens
 		t.reply.InputTokens += tokens.Input + tokens.Cache.Read + tokens.Cache.Write
 		t.reply.OutputTokens += tokens.Output + tokens.Reasoning
-		if t.ended = e.Part.Reason == "stop"; e.Part.Reason == "tool-calls" {
+		t.ended = e.Part.Reason == "stop"
+		if e.Part.Reason == "tool-calls" {
 			t.useTool()
 		}
 	case "error":

@@ -20,7 +20,8 @@ func emptyFolder() (string, error) { return os.MkdirTemp("", "parecer-start-") }
 func (c *cli) prepare(r Request, release tool.Invocation) (cmd proc.Cmd, undo func(), err error) {
 	s := &stage{dir: r.Dir}
 	if c.spec.Outside {
-		if s.dir, err = emptyFolder(); err != nil {
+		s.dir, err = emptyFolder()
+		if err != nil {
 			return cmd, s.undo, err
 		}
 		s.later(func() error { return os.RemoveAll(s.dir) })
@@ -87,10 +88,13 @@ func (s *stage) hide(names []string) error {
 	}
 	var found []string
 	err := filepath.WalkDir(s.dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && path != s.dir && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, entry.Name()) }) {
+		if err != nil {
+			return err
+		}
+		if path != s.dir && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, entry.Name()) }) {
 			found = append(found, path)
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return err

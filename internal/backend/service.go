@@ -71,6 +71,16 @@ func findService(match func(Service) bool) (Service, bool) {
 	return Service{}, false
 }
 
+// UsualVariable is the variable that usually holds the key for an address; "" for any but a known service's own,
+// since a key that is exported for that service must not go elsewhere.
+func UsualVariable(address string) string {
+	service, known := findService(func(s Service) bool { return s.NeedsKey() && s.BaseURL == address })
+	if !known {
+		return ""
+	}
+	return strings.ToUpper(service.Name) + "_API_KEY"
+}
+
 // NeedsKey reports whether the service refuses a request that has no key.
 func (s Service) NeedsKey() bool { return s.KeyPage != "" }
 

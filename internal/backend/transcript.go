@@ -58,7 +58,9 @@ func (c *cli) converse(parent context.Context, cmd proc.Cmd, input string) (Repl
 	if errors.Is(err, proc.ErrOutputLimit) {
 		return Reply{}, flooded()
 	}
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+	// The last line, read just above, may itself have stopped the run.
+	err = cmp.Or(err, context.Cause(ctx))
+	if err != nil {
 		return Reply{}, failureOf(parent, err)
 	}
 	if c.dialect.decode == nil {
@@ -94,7 +96,7 @@ func (t *transcript) event(d dialect, line []byte, stray io.Writer) {
 		return
 	}
 	t.heard()
-	if d.decode(t, line) != nil {
+	if err := d.decode(t, line); err != nil {
 		_, _ = stray.Write(append(line, '\n'))
 	}
 	if len(t.reply.Text) > MaxReply {

@@ -79,7 +79,7 @@ func (f *BackendFile) SetOrder(names []string) error {
 	return f.set("review.backends", "["+strings.Join(quoted, ", ")+"]")
 }
 
-// SetTable writes the address, model and parallel of a back end, where they are given. Its other keys stay.
+// SetTable writes the address, model, key_env and parallel of a back end, where they are given. Its other keys stay.
 func (f *BackendFile) SetTable(name string, b Backend) error {
 	for _, key := range []struct {
 		name, value string
@@ -87,6 +87,7 @@ func (f *BackendFile) SetTable(name string, b Backend) error {
 	}{
 		{"base_url", strconv.Quote(b.BaseURL), b.BaseURL != ""},
 		{"model", strconv.Quote(b.Model), b.Model != ""},
+		{"key_env", strconv.Quote(b.KeyEnv), b.KeyEnv != ""},
 		{"parallel", strconv.Itoa(b.Parallel), b.Parallel != 0},
 	} {
 		if !key.given {

@@ -155,6 +155,8 @@ func (a *addition) edit() error {
 	case !a.Shared:
 		return a.put(local, a.project.Config.Backends[a.Name], a.project.Config.Review.Backends)
 	}
+	// CI has no keyring, so the team's settings name a variable too.
+	a.settings.KeyEnv = cmp.Or(a.settings.KeyEnv, backend.UsualVariable(a.settings.BaseURL))
 	if err := a.put(shared, shared.Tables[a.Name], shared.Order); err != nil {
 		return err
 	}
@@ -176,6 +178,7 @@ func (a *addition) put(f *file, table config.Backend, order []string) error {
 	return f.SetTable(a.Name, config.Backend{
 		BaseURL:  changed(table.BaseURL, a.settings.BaseURL),
 		Model:    changed(table.Model, a.settings.Model),
+		KeyEnv:   changed(table.KeyEnv, a.settings.KeyEnv),
 		Parallel: changed(table.Parallel, a.settings.Parallel),
 	})
 }

@@ -18,15 +18,7 @@ const backendTimeout = 30 * time.Second
 // checkBackends checks, all at once, every back end that may be sent code. One
 // that is not installed is no fault while another works: a team shares the list.
 func checkBackends(ctx context.Context, root string, cfg config.Config) []Result {
-	names := slices.Clone(cfg.Review.Backends)
-	roles := slices.Sorted(maps.Keys(cfg.Reviewers))
-	for _, role := range roles {
-		for _, name := range cfg.Reviewers[role].Backends {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
+	names := cfg.BackendNames()
 	if len(names) == 0 {
 		return []Result{graded(Warning, msg.DoctorNoBackends())}
 	}
@@ -37,11 +29,15 @@ func checkBackends(ctx context.Context, root string, cfg config.Config) []Result
 	}
 	wg.Wait()
 
-	works := func(name string) bool { return results[slices.Index(names, name)].Grade == OK }
+	works := func(name string) bool {
+		result := results[slices.Index(names, name)]
+		// A service may answer to a name that it does not list.
+		return result.Grade == OK || result.Found.Is(msg.DoctorModelUnlistedID)
+	}
 	if len(cfg.Review.Backends) > 0 && !slices.ContainsFunc(cfg.Review.Backends, works) {
 		results = append(results, graded(Fault, msg.DoctorNoneWorks()))
 	}
-	for _, role := range roles {
+	for _, role := range slices.Sorted(maps.Keys(cfg.Reviewers)) {
 		if pinned := cfg.Reviewers[role].Backends; len(pinned) > 0 && !slices.ContainsFunc(pinned, works) {
 			results = append(results, graded(Fault, msg.DoctorNoneWorksFor(role)))
 		}
@@ -57,6 +53,9 @@ func checkBackend(ctx context.Context, root, name string, settings config.Backen
 	ctx, cancel := context.WithTimeout(ctx, backendTimeout)
 	defer cancel()
 	failure, broken := errors.AsType[*backend.Failure](b.Check(ctx))
+	if !broken && b.Unlisted() {
+		return graded(Warning, msg.DoctorModelUnlisted(b.Host, b.Model, name))
+	}
 	if !broken {
 		return graded(OK, msg.DoctorBackend(b.Destination(), name))
 	}

@@ -50,6 +50,7 @@ func Run(ctx context.Context) []Result {
 	if config.IsMissing(err) {
 		return append(results, named("config", failed(err))...)
 	}
+	// Settings that are there and wrong still leave the hooks to check.
 	results = append(results, named("hooks", checkHooks(ctx, repo)...)...)
 	if err != nil {
 		return append(results, named("config", failed(err))...)
@@ -57,7 +58,8 @@ func Run(ctx context.Context) []Result {
 	return slices.Concat(results,
 		named("config", checkRoles(repo.Root, cfg)...),
 		named("shells", checkShells(repo.Root, cfg)...),
-		named("locks", checkLocks(cfg)...),
+		named("locks", checkLocks(ctx, repo.Root, cfg)...),
+		named("records", checkRecords(ctx, repo)),
 		named("backends", checkBackends(ctx, repo.Root, cfg)...),
 		named("tests", checkTests(repo.Root, cfg)),
 	)

@@ -6,7 +6,6 @@ import (
 	"parecer/hooks"
 	"parecer/internal/git"
 	"parecer/internal/msg"
-	"parecer/internal/proc"
 )
 
 func checkHooks(ctx context.Context, repo *git.Repo) []Result {
@@ -17,10 +16,7 @@ func checkHooks(ctx context.Context, repo *git.Repo) []Result {
 	if Healthy(results) {
 		results = append(results, checkRoutes(ctx, repo)...)
 	}
-	if _, err := proc.LookPath("parecer"); err != nil {
-		results = append(results, graded(Warning, msg.DoctorOffPath()))
-	}
-	return results
+	return append(results, checkEditor(ctx, repo)...)
 }
 
 // checkHook takes a dead hook file for a fault even where a config hook holds, since a GUI may bring an older git.

@@ -61,7 +61,10 @@ func Append(commonGitDir string, e Entry) error {
 // endsMidLine notices a write that a full disk cut short.
 func endsMidLine(file *os.File) bool {
 	info, err := file.Stat()
-	if err != nil || info.Size() == 0 {
+	if err != nil {
+		return false
+	}
+	if info.Size() == 0 {
 		return false
 	}
 	var last [1]byte
@@ -77,7 +80,8 @@ func Read(commonGitDir string) (entries []Entry, damaged int, err error) {
 	}
 	for line := range bytes.Lines(content) {
 		var e Entry
-		if json.Unmarshal(line, &e) == nil && e.Result != "" {
+		err := json.Unmarshal(line, &e)
+		if err == nil && e.Result != "" {
 			entries = append(entries, e)
 		} else if len(bytes.TrimSpace(line)) > 0 {
 			damaged++

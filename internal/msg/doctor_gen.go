@@ -28,6 +28,11 @@ const DoctorConfigID ID = "doctor.config"
 // DoctorConfig says: the settings are valid, and every reviewer has its text
 func DoctorConfig() Message { return Message{ID: "doctor.config"} }
 
+const DoctorEditorBlindID ID = "doctor.editor-blind"
+
+// DoctorEditorBlind says: an editor or git GUI cannot find parecer, so its commits and pushes are refused: the binary is no longer where the hooks look
+func DoctorEditorBlind() Message { return Message{ID: "doctor.editor-blind"} }
+
 const DoctorFaultID ID = "doctor.fault"
 
 // DoctorFault says: FAULT
@@ -67,6 +72,13 @@ const DoctorHookID ID = "doctor.hook"
 // DoctorHook says: {{.Hook}} reaches the gate and can block
 func DoctorHook(hook string) Message { return Message{ID: "doctor.hook", Args: []Arg{{"Hook", hook}}} }
 
+const DoctorHookApprovedID ID = "doctor.hook-approved"
+
+// DoctorHookApproved says: {{.Tool}}: the hook in {{.Path}} was approved; after a change to that file, approve it again with /hooks
+func DoctorHookApproved(path string, tool string) Message {
+	return Message{ID: "doctor.hook-approved", Args: []Arg{{"Path", path}, {"Tool", tool}}}
+}
+
 const DoctorHookSkippableID ID = "doctor.hook-skippable"
 
 // DoctorHookSkippable says: {{.Hook}} reaches the gate through lefthook, whose skip rules can pass it by
@@ -79,6 +91,20 @@ const DoctorHookThroughID ID = "doctor.hook-through"
 // DoctorHookThrough says: {{.Hook}} reaches the gate through {{.Manager}} and can block
 func DoctorHookThrough(hook string, manager string) Message {
 	return Message{ID: "doctor.hook-through", Args: []Arg{{"Hook", hook}, {"Manager", manager}}}
+}
+
+const DoctorHookTrustedID ID = "doctor.hook-trusted"
+
+// DoctorHookTrusted says: {{.Tool}}: it runs parecer's guard, which stops a read-only role
+func DoctorHookTrusted(tool string) Message {
+	return Message{ID: "doctor.hook-trusted", Args: []Arg{{"Tool", tool}}}
+}
+
+const DoctorHookUntrustedID ID = "doctor.hook-untrusted"
+
+// DoctorHookUntrusted says: {{.Tool}}: the hook in {{.Path}} is untrusted (never approved, changed since, or turned off), so read-only roles can write
+func DoctorHookUntrusted(path string, tool string) Message {
+	return Message{ID: "doctor.hook-untrusted", Args: []Arg{{"Path", path}, {"Tool", tool}}}
 }
 
 const DoctorHooksBehindID ID = "doctor.hooks-behind"
@@ -105,6 +131,13 @@ const DoctorLockToolsID ID = "doctor.lock-tools"
 // DoctorLockTools says: {{.Tool}}: read-only roles get no shell and no tool that writes ({{if .Tested}}tested on {{.Tested}}{{else}}the vendor's word{{end}})
 func DoctorLockTools(tested string, tool string) Message {
 	return Message{ID: "doctor.lock-tools", Args: []Arg{{"Tested", tested}, {"Tool", tool}}}
+}
+
+const DoctorModelUnlistedID ID = "doctor.model-unlisted"
+
+// DoctorModelUnlisted says: {{.Name}}: {{.Host}} does not list the model {{.Model}}
+func DoctorModelUnlisted(host string, model string, name string) Message {
+	return Message{ID: "doctor.model-unlisted", Args: []Arg{{"Host", host}, {"Model", model}, {"Name", name}}}
 }
 
 const DoctorNoBackendsID ID = "doctor.no-backends"
@@ -153,6 +186,32 @@ const DoctorOkID ID = "doctor.ok"
 // DoctorOk says: ok
 func DoctorOk() Message { return Message{ID: "doctor.ok"} }
 
+const DoctorProjectUntrustedID ID = "doctor.project-untrusted"
+
+// DoctorProjectUntrusted says: {{.Tool}}: this project is untrusted, so the hook in {{.Path}} is skipped and read-only roles can write
+func DoctorProjectUntrusted(path string, tool string) Message {
+	return Message{ID: "doctor.project-untrusted", Args: []Arg{{"Path", path}, {"Tool", tool}}}
+}
+
+const DoctorRecordNewerID ID = "doctor.record-newer"
+
+// DoctorRecordNewer says: {{.Path}} was written by a newer parecer, so this one cannot read it
+func DoctorRecordNewer(path string) Message {
+	return Message{ID: "doctor.record-newer", Args: []Arg{{"Path", path}}}
+}
+
+const DoctorRecordNewerOnID ID = "doctor.record-newer-on"
+
+// DoctorRecordNewerOn says: {{.Branch}} has a record of a newer parecer, which this one cannot read: {{.Path}}
+func DoctorRecordNewerOn(branch string, path string) Message {
+	return Message{ID: "doctor.record-newer-on", Args: []Arg{{"Branch", branch}, {"Path", path}}}
+}
+
+const DoctorRecordsID ID = "doctor.records"
+
+// DoctorRecords says: no record is newer than this parecer
+func DoctorRecords() Message { return Message{ID: "doctor.records"} }
+
 const DoctorShellsID ID = "doctor.shells"
 
 // DoctorShells says: the shells match .agents/, and no read-only role can write
@@ -177,6 +236,13 @@ const DoctorTestSyntaxID ID = "doctor.test-syntax"
 // DoctorTestSyntax says: the shell cannot read the test command "{{.Command}}"
 func DoctorTestSyntax(command string) Message {
 	return Message{ID: "doctor.test-syntax", Args: []Arg{{"Command", command}}}
+}
+
+const DoctorTestTerminalOnlyID ID = "doctor.test-terminal-only"
+
+// DoctorTestTerminalOnly says: the test command "{{.Command}}" needs {{.Program}}, which an editor or git GUI started from the desktop will not find
+func DoctorTestTerminalOnly(command string, program string) Message {
+	return Message{ID: "doctor.test-terminal-only", Args: []Arg{{"Command", command}, {"Program", program}}}
 }
 
 const DoctorTestsID ID = "doctor.tests"

@@ -108,9 +108,9 @@ func ReviewerNoCompletion() Message { return Message{ID: "reviewer.no-completion
 
 const ReviewerNoKeyID ID = "reviewer.no-key"
 
-// ReviewerNoKey says: the variable {{.Variable}} is not set; put the service's key in it
-func ReviewerNoKey(variable string) Message {
-	return Message{ID: "reviewer.no-key", Args: []Arg{{"Variable", variable}}}
+// ReviewerNoKey says: the variable {{.Variable}} is not set; put the service's key in it, or run "parecer backends add {{.Name}}" to store one
+func ReviewerNoKey(name string, variable string) Message {
+	return Message{ID: "reviewer.no-key", Args: []Arg{{"Name", name}, {"Variable", variable}}}
 }
 
 const ReviewerNoModelID ID = "reviewer.no-model"

@@ -1,0 +1,130 @@
+package backend
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"parecer/internal/proc"
+	"parecer/internal/tool"
+)
+
+// Trust is whether a tool will run a project's hook. Codex skips one that it does not trust, without a word.
+type Trust int
+
+// The states of a hook.
+const (
+	TrustUnknown Trust = iota
+	ProjectUntrusted
+	HookUntrusted // never approved, changed since, or turned off
+	ApprovedOnce  // only the tool could tell whether it has changed since
+	Trusted
+)
+
+const trustTimeout = 10 * time.Second
+
+// HookTrust says whether a tool trusts the hook that the project at root has for it.
+func HookTrust(ctx context.Context, t tool.Tool, root string) Trust {
+	spec, err := t.Reviewer()
+	if err != nil {
+		return TrustUnknown
+	}
+	d, err := dialectOf(spec.Format)
+	if err != nil {
+		return TrustUnknown
+	}
+	if d.trust == nil || t.Lock.Approved == "" {
+		return TrustUnknown
+	}
+	return d.trust(ctx, t, root)
+}
+
+// codexTrust asks Codex itself, since only it knows how it digests a hook.
+// Where there is only its editor extension, its settings tell the most of it.
+func codexTrust(ctx context.Context, t tool.Tool, root string) Trust {
+	hooks, answered := askCodexHooks(ctx, t, root)
+	if !answered {
+		return storedCodexTrust(root, filepath.Join(root, t.Lock.Approved))
+	}
+	i := slices.IndexFunc(hooks, func(h codexHook) bool { return h.Source == "project" && strings.Contains(h.Command, "parecer") })
+	switch {
+	case i < 0:
+		return ProjectUntrusted // it does not even list such a project's hooks
+	case hooks[i].Enabled && (hooks[i].TrustStatus == "trusted" || hooks[i].TrustStatus == "managed"):
+		return Trusted
+	}
+	return HookUntrusted
+}
+
+type codexHook struct {
+	Source, Command, TrustStatus string
+	Enabled                      bool
+}
+
+// askCodexHooks speaks to `codex app-server`, which calls no model and runs no hook to list them.
+func askCodexHooks(ctx context.Context, t tool.Tool, root string) (hooks []codexHook, answered bool) {
+	program, ok := tool.Find(t.Programs...)
+	if !ok {
+		return nil, false
+	}
+	// It stops, with no answer, as soon as its input ends. So the input stays open until the answer is in.
+	input, questions, err := os.Pipe()
+	if err != nil {
+		return nil, false
+	}
+	defer func() { _, _ = input.Close(), questions.Close() }()
+	const listing = 2
+	_, _ = io.WriteString(questions, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"parecer","version":"1"}}}
+{"method":"initialized"}
+{"id":2,"method":"hooks/list","params":{"cwds":["`+escape(root)+`"]}}
+`)
+	ctx, cancel := context.WithTimeout(ctx, trustTimeout)
+	defer cancel()
+	answers := &lines{stop: func(error) { cancel() }, each: func(line []byte) {
+		var answer struct {
+			ID     int
+			Result struct{ Data []struct{ Hooks []codexHook } }
+		}
+		_ = json.Unmarshal(line, &answer) // any other line is a notice
+		if answer.ID != listing {
+			return
+		}
+		if data := answer.Result.Data; len(data) > 0 {
+			hooks, answered = data[0].Hooks, true
+		}
+		_ = questions.Close()
+	}}
+	dir := os.TempDir()
+	_, _ = proc.Run(ctx, proc.Cmd{Path: program, Args: []string{"app-server"}, Dir: dir, Env: environment(Request{}, dir), Stdin: input, Stdout: answers})
+	return hooks, answered
+}
+
+func storedCodexTrust(root, hookFile string) Trust {
+	settings := readCodexConfig()
+	projectTrusted := false
+	for path, project := range settings.Projects {
+		projectTrusted = projectTrusted || project.Trust == "trusted" && sameFile(path, root)
+	}
+	if !projectTrusted {
+		return ProjectUntrusted
+	}
+	for key, state := range settings.Hooks.State {
+		file, _, _ := strings.Cut(key, ":pre_tool_use:")
+		if sameFile(file, hookFile) && state.Hash != "" && (state.Enabled == nil || *state.Enabled) {
+			return ApprovedOnce
+		}
+	}
+	return HookUntrusted
+}
+
+// sameFile sees through links, letter case and Windows' long-path prefix.
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
