@@ -80,8 +80,8 @@ func hookRows(l *lab) []row {
 	call := race(l.runs, guard, theirs.job("lefthook", "run", "pre-commit"))
 	const peer = "lefthook, one empty job"
 	return []row{
-		{"pre-push on reviewed work", push[0], peer, push[1], 1.5},
-		{"pre-commit with no review due", commit[0], peer, commit[1], 1.5},
+		{"pre-push on reviewed work", push[0], peer, push[1], 0.8},
+		{"pre-commit with no review due", commit[0], peer, commit[1], 1},
 		{"`guard`", call[0], peer, call[1], 0.5},
 	}
 }

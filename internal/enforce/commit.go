@@ -71,7 +71,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	if err := damage.Refusal(); err != nil {
 		return err
 	}
-	if err := e.reviewCommit(ctx, state, c); err != nil {
+	if err := e.reviewCommit(ctx, state, changes, c); err != nil {
 		return err
 	}
 	return e.stageRecords(ctx, state, damage)
@@ -165,17 +165,31 @@ func checkApprovals(ctx context.Context, state *branch.State, changes []diff.Cha
 }
 
 // reviewCommit runs the round that a commit needs, if it needs one and has none.
-func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, c Commit) error {
-	mode := state.Config.Gate.PreCommit
-	if mode == config.CommitChecks || len(state.Merging) > 0 || state.Branch == "" || state.Content.Empty() {
+func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, changes []diff.Change, c Commit) error {
+	// A merge's ticks and content are the other side's.
+	if len(state.Merging) > 0 || state.Branch == "" {
 		return nil
 	}
 	tasks, err := ticked(ctx, state)
-	if err != nil || len(tasks) == 0 && mode != config.CommitAlways {
+	if err != nil {
 		return err
 	}
-	if round, err := state.Reviewed(ctx); round != nil || err != nil {
+	if len(tasks) > 0 {
+		if err := checkTick(ctx, state, tasks[0], changes); err != nil {
+			return err
+		}
+	}
+	mode := state.Config.Gate.PreCommit
+	due := mode == config.CommitAlways || mode == config.CommitTasks && len(tasks) > 0
+	if !due || state.Content.Empty() {
+		return nil
+	}
+	round, err := state.Reviewed(ctx)
+	if err != nil {
 		return err
+	}
+	if round != nil {
+		return nil
 	}
 	req := review.Request{State: state, Kind: record.Change, InHook: true}
 	if len(tasks) > 0 {
@@ -204,26 +218,6 @@ func (e Enforcer) stillStaged(ctx context.Context, state *branch.State) error {
 		return msg.Blocked(msg.PushRestaged())
 	}
 	return nil
-}
-
-// ticked lists the numbers of the tasks that the commit ticks.
-func ticked(ctx context.Context, state *branch.State) ([]string, error) {
-	story, err := state.Story()
-	if err != nil || story.Plan == nil {
-		return nil, err
-	}
-	earlier, err := branch.ReadPlan(state.Repo.Tree(ctx, state.Head), story.Folder)
-	if err != nil {
-		return nil, err
-	}
-	if earlier == nil {
-		earlier = &spec.Plan{}
-	}
-	var numbers []string
-	for _, task := range spec.Ticked(*earlier, *story.Plan) {
-		numbers = append(numbers, task.Number)
-	}
-	return numbers, nil
 }
 
 // stageRecords comes last, so that a refused commit leaves the index as it was.

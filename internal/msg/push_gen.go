@@ -43,6 +43,13 @@ const PushDraftedID ID = "push.drafted"
 // PushDrafted says: Saved as a draft, with no review. When the work is ready, run "parecer push".
 func PushDrafted() Message { return Message{ID: "push.drafted"} }
 
+const PushIdleTickID ID = "push.idle-tick"
+
+// PushIdleTick says: {{.Path}} ticks task {{.Task}}, and there is no work for it
+func PushIdleTick(path string, task string) Message {
+	return Message{ID: "push.idle-tick", Args: []Arg{{"Path", path}, {"Task", task}}}
+}
+
 const PushMergingID ID = "push.merging"
 
 // PushMerging says: a merge is under way, so the review's record cannot be committed

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"text/template"
 
@@ -44,7 +43,7 @@ func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft
 	}
 	draft, start := Draft{Branch: branchName}, git.Ref{ID: head}
 	if n, _ := spec.Issue(branchName); n != issue || p.Config.Gate.NoSpec.Match(branchName) {
-		draft.Branch, draft.Created = strconv.Itoa(issue)+"-"+spec.Slug(title), true
+		draft.Branch, draft.Created = p.Config.Gate.BranchName(issue, spec.Slug(title)), true
 		if start, err = startOf(ctx, p, branchName, head); err != nil {
 			return draft, err
 		}
