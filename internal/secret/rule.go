@@ -13,6 +13,8 @@ import (
 const (
 	genericRule = "generic-api-key"
 	dotenvRule  = "dotenv-secret"
+	// Its groups only tell kinds of header apart, so all that it matches is the secret.
+	encodedJWTRule = "jwt-base64"
 
 	// nameStart opens gitleaks' rules for "name = value". It changes no secret
 	// and makes a search several times slower, so it is cut, and the start of
@@ -116,7 +118,7 @@ func (r *rule) search(src *source, window span, global func() allowlist) []match
 func (r *rule) spans(text string, offset int, groups []int) (whole, secret span) {
 	group := func(n int) span { return span{offset + groups[2*n], offset + groups[2*n+1]} }
 	whole, secret = group(0), group(r.SecretGroup)
-	for n := 1; r.SecretGroup == 0 && 2*n < len(groups); n++ {
+	for n := 1; r.SecretGroup == 0 && r.ID != encodedJWTRule && 2*n < len(groups); n++ {
 		if g := group(n); g.end > g.start {
 			secret = g
 			break

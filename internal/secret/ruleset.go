@@ -14,7 +14,10 @@ var ownRules string
 const (
 	ruleHeader = "\n[[rules]]\n"
 
-	// A rule is run from this far before its keyword, within the line, to this far after it.
+	// operators starts the part of an assignment's pattern that lies between name and value.
+	operators = `(?:=|>|`
+
+	// A rule is run from at most this far before its keyword to this far after it.
 	lookBack  = 200
 	lookAhead = 300
 	// A private key of 8192 bits, indented, fits in this.
@@ -40,7 +43,8 @@ type reach int
 
 const (
 	token      reach = iota // the secret is on the keyword's line
-	assignment              // an operator and the secret follow the keyword, perhaps on the next line
+	spread                  // the match may have line breaks, on either side of the keyword
+	assignment              // an operator and the secret follow the keyword, perhaps on later lines
 	block                   // the match runs over many lines
 )
 
@@ -54,7 +58,7 @@ var loadRules = sync.OnceValue(func() *ruleSet {
 		for _, word := range keywordsOf(section) {
 			key := pair(word, 0)
 			set.starts[key] = true
-			set.keywords[key] = append(set.keywords[key], keyword{word, i, reachOf(section)})
+			set.keywords[key] = append(set.keywords[key], keyword{word, i, reachFrom(word, section)})
 		}
 	}
 	return set
@@ -77,16 +81,36 @@ func keywordsOf(section string) []string {
 	}
 }
 
-func reachOf(section string) reach {
+func patternOf(section string) string {
 	_, pattern, _ := strings.Cut(section, "\nregex = ")
 	pattern, _, _ = strings.Cut(pattern, "\n")
+	return pattern
+}
+
+func reachOf(section string) reach {
+	pattern := patternOf(section)
 	switch {
 	case strings.Contains(pattern, `[\s\S`), strings.Contains(pattern, `(?s:`), strings.Contains(pattern, `[\r\n]`), strings.Contains(pattern, `(?:.|\s)`):
 		return block
 	case strings.Contains(pattern, nameStart):
 		return assignment
+	case strings.Contains(strings.TrimSuffix(pattern, codeEnd+"'''"), `\s`), strings.Contains(pattern, `\r\n`):
+		return spread
 	}
 	return token
+}
+
+// reachFrom is reachOf for one keyword. That of an assignment may be the start
+// of the value, as "nrak-" is, or its name may hold a comma. Then the
+// next operator is not the one that the value follows.
+func reachFrom(word, section string) reach {
+	reach := reachOf(section)
+	name, value, _ := strings.Cut(strings.ToLower(patternOf(section)), operators)
+	startsValue := strings.Contains(value, strings.TrimRight(word, "-_"))
+	if reach == assignment && (startsValue || strings.Contains(name, word+",")) {
+		return spread
+	}
+	return reach
 }
 
 // windows returns, for each rule, the disjoint stretches of text where it could match.
@@ -128,9 +152,12 @@ func widen(windows []span, text string, pos int, r reach) []span {
 	start, end := max(0, pos-lookBack), min(len(text), pos+lookAhead)
 	if r == block {
 		end = min(len(text), pos+blockAhead)
-	} else {
+	}
+	if r == token || r == assignment {
 		start += strings.LastIndexByte(text[start:pos], '\n') + 1
-		end = pos + throughLines(text[pos:end], int(r)+1)
+	}
+	if lineEnd := strings.IndexByte(text[pos:end], '\n'); r == token && lineEnd >= 0 {
+		end = pos + lineEnd + 1
 	}
 	if n := len(windows); n > 0 && start <= windows[n-1].end {
 		if end <= windows[n-1].end {
@@ -146,18 +173,6 @@ func widen(windows []span, text string, pos int, r reach) []span {
 		end++
 	}
 	return append(windows, span{start, end})
-}
-
-// throughLines is the length of the first n lines of text.
-func throughLines(text string, n int) int {
-	length := 0
-	for line := range strings.Lines(text) {
-		length += len(line)
-		if n--; n == 0 {
-			break
-		}
-	}
-	return length
 }
 
 func inName(c byte) bool {

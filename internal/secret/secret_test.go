@@ -47,6 +47,7 @@ func samples() []sample {
 		{"anthropic-token", "", "sk-ant-oat01-" + madeUp(alnum, 95), ""},
 		{"database-url-password", "postgres://app:", madeUp(alnum, 20), "@db.host.test/app"},
 		{"jwt", "", "eyJ" + madeUp(alnum, 30) + ".eyJ" + madeUp(alnum, 3000) + "." + madeUp(alnum, 43), ""},
+		{"jwt-base64", "", "ZXlK" + "aGJHY2lPaU" + madeUp(alnum, 90) + "==", ""},
 		{"private-key", "", privateKey(), ""},
 	}
 }
