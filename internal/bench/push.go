@@ -26,6 +26,7 @@ func pushRows(l *lab) []row {
 func (l *lab) recordedPush(afterReview string) job {
 	p := l.story(small, 1)
 	p.run("sh", "-c", `sed 's/^after_review = .*/after_review = "`+afterReview+`"/' .agents/config.toml >new && mv new .agents/config.toml`)
+	p.write("src/new/first.js", code(0, 3))
 	p.commit()
 	p.run("parecer", "push", "-q")
 	start, seed := p.run("git", "rev-parse", "HEAD"), 0
