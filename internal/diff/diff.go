@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
@@ -17,6 +18,15 @@ type File struct {
 
 	header string
 	hunks  []*gitdiff.TextFragment
+	gutter gutter
+}
+
+// Numbered is the file with the new side's line number before each line, so that a reviewer need not count.
+func (f File) Numbered() File {
+	for _, hunk := range f.hunks {
+		f.gutter = max(f.gutter, gutter(len(strconv.FormatInt(hunk.NewPosition+hunk.NewLines, 10))+1))
+	}
+	return f
 }
 
 // Parse reads a patch that git wrote with its default "a/" and "b/" prefixes.
@@ -39,7 +49,7 @@ func Parse(patch []byte) ([]File, error) {
 func (f File) Size() int {
 	size := len(f.header)
 	for _, hunk := range f.hunks {
-		size += hunkSize(hunk)
+		size += f.gutter.hunkSize(hunk)
 	}
 	return size
 }
@@ -49,7 +59,7 @@ func (f File) String() string {
 	var b strings.Builder
 	b.WriteString(f.header)
 	for _, hunk := range f.hunks {
-		writeHunk(&b, hunk.Header(), hunk.Lines)
+		f.gutter.writeHunk(&b, hunk.Header(), startOf(hunk), hunk.Lines)
 	}
 	return b.String()
 }

@@ -58,30 +58,43 @@ func quote(name string) string {
 	return `"` + b.String() + `"`
 }
 
-func writeHunk(b *strings.Builder, head string, lines []gitdiff.Line) {
+// gutter is the width of the line numbers, with the space after them; 0 for none.
+type gutter int
+
+// of is what stands before a line's sign. A removed line has no number.
+func (g gutter) of(line gitdiff.Line, at position) string {
+	if g == 0 || !line.New() {
+		return strings.Repeat(" ", int(g))
+	}
+	return fmt.Sprintf("%*d ", int(g)-1, at.after)
+}
+
+func (g gutter) writeHunk(b *strings.Builder, head string, at position, lines []gitdiff.Line) {
 	b.WriteString(head + "\n")
 	for _, line := range lines {
+		b.WriteString(g.of(line, at))
 		b.WriteString(line.Op.String())
 		b.WriteString(line.Line)
 		if line.NoEOL() {
 			b.WriteString(noNewline)
 		}
+		at = at.past(line)
 	}
 }
 
-func hunkSize(hunk *gitdiff.TextFragment) int {
+func (g gutter) hunkSize(hunk *gitdiff.TextFragment) int {
 	size := len(hunk.Header()) + len("\n")
 	for _, line := range hunk.Lines {
-		size += lineSize(line)
+		size += g.lineSize(line)
 	}
 	return size
 }
 
-func lineSize(line gitdiff.Line) int {
+func (g gutter) lineSize(line gitdiff.Line) int {
 	if line.NoEOL() {
-		return 1 + len(line.Line) + len(noNewline)
+		return int(g) + 1 + len(line.Line) + len(noNewline)
 	}
-	return 1 + len(line.Line)
+	return int(g) + 1 + len(line.Line)
 }
 
 // position is the number of the next line on each side of a change.

@@ -22,7 +22,7 @@ const (
 func Split(files []File, budget int) []string {
 	var p packer
 	for _, f := range files {
-		p.header, p.headed = f.header, false
+		p.header, p.headed, p.gutter = f.header, false, f.gutter
 		p.budget = max(budget, len(f.header)+maxHunkHead+minRoom)
 		if size := f.Size(); size <= p.budget {
 			if p.part.Len()+size > budget {
@@ -45,6 +45,7 @@ type packer struct {
 	budget int
 	header string // of the file being added
 	headed bool   // whether the open part has that header
+	gutter
 }
 
 func (p *packer) flush() {
@@ -72,33 +73,34 @@ func (p *packer) open() *strings.Builder {
 }
 
 func (p *packer) addHunk(hunk *gitdiff.TextFragment) {
-	if size := hunkSize(hunk); size <= p.budget-len(p.header) {
+	if size := p.hunkSize(hunk); size <= p.budget-len(p.header) {
 		if size > p.room() {
 			p.flush()
 		}
-		writeHunk(p.open(), hunk.Header(), hunk.Lines)
+		p.writeHunk(p.open(), hunk.Header(), startOf(hunk), hunk.Lines)
 		return
 	}
 	at, lines := startOf(hunk), hunk.Lines
 	for len(lines) > 0 {
-		count, end := fitting(lines, at, p.room()-maxHunkHead)
+		count, end := p.fitting(lines, at, p.room()-maxHunkHead)
 		switch {
 		case count > 0:
-			writeHunk(p.open(), at.hunkHead(end), lines[:count])
+			p.writeHunk(p.open(), at.hunkHead(end), at, lines[:count])
 		case p.part.Len() > 0:
 			p.flush()
 		default:
 			count, end = 1, at.past(lines[0])
-			p.addLongLine(at.hunkHead(end), lines[0])
+			p.addLongLine(at.hunkHead(end), at, lines[0])
 		}
 		at, lines = end, lines[count:]
 	}
 }
 
 // fitting counts the first lines that fit in room, and gives the position after them.
-func fitting(lines []gitdiff.Line, at position, room int) (int, position) {
+func (g gutter) fitting(lines []gitdiff.Line, at position, room int) (int, position) {
 	for i, line := range lines {
-		if room -= lineSize(line); room < 0 {
+		room -= g.lineSize(line)
+		if room < 0 {
 			return i, at
 		}
 		at = at.past(line)
@@ -107,16 +109,16 @@ func fitting(lines []gitdiff.Line, at position, room int) (int, position) {
 }
 
 // addLongLine spreads one line over several parts, starting with an empty one.
-func (p *packer) addLongLine(head string, line gitdiff.Line) {
+func (p *packer) addLongLine(head string, at position, line gitdiff.Line) {
 	room := p.room() - maxHunkHead
-	for lineSize(line) > room {
-		cut := room - 1 - len(continues)
+	for p.lineSize(line) > room {
+		cut := room - int(p.gutter) - 1 - len(continues)
 		for back := 1; back < utf8.UTFMax && !utf8.RuneStart(line.Line[cut]); back++ {
 			cut--
 		}
-		p.open().WriteString(head + "\n" + line.Op.String() + line.Line[:cut] + continues)
+		p.open().WriteString(head + "\n" + p.of(line, at) + line.Op.String() + line.Line[:cut] + continues)
 		p.flush()
 		line.Line = line.Line[cut:]
 	}
-	writeHunk(p.open(), head, []gitdiff.Line{line})
+	p.writeHunk(p.open(), head, at, []gitdiff.Line{line})
 }
