@@ -26,12 +26,25 @@ func (n narrator) Show(o review.Outcome) {
 		}
 		n.Say(msg.ReviewHowToRecord(o.Awaited[0].Role))
 	default:
+		if o.Round.Dir == "" {
+			n.showUnstored(o)
+			return
+		}
 		if o.Earlier {
 			n.Note(msg.ReviewEarlier())
 		}
 		n.Say(headline(o.Result, render.Title(o.Round, n.Text)))
 		n.Println(render.Console(o.Round, o.Verdict, n.Text))
+		if o.Result == review.Approved && len(o.Round.Repays) > 0 && !o.Round.AuditFollows {
+			n.Say(msg.ReviewSettled(len(o.Round.Repays)))
+		}
 	}
+}
+
+func (n narrator) showUnstored(o review.Outcome) {
+	n.Say(headline(o.Result, n.Text(msg.ReviewPreviewTitle())))
+	n.Println(render.Console(o.Round, o.Verdict, n.Text))
+	n.Say(msg.ReviewPreviewed())
 }
 
 // reviewJSON is the object of "review --json".
@@ -39,7 +52,7 @@ type reviewJSON struct {
 	Result      review.Result         `json:"result"`
 	Subject     record.Subject        `json:"subject"`
 	Round       int                   `json:"round"`
-	Dir         string                `json:"dir"`
+	Dir         *string               `json:"dir,omitzero"`
 	Independent bool                  `json:"independent"`
 	Findings    []render.FindingJSON  `json:"findings"`
 	Reviewers   []render.ReviewerJSON `json:"reviewers"`
@@ -50,7 +63,7 @@ type reviewJSON struct {
 
 func (a *app) reviewJSON(o review.Outcome, err error) reviewJSON {
 	out := reviewJSON{
-		Result: o.Result, Subject: o.Round.Subject, Round: o.Round.Number, Dir: o.Round.Dir, Independent: o.Round.Independent(),
+		Result: o.Result, Subject: o.Round.Subject, Round: o.Round.Number, Dir: &o.Round.Dir, Independent: o.Round.Independent(),
 		Findings: render.FindingsJSON(o.Verdict.Findings), Reviewers: render.ReviewersJSON(o.Round),
 		Failures: append([]record.Failure{}, o.Round.Failures...),
 	}

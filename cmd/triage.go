@@ -30,8 +30,10 @@ func triageCommand(a *app) *cobra.Command {
 func decisionCommand(a *app, action record.Action) *cobra.Command {
 	choice, severity := review.Choice{Action: action}, ""
 	c := &cobra.Command{Use: string(action), RunE: func(c *cobra.Command, ids []string) error {
-		if severity != "" && choice.Severity.UnmarshalText([]byte(severity)) != nil {
-			return msg.Usage(msg.TriageBadSeverity(severity))
+		if severity != "" {
+			if err := choice.Severity.UnmarshalText([]byte(severity)); err != nil {
+				return msg.Usage(msg.TriageBadSeverity(severity))
+			}
 		}
 		return a.triage(c.Context(), func(t *triage, ctx context.Context) error {
 			choice.Finding = strings.Join(ids, "")
@@ -53,7 +55,7 @@ func decisionCommand(a *app, action record.Action) *cobra.Command {
 // triage is a person deciding on the latest round.
 type triage struct {
 	*app
-	view    *branch.State
+	state   *branch.State
 	outcome review.Outcome
 }
 
@@ -62,10 +64,12 @@ func (a *app) triage(ctx context.Context, work func(*triage, context.Context) er
 		return err
 	}
 	t := triage{app: a}
-	if t.view, err = a.uncommitted(ctx, false); err != nil {
+	t.state, err = a.uncommitted(ctx, false)
+	if err != nil {
 		return err
 	}
-	if t.outcome, err = review.Latest(ctx, t.view); err != nil {
+	t.outcome, err = review.Latest(ctx, t.state)
+	if err != nil {
 		return err
 	}
 	if err := work(&t, ctx); err != nil {
@@ -77,7 +81,7 @@ func (a *app) triage(ctx context.Context, work func(*triage, context.Context) er
 }
 
 func (t *triage) decide(ctx context.Context, choice review.Choice) (err error) {
-	t.outcome, err = review.Triage(ctx, t.view, t.outcome, choice, t.ui)
+	t.outcome, err = review.Triage(ctx, t.state, t.outcome, choice, t.ui)
 	return err
 }
 
@@ -88,42 +92,62 @@ func (t *triage) converse(ctx context.Context) error {
 		narrator{t.ui}.Show(t.outcome)
 		return msg.Usage(msg.TriageNoTerminal())
 	}
-	for _, f := range findings {
-		if f.Rejected() {
-			continue
-		}
-		choice, err := t.ask(ctx, f)
-		if err == nil && choice.Action != "" {
-			err = t.decide(ctx, choice)
-		}
-		if err != nil {
-			return err
+	for _, merged := range findings {
+		for _, f := range merged.Apart() {
+			if err := t.settle(ctx, f); err != nil {
+				return err
+			}
 		}
 	}
 	if t.outcome.Result != review.NeedsPerson {
 		return nil
 	}
 	action, err := t.choose(ctx, msg.TriageAskCap(), "", record.AnotherRound)
-	if err != nil || action == "" {
+	if err != nil {
 		return err
+	}
+	if action == "" {
+		return nil
 	}
 	return t.decide(ctx, review.Choice{Action: action})
 }
 
+// settle asks about a finding that nobody has rejected, and stores the answer.
+func (t *triage) settle(ctx context.Context, f verdict.Merged) error {
+	if f.Rejected() {
+		return nil
+	}
+	choice, err := t.ask(ctx, f)
+	if err != nil {
+		return err
+	}
+	if choice.Action == "" {
+		return nil
+	}
+	return t.decide(ctx, choice)
+}
+
 func (t *triage) ask(ctx context.Context, f verdict.Merged) (choice review.Choice, err error) {
 	t.ui.Note(msg.UiText("\n" + render.FindingText(f, t.ui.Text)))
-	actions := []record.Action{"", record.Promote, record.Reject}
+	actions := []record.Action{"", record.Accept, record.Promote, record.Reject}
 	if f.Blocking {
 		actions = []record.Action{record.Accept, record.Reject, ""}
 	}
 	choice.Finding = f.ID
 	for {
-		if choice.Action, err = t.choose(ctx, msg.TriageAsk(f.ID), actions...); err != nil || choice.Action != record.Reject {
+		choice.Action, err = t.choose(ctx, msg.TriageAsk(f.ID), actions...)
+		if err != nil {
 			return choice, err
 		}
+		if choice.Action != record.Reject {
+			return choice, nil
+		}
 		err = t.ui.Form(ctx, t.ui.Line(msg.TriageAskReason(f.ID), &choice.Reason))
-		if err != nil || strings.TrimSpace(choice.Reason) != "" {
+		if err != nil {
 			return choice, err
+		}
+		if strings.TrimSpace(choice.Reason) != "" {
+			return choice, nil
 		}
 	}
 }

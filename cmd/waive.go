@@ -19,11 +19,11 @@ func waiveCommand(a *app) *cobra.Command {
 		if err := branch.RequirePerson(typed()); err != nil {
 			return err
 		}
-		view, err := a.uncommitted(c.Context(), staged)
+		state, err := a.uncommitted(c.Context(), staged)
 		if err != nil {
 			return err
 		}
-		outcome, err := review.Waive(c.Context(), view, reason, a.ui)
+		outcome, err := review.Waive(c.Context(), state, reason, a.ui)
 		if err != nil {
 			return err
 		}
@@ -32,7 +32,7 @@ func waiveCommand(a *app) *cobra.Command {
 			return nil
 		}
 		narrator{a.ui}.Show(outcome)
-		return a.warnUncommitted(c.Context(), view)
+		return a.warnUncommitted(c.Context(), state)
 	}}
 	c.Flags().StringVar(&reason, "reason", "", "")
 	c.Flags().BoolVar(&staged, "staged", false, "")
@@ -40,9 +40,9 @@ func waiveCommand(a *app) *cobra.Command {
 }
 
 // warnUncommitted points out a waiver that will not let the last commit through.
-func (a *app) warnUncommitted(ctx context.Context, view *branch.State) error {
-	own, err := view.OwnChanges(ctx)
-	if beyond := view.Paths.Content(own); view.Source == branch.WorkTree && !beyond.Empty() {
+func (a *app) warnUncommitted(ctx context.Context, state *branch.State) error {
+	own, err := state.OwnChanges(ctx)
+	if beyond := state.Paths.Content(own); state.Source == branch.WorkTree && !beyond.Empty() {
 		a.ui.Note(msg.WaiveUncommitted(beyond.Changes[0].Path))
 	}
 	return err

@@ -36,6 +36,7 @@ func (c *Config) check(file source) error {
 		file.need("review.parallel", r.Parallel > 0, msg.ConfigNotPositive),
 		file.need("review.rounds", min(r.Rounds.Code, r.Rounds.Tests, r.Rounds.Plan) > 0, msg.ConfigNotPositive),
 		c.checkBackends(file),
+		c.checkPaths(file),
 		c.CI.check(file),
 	)
 }

@@ -41,6 +41,7 @@ type Config struct {
 	Review    Review              `toml:"review"`
 	Reviewers map[string]Reviewer `toml:"reviewers"`
 	Backends  map[string]Backend  `toml:"backends"`
+	Paths     []PathRule          `toml:"paths"`
 	CI        CI                  `toml:"ci"`
 }
 
@@ -116,6 +117,7 @@ type Review struct {
 	Timeout  time.Duration `toml:"timeout"`
 	Parallel int           `toml:"parallel"`
 	Spread   bool          `toml:"spread"`
+	Skip     Globs         `toml:"skip"` // generated files, whose text is not sent
 	Rounds   Rounds        `toml:"rounds"`
 }
 

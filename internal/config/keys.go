@@ -70,6 +70,9 @@ func validKeys(t reflect.Type, prefix, typed toml.Key) []toml.Key {
 		}
 		return validKeys(t.Elem(), append(slices.Clone(prefix), name), typed)
 	}
+	if t.Kind() == reflect.Slice {
+		return validKeys(t.Elem(), prefix, typed)
+	}
 	if t.Kind() != reflect.Struct {
 		return nil
 	}

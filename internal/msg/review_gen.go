@@ -89,6 +89,11 @@ func ReviewFailure(backend string, class string, role string, why string) Messag
 	return Message{ID: "review.failure", Args: []Arg{{"Backend", backend}, {"Class", class}, {"Role", role}, {"Why", why}}}
 }
 
+const ReviewFileAloneID ID = "review.file-alone"
+
+// ReviewFileAlone says: --file goes with --record
+func ReviewFileAlone() Message { return Message{ID: "review.file-alone"} }
+
 const ReviewFileSizeID ID = "review.file-size"
 
 // ReviewFileSize says: {{.Path}}: {{.Count}} KiB
@@ -96,11 +101,30 @@ func ReviewFileSize(path string, count int) Message {
 	return Message{ID: "review.file-size", Args: []Arg{{"Path", path}}, Count: count}
 }
 
+const ReviewGeneratedTooLargeID ID = "review.generated-too-large"
+
+// ReviewGeneratedTooLarge says: only generated files changed, and they are too large to send, so a person must decide
+func ReviewGeneratedTooLarge() Message { return Message{ID: "review.generated-too-large"} }
+
+const ReviewGoesToID ID = "review.goes-to"
+
+// ReviewGoesTo says: The code goes to: {{.Places}}
+func ReviewGoesTo(places string) Message {
+	return Message{ID: "review.goes-to", Args: []Arg{{"Places", places}}}
+}
+
 const ReviewHowToRecordID ID = "review.how-to-record"
 
-// ReviewHowToRecord says: Then paste or pipe the reply, unedited, into: parecer review --record {{.Role}} --by MODEL
+// ReviewHowToRecord says: Then save the reply, unedited, and run: parecer review --record {{.Role}} --by MODEL --file PATH
 func ReviewHowToRecord(role string) Message {
 	return Message{ID: "review.how-to-record", Args: []Arg{{"Role", role}}}
+}
+
+const ReviewJudgeChangedID ID = "review.judge-changed"
+
+// ReviewJudgeChanged says: this branch changes how it is reviewed ({{.Paths}}); reviewers follow the base's version until it is merged
+func ReviewJudgeChanged(paths string) Message {
+	return Message{ID: "review.judge-changed", Args: []Arg{{"Paths", paths}}}
 }
 
 const ReviewNeedsPersonID ID = "review.needs-person"
@@ -131,16 +155,37 @@ func ReviewNoBackend(backends string, command string) Message {
 	return Message{ID: "review.no-backend", Args: []Arg{{"Backends", backends}, {"Command", command}}}
 }
 
+const ReviewNoBaseID ID = "review.no-base"
+
+// ReviewNoBase says: there is no branch or commit "{{.Base}}"
+func ReviewNoBase(base string) Message {
+	return Message{ID: "review.no-base", Args: []Arg{{"Base", base}}}
+}
+
 const ReviewNoEvidenceID ID = "review.no-evidence"
 
 // ReviewNoEvidence says: the plan has no evidence, and the record will say so
 func ReviewNoEvidence() Message { return Message{ID: "review.no-evidence"} }
+
+const ReviewNoFileID ID = "review.no-file"
+
+// ReviewNoFile says: the reply cannot be read from {{.Path}}
+func ReviewNoFile(path string) Message {
+	return Message{ID: "review.no-file", Args: []Arg{{"Path", path}}}
+}
 
 const ReviewNoModelID ID = "review.no-model"
 
 // ReviewNoModel says: this content needs a review, and gate.pre_push = "check" calls no model
 func ReviewNoModel(command string) Message {
 	return Message{ID: "review.no-model", Args: []Arg{{"Command", command}}}
+}
+
+const ReviewNoOpinionID ID = "review.no-opinion"
+
+// ReviewNoOpinion says: no verdict ({{.Class}})
+func ReviewNoOpinion(class string) Message {
+	return Message{ID: "review.no-opinion", Args: []Arg{{"Class", class}}}
 }
 
 const ReviewNoPlanID ID = "review.no-plan"
@@ -171,6 +216,18 @@ func ReviewNoTask(number string, path string) Message {
 	return Message{ID: "review.no-task", Args: []Arg{{"Number", number}, {"Path", path}}}
 }
 
+const ReviewNoWaiversID ID = "review.no-waivers"
+
+// ReviewNoWaivers says: Nothing to review: this branch has no open waiver.
+func ReviewNoWaivers() Message { return Message{ID: "review.no-waivers"} }
+
+const ReviewNobodyToAskID ID = "review.nobody-to-ask"
+
+// ReviewNobodyToAsk says: no reviewer is installed: the back ends are {{.Backends}}
+func ReviewNobodyToAsk(backends string) Message {
+	return Message{ID: "review.nobody-to-ask", Args: []Arg{{"Backends", backends}}}
+}
+
 const ReviewNotIndependentID ID = "review.not-independent"
 
 // ReviewNotIndependent says: an independent review is required, and no reviewer of another family than {{.Author}} answered; nothing was stored
@@ -195,10 +252,34 @@ const ReviewNotPreparedID ID = "review.not-prepared"
 // ReviewNotPrepared says: no round is waiting for replies
 func ReviewNotPrepared() Message { return Message{ID: "review.not-prepared"} }
 
+const ReviewNotRewrittenID ID = "review.not-rewritten"
+
+// ReviewNotRewritten says: asked to put the reply into the line format, it did not keep the findings
+func ReviewNotRewritten() Message { return Message{ID: "review.not-rewritten"} }
+
 const ReviewNothingID ID = "review.nothing"
 
 // ReviewNothing says: Nothing to review.
 func ReviewNothing() Message { return Message{ID: "review.nothing"} }
+
+const ReviewNothingToPreviewID ID = "review.nothing-to-preview"
+
+// ReviewNothingToPreview says: Nothing to review: nothing differs from the base. To see earlier work, try "parecer review --preview --base HEAD~1".
+func ReviewNothingToPreview() Message { return Message{ID: "review.nothing-to-preview"} }
+
+const ReviewObjectionID ID = "review.objection"
+
+// ReviewObjection says: no verdict: {{.Role}} objects to this change in words that could not be read; the reply is in {{.File}}
+func ReviewObjection(command string, file string, role string) Message {
+	return Message{ID: "review.objection", Args: []Arg{{"Command", command}, {"File", file}, {"Role", role}}}
+}
+
+const ReviewObjectionShownID ID = "review.objection-shown"
+
+// ReviewObjectionShown says: no verdict: {{.Role}} objects to this change in words that could not be read
+func ReviewObjectionShown(role string) Message {
+	return Message{ID: "review.objection-shown", Args: []Arg{{"Role", role}}}
+}
 
 const ReviewOutageID ID = "review.outage"
 
@@ -221,6 +302,23 @@ func ReviewPaste(role string) Message {
 	return Message{ID: "review.paste", Args: []Arg{{"Role", role}}}
 }
 
+const ReviewPreviewAloneID ID = "review.preview-alone"
+
+// ReviewPreviewAlone says: --{{.Flag}} goes with --preview
+func ReviewPreviewAlone(flag string) Message {
+	return Message{ID: "review.preview-alone", Args: []Arg{{"Flag", flag}}}
+}
+
+const ReviewPreviewTitleID ID = "review.preview-title"
+
+// ReviewPreviewTitle says: Preview
+func ReviewPreviewTitle() Message { return Message{ID: "review.preview-title"} }
+
+const ReviewPreviewedID ID = "review.previewed"
+
+// ReviewPreviewed says: This was a preview: nothing was stored, and it counts for nothing.
+func ReviewPreviewed() Message { return Message{ID: "review.previewed"} }
+
 const ReviewPromptID ID = "review.prompt"
 
 // ReviewPrompt says:   {{.Role}}: {{.File}}
@@ -228,11 +326,25 @@ func ReviewPrompt(file string, role string) Message {
 	return Message{ID: "review.prompt", Args: []Arg{{"File", file}, {"Role", role}}}
 }
 
+const ReviewRelayedObjectionID ID = "review.relayed-objection"
+
+// ReviewRelayedObjection says: the reply of {{.Role}} objects to this change in words that could not be read, and no approval will replace it
+func ReviewRelayedObjection(file string, role string) Message {
+	return Message{ID: "review.relayed-objection", Args: []Arg{{"File", file}, {"Role", role}}}
+}
+
 const ReviewRelayedUnreadableID ID = "review.relayed-unreadable"
 
 // ReviewRelayedUnreadable says: the reply has neither readable findings nor NO FINDINGS, so it was not stored
 func ReviewRelayedUnreadable(role string) Message {
 	return Message{ID: "review.relayed-unreadable", Args: []Arg{{"Role", role}}}
+}
+
+const ReviewReplyInProjectID ID = "review.reply-in-project"
+
+// ReviewReplyInProject says: {{.Path}} is new since the prompts were written, so it is no part of this review
+func ReviewReplyInProject(path string) Message {
+	return Message{ID: "review.reply-in-project", Args: []Arg{{"Path", path}}}
 }
 
 const ReviewReplyTooLargeID ID = "review.reply-too-large"
@@ -303,6 +415,25 @@ const ReviewRowNoVerdictID ID = "review.row-no-verdict"
 // ReviewRowNoVerdict says: no verdict
 func ReviewRowNoVerdict() Message { return Message{ID: "review.row-no-verdict"} }
 
+const ReviewRowRewritingID ID = "review.row-rewriting"
+
+// ReviewRowRewriting says: asking {{.Backend}} to put the reply into the line format
+func ReviewRowRewriting(backend string) Message {
+	return Message{ID: "review.row-rewriting", Args: []Arg{{"Backend", backend}}}
+}
+
+const ReviewSettledID ID = "review.settled"
+
+// ReviewSettled says: The {{.Count}} waivers are settled.
+func ReviewSettled(count int) Message { return Message{ID: "review.settled", Count: count} }
+
+const ReviewSwitchedID ID = "review.switched"
+
+// ReviewSwitched says: the folder was switched from {{.Was}} to {{.Now}} during the review, so the round was not stored
+func ReviewSwitched(back string, command string, now string, was string) Message {
+	return Message{ID: "review.switched", Args: []Arg{{"Back", back}, {"Command", command}, {"Now", now}, {"Was", was}}}
+}
+
 const ReviewTestingID ID = "review.testing"
 
 // ReviewTesting says: Running the tests: {{.Command}}
@@ -310,16 +441,32 @@ func ReviewTesting(command string) Message {
 	return Message{ID: "review.testing", Args: []Arg{{"Command", command}}}
 }
 
-const ReviewTestsElsewhereID ID = "review.tests-elsewhere"
-
-// ReviewTestsElsewhere says: the work tree differs from the reviewed content, so the tests' result is labelled and stops nothing
-func ReviewTestsElsewhere() Message { return Message{ID: "review.tests-elsewhere"} }
-
 const ReviewTestsFailedID ID = "review.tests-failed"
 
 // ReviewTestsFailed says: the tests fail ({{.Test}}), so no reviewer was called and no round was spent
 func ReviewTestsFailed(command string, test string) Message {
 	return Message{ID: "review.tests-failed", Args: []Arg{{"Command", command}, {"Test", test}}}
+}
+
+const ReviewTestsFailedOnCopyID ID = "review.tests-failed-on-copy"
+
+// ReviewTestsFailedOnCopy says: the tests fail ({{.Test}}) on the reviewed content, which lacks your last change to {{.Path}}
+func ReviewTestsFailedOnCopy(command string, path string, test string) Message {
+	return Message{ID: "review.tests-failed-on-copy", Args: []Arg{{"Command", command}, {"Path", path}, {"Test", test}}}
+}
+
+const ReviewTestsNotFoundID ID = "review.tests-not-found"
+
+// ReviewTestsNotFound says: the test command was not found ({{.Test}}), so the tests did not run
+func ReviewTestsNotFound(test string) Message {
+	return Message{ID: "review.tests-not-found", Args: []Arg{{"Test", test}}}
+}
+
+const ReviewTestsOnCopyID ID = "review.tests-on-copy"
+
+// ReviewTestsOnCopy says: {{.Path}} differs from the reviewed content, so the tests run in a copy of that content.
+func ReviewTestsOnCopy(path string) Message {
+	return Message{ID: "review.tests-on-copy", Args: []Arg{{"Path", path}}}
 }
 
 const ReviewTestsTimeoutID ID = "review.tests-timeout"
@@ -362,3 +509,15 @@ const ReviewWaitingForLockID ID = "review.waiting-for-lock"
 
 // ReviewWaitingForLock says: Waiting for another parecer in this folder to finish...
 func ReviewWaitingForLock() Message { return Message{ID: "review.waiting-for-lock"} }
+
+const ReviewWaitingForRoundID ID = "review.waiting-for-round"
+
+// ReviewWaitingForRound says: Waiting for another review in this folder: "{{.Command}}" on {{.Branch}}, started by {{.Who}} at {{.Since}} (process {{.ProcessN}})...
+func ReviewWaitingForRound(branch string, command string, processN int, since string, who string) Message {
+	return Message{ID: "review.waiting-for-round", Args: []Arg{{"Branch", branch}, {"Command", command}, {"ProcessN", strconv.Itoa(processN)}, {"Since", since}, {"Who", who}}}
+}
+
+const ReviewWouldBlockID ID = "review.would-block"
+
+// ReviewWouldBlock says: {{.Count}} findings would block
+func ReviewWouldBlock(count int) Message { return Message{ID: "review.would-block", Count: count} }

@@ -89,7 +89,6 @@ type Round struct {
 	Base        string    `toml:"base"`
 	Head        string    `toml:"head,omitempty"` // HEAD at review time; it may be rewritten since
 	Tree        string    `toml:"tree,omitempty"` // the reviewed content; other clones may lack the object
-	From        string    `toml:"from,omitempty"` // the commit or tree that the diff started at
 	Fingerprint string    `toml:"fingerprint"`
 	Changed     int       `toml:"changed"` // how many paths the fingerprint covers
 	Spec        string    `toml:"spec_digest,omitempty"`

@@ -84,6 +84,12 @@ func (d *document) facts(r record.Round) []string {
 	if r.NoEvidence {
 		facts = append(facts, d.say(msg.VerdictNoEvidence()))
 	}
+	if len(r.JudgeChanged) > 0 {
+		facts = append(facts, d.say(msg.VerdictJudgeChanged(strings.Join(each(r.JudgeChanged, code), ", "))))
+	}
+	if len(r.Repays) > 0 {
+		facts = append(facts, d.say(msg.VerdictRepays(strings.Join(each(r.Repays, code), ", "))))
+	}
 	return facts
 }
 
@@ -140,6 +146,11 @@ func (d *document) finding(m verdict.Merged) string {
 	if m.Rejected() {
 		lines = append(lines, d.say(msg.VerdictRejected(escape(m.Decision.Reason), escape(m.Decision.Who))))
 	}
+	for _, part := range m.Parts {
+		if part.Rejected() && !m.Rejected() {
+			lines = append(lines, escape(part.Problem)+": "+d.say(msg.VerdictRejected(escape(part.Decision.Reason), escape(part.Decision.Who))))
+		}
+	}
 	return strings.Join(lines, "\n  - ")
 }
 
@@ -162,6 +173,9 @@ func (d *document) incidents(r record.Round) []string {
 		file := code(reply.File)
 		if reply.Via == record.Relayed {
 			lines = append(lines, d.say(msg.VerdictRelayed(file)))
+		}
+		if reply.Original != nil {
+			lines = append(lines, d.say(msg.VerdictRewritten(code(reply.Original.RewrittenBy), file, code(reply.Original.File))))
 		}
 		if reply.PathCut {
 			lines = append(lines, d.say(msg.VerdictPathCut(file)))
@@ -188,6 +202,8 @@ func (d *document) unread(u record.Unread) string {
 		return d.say(msg.VerdictBinary(file))
 	case record.Shell:
 		return d.say(msg.VerdictShell(file))
+	case record.Generated:
+		return d.say(msg.VerdictGenerated(file))
 	case record.CutContext:
 		return d.say(msg.VerdictCutContext(file))
 	}

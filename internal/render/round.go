@@ -140,5 +140,8 @@ func Console(r record.Round, v verdict.Verdict, t msg.Translator) string {
 		}
 		lines = append(lines, p.say(msg.VerdictUnread())+": "+strings.Join(names, ", "))
 	}
-	return Findings(v.Findings, t) + strings.Join(append(lines, p.say(msg.VerdictRecord(r.Dir))), "\n")
+	if r.Dir != "" {
+		lines = append(lines, p.say(msg.VerdictRecord(r.Dir)))
+	}
+	return Findings(v.Findings, t) + strings.Join(lines, "\n")
 }

@@ -12,21 +12,51 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"parecer/internal/backend"
+	"parecer/internal/config"
 	"parecer/internal/finding"
 	"parecer/internal/msg"
+	"parecer/internal/panel"
 	"parecer/internal/record"
 	"parecer/internal/secret"
 )
 
-// sitting is the reviewers of one round at work.
-type sitting struct {
-	*job
-	slots  *semaphore.Weighted
-	copies *copies
-	show   func(row int, state msg.Message, final bool)
+// Desk is what Ask works with.
+type Desk struct {
+	copies  *copies
+	trusted *copies // where command back ends run, if they must not be among the reviewed files
+	kept    *shelf
+
+	config   config.Config
+	kind     record.Kind
+	command  string // how a person tries again; "" where nothing is stored
+	maxParts int
+	once     bool // one call a question, whatever comes back
 }
 
-// answer is how one seat fared.
+func (b Brief) desk(kept *shelf) Desk {
+	d := Desk{kept: kept, config: b.Config, kind: b.kind(), command: b.command, maxParts: b.maxParts}
+	if b.state != nil {
+		d.copies = b.contentCopies()
+	}
+	return d
+}
+
+// Answers is what the reviewers said, and which back ends were passed over.
+type Answers struct {
+	Replies  []record.Reply
+	Failures []record.Failure
+	cut      []string // the sections that some reviewer did not get whole
+}
+
+// sitting is the reviewers of one round at work.
+type sitting struct {
+	Desk
+	ob    Observer
+	slots *semaphore.Weighted
+	show  func(row int, state msg.Message, final bool)
+}
+
+// answer is how one reviewer fared.
 type answer struct {
 	replies []record.Reply // one a part; none when every back end failed
 	cut     []string
@@ -35,174 +65,224 @@ type answer struct {
 }
 
 type passedOver struct {
-	backend *candidate
+	role    string
+	backend candidate
 	failure *backend.Failure
 }
 
-// ask calls every reviewer. One's failure does not stop the others, whose replies are kept for the next try.
-func (j *job) ask(ctx context.Context, seats []seat) error {
-	names := make([]string, len(seats))
-	for i, s := range seats {
-		names[i] = s.role.name
+// Ask puts the questions to the models. One's failure does not stop the others, whose replies are kept for the next try.
+func Ask(ctx context.Context, questions []Question, desk Desk, ob Observer) (Answers, error) {
+	names := make([]string, len(questions))
+	for i, q := range questions {
+		names[i] = q.Reviewer.Name
 	}
-	s := sitting{job: j, slots: semaphore.NewWeighted(int64(j.State.Config.Review.Parallel)), copies: j.newCopies()}
-	defer s.copies.discard()
+	s := &sitting{Desk: desk, ob: ob, slots: semaphore.NewWeighted(int64(desk.config.Review.Parallel))}
 	var done func()
-	s.show, done = j.ob.Rows(names)
-	answers := make([]answer, len(seats))
-	var group sync.WaitGroup
-	for i := range seats {
-		group.Go(func() { answers[i] = s.fill(ctx, i, seats[i]) })
+	s.show, done = ob.Rows(names)
+	// While an earlier objection cannot be read there will be no verdict, so nothing else is paid for.
+	all := []answer{s.rewriteObjections(ctx, questions)}
+	if len(s.kept.objections()) == 0 {
+		all = append(all, s.answerAll(ctx, questions)...)
 	}
-	group.Wait()
 	done()
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return Answers{}, ctx.Err()
 	}
-	return j.collect(names, answers)
+	return s.collect(all)
 }
 
-// fill tries a seat's back ends until one has answered every part.
-func (s *sitting) fill(ctx context.Context, row int, seat seat) (a answer) {
-	for _, b := range seat.backends {
-		if b.installed {
-			s.show(row, msg.ReviewRowAsking(b.Name, len(b.layout.chunks)), false)
-		}
-		replies, err := s.askBackend(ctx, seat.role, b)
-		failure, theirs := errors.AsType[*backend.Failure](err)
+func (s *sitting) answerAll(ctx context.Context, questions []Question) []answer {
+	all := make([]answer, len(questions))
+	var group sync.WaitGroup
+	for row, q := range questions {
+		group.Go(func() { all[row] = s.answer(ctx, row, q) })
+	}
+	group.Wait()
+	return all
+}
+
+// answer tries a reviewer's back ends until one has answered every part.
+func (s *sitting) answer(ctx context.Context, row int, q Question) (a answer) {
+	for _, r := range q.routes {
+		replies, err := s.askBackend(ctx, row, q.Reviewer, r)
 		if err == nil {
 			s.show(row, msg.ReviewRowAnswered(replies[0].Backend), true)
-			a.replies, a.cut = replies, b.layout.cut
+			a.replies, a.cut = replies, r.layout.cut
 			return a
 		}
-		if !theirs || ctx.Err() != nil {
+		failure, theirs := errors.AsType[*backend.Failure](err)
+		if !theirs {
 			a.err = err
 			break
 		}
-		a.passed = append(a.passed, passedOver{b, failure})
-		if b.installed {
-			s.show(row, msg.ReviewRowFailed(b.Name, s.className(failure.Class)), false)
+		a.passed = append(a.passed, passedOver{q.Reviewer.Name, r.candidate, failure})
+		// After an objection, the next back end's approval must not take its place.
+		if _, objects := s.kept.objectionOf(q.Reviewer.Name); objects || ctx.Err() != nil {
+			break
+		}
+		if r.installed {
+			s.show(row, msg.ReviewRowFailed(r.Name, s.ob.Text(failure.Class.Message())), false)
 		}
 	}
 	s.show(row, msg.ReviewRowNoVerdict(), true)
 	return a
 }
 
-func (s *sitting) askBackend(ctx context.Context, r role, b *candidate) ([]record.Reply, error) {
-	if !b.installed {
+func (s *sitting) askBackend(ctx context.Context, row int, reviewer panel.Reviewer, r route) ([]record.Reply, error) {
+	if !r.installed {
 		return nil, &backend.Failure{Class: record.Other, Advice: msg.ReviewNotInstalled()}
 	}
-	parts := len(b.layout.chunks)
-	if parts == 0 || parts > s.maxParts() {
-		return nil, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(b.MaxInput)}
+	parts := len(r.layout.chunks)
+	if parts == 0 || parts > s.maxParts {
+		return nil, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(r.MaxInput)}
 	}
+	s.show(row, msg.ReviewRowAsking(r.Name, parts), false)
 	replies := make([]record.Reply, parts)
 	// After a failure no new call starts, while those under way finish and are kept.
 	group, queue := errgroup.WithContext(ctx)
 	for part := range parts {
-		group.Go(func() (err error) {
+		group.Go(func() error {
 			if err := s.slots.Acquire(queue, 1); err != nil {
 				return err
 			}
 			defer s.slots.Release(1)
-			replies[part], err = s.askPart(ctx, r, b, part)
+			reply, err := s.askPart(ctx, row, reviewer, r, part)
+			reply.Part = 0 // an unsplit change has no part number
+			if parts > 1 {
+				reply.Part = part + 1
+			}
+			replies[part] = reply
 			return err
 		})
 	}
 	return replies, group.Wait()
 }
 
-func (s *sitting) askPart(ctx context.Context, r role, b *candidate, part int) (record.Reply, error) {
-	key := s.replyKey(r, b.layout.chunks[part])
-	reply, kept := s.keptReply(key)
-	if !kept {
-		var err error
-		reply, err = s.call(ctx, r, b, b.layout.prompt(r, part, false))
-		if failure, ok := errors.AsType[*backend.Failure](err); ok && failure.Class == record.Unreadable {
-			reply, err = s.call(ctx, r, b, b.layout.prompt(r, part, true))
-		}
-		if err != nil {
-			return reply, err
-		}
-		s.keepReply(key, reply)
+func (s *sitting) askPart(ctx context.Context, row int, reviewer panel.Reviewer, r route, part int) (record.Reply, error) {
+	key := s.kept.keyOf(reviewer, r.layout.chunks[part])
+	if reply, kept := s.kept.reply(key); kept {
+		return reply, nil
 	}
-	if reply.Part = 0; len(b.layout.chunks) > 1 {
-		reply.Part = part + 1
+	reply, err := s.askFor(ctx, row, reviewer, r, part, false)
+	if isUnreadable(err) && !s.objects(reply) && !s.once {
+		reply, err = s.askFor(ctx, row, reviewer, r, part, true)
 	}
-	return reply, nil
+	if err == nil {
+		// Keeping it only saves a later call, so the round goes on if that fails.
+		_ = s.kept.keep(key, reply)
+		return reply, nil
+	}
+	if !isUnreadable(err) || !s.objects(reply) || s.once {
+		return reply, err
+	}
+	o := objection{key, reply}
+	if err := s.kept.keepObjection(o); err != nil {
+		return reply, err
+	}
+	return s.rewrite(ctx, row, o, r.candidate)
 }
 
-// call is one request to a model, on a copy of the content.
-func (s *sitting) call(ctx context.Context, r role, b *candidate, prompt string) (record.Reply, error) {
-	dir, release, err := s.copies.take(b.OwnCopy)
-	if err != nil {
-		return record.Reply{}, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.State.Config.Review.Timeout)
-	defer cancel()
-	started := time.Now()
-	got, err := b.Run(ctx, backend.Request{Role: r.name, Kind: s.Kind, Prompt: prompt, Dir: dir})
-	reply := record.Reply{
-		Role: r.name, Backend: b.Name, Model: got.Model, Family: cmp.Or(got.Family, b.Family), Via: record.Direct,
-		Seconds: seconds(time.Since(started)), InputTokens: got.InputTokens, OutputTokens: got.OutputTokens, Wrote: release(),
-	}
+// askFor asks about one part. A reply that is no verdict comes with a failure.
+func (s *sitting) askFor(ctx context.Context, row int, reviewer panel.Reviewer, r route, part int, again bool) (record.Reply, error) {
+	reply, err := s.call(ctx, row, reviewer.Name, r.candidate, r.layout.prompt(reviewer, part, again))
 	if err != nil {
 		return reply, err
 	}
-	if !accept(&reply, got.Text, dir) {
+	reply.TextDigest = panel.Digest(reviewer.Text)
+	if !finding.Parse(reply.Text).Readable() {
 		return reply, &backend.Failure{Class: record.Unreadable, Advice: msg.ReviewUnreadable()}
 	}
 	return reply, nil
 }
 
-// accept takes a model's words into a reply, less dir's path and any secret, and reports whether they are a verdict.
-func accept(reply *record.Reply, text, dir string) bool {
+func isUnreadable(err error) bool {
+	failure, theirs := errors.AsType[*backend.Failure](err)
+	return theirs && failure.Class == record.Unreadable
+}
+
+func (s *sitting) objects(reply record.Reply) bool { return objects(reply, s.config) }
+
+// call is one request to a model.
+func (s *sitting) call(ctx context.Context, row int, role string, c candidate, prompt string) (record.Reply, error) {
+	dir, release, err := s.folderFor(c)
+	if err != nil {
+		return record.Reply{}, err
+	}
+	started := time.Now()
+	got, err := c.Run(ctx, backend.Request{
+		Role: role, Kind: s.kind, Prompt: prompt, Dir: dir,
+		Timeout: s.config.Review.Timeout, Waiting: func(why msg.Message) { s.show(row, why, false) },
+	})
+	reply := record.Reply{
+		Role: role, Backend: c.Name, Model: got.Model, Family: cmp.Or(got.Family, c.Family), Via: record.Direct, Kind: c.Kind, Host: c.Host,
+		Seconds: seconds(time.Since(started)), InputTokens: got.InputTokens, OutputTokens: got.OutputTokens, Wrote: release(),
+	}
+	setText(&reply, got.Text, dir)
+	return reply, err
+}
+
+// folderFor gives a back end the copy that it runs in. An endpoint runs in none.
+func (s *sitting) folderFor(c candidate) (dir string, release func() (wrote []string), err error) {
+	switch {
+	case c.Kind == record.ByEndpoint || c.Kind == record.ByLocalEndpoint:
+		return "", func() []string { return nil }, nil
+	case c.Kind == record.ByCommand && s.trusted != nil:
+		return s.trusted.take(c.OwnCopy)
+	}
+	return s.copies.take(c.OwnCopy)
+}
+
+// setText takes a model's words into a reply, less dir's path and any secret.
+func setText(reply *record.Reply, text, dir string) {
 	cut := cutPath(text, dir)
 	reply.PathCut = cut != text
 	reply.Text, reply.Masked = secret.Mask(cut)
-	return finding.Parse(reply.Text).Readable()
 }
 
 func seconds(d time.Duration) float64 { return math.Round(d.Seconds()*10) / 10 }
 
-// collect puts the answers into the round, or explains why there is none.
-func (j *job) collect(roles []string, answers []answer) error {
+// collect puts the answers together, or explains why there is no verdict.
+func (s *sitting) collect(all []answer) (Answers, error) {
+	var answers Answers
 	var ours error
-	var outage *msg.Error
+	var class record.Class
 	var details []msg.Message
-	for i, a := range answers {
+	for _, a := range all {
 		ours = cmp.Or(ours, a.err)
-		j.round.Replies = append(j.round.Replies, a.replies...)
-		j.noteCut(a.cut)
+		answers.Replies, answers.cut = append(answers.Replies, a.replies...), append(answers.cut, a.cut...)
 		for _, p := range a.passed {
-			j.round.Failures = append(j.round.Failures, record.Failure{Role: roles[i], Backend: p.backend.Name, Class: p.failure.Class})
+			answers.Failures = append(answers.Failures, record.Failure{Role: p.role, Backend: p.backend.Name, Class: p.failure.Class})
 			if a.replies != nil {
 				continue
 			}
-			details = append(details, j.describe(roles[i], p))
+			details = append(details, s.describe(p))
 			// That a back end is absent says less than why a present one failed.
 			if p.backend.installed {
-				outage = msg.Fail(p.failure.Class.Exit(), msg.ReviewOutage(j.className(p.failure.Class), j.Command()))
+				class = p.failure.Class
 			}
 		}
 	}
-	if ours != nil || outage == nil {
-		return ours
+	switch unread := s.kept.objections(); {
+	case ours != nil:
+		return answers, ours
+	case len(unread) > 0:
+		return answers, s.unreadObjection(unread[0]).With(details...)
+	case class != "" && s.command == "":
+		return answers, msg.Fail(class.Exit(), msg.ReviewNoOpinion(s.ob.Text(class.Message()))).With(details...)
+	case class != "":
+		return answers, msg.Fail(class.Exit(), msg.ReviewOutage(s.ob.Text(class.Message()), s.command)).With(details...)
 	}
-	return outage.With(details...)
+	answers.Replies = s.kept.withLeftovers(answers.Replies)
+	return answers, nil
 }
 
-func (j *job) describe(role string, p passedOver) msg.Message {
+func (s *sitting) describe(p passedOver) msg.Message {
 	why, _ := secret.Mask(p.failure.Detail)
 	if p.failure.Advice.ID != "" {
 		if why != "" {
 			why += "\n  "
 		}
-		why += j.ob.Text(p.failure.Advice)
+		why += s.ob.Text(p.failure.Advice)
 	}
-	return msg.ReviewFailure(p.backend.Name, j.className(p.failure.Class), role, why)
-}
-
-func (j *job) className(class record.Class) string {
-	return j.ob.Text(class.Message())
+	return msg.ReviewFailure(p.backend.Name, s.ob.Text(p.failure.Class.Message()), p.role, why)
 }

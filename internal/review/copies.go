@@ -21,37 +21,69 @@ import (
 // maxWrites is how many of a reviewer's writes the record names.
 const maxWrites = 20
 
-// copies hands out disposable copies of the reviewed content. They are plain
-// folders with no .git, so nothing in them leads back to the repository.
+// copies hands out disposable copies of some files. They are plain folders
+// with no .git, so nothing in them leads back to the repository.
 type copies struct {
-	tree   git.Tree
-	keep   func(path string) bool
-	prefix string // of every copy that this work tree makes
+	prefix string
+	export func(dir string) error
 	shared func() (string, error)
+
+	mu   sync.Mutex
+	made []string
 }
 
-func (j *job) newCopies() *copies {
-	c := &copies{
-		tree:   j.State.Tree,
-		prefix: "parecer-copy-" + store.Digest([]byte(j.State.Repo.Dir))[:8] + "-",
-		keep: func(file string) bool {
-			// The audit holds the code to the spec, and must not learn the plan from the folder either.
-			return j.Kind != record.Final || !gate.InSpecFolder(file) || path.Base(file) == gate.SpecFile
-		},
-	}
+// looseCopies is the prefix of copies made without the round lock, which no other run may sweep away.
+const looseCopies = "parecer-loose-"
+
+func newCopies(prefix string, export func(dir string) error) *copies {
+	c := &copies{prefix: prefix, export: export}
 	c.shared = sync.OnceValues(c.make)
 	return c
 }
 
+func (b Brief) contentCopies() *copies {
+	prefix := looseCopies
+	if b.stores() {
+		prefix = copyPrefix(b.state.Repo)
+	}
+	return newCopies(prefix, func(dir string) error {
+		return b.state.Tree.Export(dir, func(file string) bool {
+			// The audit holds the code to the spec, and must not learn the plan from the folder either.
+			return b.kind() != record.Final || !gate.InSpecFolder(file) || path.Base(file) == gate.SpecFile
+		})
+	})
+}
+
+// copyPrefix starts the name of every copy that a work tree's rounds make.
+func copyPrefix(repo *git.Repo) string {
+	return "parecer-copy-" + store.Digest([]byte(repo.Dir))[:8] + "-"
+}
+
+// sweepCopies removes those that a killed run left. The round lock keeps other runs out.
+func sweepCopies(repo *git.Repo) {
+	prefix := copyPrefix(repo)
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), prefix) {
+			disk.Discard(filepath.Join(os.TempDir(), entry.Name()))
+		}
+	}
+}
+
 func (c *copies) make() (string, error) {
 	dir, err := os.MkdirTemp("", c.prefix)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
 	if err != nil {
 		return "", err
 	}
-	return dir, c.tree.Export(dir, c.keep)
+	c.mu.Lock()
+	c.made = append(c.made, dir)
+	c.mu.Unlock()
+	// A reviewer names files by their real path, which is the one to cut from its reply.
+	dir, err = filepath.EvalSymlinks(dir)
+	if err != nil {
+		return "", err
+	}
+	return dir, c.export(dir)
 }
 
 // take gives a copy: the shared one, or one of the caller's own. Releasing an own copy names what was written in it.
@@ -60,7 +92,8 @@ func (c *copies) take(own bool) (dir string, release func() (wrote []string), er
 		dir, err = c.shared()
 		return dir, func() []string { return nil }, err
 	}
-	if dir, err = c.make(); err != nil {
+	dir, err = c.make()
+	if err != nil {
 		return "", nil, err
 	}
 	before := stamps(dir)
@@ -70,13 +103,9 @@ func (c *copies) take(own bool) (dir string, release func() (wrote []string), er
 	}, nil
 }
 
-// discard removes the copies, with any that a killed run left. The lock keeps other runs out.
 func (c *copies) discard() {
-	entries, _ := os.ReadDir(os.TempDir())
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), c.prefix) {
-			disk.Discard(filepath.Join(os.TempDir(), entry.Name()))
-		}
+	for _, dir := range c.made {
+		disk.Discard(dir)
 	}
 }
 
@@ -89,13 +118,16 @@ type stamp struct {
 func stamps(dir string) map[string]stamp {
 	found := map[string]stamp{}
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && entry.Name() == ".git" {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && entry.Name() == ".git" {
 			// A repository's own files would crowd the others out of the record.
 			found[name] = stamp{mode: fs.ModeDir}
 			return fs.SkipDir
 		}
-		if err != nil || entry.IsDir() {
-			return err
+		if entry.IsDir() {
+			return nil
 		}
 		info, err := entry.Info()
 		if err == nil {
@@ -115,6 +147,9 @@ func written(before, after map[string]stamp) []string {
 
 // cutPath makes paths under dir relative. A published record should not show anyone's home folder.
 func cutPath(text, dir string) string {
+	if dir == "" {
+		return text
+	}
 	for _, spelling := range []string{dir, filepath.ToSlash(dir)} {
 		text = strings.NewReplacer(spelling+"/", "", spelling+`\`, "", spelling, ".").Replace(text)
 	}

@@ -8,6 +8,7 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/store"
 	"parecer/internal/verdict"
 )
 
@@ -35,13 +36,28 @@ type Outcome struct {
 	Awaited  []Prompt // under Waiting, the replies still to be recorded
 }
 
+// reread judges a round from its files, as every later command will.
+func reread(ctx context.Context, state *branch.State, dir string) (Outcome, error) {
+	state = state.WithLocalRecords(ctx)
+	name, _ := store.ParseName(dir)
+	rounds, err := state.Read([]store.Name{name})
+	if err != nil {
+		return Outcome{Result: Failed}, err
+	}
+	if len(rounds) == 0 {
+		return Outcome{Result: Failed}, store.Altered(dir)
+	}
+	return outcomeOf(ctx, state, rounds[0])
+}
+
 // outcomeOf judges a stored round.
 func outcomeOf(ctx context.Context, state *branch.State, round record.Round) (Outcome, error) {
 	standing, err := state.Standing(ctx, round.Subject.Kind())
+	if err != nil {
+		return Outcome{Result: Failed}, err
+	}
 	o := Outcome{Result: Changes, Round: round, Verdict: verdict.Judge(round, state.Config.Gate.BlockOn), Standing: standing}
 	switch {
-	case err != nil:
-		return Outcome{Result: Failed}, err
 	case round.Waiver != nil:
 		o.Result = Waived
 	case o.Verdict.Passed:
@@ -57,6 +73,9 @@ func (o Outcome) Refusal() error {
 	used, limit := strconv.Itoa(o.Standing.Used), strconv.Itoa(o.Standing.Cap)
 	switch o.Result {
 	case Changes:
+		if o.Round.Dir == "" {
+			return msg.Blocked(msg.ReviewWouldBlock(len(o.Verdict.Blocking())))
+		}
 		return msg.Blocked(msg.ReviewChanges(limit, used, len(o.Verdict.Blocking())))
 	case NeedsPerson:
 		return msg.Person(msg.ReviewNeedsPerson(limit, used))

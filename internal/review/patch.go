@@ -2,7 +2,6 @@ package review
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"parecer/internal/disk"
 	"parecer/internal/git"
 	"parecer/internal/msg"
+	"parecer/internal/panel"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 )
@@ -19,81 +19,56 @@ import (
 // maxPatch is the size limit of what one round sends, in bytes. It is above what 40 parts can hold.
 const maxPatch = 32 << 20
 
-// gather checks the scope for secrets and turns the part that is sent into a patch.
-func (j *job) gather(ctx context.Context) error {
-	if j.round.NoEvidence {
-		j.ob.Warn(msg.ReviewNoEvidence())
-	}
-	if err := j.State.CheckSecrets(ctx, j.scope); err != nil {
+// gather checks the scope for secrets, and turns the part that is sent into a patch.
+func (b *Brief) gather(ctx context.Context, about scope, marks *panel.Marks) error {
+	if err := b.state.CheckSecrets(ctx, about.changes); err != nil {
 		return err
 	}
-	var sent []diff.Change
-	for _, change := range j.scope {
-		why, err := j.omission(ctx, change)
-		switch {
-		case err != nil:
+	var sent, generated []diff.Change
+	for _, change := range about.changes {
+		why, err := omission(ctx, b.state, about.from, change, marks)
+		if err != nil {
 			return err
-		case why != "":
-			j.round.Unread = append(j.round.Unread, record.Unread{File: change.Path, Why: why})
-		default:
-			sent = append(sent, change)
-			j.round.Files = append(j.round.Files, change.Path)
 		}
+		switch why {
+		case "":
+			sent = append(sent, change)
+			continue
+		case record.Generated:
+			generated = append(generated, change)
+		}
+		b.Round.Unread = append(b.Round.Unread, record.Unread{File: change.Path, Why: why})
 	}
-	patch, err := j.patch(ctx, sent)
+	if len(sent) == 0 && len(generated) > 0 {
+		// With no source change to explain it, this may be an edit by hand.
+		sent, b.onlyGenerated = generated, true
+		b.Round.Unread = slices.DeleteFunc(b.Round.Unread, func(u record.Unread) bool { return u.Why == record.Generated })
+	}
+	b.Round.Files = scope{changes: sent}.paths()
+
+	patch, err := patchOf(ctx, b.state.Repo, about.from, sent)
 	if errors.Is(err, proc.ErrOutputLimit) {
-		return j.tooLarge(ctx, msg.Usage(msg.ReviewTooLarge(maxPatch>>20)), sent)
-	} else if err != nil {
+		return b.overLimit(ctx, sent)
+	}
+	if err != nil {
 		return err
 	}
-	j.files, err = diff.Parse(patch)
+	return b.setPatch(patch)
+}
+
+func (b *Brief) setPatch(patch []byte) error {
+	files, err := diff.Parse(patch)
+	for _, file := range files {
+		b.files = append(b.files, file.Numbered())
+	}
 	return err
 }
 
-// patch is the text difference of some changes. Files in UTF-16, as PowerShell writes them, are compared decoded.
-func (j *job) patch(ctx context.Context, changes []diff.Change) ([]byte, error) {
-	var before, after []diff.Change
-	for _, change := range changes {
-		old, oldErr := j.decoded(ctx, change.Old)
-		now, nowErr := j.decoded(ctx, change.New)
-		if err := cmp.Or(oldErr, nowErr); err != nil {
-			return nil, err
-		}
-		if after = append(after, diff.Change{Path: change.Path, New: now}); old != change.Old {
-			before = append(before, diff.Change{Path: change.Path, New: old})
-		}
-	}
-	from, err := j.State.Repo.Overlay(ctx, j.from, before)
-	if err != nil {
-		return nil, err
-	}
-	to, err := j.State.Repo.Overlay(ctx, from, after)
-	if err != nil {
-		return nil, err
-	}
-	return j.State.Repo.Patch(ctx, from, to, maxPatch)
-}
-
-func (j *job) decoded(ctx context.Context, version diff.Version) (diff.Version, error) {
-	if !version.IsFile() {
-		return version, nil
-	}
-	data, err := j.State.Repo.Blob(ctx, git.ID(version.ID), maxPatch+1)
-	switch {
-	case err != nil || bytes.IndexByte(data, 0) < 0 || branch.IsBinary(data):
-		return version, err
-	case len(data) > maxPatch:
-		return version, proc.ErrOutputLimit
-	}
-	id, err := j.State.Repo.WriteBlob(ctx, disk.Decode(data))
-	return diff.Version{Mode: version.Mode, ID: string(id)}, err
-}
-
-// omission says why a file is not sent; "" when it is. Its content decides, not its attributes.
-func (j *job) omission(ctx context.Context, change diff.Change) (record.Omission, error) {
-	version, tree := change.New, j.State.Tree
+// omission says why a file is not sent; "" when it is. Whether it is binary is told by its content, not its attributes.
+func omission(ctx context.Context, state *branch.State, from git.ID, change diff.Change, marks *panel.Marks) (record.Omission, error) {
+	version, tree := change.New, state.Tree
 	if !version.Exists() {
-		version, tree = change.Old, j.State.Repo.Tree(ctx, j.from)
+		version, tree = change.Old, state.Repo.Tree(ctx, from)
 	}
 	if !version.IsFile() {
 		return "", nil
@@ -101,32 +76,112 @@ func (j *job) omission(ctx context.Context, change diff.Change) (record.Omission
 	if diff.IsLockFile(change.Path) {
 		return record.LockFile, nil
 	}
-	start, err := j.State.Repo.Blob(ctx, git.ID(version.ID), branch.SniffSize)
+	start, err := state.Repo.Blob(ctx, git.ID(version.ID), branch.SniffSize)
 	switch {
+	case err != nil:
+		return "", err
 	case branch.IsBinary(start):
-		return record.Binary, err
+		return record.Binary, nil
 	case branch.IsUntouchedShell(tree, change.Path):
-		return record.Shell, err
+		return record.Shell, nil
+	}
+	generated, err := marks.Generated(change.Path)
+	if generated {
+		return record.Generated, err
 	}
 	return "", err
 }
 
-// tooLarge adds the largest files to a refusal.
-func (j *job) tooLarge(ctx context.Context, refusal *msg.Error, changes []diff.Change) error {
-	var sizes []msg.Message
+// patchOf is the text difference of some changes. Files in UTF-16, as PowerShell writes them, are compared decoded.
+func patchOf(ctx context.Context, repo *git.Repo, from git.ID, changes []diff.Change) ([]byte, error) {
+	if len(changes) == 0 {
+		return nil, nil
+	}
+	var before, after []diff.Change
 	for _, change := range changes {
+		old, err := decoded(ctx, repo, change.Old)
+		if err != nil {
+			return nil, err
+		}
+		now, err := decoded(ctx, repo, change.New)
+		if err != nil {
+			return nil, err
+		}
+		after = append(after, diff.Change{Path: change.Path, New: now})
+		if old != change.Old {
+			before = append(before, diff.Change{Path: change.Path, New: old})
+		}
+	}
+	from, err := repo.Overlay(ctx, from, before)
+	if err != nil {
+		return nil, err
+	}
+	to, err := repo.Overlay(ctx, from, after)
+	if err != nil {
+		return nil, err
+	}
+	return repo.Patch(ctx, from, to, maxPatch)
+}
+
+func decoded(ctx context.Context, repo *git.Repo, version diff.Version) (diff.Version, error) {
+	if !version.IsFile() {
+		return version, nil
+	}
+	data, err := repo.Blob(ctx, git.ID(version.ID), maxPatch+1)
+	switch {
+	case err != nil:
+		return version, err
+	case bytes.IndexByte(data, 0) < 0 || branch.IsBinary(data):
+		return version, nil // only UTF-16 is text with zero bytes in it
+	case len(data) > maxPatch:
+		return version, proc.ErrOutputLimit
+	}
+	id, err := repo.WriteBlob(ctx, disk.Decode(data))
+	return diff.Version{Mode: version.Mode, ID: string(id)}, err
+}
+
+// overLimit is the refusal of a patch past maxPatch.
+func (b *Brief) overLimit(ctx context.Context, sent []diff.Change) error {
+	var sizes []fileSize
+	for _, change := range sent {
 		version := change.New
 		if !version.Exists() {
 			version = change.Old
 		}
-		if version.IsFile() && slices.Contains(j.round.Files, change.Path) {
-			size, err := j.State.Repo.Size(ctx, git.ID(version.ID))
-			if err != nil {
-				return err
-			}
-			sizes = append(sizes, msg.ReviewFileSize(change.Path, int(size+1023)/1024))
+		if !version.IsFile() {
+			continue
 		}
+		size, err := b.state.Repo.Size(ctx, git.ID(version.ID))
+		if err != nil {
+			return err
+		}
+		sizes = append(sizes, fileSize{change.Path, int(size)})
 	}
-	slices.SortStableFunc(sizes, func(a, b msg.Message) int { return b.Count - a.Count })
-	return refusal.With(sizes[:min(5, len(sizes))]...)
+	return b.tooLarge(msg.ReviewTooLarge(maxPatch>>20), sizes)
+}
+
+type fileSize struct {
+	path  string
+	bytes int
+}
+
+func (b Brief) patchSizes() []fileSize {
+	var sizes []fileSize
+	for _, file := range b.files {
+		sizes = append(sizes, fileSize{file.Path, file.Size()})
+	}
+	return sizes
+}
+
+// tooLarge is a refusal that lists the largest files. Generated files cannot be made smaller, so a person decides on them.
+func (b Brief) tooLarge(why msg.Message, sizes []fileSize) error {
+	refusal := msg.Usage(why)
+	if b.onlyGenerated {
+		refusal = msg.Person(msg.ReviewGeneratedTooLarge())
+	}
+	slices.SortStableFunc(sizes, func(a, b fileSize) int { return b.bytes - a.bytes })
+	for _, size := range sizes[:min(5, len(sizes))] {
+		refusal = refusal.With(msg.ReviewFileSize(size.path, (size.bytes+1023)/1024))
+	}
+	return refusal
 }

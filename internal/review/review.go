@@ -1,5 +1,6 @@
-// Package review runs a round: it builds one context, calls the reviewers in
-// parallel, and stores what they said and what people decided.
+// Package review runs a round in five steps: Prepare says what it is about,
+// Test runs the project's tests, Compose words the questions, Ask puts them to
+// the models, and Store writes the record. It also stores what people decide.
 package review
 
 import (
@@ -19,6 +20,9 @@ const (
 	MaxHookParts = 4 // a hook runs unasked, so it spends less
 )
 
+// Version is the release that rounds are stored with. The entry layer sets it.
+var Version = "dev"
+
 // Observer follows a round for the user.
 type Observer interface {
 	Text(msg.Message) string
@@ -36,65 +40,111 @@ type Request struct {
 	Author  string   // the author's family, where the user gave it
 	InHook  bool
 	NoModel bool // refuse where a model would be called
+
+	who  string // git's user
+	debt debt   // what "review --waived" repays
+}
+
+// Command is how a person asks for this round.
+func (r Request) Command() string {
+	command := "parecer review"
+	switch {
+	case r.debt.owed():
+		command += " --waived"
+	case r.Kind == record.Task:
+		command += " --task " + r.Tasks[len(r.Tasks)-1]
+	case r.Kind != record.Change:
+		command += " --" + string(r.Kind)
+	}
+	if r.State.Source == branch.Staged {
+		command += " --staged"
+	}
+	return command
 }
 
 // Run gives the round for the request: the stored one where there is one, else a new one.
 // An error means no verdict; Outcome.Refusal says whether a verdict blocks.
 func Run(ctx context.Context, req Request, ob Observer) (Outcome, error) {
-	return attempt(ctx, req, ob, func(j *job) (Outcome, error) {
+	return attempt(ctx, req, ob, func(brief Brief) (Outcome, error) {
 		if req.NoModel {
-			return Outcome{}, msg.Blocked(msg.ReviewNoModel(req.Command()))
+			return brief.failed(nil), msg.Blocked(msg.ReviewNoModel(brief.command))
 		}
-		seats, err := j.seat(ctx)
+		run, err := Test(ctx, brief, ob)
 		if err != nil {
-			return Outcome{}, err
+			return brief.failed(nil), err
 		}
-		if err := j.ask(ctx, seats); err != nil {
-			return Outcome{}, err
+		questions, err := Compose(brief, run)
+		if err != nil {
+			return brief.failed(brief.absent()), err
 		}
-		return j.finish(ctx)
+		desk := brief.desk(openShelf(brief))
+		defer desk.copies.discard()
+		answers, err := Ask(ctx, questions, desk, ob)
+		if err != nil {
+			return brief.failed(answers.Failures), err
+		}
+		return finish(ctx, brief, run, answers, ob)
 	})
 }
 
 // attempt does all that needs no reviewer, then calls review if one is still needed.
-func attempt(ctx context.Context, req Request, ob Observer, review func(*job) (Outcome, error)) (Outcome, error) {
-	j, err := begin(ctx, req, ob)
+func attempt(ctx context.Context, req Request, ob Observer, review func(Brief) (Outcome, error)) (Outcome, error) {
+	req, unlock, err := begin(ctx, req, ob)
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
-	return j.conclude(ctx, time.Now(), func() (Outcome, error) { return j.work(ctx, review) })
-}
-
-// conclude does the work unless the question is settled, logs how it went, and gives up the lock.
-func (j *job) conclude(ctx context.Context, started time.Time, work func() (Outcome, error)) (Outcome, error) {
-	defer j.unlock()
-	if outcome, err := j.settled(ctx); err != nil {
-		return j.failed(), err
-	} else if outcome != nil {
-		return *outcome, nil
+	defer unlock()
+	started := time.Now()
+	brief, settled, err := Prepare(ctx, req, ob)
+	if settled != nil {
+		return *settled, nil
 	}
-	outcome, err := work()
-	if err != nil {
-		outcome = j.failed()
+	outcome := brief.failed(nil)
+	switch {
+	case err != nil && brief.Round.Subject == "":
+		return outcome, err // the request was wrong, so no review was tried
+	case err != nil:
+	case len(brief.files) == 0:
+		outcome, err = withoutCall(ctx, brief, ob)
+	default:
+		outcome, err = review(brief)
 	}
-	if outcome.Result != Waiting {
-		j.log(outcome, time.Since(started))
-	}
+	log(req.State, outcome, time.Since(started), ob)
 	return outcome, err
 }
 
-func (j *job) work(ctx context.Context, review func(*job) (Outcome, error)) (Outcome, error) {
-	if err := j.gather(ctx); err != nil {
-		return Outcome{}, err
+// begin takes the round lock, and gives the request with the records read afresh:
+// whoever held the lock may have stored the very round that is asked for.
+func begin(ctx context.Context, req Request, ob Observer) (fresh Request, unlock func(), err error) {
+	if err := refuseNesting(); err != nil {
+		return req, nil, err
 	}
-	if len(j.files) > 0 {
-		return review(j)
+	req.who, _ = req.State.Repo.User(ctx) // a machine where git has no user can still review
+	unlock, err = lockRound(ctx, req, ob)
+	if err != nil {
+		return req, nil, err
 	}
-	if err := j.runTests(ctx); err != nil {
-		return Outcome{}, err
+	req.State = req.State.WithLocalRecords(ctx)
+	return req, unlock, nil
+}
+
+// withoutCall stores a round whose files are all of the sort that no reviewer reads.
+func withoutCall(ctx context.Context, brief Brief, ob Observer) (Outcome, error) {
+	run, err := Test(ctx, brief, ob)
+	if err != nil {
+		return brief.failed(nil), err
 	}
-	j.round.NoCall = true
-	return j.finish(ctx)
+	brief.Round.NoCall = true
+	return finish(ctx, brief, run, Answers{}, ob)
+}
+
+// finish stores the round, and judges it from its files.
+func finish(ctx context.Context, brief Brief, run TestRun, answers Answers, ob Observer) (Outcome, error) {
+	round, err := Store(ctx, brief, run, answers, ob)
+	if err != nil {
+		return brief.failed(answers.Failures), err
+	}
+	return reread(ctx, brief.state, round.Dir)
 }
 
 // refuseNesting keeps a reviewer from starting a review.
@@ -103,20 +153,4 @@ func refuseNesting() error {
 		return msg.Usage(msg.ReviewNested(role))
 	}
 	return nil
-}
-
-// Command is how a person asks for this round.
-func (r Request) Command() string {
-	command := "parecer review"
-	switch r.Kind {
-	case record.Change:
-	case record.Task:
-		command += " --task " + r.Tasks[len(r.Tasks)-1]
-	default:
-		command += " --" + string(r.Kind)
-	}
-	if r.State.Source == branch.Staged {
-		command += " --staged"
-	}
-	return command
 }

@@ -8,77 +8,128 @@ import (
 	"strings"
 
 	"parecer/internal/backend"
-	"parecer/internal/config"
+	"parecer/internal/branch"
 	"parecer/internal/msg"
+	"parecer/internal/panel"
 	"parecer/internal/record"
 	"parecer/internal/tool"
 )
 
 // seat is a reviewer and the back ends to try for it, in order.
 type seat struct {
-	role     role
-	backends []*candidate
+	reviewer panel.Reviewer
+	backends []candidate
 }
 
 // candidate is a back end with what this round knows of it.
 type candidate struct {
 	*backend.Backend
 	installed bool
-	layout    *layout
+	seesFiles bool // it can open the reviewed files by itself
 }
 
-// seat decides who is asked, runs the tests, and fits the context to each back end.
-func (j *job) seat(ctx context.Context) ([]seat, error) {
-	roles, err := j.roles()
+func usable(backends []candidate) []candidate {
+	return slices.DeleteFunc(slices.Clone(backends), func(c candidate) bool { return !c.installed })
+}
+
+// seat finds the reviewers, and gives each its back ends.
+func (b *Brief) seat(by judges) error {
+	reviewers, err := b.reviewers(by.source)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if j.round.Author, err = j.author(ctx); err != nil {
-		return nil, err
-	}
-	seats, err := j.deal(roles)
+	common, err := b.candidates(b.Config.Review.Backends, by)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := j.runTests(ctx); err != nil {
-		return nil, err
-	}
-	if err := j.checkSeats(seats); err != nil {
-		return nil, err
-	}
-	sections, err := j.sections(ctx)
-	if err != nil {
-		return nil, err
-	}
-	layouts := map[int]*layout{}
-	for _, s := range seats {
-		for _, b := range s.usable() {
-			if layouts[b.MaxInput] == nil {
-				layouts[b.MaxInput] = j.lay(sections, roles, b.MaxInput)
+	turns, turn := usable(common), 0
+	for _, reviewer := range reviewers {
+		backends := common
+		if pinned := b.Config.Reviewers[reviewer.Name].Backends; len(pinned) > 0 {
+			backends, err = b.candidates(pinned, by)
+			if err != nil {
+				return err
 			}
-			b.layout = layouts[b.MaxInput]
+		} else if b.Config.Review.Spread && len(turns) > 0 {
+			first := slices.Index(common, turns[turn%len(turns)])
+			backends = slices.Concat(common[first:first+1], common[:first], common[first+1:])
+			turn++
+		}
+		b.seats = append(b.seats, seat{reviewer, backends})
+		b.noteOverruled(reviewer.Overruled)
+	}
+	return nil
+}
+
+func (b *Brief) reviewers(source panel.Source) ([]panel.Reviewer, error) {
+	change := panel.ChangeOf(b.Round)
+	reviewers, err := source.Reviewers(change)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(reviewers) > 0:
+		return reviewers, nil
+	case source.LacksSpec(change):
+		return nil, msg.Usage(msg.ReviewNeedsSpec(b.story.Folder))
+	}
+	return nil, msg.Usage(msg.ReviewNoReviewer("review." + string(b.kind().Series())))
+}
+
+func (b *Brief) noteOverruled(files ...string) {
+	for _, file := range files {
+		if file != "" && !slices.Contains(b.Round.JudgeChanged, file) {
+			b.Round.JudgeChanged = append(b.Round.JudgeChanged, file)
 		}
 	}
-	return seats, j.checkCost(ctx, seats)
 }
 
-func (s seat) usable() []*candidate {
-	return slices.DeleteFunc(slices.Clone(s.backends), func(b *candidate) bool { return !b.installed })
+// candidates builds the named back ends, those of another family than the author's first.
+func (b *Brief) candidates(names []string, by judges) ([]candidate, error) {
+	var list []candidate
+	for _, name := range names {
+		made, err := backend.New(name, b.Config.Backends[name], by.root)
+		if err != nil {
+			return nil, err
+		}
+		awayFromFiles := by.blind && made.Kind == record.ByCommand
+		list = append(list, candidate{Backend: made, installed: made.Installed(), seesFiles: made.HasTools && !awayFromFiles})
+	}
+	slices.SortStableFunc(list, func(x, y candidate) int { return b.kinship(x) - b.kinship(y) })
+	return list, nil
 }
 
-// author is the model family that wrote the code; "" when nothing tells.
-func (j *job) author(ctx context.Context) (string, error) {
+// kinship is how likely a back end is to be the author: 0, 1 or 2.
+func (b *Brief) kinship(c candidate) int {
+	author := b.Round.Author
+	own, builtIn := tool.OfBackend(c.Name)
+	switch {
+	case author == "" && builtIn && slices.Contains(b.Config.Tools, own.ID):
+		return 2 // one of the project's own tools probably wrote the code
+	case author != "" && c.Family == author:
+		return 2
+	case author != "" && c.Family == "":
+		return 1
+	}
+	return 0
+}
+
+// authorOf is the model family that wrote the code; "" when nothing tells.
+func authorOf(ctx context.Context, state *branch.State, stated string) (string, error) {
 	caller, _ := tool.Calling(os.Getenv)
-	if family := cmp.Or(familyNamed(j.Author), caller.Family); family != "" {
+	if family := cmp.Or(familyNamed(stated), caller.OnlyFamily()); family != "" {
 		return family, nil
 	}
-	trailers, err := j.State.Repo.CoAuthors(ctx, j.State.Base, j.State.Head)
+	trailers, err := state.Repo.CoAuthors(ctx, state.Base, state.Head)
+	if err != nil {
+		return "", err
+	}
 	for _, trailer := range trailers {
 		if family := tool.FamilyOf(trailer); family != "" {
 			return family, nil
 		}
 	}
-	return familyNamed(j.State.Config.Author), err
+	// A tool that serves several families gives only a guess, so the setting outranks it.
+	return cmp.Or(familyNamed(state.Config.Author), caller.Family), nil
 }
 
 // familyNamed takes a user's word for a family that we do not know.
@@ -86,108 +137,53 @@ func familyNamed(name string) string {
 	return cmp.Or(tool.FamilyOf(name), strings.ToLower(strings.TrimSpace(name)))
 }
 
-// deal gives each role its back ends.
-func (j *job) deal(roles []role) ([]seat, error) {
-	cfg := j.State.Config
-	common, err := j.backends(cfg.Review.Backends)
-	if err != nil {
-		return nil, err
+// unserved is the first reviewer that has no back end installed.
+func (b Brief) unserved() (seat, bool) {
+	i := slices.IndexFunc(b.seats, func(s seat) bool { return len(usable(s.backends)) == 0 })
+	if i < 0 {
+		return seat{}, false
 	}
-	turns := seat{backends: common}.usable()
-	seats, turn := make([]seat, len(roles)), 0
-	for i, r := range roles {
-		seats[i] = seat{r, common}
-		if pinned := cfg.Reviewers[r.name].Backends; len(pinned) > 0 {
-			if seats[i].backends, err = j.backends(pinned); err != nil {
-				return nil, err
-			}
-		} else if cfg.Review.Spread && len(turns) > 0 {
-			first := slices.Index(common, turns[turn%len(turns)])
-			seats[i].backends = slices.Concat(common[first:first+1], common[:first], common[first+1:])
-			turn++
-		}
-	}
-	return seats, nil
+	return b.seats[i], true
 }
 
-// backends builds the named back ends, those of another family than the author's first.
-func (j *job) backends(names []string) ([]*candidate, error) {
-	cfg := j.State.Config
-	var list []*candidate
-	for _, name := range names {
-		b, err := backend.New(name, cfg.Backends[name], j.State.Repo.Root)
-		if err != nil {
-			return nil, err
-		}
-		list = append(list, &candidate{Backend: b, installed: b.Installed()})
+// absent lists that reviewer's back ends as failures.
+func (b Brief) absent() []record.Failure {
+	var failures []record.Failure
+	s, _ := b.unserved()
+	for _, c := range s.backends {
+		failures = append(failures, record.Failure{Role: s.reviewer.Name, Backend: c.Name, Class: record.Other})
 	}
-	slices.SortStableFunc(list, func(a, b *candidate) int { return kinship(cfg, j.round.Author, a) - kinship(cfg, j.round.Author, b) })
-	return list, nil
+	return failures
 }
 
-// kinship is how likely a back end is to be the author: 0, 1 or 2.
-func kinship(cfg config.Config, author string, b *candidate) int {
-	own, builtIn := tool.OfBackend(b.Name)
-	switch {
-	case author == "" && builtIn && slices.Contains(cfg.Tools, own.ID), author != "" && b.Family == author:
-		return 2
-	case author != "" && b.Family == "":
-		return 1
-	}
-	return 0
-}
-
-// checkSeats refuses, before anything is spent, a round that could not be stored.
-func (j *job) checkSeats(seats []seat) error {
-	mayDiffer := false
-	for _, s := range seats {
-		if len(s.usable()) == 0 {
-			var names []string
-			for _, b := range s.backends {
-				names = append(names, b.Name)
-				j.round.Failures = append(j.round.Failures, record.Failure{Role: s.role.name, Backend: b.Name, Class: record.Other})
-			}
-			return msg.Other(msg.ReviewNoBackend("["+strings.Join(names, ", ")+"]", j.Command()))
+// checkSeats refuses, before anything is spent, a round that could not be finished or stored.
+func (b Brief) checkSeats() error {
+	if s, lacking := b.unserved(); lacking {
+		var names []string
+		for _, c := range s.backends {
+			names = append(names, c.Name)
 		}
-		mayDiffer = mayDiffer || slices.ContainsFunc(s.usable(), func(b *candidate) bool { return b.Family != j.round.Author })
+		listed := "[" + strings.Join(names, ", ") + "]"
+		if !b.stores() {
+			return msg.Other(msg.ReviewNobodyToAsk(listed))
+		}
+		return msg.Other(msg.ReviewNoBackend(listed, b.command))
 	}
-	if j.State.Policy().Independent && (j.round.Author == "" || !mayDiffer) {
-		return j.notIndependent()
+	if !b.stores() || !b.state.Policy().Independent {
+		return nil
+	}
+	mayDiffer := slices.ContainsFunc(b.seats, func(s seat) bool {
+		return slices.ContainsFunc(usable(s.backends), func(c candidate) bool { return c.Family != b.Round.Author })
+	})
+	if b.Round.Author == "" || !mayDiffer {
+		return b.notIndependent()
 	}
 	return nil
 }
 
-func (j *job) notIndependent() error {
-	if j.round.Author == "" {
-		return msg.Person(msg.ReviewAuthorUnknown(j.Command()))
+func (b Brief) notIndependent() error {
+	if b.Round.Author == "" {
+		return msg.Person(msg.ReviewAuthorUnknown(b.command))
 	}
-	return msg.Person(msg.ReviewNotIndependent(j.round.Author))
-}
-
-func (j *job) maxParts() int {
-	if j.InHook {
-		return MaxHookParts
-	}
-	return MaxParts
-}
-
-// checkCost refuses a change that no back end of some reviewer can take in few enough parts.
-func (j *job) checkCost(ctx context.Context, seats []seat) error {
-	parts, calls := 0, 0
-	for _, s := range seats {
-		fewest := 0
-		for _, b := range s.usable() {
-			if n := len(b.layout.chunks); n > 0 && (fewest == 0 || n < fewest) {
-				fewest = n
-			}
-		}
-		parts, calls = max(parts, fewest), calls+fewest
-	}
-	switch {
-	case parts > MaxParts:
-		return j.tooLarge(ctx, msg.Usage(msg.ReviewTooManyParts(MaxParts, parts)), j.scope)
-	case parts > j.maxParts():
-		return msg.Blocked(msg.ReviewTooDear(calls, j.Command(), parts))
-	}
-	return nil
+	return msg.Person(msg.ReviewNotIndependent(b.Round.Author))
 }

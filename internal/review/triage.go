@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -45,25 +44,18 @@ func Triage(ctx context.Context, state *branch.State, on Outcome, choice Choice,
 	if err != nil {
 		return on, err
 	}
-	if decision.Who, err = state.Repo.User(ctx); err != nil {
+	decision.Who, err = state.Repo.User(ctx)
+	if err != nil {
 		return on, err
 	}
 	decision.When = time.Now().UTC().Truncate(time.Second)
-
-	unlock, err := state.Lock(ctx, func() { ob.Note(msg.ReviewWaitingForLock()) })
+	err = writing(ctx, state, ob, func(root *disk.Root) error {
+		if _, err := store.Read(root.FS(), on.Round.Dir); err != nil {
+			return store.Altered(on.Round.Dir)
+		}
+		return store.Append(root, on.Round.Dir, decision)
+	})
 	if err != nil {
-		return on, err
-	}
-	defer unlock()
-	root, err := disk.Open(state.Repo.Root)
-	if err != nil {
-		return on, err
-	}
-	defer root.Close()
-	if _, err := store.Read(root.FS(), on.Round.Dir); err != nil {
-		return on, store.Altered(on.Round.Dir)
-	}
-	if err := store.Append(root, on.Round.Dir, decision); err != nil {
 		return on, err
 	}
 	return reread(ctx, state, on.Round.Dir)
@@ -89,11 +81,9 @@ func decide(on Outcome, choice Choice) (record.Decision, error) {
 			Action: choice.Action, Severity: choice.Severity,
 		}, nil
 	}
-	i := slices.IndexFunc(on.Verdict.Findings, func(f verdict.Merged) bool {
-		return strings.EqualFold(f.ID, choice.Finding) || f.ID == "F"+choice.Finding
-	})
-	if i < 0 {
+	chosen, found := on.Verdict.Find(choice.Finding)
+	if !found {
 		return record.Decision{}, msg.Usage(msg.TriageNoFinding(on.Round.Dir, choice.Finding, len(on.Verdict.Findings)))
 	}
-	return verdict.Decide(on.Verdict.Findings[i], choice.Action, choice.Reason), nil
+	return verdict.Decide(chosen, choice.Action, choice.Reason), nil
 }

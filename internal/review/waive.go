@@ -10,48 +10,68 @@ import (
 	"parecer/internal/secret"
 )
 
-// Waive lets the viewed content through unreviewed, on the record.
-func Waive(ctx context.Context, view *branch.State, reason string, ob Observer) (Outcome, error) {
-	if strings.TrimSpace(reason) == "" {
+// Waive lets the content through unreviewed, on the record. It goes straight to Store.
+func Waive(ctx context.Context, state *branch.State, reason string, ob Observer) (Outcome, error) {
+	reason, _ = secret.Mask(strings.TrimSpace(reason))
+	if reason == "" {
 		return Outcome{}, msg.Usage(msg.WaiveNoReason())
 	}
-	if !view.Config.Gate.Waivers {
+	if !state.Config.Gate.Waivers {
 		return Outcome{}, msg.Blocked(msg.WaiveOff())
 	}
-	who, err := view.Repo.User(ctx)
+	who, err := state.Repo.User(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
-	j, err := begin(ctx, Request{State: view, Kind: record.Change}, ob)
+	req, unlock, err := begin(ctx, Request{State: state, Kind: record.Change}, ob)
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer j.unlock()
-	if needed, err := j.needsWaiver(ctx); err != nil || !needed {
-		return Outcome{Result: NothingToReview}, err
+	defer unlock()
+	brief, err := identify(ctx, req)
+	if err != nil {
+		return Outcome{}, err
 	}
-	reason, _ = secret.Mask(strings.TrimSpace(reason))
-	j.round.Waiver = &record.Waiver{Reason: reason, Who: who}
-	outcome, err := j.finish(ctx)
-	if err == nil {
-		j.log(outcome, 0)
+	needed, err := brief.needsWaiver(ctx)
+	if err != nil {
+		return Outcome{}, err
 	}
-	return outcome, err
+	if !needed {
+		return Outcome{Result: NothingToReview}, nil
+	}
+	about, _, err := unreviewed(ctx, req.State)
+	if err != nil {
+		return Outcome{}, err
+	}
+	brief.Round.Waiver = &record.Waiver{Reason: reason, Who: who, Files: about.paths()}
+	outcome, err := finish(ctx, brief, TestRun{}, Answers{}, ob)
+	if err != nil {
+		return Outcome{}, err
+	}
+	log(req.State, outcome, 0, ob)
+	return outcome, nil
 }
 
-// needsWaiver reports whether the content lacks a round, or a failed round stands in the way of the next.
-func (j *job) needsWaiver(ctx context.Context) (bool, error) {
+// needsWaiver reports whether the content lacks a round, or something stands in the way of the next.
+func (b Brief) needsWaiver(ctx context.Context) (bool, error) {
 	for _, kind := range []record.Kind{record.Change, record.Final, record.Plan, record.Tests} {
-		if standing, err := j.State.Standing(ctx, kind); err != nil || standing.Used > 0 {
-			return true, err
+		standing, err := b.state.Standing(ctx, kind)
+		if err != nil {
+			return false, err
+		}
+		if standing.Used > 0 {
+			return true, nil
 		}
 	}
-	if j.State.Content.Empty() {
+	if hasObjection(b.state) {
+		return true, nil
+	}
+	if b.state.Content.Empty() {
 		return false, nil
 	}
-	round, err := j.State.Reviewed(ctx)
-	if round != nil && j.story.Spec != nil {
-		round, err = j.State.Audited(ctx)
+	round, err := b.state.Reviewed(ctx)
+	if round != nil && b.story.Spec != nil {
+		round, err = b.state.Audited(ctx)
 	}
 	return round == nil, err
 }

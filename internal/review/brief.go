@@ -1,0 +1,158 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+
+	"parecer/internal/branch"
+	"parecer/internal/config"
+	"parecer/internal/diff"
+	"parecer/internal/gate"
+	"parecer/internal/msg"
+	"parecer/internal/panel"
+	"parecer/internal/record"
+	"parecer/internal/spec"
+)
+
+// Brief is what a round is about, and who will be asked.
+type Brief struct {
+	Round  record.Round // all of the record that is known before the tests
+	Config config.Config
+
+	state      *branch.State // nil for a sample
+	checkedOut string        // the branch that the work tree was on at the start
+	story      branch.Story
+	tasks      []spec.Task
+	command    string // how a person asks for the round; "" where it will not be stored
+	maxParts   int
+
+	files         []diff.File // what is sent
+	onlyGenerated bool        // they are generated files, sent because nothing else changed
+	context       []section
+	seats         []seat
+}
+
+// judges are where a round's reviewers, texts and programs come from.
+type judges struct {
+	source panel.Source
+	marks  *panel.Marks
+	root   string // where a command back end's program is looked for
+	blind  bool   // command back ends run away from the reviewed files
+}
+
+// Prepare works out a round. It runs no tests, calls no model and writes no record.
+// The outcome is not nil where no new round is due or allowed.
+func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, error) {
+	brief, err := identify(ctx, req)
+	if err != nil {
+		return Brief{}, nil, err
+	}
+	about, settled, err := brief.settle(ctx, req.debt)
+	if err != nil {
+		return brief, nil, err
+	}
+	if settled != nil {
+		return brief, settled, nil
+	}
+	by, err := projectJudges(ctx, req.State)
+	if err != nil {
+		return brief, nil, err
+	}
+	err = brief.describe(ctx, about, by, req.Author, ob)
+	return brief, nil, err
+}
+
+func projectJudges(ctx context.Context, state *branch.State) (judges, error) {
+	base := state.Repo.Tree(ctx, state.Base)
+	source, err := panel.Of(base, os.DirFS(state.Repo.Root), state.Config)
+	if err != nil {
+		return judges{}, err
+	}
+	marks, err := panel.MarksOf(base)
+	return judges{source: source, marks: marks, root: state.Repo.Root}, err
+}
+
+// identify names the content, the story and the tasks of a request.
+func identify(ctx context.Context, req Request) (Brief, error) {
+	state := req.State
+	story, err := state.Story()
+	if err != nil {
+		return Brief{}, err
+	}
+	checkedOut, _, err := state.Project.Head(ctx)
+	if err != nil {
+		return Brief{}, err
+	}
+	b := Brief{Config: state.Config, state: state, checkedOut: checkedOut, story: story, command: req.Command(), maxParts: MaxParts}
+	if req.InHook {
+		b.maxParts = MaxHookParts
+	}
+	b.Round = record.Round{
+		Version: Version, Who: req.who, Subject: record.Subject(req.Kind), Branch: state.Branch, Base: string(state.Base), Head: string(state.Head),
+		Tree: string(state.Tree.ID), Fingerprint: state.Content.Fingerprint, Changed: len(state.Content.Changes), Spec: story.Digest(), Tests: record.TestsNotRun,
+		Repays: req.debt.names(), AuditFollows: req.debt.auditFollows,
+	}
+	planFile := path.Join(story.Folder, gate.PlanFile)
+	if story.Plan == nil && (req.Kind == record.Task || req.Kind == record.Plan) {
+		return Brief{}, msg.Usage(msg.ReviewNoPlan(planFile))
+	}
+	for _, number := range req.Tasks {
+		task, ok := story.Plan.Task(number)
+		if !ok {
+			return Brief{}, msg.Usage(msg.ReviewNoTask(number, planFile))
+		}
+		b.tasks = append(b.tasks, task)
+		b.Round.Subject = taskSubject(task.Number)
+	}
+	if req.Kind == record.Plan {
+		err = b.identifyPlan()
+	}
+	return b, err
+}
+
+// taskSubject pads a number, so that folders sort in task order: "task-03", "task-04.1".
+func taskSubject(number string) record.Subject {
+	digits := len(number) - len(strings.TrimLeft(number, "0123456789"))
+	return record.Subject(fmt.Sprintf("%s-%s%s", record.Task, strings.Repeat("0", max(0, 2-digits)), number))
+}
+
+// describe fills in the patch, the reviewers and the context. With nothing to send, it stops at the patch.
+func (b *Brief) describe(ctx context.Context, about scope, by judges, author string, ob Observer) error {
+	if b.Round.NoEvidence {
+		ob.Warn(msg.ReviewNoEvidence())
+	}
+	messages := b.commitMessages(ctx)
+	if err := b.gather(ctx, about, by.marks); err != nil {
+		return err
+	}
+	if len(b.files) == 0 {
+		return nil
+	}
+	var err error
+	b.Round.Author, err = authorOf(ctx, b.state, author)
+	if err != nil {
+		return err
+	}
+	if err := b.seat(by); err != nil {
+		return err
+	}
+	if err := b.addGuidance(by.source); err != nil {
+		return err
+	}
+	if changed := b.Round.JudgeChanged; len(changed) > 0 {
+		ob.Warn(msg.ReviewJudgeChanged(strings.Join(changed, ", ")))
+	}
+	return b.addContext(ctx, about, messages)
+}
+
+func (b Brief) kind() record.Kind { return b.Round.Subject.Kind() }
+
+// stores reports whether the round is for the record, and not a second opinion.
+func (b Brief) stores() bool { return b.command != "" }
+
+func (b Brief) failed(failures []record.Failure) Outcome {
+	return Outcome{Result: Failed, Round: record.Round{Subject: b.Round.Subject, Failures: failures}}
+}

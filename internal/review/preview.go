@@ -1,0 +1,84 @@
+package review
+
+import (
+	"context"
+	"os"
+
+	"parecer/internal/backend"
+	"parecer/internal/branch"
+	"parecer/internal/config"
+	"parecer/internal/git"
+	"parecer/internal/msg"
+	"parecer/internal/record"
+)
+
+// Trial asks for a preview.
+type Trial struct {
+	Config   config.Config
+	SetUp    bool // the repository has settings; otherwise Config is the default
+	Kind     record.Kind
+	Tasks    []string
+	Author   string
+	Staged   bool
+	Base     string   // "" for the trunk
+	Backends []string // none for the project's, or those that are found
+}
+
+// Preview reviews the work tree of any repository by its own texts, and leaves no trace in it.
+func Preview(ctx context.Context, repo *git.Repo, t Trial, ob Observer) (Outcome, error) {
+	// Even the snapshot of the work tree stays out of .git.
+	scratch, err := repo.Scratch()
+	if err != nil {
+		return Outcome{Result: Failed}, err
+	}
+	defer scratch.Close()
+	state, err := t.view(ctx, scratch)
+	if err != nil {
+		return Outcome{Result: Failed}, err
+	}
+	return Consult(ctx, Consultation{
+		State: state, Kind: t.Kind, Tasks: t.Tasks, Author: t.Author, Whole: true,
+		Texts: os.DirFS(repo.Root), Marks: scratch.Tree(ctx, state.Base), Root: repo.Root, Announce: true,
+	}, ob)
+}
+
+func (t Trial) view(ctx context.Context, repo *git.Repo) (*branch.State, error) {
+	cfg, err := t.settings(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	p, err := branch.Open(ctx, repo, cfg, "")
+	if err != nil {
+		return nil, err
+	}
+	if t.Base != "" {
+		tip, err := repo.Commit(ctx, t.Base)
+		if err != nil {
+			return nil, err
+		}
+		if tip == "" {
+			return nil, msg.Usage(msg.ReviewNoBase(t.Base))
+		}
+		p.Tips, p.Local = []git.Ref{{Name: cfg.Gate.Trunk, ID: tip}}, false
+	}
+	return p.Uncommitted(ctx, t.Staged)
+}
+
+func (t Trial) settings(ctx context.Context, repo *git.Repo) (cfg config.Config, err error) {
+	cfg = t.Config
+	// A project's code goes only to the back ends that it names, so they are looked for only where there is none.
+	if !t.SetUp {
+		cfg, err = backend.Discover(cfg, repo.Root)
+		if err != nil {
+			return cfg, err
+		}
+		cfg.Gate.Trunk, err = repo.GuessTrunk(ctx)
+		if err != nil {
+			return cfg, err
+		}
+	}
+	if len(t.Backends) > 0 {
+		cfg.Review.Backends, cfg.Reviewers = t.Backends, nil
+	}
+	return cfg, nil
+}

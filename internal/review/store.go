@@ -1,0 +1,125 @@
+package review
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"time"
+
+	"parecer/internal/branch"
+	"parecer/internal/disk"
+	"parecer/internal/finding"
+	"parecer/internal/git"
+	"parecer/internal/msg"
+	"parecer/internal/record"
+	"parecer/internal/render"
+	"parecer/internal/store"
+	"parecer/internal/verdict"
+)
+
+// Store numbers the round, carries earlier decisions into it, and writes it.
+func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observer) (record.Round, error) {
+	round := b.filled(run, answers)
+	if !b.state.Policy().Admits(round) {
+		return round, cmp.Or(openShelf(b).reopen(), b.notIndependent())
+	}
+	err := writing(ctx, b.state, ob, func(root *disk.Root) error {
+		if err := b.checkBranch(ctx); err != nil {
+			return err
+		}
+		// Someone may have decided on a finding while the models worked.
+		state := b.state.WithLocalRecords(ctx)
+		if err := number(&round, state, b.story.Folder); err != nil {
+			return err
+		}
+		store.Seal(&round, b.story.Folder)
+		if err := ground(ctx, &round, state); err != nil {
+			return err
+		}
+		earlier, err := b.earlierRounds(ctx, state)
+		if err != nil {
+			return err
+		}
+		round.Decisions = verdict.Carry(earlier, round)
+		return store.Write(root, round, render.Markdown(round, verdict.Judge(round, b.Config.Gate.BlockOn), ob.Text))
+	})
+	if err != nil {
+		return round, err
+	}
+	clearShelves(b)
+	return round, nil
+}
+
+// filled is the round with what the tests and the reviewers said.
+func (b Brief) filled(run TestRun, answers Answers) record.Round {
+	round := b.Round
+	round.Tests, round.TestCommand = cmp.Or(run.Result, record.TestsNotRun), run.Command
+	round.Replies, round.Failures, round.Unread = answers.Replies, answers.Failures, withCuts(round.Unread, answers.cut)
+	return round
+}
+
+// checkBranch keeps a round out of the work tree of a branch that it is not about,
+// where the next commit would take it along. The replies stay on their shelf.
+func (b Brief) checkBranch(ctx context.Context) error {
+	now, err := b.state.Repo.Branch(ctx)
+	if err != nil {
+		return err
+	}
+	if now == b.checkedOut {
+		return nil
+	}
+	back := "git switch " + b.checkedOut
+	if b.checkedOut == "" {
+		back = "git switch --detach " + b.state.Head.Short()
+	}
+	return msg.Blocked(msg.ReviewSwitched(back, b.command, cmp.Or(now, "HEAD"), cmp.Or(b.checkedOut, b.state.Head.Short())))
+}
+
+// number puts the round after those of its folder.
+func number(round *record.Round, state *branch.State, folder string) error {
+	names, err := state.Names(folder)
+	round.Number, round.Sequence, round.Created = 1, len(names)+1, time.Now().UTC().Truncate(time.Second)
+	for _, name := range names {
+		if name.Subject == round.Subject {
+			round.Number = max(round.Number, name.Number+1)
+		}
+	}
+	return err
+}
+
+// ground notes the places that the reviewed content does not have. Each file is read once.
+func ground(ctx context.Context, round *record.Round, state *branch.State) error {
+	lengths, noted := map[string]int{}, map[string]bool{}
+	for _, f := range round.Findings {
+		if f.File == "" {
+			continue
+		}
+		if _, known := lengths[f.File]; !known {
+			length, err := lastLine(ctx, state, f.File)
+			if err != nil {
+				return err
+			}
+			lengths[f.File] = length
+		}
+		place := finding.Finding{File: f.File, Line: f.Line}.Place()
+		if f.Line > lengths[f.File] && !noted[place] {
+			noted[place], round.Ungrounded = true, append(round.Ungrounded, place)
+		}
+	}
+	return nil
+}
+
+// lastLine is the highest line that a finding can name in a file: below 0 for an absent file.
+func lastLine(ctx context.Context, state *branch.State, file string) (int, error) {
+	version, err := branch.VersionIn(state.Tree, file)
+	switch {
+	case err != nil:
+		return 0, err
+	case !version.Exists():
+		return -1, nil
+	case !version.IsFile():
+		return 1, nil // the diff shows a link or a submodule as one line
+	}
+	data, err := state.Repo.Blob(ctx, git.ID(version.ID), maxPatch)
+	return 1 + bytes.Count(bytes.TrimSuffix(data, []byte("\n")), []byte("\n")), err
+}
