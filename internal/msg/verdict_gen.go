@@ -72,6 +72,13 @@ const VerdictFixID ID = "verdict.fix"
 // VerdictFix says: Fix
 func VerdictFix() Message { return Message{ID: "verdict.fix"} }
 
+const VerdictGeneratedID ID = "verdict.generated"
+
+// VerdictGenerated says: {{.File}}: generated, as the base says
+func VerdictGenerated(file string) Message {
+	return Message{ID: "verdict.generated", Args: []Arg{{"File", file}}}
+}
+
 const VerdictHighID ID = "verdict.high"
 
 // VerdictHigh says: High
@@ -88,6 +95,13 @@ const VerdictIsNoteID ID = "verdict.is-note"
 
 // VerdictIsNote says: (note)
 func VerdictIsNote() Message { return Message{ID: "verdict.is-note"} }
+
+const VerdictJudgeChangedID ID = "verdict.judge-changed"
+
+// VerdictJudgeChanged says: This branch changes how it is reviewed ({{.Files}}). The reviewers followed the base's version.
+func VerdictJudgeChanged(files string) Message {
+	return Message{ID: "verdict.judge-changed", Args: []Arg{{"Files", files}}}
+}
 
 const VerdictLockFileID ID = "verdict.lock-file"
 
@@ -180,6 +194,13 @@ func VerdictRelayed(file string) Message {
 	return Message{ID: "verdict.relayed", Args: []Arg{{"File", file}}}
 }
 
+const VerdictRepaysID ID = "verdict.repays"
+
+// VerdictRepays says: It reviews what these waivers let through: {{.Waivers}}.
+func VerdictRepays(waivers string) Message {
+	return Message{ID: "verdict.repays", Args: []Arg{{"Waivers", waivers}}}
+}
+
 const VerdictReviewedByID ID = "verdict.reviewed-by"
 
 // VerdictReviewedBy says: Reviewed by {{.Reviewers}}.
@@ -196,6 +217,13 @@ const VerdictReviewersID ID = "verdict.reviewers"
 
 // VerdictReviewers says: Reviewers
 func VerdictReviewers() Message { return Message{ID: "verdict.reviewers"} }
+
+const VerdictRewrittenID ID = "verdict.rewritten"
+
+// VerdictRewritten says: {{.Original}} could not be read, so {{.Backend}} put it into the line format, as {{.File}}.
+func VerdictRewritten(backend string, file string, original string) Message {
+	return Message{ID: "verdict.rewritten", Args: []Arg{{"Backend", backend}, {"File", file}, {"Original", original}}}
+}
 
 const VerdictSameFamilyID ID = "verdict.same-family"
 
