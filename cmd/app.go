@@ -36,7 +36,7 @@ func (a *app) configured(ctx context.Context) (*git.Repo, config.Config, error) 
 	if err != nil {
 		return nil, config.Config{}, err
 	}
-	cfg, err := config.Load(repo.Root)
+	cfg, err := branch.Configured(ctx, repo)
 	if !config.IsMissing(err) {
 		a.ui.Speak(cfg.Language)
 	}

@@ -62,11 +62,11 @@ func (a *app) showVerified(v enforce.Verified) {
 	switch {
 	case len(v.Refusals) > 0:
 		a.ui.Println(render.Findings(v.Open, a.ui.Text) + a.ui.Text(msg.VerifyFailed(base, head)))
-	case v.Review == nil:
+	case len(v.Rounds) == 0:
 		a.ui.Say(msg.VerifyNothing(base, head))
 	default:
 		a.ui.Say(msg.VerifyPassed(base, head))
-		for _, round := range v.Rounds() {
+		for _, round := range v.Rounds {
 			a.ui.Println("  " + a.ui.Text(describeRound(round)))
 		}
 	}
@@ -90,7 +90,7 @@ func (a *app) annotations(v enforce.Verified) (lines string) {
 	for _, f := range v.Open {
 		lines += render.Annotation{Level: render.Error, File: f.File, Line: f.Line, Text: render.FindingText(f, a.ui.Text)}.String()
 	}
-	for _, round := range slices.DeleteFunc(v.Rounds(), func(r record.Round) bool { return r.Waiver == nil }) {
+	for _, round := range slices.DeleteFunc(slices.Clone(v.Rounds), func(r record.Round) bool { return r.Waiver == nil }) {
 		lines += render.Annotation{Level: render.Warning, Text: a.ui.Text(describeRound(round))}.String()
 	}
 	return lines
@@ -115,7 +115,7 @@ type problemJSON struct {
 
 func (a *app) verifyJSON(v enforce.Verified) verifyJSON {
 	out := verifyJSON{"passed", v.Branch, v.Base, v.Head, []string{}, []problemJSON{}, render.FindingsJSON(v.Open)}
-	for _, round := range v.Rounds() {
+	for _, round := range v.Rounds {
 		out.Rounds = append(out.Rounds, round.Dir)
 	}
 	for _, refusal := range v.Refusals {

@@ -26,10 +26,22 @@ type Damage struct {
 	Altered []Held
 }
 
-// history is what each file of a record has to keep.
+// without leaves out the losses that are no damage.
+func (d Damage) without(removed map[string]bool) Damage {
+	d.Lost = slices.DeleteFunc(d.Lost, func(held Held) bool { return removed[held.Path] })
+	return d
+}
+
+// history is what each file of a record has to keep, and the content that is held to that.
 type history struct {
+	repo     *git.Repo
+	now      git.Tree
 	versions map[string][]Held
 	deleted  map[string]bool
+}
+
+func newHistory(repo *git.Repo, now git.Tree) history {
+	return history{repo, now, map[string][]Held{}, map[string]bool{}}
 }
 
 func (h history) note(c diff.Change, before, commit git.ID) {
@@ -52,39 +64,49 @@ func (h history) note(c diff.Change, before, commit git.ID) {
 
 // Damage compares the content's records with every version since the base.
 func (state *State) Damage(ctx context.Context) (Damage, error) {
-	h := history{map[string][]Held{}, map[string]bool{}}
+	h := newHistory(state.Repo, state.Tree)
 	for _, change := range state.Changes {
 		h.note(change, state.Base, "")
 	}
-	for _, parent := range state.Parents() {
-		commits, err := state.Repo.Log(ctx, state.Base, parent, gate.Specs)
-		if err != nil {
-			return Damage{}, err
-		}
-		for _, commit := range commits {
-			for _, change := range commit.Changes {
-				h.note(change, state.Base, commit.ID)
-			}
+	commits, err := state.Repo.Touching(ctx, git.Range{Heads: state.Parents(), Bases: state.Bases}, gate.Specs)
+	if err != nil {
+		return Damage{}, err
+	}
+	for _, commit := range commits {
+		for _, change := range commit.Changes {
+			h.note(change, state.Base, commit.ID)
 		}
 	}
+	damage, err := h.damage(ctx)
+	if err != nil {
+		return Damage{}, err
+	}
+	if len(damage.Lost) == 0 {
+		return damage, nil
+	}
+	removed, err := state.removedByReverts(ctx)
+	return damage.without(removed), err
+}
+
+func (h history) damage(ctx context.Context) (Damage, error) {
 	var damage Damage
 	for _, file := range slices.Sorted(maps.Keys(h.versions)) {
-		if err := state.inspect(ctx, file, h, &damage); err != nil {
+		if err := h.inspect(ctx, file, &damage); err != nil {
 			return Damage{}, err
 		}
 	}
 	return damage, nil
 }
 
-func (state *State) inspect(ctx context.Context, file string, h history, damage *Damage) error {
+func (h history) inspect(ctx context.Context, file string, damage *Damage) error {
 	held := h.versions[file]
-	dir, err := state.whereNow(ctx, path.Dir(file), h)
+	dir, err := h.whereNow(ctx, path.Dir(file))
 	if err != nil {
 		return err
 	}
 	last := held[len(held)-1]
 	last.Path = path.Join(dir, path.Base(file))
-	now, err := VersionIn(state.Tree, last.Path)
+	now, err := VersionIn(h.now, last.Path)
 	if err != nil {
 		return err
 	}
@@ -92,13 +114,14 @@ func (state *State) inspect(ctx context.Context, file string, h history, damage 
 		damage.Lost = append(damage.Lost, last)
 		return nil
 	}
-	kept, err := state.kept(ctx, held, now)
+	kept, err := h.kept(ctx, held, now)
 	switch {
 	case err != nil:
 		return err
 	case len(kept) == 0:
 		damage.Altered = append(damage.Altered, held[0])
 	case path.Base(file) == store.DecisionsFile:
+		// Decisions only grow, so the file has to keep every version, not just one.
 		if i := slices.IndexFunc(held, func(one Held) bool { return !slices.Contains(kept, one) }); i >= 0 {
 			damage.Altered = append(damage.Altered, held[i])
 		}
@@ -107,15 +130,15 @@ func (state *State) inspect(ctx context.Context, file string, h history, damage 
 }
 
 // kept lists the versions that a file, as it is now, keeps.
-func (state *State) kept(ctx context.Context, held []Held, now diff.Version) ([]Held, error) {
+func (h history) kept(ctx context.Context, held []Held, now diff.Version) ([]Held, error) {
 	var kept []Held
 	for _, one := range held {
 		if one.Version.ID != now.ID {
-			earlier, err := state.Repo.Blob(ctx, git.ID(one.Version.ID), disk.MaxText)
+			earlier, err := h.repo.Blob(ctx, git.ID(one.Version.ID), disk.MaxText)
 			if err != nil {
 				return nil, err
 			}
-			present, err := state.Repo.Blob(ctx, git.ID(now.ID), disk.MaxText)
+			present, err := h.repo.Blob(ctx, git.ID(now.ID), disk.MaxText)
 			if err != nil {
 				return nil, err
 			}
@@ -129,24 +152,33 @@ func (state *State) kept(ctx context.Context, held []Held, now diff.Version) ([]
 }
 
 // whereNow follows a round that was moved to another spec folder.
-func (state *State) whereNow(ctx context.Context, dir string, h history) (string, error) {
-	if here, err := exists(state.Tree, dir); here || err != nil {
-		return dir, err
+func (h history) whereNow(ctx context.Context, dir string) (string, error) {
+	here, err := exists(h.now, dir)
+	if err != nil {
+		return "", err
 	}
-	folders, err := store.Folders(state.Tree)
+	if here {
+		return dir, nil
+	}
+	folders, err := store.Folders(h.now)
 	if err != nil {
 		return "", err
 	}
 	for _, folder := range folders {
 		other := path.Join(folder, gate.Reviews, path.Base(dir))
-		now, err := VersionIn(state.Tree, path.Join(other, store.RoundFile))
+		now, err := VersionIn(h.now, path.Join(other, store.RoundFile))
 		if err != nil {
 			return "", err
 		}
-		if now.Exists() {
-			if kept, err := state.kept(ctx, h.versions[path.Join(dir, store.RoundFile)], now); len(kept) > 0 || err != nil {
-				return other, err
-			}
+		if !now.Exists() {
+			continue
+		}
+		kept, err := h.kept(ctx, h.versions[path.Join(dir, store.RoundFile)], now)
+		if err != nil {
+			return "", err
+		}
+		if len(kept) > 0 {
+			return other, nil
 		}
 	}
 	return dir, nil

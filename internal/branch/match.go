@@ -8,147 +8,193 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/record"
-	"parecer/internal/store"
 )
 
-// measured is a commit or a tree, measured from its base.
+// measured is a change: a commit or a tree, and what differs from where it starts.
 type measured struct {
 	id, base git.ID
 	content  gate.Content
 }
 
-// Find gives the newest round that is about the viewed content and that wanted accepts; nil when there is none.
-func (state *State) Find(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
-	names, err := state.Names("")
+// matcher recognises the change that a round was about, under one exempt list. It keeps what it works out.
+type matcher struct {
+	repo  *git.Repo
+	paths gate.Paths
+
+	covered  map[*Node][]diff.Change
+	merges   map[*Node]bool // whether git would make the same
+	contents map[git.Pair]gate.Content
+	rebased  map[[3]git.ID]string
+	blobSums map[string]uint64
+	hunks    map[git.Pair][]git.Hunk // by the two blobs
+}
+
+func newMatcher(repo *git.Repo, paths gate.Paths) *matcher {
+	return &matcher{
+		repo: repo, paths: paths, covered: map[*Node][]diff.Change{}, merges: map[*Node]bool{}, contents: map[git.Pair]gate.Content{},
+		rebased: map[[3]git.ID]string{}, blobSums: map[string]uint64{}, hunks: map[git.Pair][]git.Hunk{},
+	}
+}
+
+// between is the fingerprinted difference between two commits or trees.
+func (m *matcher) between(ctx context.Context, from, to git.ID) (gate.Content, error) {
+	pair := git.Pair{From: from, To: to}
+	if content, known := m.contents[pair]; known {
+		return content, nil
+	}
+	changes, err := m.repo.Changes(ctx, from, to)
 	if err != nil {
-		return nil, err
+		return gate.Content{}, err
 	}
-	// The usual case is settled by folder names, however many rounds there are.
-	same, err := state.Read(slices.DeleteFunc(names, func(n store.Name) bool { return n.Short != record.Short(state.Content.Fingerprint) }))
+	m.contents[pair] = m.paths.Content(changes)
+	return m.contents[pair], nil
+}
+
+// isWhole reports whether a branch's content is all that a round was about, though the base may have moved since.
+func (m *matcher) isWhole(ctx context.Context, s measured, round *record.Round) (bool, error) {
+	same := round.Fingerprint == s.content.Fingerprint
+	if same || git.ID(round.Base) == s.base {
+		return same, nil
+	}
+	moved, err := m.isMoved(ctx, s, round, wholeOf(round))
 	if err != nil {
-		return nil, err
-	}
-	for _, round := range slices.Backward(same) {
-		if round.Fingerprint == state.Content.Fingerprint && wanted(round) {
-			return &round, nil
-		}
-	}
-	fresh, err := state.Fresh(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	fresh = slices.DeleteFunc(fresh, func(r record.Round) bool { return !wanted(r) })
-	return state.match(ctx, measured{state.Tree.ID, state.Base, state.Content}, fresh)
-}
-
-// Reviewed gives the passing change or task round that covers the content.
-func (state *State) Reviewed(ctx context.Context) (*record.Round, error) {
-	return state.Find(ctx, state.covers)
-}
-
-func (state *State) covers(r record.Round) bool {
-	return r.Subject.Kind().Series() == record.Change && state.Policy().Passes(r)
-}
-
-// Audited gives the passing final round, or the waiver, on this content and this spec.
-func (state *State) Audited(ctx context.Context) (*record.Round, error) {
-	story, err := state.Story()
-	if err != nil {
-		return nil, err
-	}
-	return state.Find(ctx, func(r record.Round) bool {
-		return (r.Subject.Kind() == record.Final || r.Waiver != nil) && r.Spec == story.Digest() && state.Policy().Passes(r)
-	})
-}
-
-func (state *State) match(ctx context.Context, s measured, rounds []record.Round) (*record.Round, error) {
-	for _, round := range slices.Backward(rounds) {
-		if ok, err := state.matches(ctx, s, round); err != nil {
-			return nil, err
-		} else if ok {
-			return &round, nil
-		}
-	}
-	return nil, nil
-}
-
-func (state *State) matches(ctx context.Context, s measured, round record.Round) (bool, error) {
-	then := git.ID(round.Base)
-	if round.Fingerprint == s.content.Fingerprint || then == s.base {
-		return round.Fingerprint == s.content.Fingerprint, nil
-	}
-	if tree, err := state.Repo.TreeOf(ctx, then); tree == "" {
 		return false, err
 	}
-	key := [2]git.ID{s.id, then}
-	if _, known := state.rebased[key]; !known {
-		fingerprint, err := state.fingerprintFrom(ctx, s, then)
+	if moved {
+		return true, nil
+	}
+	return m.landedInPart(ctx, s, round)
+}
+
+// wholeOf is a round's step from its base. Format 1 has only the fingerprint of it.
+func wholeOf(round *record.Round) record.Step { return stepsOf(round)[0] }
+
+func stepsOf(round *record.Round) []record.Step {
+	if len(round.Steps) > 0 {
+		return round.Steps
+	}
+	return []record.Step{{Of: record.WholeStep, Changed: round.Changed, Fingerprint: round.Fingerprint}}
+}
+
+// isMoved reports whether a change is a round's step, made on files that differ elsewhere.
+func (m *matcher) isMoved(ctx context.Context, s measured, round *record.Round, step record.Step) (bool, error) {
+	// A clean merge keeps the lines that come and go, and they are counted with no process.
+	if step.Lines != "" {
+		lines, err := m.lineSum(ctx, s.content.Changes)
 		if err != nil {
 			return false, err
 		}
-		state.rebased[key] = fingerprint
+		if spell(lines) != step.Lines {
+			return false, nil
+		}
 	}
-	if state.rebased[key] == round.Fingerprint {
-		return true, nil
+	if step.Of == record.WholeStep {
+		then, err := m.repo.TreeOf(ctx, git.ID(round.Base))
+		if err != nil {
+			return false, err
+		}
+		// Where the round's base is at hand, git's own merge has the last word.
+		if then != "" {
+			fingerprint, err := m.fingerprintFrom(ctx, s, then)
+			return fingerprint == round.Fingerprint, err
+		}
 	}
-	return state.landedInPart(ctx, s, round)
+	if step.FromTop == "" {
+		return false, nil
+	}
+	edits, err := m.editSums(ctx, s)
+	return edits.agree(step), err
 }
 
-// fingerprintFrom is the fingerprint that the content would have on an earlier
-// base, or "". It takes the trunk's movement out, and then checks that putting it
-// back gives the content again: otherwise the branch has undone the trunk's work.
-func (state *State) fingerprintFrom(ctx context.Context, s measured, then git.ID) (string, error) {
-	before, conflicts, err := state.Repo.Merge(ctx, s.base, s.id, then)
-	if err != nil || state.anyCovered(conflicts) {
+// fingerprintFrom is the fingerprint that a change would have on another base, or "".
+func (m *matcher) fingerprintFrom(ctx context.Context, s measured, then git.ID) (string, error) {
+	key := [3]git.ID{s.base, s.id, then}
+	if fingerprint, known := m.rebased[key]; known {
+		return fingerprint, nil
+	}
+	m.rebased[key] = ""
+	before, clean, err := m.merge(ctx, s.base, s.id, then)
+	if err != nil {
 		return "", err
 	}
-	again, conflicts, err := state.Repo.Merge(ctx, then, s.base, before)
-	if err != nil || state.anyCovered(conflicts) {
+	if !clean {
+		return "", nil
+	}
+	// Putting the base's movement back must give the content again: otherwise the branch has undone the trunk's work.
+	restored, err := m.makes(ctx, then, s.base, before, s.id)
+	if err != nil {
 		return "", err
 	}
-	if lost, err := state.Between(ctx, again, s.id); err != nil || !lost.Empty() {
-		return "", err
+	if !restored {
+		return "", nil
 	}
-	content, err := state.Between(ctx, then, before)
+	content, err := m.between(ctx, then, before)
+	m.rebased[key] = content.Fingerprint
 	return content.Fingerprint, err
 }
 
 // landedInPart recognises a stacked branch: the content is just what was
 // reviewed, and the base has only moved up through commits that the review included.
-func (state *State) landedInPart(ctx context.Context, s measured, round record.Round) (bool, error) {
-	if round.Head == "" {
-		return false, nil
-	}
-	if included, err := state.Repo.Contains(ctx, git.ID(round.Head), s.base); !included {
+func (m *matcher) landedInPart(ctx context.Context, s measured, round *record.Round) (bool, error) {
+	then, err := m.repo.TreeOf(ctx, git.ID(round.Base))
+	if err != nil {
 		return false, err
 	}
-	content, err := state.Between(ctx, git.ID(round.Base), s.id)
-	return content.Fingerprint == round.Fingerprint, err
-}
-
-// Between is the fingerprinted difference between two commits or trees.
-func (state *State) Between(ctx context.Context, from, to git.ID) (gate.Content, error) {
-	changes, err := state.Repo.Changes(ctx, from, to)
-	return state.Paths.Content(changes), err
-}
-
-func (state *State) anyCovered(paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return state.Paths.Covers(diff.Change{Path: path}) })
-}
-
-// Landed reports whether a tip already holds all of the content, as after a squash merge.
-func (state *State) Landed(ctx context.Context) (bool, error) {
-	for _, tip := range state.Tips {
-		if tip.ID == state.Base || state.Content.Empty() || state.Base == state.Repo.EmptyTree() {
-			continue
-		}
-		merged, conflicts, err := state.Repo.Merge(ctx, state.Base, tip.ID, state.Tree.ID)
-		if err != nil {
-			return false, err
-		}
-		if left, err := state.Between(ctx, tip.ID, merged); err != nil || left.Empty() && !state.anyCovered(conflicts) {
-			return err == nil, err
-		}
+	if then == "" || round.Head == "" {
+		return false, nil
 	}
-	return false, nil
+	content, err := m.between(ctx, then, s.id)
+	if err != nil {
+		return false, err
+	}
+	if content.Fingerprint != round.Fingerprint {
+		return false, nil
+	}
+	return m.repo.Contains(ctx, git.ID(round.Head), s.base)
+}
+
+// merge applies to ours the change from base to theirs. A conflict in a file that needs no review leaves it clean.
+func (m *matcher) merge(ctx context.Context, base, ours, theirs git.ID) (tree git.ID, clean bool, err error) {
+	tree, conflicts, err := m.repo.Merge(ctx, base, ours, theirs)
+	return tree, !m.anyCovered(conflicts), err
+}
+
+// makes reports whether a clean merge gives just the wanted content.
+func (m *matcher) makes(ctx context.Context, base, ours, theirs, want git.ID) (bool, error) {
+	tree, clean, err := m.merge(ctx, base, ours, theirs)
+	if err != nil {
+		return false, err
+	}
+	if !clean {
+		return false, nil
+	}
+	return m.alike(ctx, tree, want)
+}
+
+// alike reports whether two commits or trees differ in nothing that needs a review.
+func (m *matcher) alike(ctx context.Context, a, b git.ID) (bool, error) {
+	tree, err := m.repo.TreeOf(ctx, b)
+	if err != nil {
+		return false, err
+	}
+	left, err := m.between(ctx, a, tree)
+	return left.Empty(), err
+}
+
+func (m *matcher) anyCovered(paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return m.paths.Covers(diff.Change{Path: path}) })
+}
+
+// coveredBy lists a commit's changes that can be part of a fingerprint, read in either direction.
+func (m *matcher) coveredBy(n *Node) []diff.Change {
+	changes, known := m.covered[n]
+	if !known {
+		for _, c := range n.Changes {
+			if m.paths.Covers(c) || m.paths.Covers(diff.Change{Path: c.Path, New: c.Old}) {
+				changes = append(changes, c)
+			}
+		}
+		m.covered[n] = changes
+	}
+	return changes
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,10 +26,15 @@ type Project struct {
 	// from, named without a prefix: a remote's, or the local ones where Local.
 	Tips  []git.Ref
 	Local bool
+
+	pinned bool // gate.remote chose the tips, and they are not those of the remote that is pushed to
 }
 
-// Open reads the branches. The tips are those of the named remote; failing
-// that, of the one that the branch pushes to, of origin, or of any other.
+// upstream is the usual name of the remote that a fork was made from.
+const upstream = "upstream"
+
+// Open reads the branches. The tips are those of gate.remote. Failing that they are of the named
+// remote, of the one that the branch pushes to, of origin, or of any other; and then upstream's count too.
 func Open(ctx context.Context, repo *git.Repo, cfg config.Config, remote string) (*Project, error) {
 	refs, err := repo.Refs(ctx)
 	if err != nil {
@@ -42,40 +46,74 @@ func Open(ctx context.Context, repo *git.Repo, cfg config.Config, remote string)
 // New is Open for branches that have been listed already.
 func New(repo *git.Repo, cfg config.Config, refs []git.Ref, remote string) *Project {
 	p := &Project{Repo: repo, Config: cfg, Refs: refs}
-	others := map[string]bool{}
-	for _, ref := range refs {
-		if name, ok := strings.CutPrefix(ref.Name, "refs/remotes/"); ok {
-			name, _, _ = strings.Cut(name, "/")
-			others[name] = true
-		}
+	// A maintainer's clone, and CI's, has no such remote: there origin is the project itself.
+	if p.Tips = p.tipsOf(cfg.Gate.Remote); len(p.Tips) > 0 {
+		p.pinned = cfg.Gate.Remote != cmp.Or(remote, p.current().Remote, "origin")
+		return p
 	}
-	for _, name := range append([]string{remote, p.current().Remote, "origin"}, slices.Sorted(maps.Keys(others))...) {
-		if p.Tips = p.tipsUnder("refs/remotes/" + name + "/"); len(p.Tips) > 0 {
-			return p
+	for _, name := range append([]string{remote, p.current().Remote, "origin"}, remotesOf(refs)...) {
+		if p.Tips = p.tipsOf(name); len(p.Tips) == 0 {
+			continue
 		}
+		if name != upstream {
+			// The nearest merge base wins, so a fork's trunk may lag by any amount.
+			p.Tips = append(p.tipsOf(upstream), p.Tips...)
+		}
+		return p
 	}
-	p.Tips, p.Local = p.tipsUnder("refs/heads/"), true
+	p.Tips, p.Local = p.tipsUnder("refs/heads/", ""), true
 	return p
 }
 
-func (p *Project) tipsUnder(prefix string) []git.Ref {
+func remotesOf(refs []git.Ref) []string {
+	var names []string
+	for _, ref := range refs {
+		if name, ok := strings.CutPrefix(ref.Name, "refs/remotes/"); ok {
+			name, _, _ = strings.Cut(name, "/")
+			names = append(names, name)
+		}
+	}
+	return slices.Compact(names) // git lists them in order
+}
+
+func (p *Project) tipsOf(remote string) []git.Ref {
+	return p.tipsUnder("refs/remotes/"+remote+"/", remote)
+}
+
+func (p *Project) tipsUnder(prefix, remote string) []git.Ref {
 	var tips []git.Ref
 	for _, ref := range p.Refs {
-		if name, ok := strings.CutPrefix(ref.Name, prefix); ok && p.IsShared(name) {
-			tips = append(tips, git.Ref{Name: name, ID: ref.ID})
+		if name, ok := strings.CutPrefix(ref.Name, prefix); ok && name != "HEAD" && p.IsShared(name) {
+			tips = append(tips, git.Ref{Name: name, ID: ref.ID, Remote: remote})
 		}
 	}
 	return tips
 }
 
-// AddTip records where the remote really has the trunk or a protected branch.
+// AddTip records where the remote that is pushed to really has the trunk or a protected branch.
 func (p *Project) AddTip(branchName string, id git.ID) {
+	if p.pinned {
+		return
+	}
 	if p.Local {
 		p.Tips, p.Local = nil, false
 	}
-	p.Tips = slices.DeleteFunc(p.Tips, func(tip git.Ref) bool { return tip.Name == branchName })
-	p.Tips = append(p.Tips, git.Ref{Name: branchName, ID: id})
+	remote := ""
+	if len(p.Tips) > 0 {
+		remote = p.Tips[len(p.Tips)-1].Remote // upstream's, where they were added, come first
+	}
+	p.Tips = slices.DeleteFunc(p.Tips, func(tip git.Ref) bool { return tip.Name == branchName && tip.Remote == remote })
+	p.Tips = append(p.Tips, git.Ref{Name: branchName, ID: id, Remote: remote})
 }
+
+// JoinAt is AddTip for the branch that a pull request joins, which counts whatever gate.remote says.
+func (p *Project) JoinAt(tip git.Ref) {
+	p.pinned = false
+	p.AddTip(tip.Name, tip.ID)
+}
+
+// MeasureFrom makes one commit the only tip.
+func (p *Project) MeasureFrom(tip git.Ref) { p.Tips, p.Local = []git.Ref{tip}, false }
 
 // TrunkFirst is the tips, with the trunk ahead of the others.
 func (p *Project) TrunkFirst() []git.Ref {
@@ -118,8 +156,11 @@ func (p *Project) NeedsSpec(branchName string) bool {
 }
 
 // Policy says which rounds count here.
-func (p *Project) Policy() gate.Policy {
-	g := p.Config.Gate
+func (p *Project) Policy() gate.Policy { return PolicyOf(p.Config) }
+
+// PolicyOf says which rounds count under some settings.
+func PolicyOf(cfg config.Config) gate.Policy {
+	g := cfg.Gate
 	return gate.Policy{BlockOn: g.BlockOn, Waivers: g.Waivers, Independent: g.Independent == config.Require}
 }
 
@@ -138,27 +179,43 @@ func (p *Project) Starting(ctx context.Context) (bool, error) {
 // Base is the commit from which a branch's work is measured: the empty tree
 // when it shares no history with the tips.
 func (p *Project) Base(ctx context.Context, branchName string, head git.ID) (git.ID, error) {
-	if head == "" {
-		return p.Repo.EmptyTree(), nil
+	bases, err := p.bases(ctx, branchName, head)
+	if err != nil {
+		return "", err
 	}
+	return bases[0], nil
+}
+
+// bases gives Base, and any other commit of the tips that head contains and Base does not.
+func (p *Project) bases(ctx context.Context, branchName string, head git.ID) ([]git.ID, error) {
+	fromStart := func() ([]git.ID, error) {
+		start, err := p.Start(ctx, head)
+		return []git.ID{start}, err
+	}
+	if head == "" {
+		return []git.ID{p.Repo.EmptyTree()}, nil
+	}
+	// A trunk that was never pushed has been judged by nobody.
 	if p.Local && (p.IsShared(branchName) || len(p.Tips) == 0) {
-		return p.Start(ctx, head)
+		return fromStart()
 	}
 	var tips []git.ID
 	for _, tip := range p.Tips {
 		tips = append(tips, tip.ID)
 	}
-	base, err := p.Repo.MergeBase(ctx, head, tips...)
+	bases, err := p.Repo.MergeBases(ctx, head, tips...)
 	switch {
 	case err != nil:
-		return "", err
-	case base == "" && p.Repo.Shallow:
-		return "", msg.Usage(msg.GateShallow())
-	case base == head && p.Local && branchName == "":
+		return nil, err
+	case len(bases) == 0 && p.Repo.Shallow:
+		return nil, msg.Usage(msg.GateShallow())
+	case len(bases) == 0:
+		return []git.ID{p.Repo.EmptyTree()}, nil
+	case bases[0] == head && p.Local && branchName == "":
 		// A tag on a trunk that was never pushed must not hide that trunk's work.
-		return p.Start(ctx, head)
+		return fromStart()
 	}
-	return cmp.Or(base, p.Repo.EmptyTree()), nil
+	return bases, nil
 }
 
 // Start is the commit that added config.toml, or head where none has. What came before is not ours to judge.

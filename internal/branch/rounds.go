@@ -46,14 +46,11 @@ func (state *State) Read(names []store.Name) ([]record.Round, error) {
 	}
 	var rounds []record.Round
 	for _, name := range names {
-		for i := 0; state.rounds[name.Dir] == nil && i < len(state.records); i++ {
-			if round, err := store.Read(state.records[i], name.Dir); err == nil {
-				state.rounds[name.Dir] = &round
-			} else if !errors.Is(err, fs.ErrNotExist) {
-				return nil, err
-			}
+		round, err := state.readOne(name.Dir)
+		if err != nil {
+			return nil, err
 		}
-		if round := state.rounds[name.Dir]; round != nil {
+		if round != nil {
 			rounds = append(rounds, *round)
 		}
 	}
@@ -61,22 +58,52 @@ func (state *State) Read(names []store.Name) ([]record.Round, error) {
 	return rounds, nil
 }
 
+func (state *State) readOne(dir string) (*record.Round, error) {
+	if round := state.rounds[dir]; round != nil {
+		return round, nil
+	}
+	for _, source := range state.records {
+		round, err := store.Read(source, dir)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		state.rounds[dir] = &round
+		return &round, nil
+	}
+	return nil, nil
+}
+
 // Fresh reads the rounds that the base does not have yet: a folder's, or all for "".
 func (state *State) Fresh(ctx context.Context, folder string) ([]record.Round, error) {
+	names, err := state.freshNames(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	return state.Read(names)
+}
+
+func (state *State) freshNames(ctx context.Context, folder string) ([]store.Name, error) {
 	names, err := state.Names(folder)
 	if err != nil {
 		return nil, err
 	}
-	base := state.Repo.Tree(ctx, state.Base)
-	var fresh []store.Name
-	for _, name := range names {
-		if old, err := exists(base, name.Dir); err != nil {
-			return nil, err
-		} else if !old {
-			fresh = append(fresh, name)
+	for _, base := range state.Bases {
+		var fresh []store.Name
+		for _, name := range names {
+			old, err := exists(state.Repo.Tree(ctx, base), name.Dir)
+			if err != nil {
+				return nil, err
+			}
+			if !old {
+				fresh = append(fresh, name)
+			}
 		}
+		names = fresh
 	}
-	return state.Read(fresh)
+	return names, nil
 }
 
 // Latest is the branch's newest round; nil when it has none. Where the content has
@@ -92,12 +119,17 @@ func (state *State) Latest(ctx context.Context) (*record.Round, error) {
 	}
 	var newest *record.Round
 	if len(rounds) > 0 {
-		if newest = &rounds[len(rounds)-1]; newest.Fingerprint == state.Content.Fingerprint {
-			return newest, nil
-		}
+		newest = &rounds[len(rounds)-1]
 	}
-	if passed, err := state.Reviewed(ctx); passed != nil || err != nil {
-		return newest, err
+	if newest != nil && newest.Fingerprint == state.Content.Fingerprint {
+		return newest, nil
+	}
+	covered, err := state.Cover(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if covered.Whole {
+		return newest, nil
 	}
 	failed, err := state.Find(ctx, func(r record.Round) bool {
 		return r.Subject.Kind().Series() == record.Change && r.Spec == story.Digest() && state.Policy().Admits(r)
@@ -125,9 +157,12 @@ func (state *State) Standing(ctx context.Context, kind record.Kind) (Standing, e
 		return Standing{}, err
 	}
 	rounds, err := state.Fresh(ctx, story.Folder)
+	if err != nil {
+		return Standing{}, err
+	}
 	s := Standing{Used: verdict.Streak(rounds, kind, state.Config.Gate.BlockOn)}
 	_, s.Cap = state.Config.Review.For(kind)
 	rounds = slices.DeleteFunc(rounds, func(r record.Round) bool { return r.Subject.Kind().Series() != kind.Series() })
 	s.Failed = rounds[len(rounds)-s.Used:]
-	return s, err
+	return s, nil
 }

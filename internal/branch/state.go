@@ -3,15 +3,17 @@ package branch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
+	"strings"
+	"sync"
 
-	"parecer/internal/config"
 	"parecer/internal/diff"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/tool"
@@ -35,6 +37,7 @@ type State struct {
 	Merging []git.ID // the other parents of a merge under way
 	Tree    git.Tree
 	Base    git.ID
+	Bases   []git.ID // Base first; several where it has merged protected branches that had gone apart
 	Paths   gate.Paths
 	Changes []diff.Change // from the base, of every path
 	Content gate.Content
@@ -44,7 +47,12 @@ type State struct {
 	records []fs.FS
 	rounds  map[string]*record.Round
 	story   *Story
-	rebased map[[2]git.ID]string
+
+	// What is worked out only when it is asked for, and then once.
+	matcher  *matcher
+	composed *composer
+	commits  func() (commits, error)
+	revert   func() (revert, error)
 }
 
 // Uncommitted views what a commit would hold now if staged, else the work tree with its new files.
@@ -86,6 +94,7 @@ func (p *Project) At(ctx context.Context, branchName string, commit git.ID) (*St
 func (state *State) WithLocalRecords(ctx context.Context) *State {
 	local := *state
 	local.records, local.rounds = []fs.FS{os.DirFS(state.Repo.Root), state.Tree, state.Repo.Tree(ctx, state.Head)}, nil
+	local.composed = nil
 	return &local
 }
 
@@ -118,44 +127,68 @@ func (state *State) FitsShared(ctx context.Context, changes []diff.Change) (bool
 	return state.Paths.FitsProtected(changes, starting), err
 }
 
-func (state *State) findBase(ctx context.Context) (err error) {
-	if state.Base, err = state.nearestBase(ctx); err == nil {
-		state.Paths, err = state.PathsAt(ctx, state.Base)
+// Queued reports whether a merge queue made the branch, out of pull requests.
+func (state *State) Queued() bool { return QueueTarget(state.Branch) != "" }
+
+// QueueTarget is the branch that one of GitHub's "gh-readonly-queue/TARGET/pr-N-COMMIT" is to join; "" for any other name.
+func QueueTarget(branchName string) string {
+	rest, queued := strings.CutPrefix(branchName, "gh-readonly-queue/")
+	if !queued || !strings.Contains(rest, "/") {
+		return ""
 	}
+	return path.Dir(rest)
+}
+
+func (state *State) findBase(ctx context.Context) (err error) {
+	if state.Bases, err = state.nearestBases(ctx); err != nil {
+		return err
+	}
+	state.Base = state.Bases[0]
+	state.Paths, err = state.PathsAt(ctx, state.Base)
 	return err
 }
 
 func (state *State) measure(ctx context.Context) (err error) {
-	state.Changes, err = state.Repo.Changes(ctx, state.Base, state.Tree.ID)
-	state.Content, state.rebased = state.Paths.Content(state.Changes), map[[2]git.ID]string{}
-	return err
+	if state.Changes, err = state.Repo.Changes(ctx, state.Base, state.Tree.ID); err != nil {
+		return err
+	}
+	state.Content, state.matcher = state.Paths.Content(state.Changes), newMatcher(state.Repo, state.Paths)
+	state.matcher.contents[git.Pair{From: state.Base, To: state.Tree.ID}] = state.Content
+	state.commits = sync.OnceValues(func() (commits, error) { return state.load(ctx) })
+	state.revert = sync.OnceValues(func() (revert, error) { return state.findRevert(ctx) })
+	return nil
 }
 
-func (state *State) nearestBase(ctx context.Context) (git.ID, error) {
-	base, err := state.Project.Base(ctx, state.Branch, state.Head)
+// nearestBases are the bases that the content will have once a merge under way is committed.
+func (state *State) nearestBases(ctx context.Context) ([]git.ID, error) {
+	bases, err := state.bases(ctx, state.Branch, state.Head)
 	if err != nil {
-		return "", err
+		return nil, err
+	}
+	if len(state.Merging) == 0 {
+		return bases, nil
 	}
 	for _, parent := range state.Merging {
-		other, err := state.Project.Base(ctx, state.Branch, parent)
+		others, err := state.bases(ctx, state.Branch, parent)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		if nearer, err := state.Repo.Contains(ctx, other, base); err != nil {
-			return "", err
-		} else if nearer {
-			base = other
-		}
+		bases = append(bases, others...)
 	}
-	return base, nil
+	return state.Repo.Newest(ctx, bases)
 }
 
 // PathsAt sorts files by a commit's exempt list, so that a branch cannot exempt its own work.
-// Where that commit's settings are absent or broken, the list is the default.
 func (p *Project) PathsAt(ctx context.Context, commit git.ID) (gate.Paths, error) {
-	cfg, err := config.Read(p.Repo.Tree(ctx, commit))
-	if msg.ExitOf(err) == msg.ExitUsage {
-		err = nil
-	}
+	cfg, err := Settings(ctx, p.Repo, gate.Report, commit)
 	return gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: tool.IsShell}, err
+}
+
+// VersionIn is a file as a tree has it: the zero Version when it is absent.
+func VersionIn(tree git.Tree, file string) (diff.Version, error) {
+	entry, err := tree.Find(file)
+	if errors.Is(err, fs.ErrNotExist) || entry.IsDir() {
+		return diff.Version{}, nil
+	}
+	return diff.Version{Mode: entry.Mode, ID: string(entry.ID)}, err
 }

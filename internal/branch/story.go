@@ -74,15 +74,24 @@ func (p *Project) StoryOf(fsys fs.FS, branchName string) (Story, error) {
 
 // ReadStory reads a folder's spec and plan.
 func ReadStory(fsys fs.FS, folder string) (Story, error) {
-	story := Story{Folder: folder}
-	text, err := disk.ReadText(fsys, path.Join(folder, gate.SpecFile))
-	if err == nil {
-		story.Spec, story.SpecText = new(spec.Parse(text)), text
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	story, err := readSpec(fsys, folder)
+	if err != nil {
 		return story, err
 	}
 	story.Plan, err = ReadPlan(fsys, folder)
 	return story, err
+}
+
+// readSpec is ReadStory without the plan.
+func readSpec(fsys fs.FS, folder string) (Story, error) {
+	text, err := disk.ReadText(fsys, path.Join(folder, gate.SpecFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Story{Folder: folder}, nil
+	}
+	if err != nil {
+		return Story{Folder: folder}, err
+	}
+	return Story{Folder: folder, Spec: new(spec.Parse(text)), SpecText: text}, nil
 }
 
 // ReadPlan reads a folder's plan; nil when it has none.
@@ -103,7 +112,7 @@ func NewSpecCommand(branchName string) string {
 }
 
 func exists(fsys fs.FS, name string) (bool, error) {
-	_, err := fs.Stat(fsys, name)
+	_, err := fs.Lstat(fsys, name) // a commit's Stat would read the file
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}

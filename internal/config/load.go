@@ -23,8 +23,10 @@ type local struct {
 }
 
 // Load reads the settings of the project at root, with the local overrides.
-func Load(root string) (Config, error) {
-	fsys := os.DirFS(root)
+func Load(root string) (Config, error) { return LoadFrom(os.DirFS(root)) }
+
+// LoadFrom is Load for a project's files.
+func LoadFrom(fsys fs.FS) (Config, error) {
 	cfg, err := Read(fsys)
 	if err != nil {
 		return cfg, err

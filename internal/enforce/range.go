@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"parecer/internal/branch"
-	"parecer/internal/config"
+	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 )
@@ -21,69 +21,61 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (*branch.Stat
 	head, err := repo.Commit(ctx, cmp.Or(r.Head, "HEAD"))
 	if err != nil {
 		return nil, err
-	} else if head == "" {
+	}
+	if head == "" {
 		return nil, msg.Usage(msg.VerifyNoHead(cmp.Or(r.Head, "HEAD")))
 	}
 	refs, err := isolated.Refs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	base, named, err := r.base(ctx, repo, refs, head)
+	branchName := r.branch(refs, head)
+	// Where the user or the CI says which branch the work is to join, that is the base.
+	target := cmp.Or(r.Base, os.Getenv("GITHUB_BASE_REF"), os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), branch.QueueTarget(branchName))
+	var base git.Ref
+	if target == "" {
+		base, err = branch.Trunk(ctx, isolated, refs, head)
+	} else {
+		base, err = r.find(ctx, repo, refs, target)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case base.ID == "" && repo.Shallow:
+		return nil, msg.Usage(msg.GateShallow())
+	case base.ID == "":
+		return nil, msg.Usage(msg.VerifyNoBase(cmp.Or(target, base.Name)))
+	}
+	cfg, err := branch.Settings(ctx, isolated, gate.Verify, base.ID)
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := config.Read(isolated.Tree(ctx, base.ID))
-	if err != nil && !config.IsMissing(err) {
-		return nil, err
-	}
 	p := branch.New(isolated, cfg, refs, "origin")
-	if !p.IsShared(base.Name) {
-		p.Tips = nil
+	switch {
+	case !p.IsShared(base.Name):
+		p.MeasureFrom(base) // a stack's pull request joins its parent, whatever the trunk has
+	case target != "" || len(p.Tips) == 0:
+		p.JoinAt(base)
 	}
-	// With no remote and no base named, the project's own rule for starting out holds.
-	if named || !p.Local || len(p.Tips) == 0 {
-		p.AddTip(base.Name, base.ID)
-	}
-	return p.At(ctx, r.branch(refs, head), head)
+	return p.At(ctx, branchName, head)
 }
 
-// base finds the branch that the work is to join: the one that the user or the CI names, else the trunk.
-func (r Range) base(ctx context.Context, repo *git.Repo, refs []git.Ref, head git.ID) (tip git.Ref, named bool, err error) {
-	target := cmp.Or(os.Getenv("GITHUB_BASE_REF"), os.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"))
-	own, _ := config.Read(repo.Tree(ctx, head))
-	var revisions []string
-	switch {
-	case r.Base != "":
-		revisions = []string{r.Base, "refs/remotes/origin/" + r.Base}
-	case target != "":
-		revisions = []string{"refs/remotes/origin/" + target, "refs/heads/" + target}
-	default:
-		revisions = trunks(refs, own.Gate.Trunk)
+// find resolves the base that was named. The user's is any revision; the CI's is a branch, as the remote has it.
+func (r Range) find(ctx context.Context, repo *git.Repo, refs []git.Ref, target string) (git.Ref, error) {
+	revisions := []string{"refs/remotes/origin/" + target, "refs/heads/" + target}
+	if r.Base != "" {
+		revisions = []string{target, "refs/remotes/origin/" + target}
 	}
 	for _, revision := range revisions {
-		if tip.ID, err = repo.Commit(ctx, revision); tip.ID != "" || err != nil {
-			tip.Name = branchOf(refs, revision)
-			return tip, r.Base != "" || target != "", err
+		id, err := repo.Commit(ctx, revision)
+		if err != nil {
+			return git.Ref{}, err
+		}
+		if id != "" {
+			return git.Ref{Name: branchOf(refs, revision), ID: id}, nil
 		}
 	}
-	if repo.Shallow {
-		return tip, false, msg.Usage(msg.GateShallow())
-	}
-	return tip, false, msg.Usage(msg.VerifyNoBase(cmp.Or(r.Base, target, own.Gate.Trunk)))
-}
-
-// trunks lists where the trunk may be. The name that the judged commit gives comes last, since it could name itself.
-func trunks(refs []git.Ref, claimed string) []string {
-	var origin, others, local []string
-	for _, name := range []string{"main", "master", claimed} {
-		origin, local = append(origin, "refs/remotes/origin/"+name), append(local, "refs/heads/"+name)
-		for _, ref := range refs {
-			if strings.HasPrefix(ref.Name, "refs/remotes/") && shortName(ref) == name {
-				others = append(others, ref.Name)
-			}
-		}
-	}
-	return slices.Concat(origin, others, local)
+	return git.Ref{}, nil
 }
 
 // branch names the branch that is judged; "" for a tag or a commit that no branch names.
@@ -95,27 +87,19 @@ func (r Range) branch(refs []git.Ref, head git.ID) string {
 	if name = cmp.Or(name, branchOf(refs, r.Head)); name != "" {
 		return strings.TrimPrefix(name, "refs/heads/")
 	}
-	here := slices.DeleteFunc(slices.Clone(refs), func(ref git.Ref) bool { return ref.ID != head || shortName(ref) == "HEAD" })
+	here := slices.DeleteFunc(slices.Clone(refs), func(ref git.Ref) bool { return ref.ID != head || branch.ShortName(ref) == "HEAD" })
 	if len(here) == 0 {
 		return ""
 	}
-	return shortName(here[max(0, slices.IndexFunc(here, func(ref git.Ref) bool { return ref.Current }))])
+	return branch.ShortName(here[max(0, slices.IndexFunc(here, func(ref git.Ref) bool { return ref.Current }))])
 }
 
 // branchOf gives the branch that a revision spells, without its remote; "" for any other revision.
 func branchOf(refs []git.Ref, revision string) string {
 	for _, ref := range refs {
 		if slices.Contains([]string{revision, "refs/heads/" + revision, "refs/remotes/" + revision}, ref.Name) {
-			return shortName(ref)
+			return branch.ShortName(ref)
 		}
 	}
 	return ""
-}
-
-func shortName(ref git.Ref) string {
-	if name, remote := strings.CutPrefix(ref.Name, "refs/remotes/"); remote {
-		_, name, _ = strings.Cut(name, "/")
-		return name
-	}
-	return strings.TrimPrefix(ref.Name, "refs/heads/")
 }

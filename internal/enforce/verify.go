@@ -1,8 +1,10 @@
 package enforce
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"parecer/internal/branch"
 	"parecer/internal/gate"
@@ -15,11 +17,11 @@ import (
 
 // Verified is the gate's answer on a range.
 type Verified struct {
-	Branch        string
-	Base, Head    git.ID
-	Review, Audit *record.Round    // the passing rounds that cover the content
-	Refusals      []*msg.Error     // none when the range passes
-	Open          []verdict.Merged // what blocks, where a round on this content failed
+	Branch     string
+	Base, Head git.ID
+	Rounds     []record.Round   // the passing ones that cover the content, then the audits
+	Refusals   []*msg.Error     // none when the range passes
+	Open       []verdict.Merged // what blocks, where a round on this content failed
 }
 
 // Verify judges a range from its commits alone. It reads through an isolated
@@ -35,28 +37,55 @@ func Verify(ctx context.Context, repo *git.Repo, r Range) (Verified, error) {
 		return Verified{}, err
 	}
 	result := Verified{Branch: state.Branch, Base: state.Base, Head: state.Head}
-	if state.Base == state.Head {
-		return result, nil
+	err = result.check(ctx, state)
+	if refusal, ok := errors.AsType[*msg.Error](err); ok && refusal.Exit == msg.ExitBlocked {
+		result.Refusals, err = append(result.Refusals, refusal), nil
 	}
-	if fits, err := state.FitsShared(ctx, state.Changes); fits || err != nil {
+	if err != nil {
 		return result, err
 	}
-	if state.IsProtected(state.Branch) {
-		result.Refusals = append(result.Refusals, msg.Blocked(msg.VerifyProtected(state.Branch)))
-	}
-	for _, check := range []func(context.Context, *branch.State) error{result.checkRecords, result.checkRounds} {
-		err := check(ctx, state)
-		if refusal, ok := errors.AsType[*msg.Error](err); ok && refusal.Exit == msg.ExitBlocked {
-			result.Refusals = append(result.Refusals, refusal)
-			break
-		} else if err != nil {
-			return result, err
-		}
-	}
+	// What is missing may only lie beyond the clone's depth.
 	if len(result.Refusals) > 0 && repo.Shallow {
 		return result, msg.Usage(msg.GateShallow())
 	}
 	return result, nil
+}
+
+// check notes the refusals that leave more to say, and returns the first that does not.
+func (r *Verified) check(ctx context.Context, state *branch.State) error {
+	a, assessErr := state.Assess(ctx, gate.Verify)
+	if a.Free {
+		return nil
+	}
+	if a.Decision == gate.Protected {
+		r.Refusals = append(r.Refusals, msg.Blocked(msg.VerifyProtected(state.Branch)))
+		// The work is to move to a branch, so what it would lack there is said too.
+		a.Protected = false
+		a.Decision = gate.Decide(gate.Verify, a.Work)
+	}
+	// An altered record fails the assessment too, and is better explained here.
+	if err := cmp.Or(r.checkRecords(ctx, state), assessErr); err != nil {
+		return err
+	}
+	for _, round := range slices.Concat(a.Rounds, a.Audits) {
+		// A waiver stands for both, and is listed once.
+		if !slices.ContainsFunc(r.Rounds, func(listed record.Round) bool { return listed.Dir == round.Dir }) {
+			r.Rounds = append(r.Rounds, round)
+		}
+	}
+	switch {
+	case a.Decision == gate.Allowed:
+		return nil
+	case a.Decision == gate.NoSpec && a.Guest != "":
+		return msg.Blocked(msg.GateNoSpec(a.Guest, branch.NewSpecCommand(a.Guest)))
+	case a.Decision == gate.NoSpec:
+		return noSpec(state)
+	case a.Decision == gate.Unaudited && a.Guest != "":
+		return msg.Blocked(msg.VerifyUnaudited()).With(msg.VerifyOtherStory(a.Guest, a.Story.Folder))
+	case a.Decision == gate.Unaudited:
+		return r.explain(ctx, state, record.Final, msg.Blocked(msg.VerifyUnaudited()))
+	}
+	return r.explain(ctx, state, record.Change, msg.Blocked(msg.VerifyUnreviewed()))
 }
 
 func (r *Verified) checkRecords(ctx context.Context, state *branch.State) error {
@@ -77,19 +106,8 @@ func (r *Verified) checkRecords(ctx context.Context, state *branch.State) error 
 	return state.CheckRecords(state.Changes)
 }
 
-func (r *Verified) checkRounds(ctx context.Context, state *branch.State) error {
-	a, err := assess(ctx, state, func(s branch.Story) bool { return s.Spec != nil && state.Content.HasCode })
-	r.Review, r.Audit = a.review, a.audit
-	switch {
-	case err != nil || a.Decision == gate.Allowed:
-		return err
-	case a.Decision == gate.NoSpec:
-		return noSpec(state)
-	}
-	kind, refusal := record.Change, msg.Blocked(msg.VerifyUnreviewed())
-	if a.Decision == gate.Unaudited {
-		kind, refusal = record.Final, msg.Blocked(msg.VerifyUnaudited())
-	}
+// explain adds to a refusal why the round on this content, if there is one, does not count.
+func (r *Verified) explain(ctx context.Context, state *branch.State, kind record.Kind, refusal *msg.Error) error {
 	round, err := state.Find(ctx, func(r record.Round) bool { return r.Subject.Kind().Series() == kind })
 	switch {
 	case err != nil:
@@ -99,19 +117,9 @@ func (r *Verified) checkRounds(ctx context.Context, state *branch.State) error {
 	case !state.Policy().Admits(*round):
 		return refusal.With(msg.VerifyNotAdmitted(round.Dir))
 	}
-	if r.Open = verdict.Judge(*round, state.Config.Gate.BlockOn).Blocking(); len(r.Open) > 0 {
+	r.Open = verdict.Judge(*round, state.Config.Gate.BlockOn).Blocking()
+	if len(r.Open) > 0 {
 		return refusal.With(msg.VerifyFailedRound(round.Dir, len(r.Open)))
 	}
 	return refusal
-}
-
-// Rounds lists the rounds that cover the content. A waiver stands for both, and is listed once.
-func (r Verified) Rounds() []record.Round {
-	var rounds []record.Round
-	for _, round := range []*record.Round{r.Review, r.Audit} {
-		if round != nil && (len(rounds) == 0 || rounds[0].Dir != round.Dir) {
-			rounds = append(rounds, *round)
-		}
-	}
-	return rounds
 }

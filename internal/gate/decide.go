@@ -26,37 +26,89 @@ func (p Policy) Passes(r record.Round) bool {
 	return p.Admits(r) && verdict.Judge(r, p.BlockOn).Passed
 }
 
-// Work is what is known of a branch's content when it is pushed or verified.
+// Stage is where work meets the gate.
+type Stage string
+
+// The stages. status and pr ask as Verify does, since they look ahead to the pull request.
+const (
+	Commit Stage = "commit"
+	Push   Stage = "push"
+	Verify Stage = "verify"
+	Report Stage = "report"
+)
+
+// Work is what is known of some work and its story.
 type Work struct {
-	Content      Content
+	Free      bool // there is nothing new, or only what the trunk and a protected branch take directly
+	Protected bool // its branch is
+	Carried   bool // it only merges, with no conflict, what was judged on its way in
+	Reverts   bool // it exactly reverts commits of the base
+	HasCode   bool // of its own, beyond set-up files
+
 	NeedsSpec    bool // the branch is of a kind that must have one
+	HasSpec      bool
 	SpecApproved bool
-	NeedsAudit   bool
-	Reviewed     bool // a passing change or task round matches
-	Audited      bool // a passing final round matches, on this spec
+	Finished     bool // its plan's tasks are all ticked
+	Merged       bool // a protected branch has it
+
+	Reviewed       bool // it needs no round
+	NoAuditor      bool // review.final is empty
+	Audited        bool // a passing final round matches, on this spec
+	GuestUnaudited bool // another story in the range lacks its audit
 }
 
-// Decision is what stands between work and the remote.
+// LacksSpec reports whether there is code that waits for an approved spec.
+func (w Work) LacksSpec() bool { return w.NeedsSpec && w.HasCode && !w.SpecApproved }
+
+// AuditDue reports whether a story needs its final audit by now.
+func AuditDue(stage Stage, w Work) bool {
+	if !w.HasSpec || w.NoAuditor || w.Reverts {
+		return false
+	}
+	switch stage {
+	case Push:
+		return w.HasCode && w.Finished // a story is pushed many times while it is being built
+	case Verify:
+		return w.HasCode // it is about to be merged, and leaving a task unticked must not dodge the audit
+	case Report:
+		return w.Finished || w.HasCode && w.Merged
+	default:
+		return false
+	}
+}
+
+// Decision is what stands between work and the next stage.
 type Decision int
 
 // The decisions. The zero value is no pass.
 const (
 	Unreviewed Decision = iota
+	Protected
 	NoSpec
 	Unaudited
 	Allowed
 )
 
+func (d Decision) String() string {
+	return [...]string{"unreviewed", "protected", "no spec", "unaudited", "allowed"}[d]
+}
+
 // Decide names the first thing that the work lacks.
-func Decide(w Work) Decision {
+func Decide(stage Stage, w Work) Decision {
 	switch {
-	case w.Content.Empty():
+	case w.Free || w.Carried:
 		return Allowed
-	case w.NeedsSpec && w.Content.HasCode && !w.SpecApproved:
+	case w.Protected:
+		return Protected
+	case w.Reverts:
+		return Allowed // the base had this content before
+	case w.LacksSpec():
 		return NoSpec
+	case stage == Commit:
+		return Allowed // which commits get a round is for gate.pre_commit to say
 	case !w.Reviewed:
 		return Unreviewed
-	case w.NeedsAudit && !w.Audited:
+	case AuditDue(stage, w) && !w.Audited, w.GuestUnaudited:
 		return Unaudited
 	}
 	return Allowed

@@ -68,19 +68,11 @@ func (r *Repo) CoAuthors(ctx context.Context, base, head ID) ([]string, error) {
 
 // MergeBase is the nearest commit that head shares with any of the others; "" when there is none.
 func (r *Repo) MergeBase(ctx context.Context, head ID, others ...ID) (ID, error) {
-	if slices.Contains(others, head) {
-		return head, nil
+	bases, err := r.MergeBases(ctx, head, others...)
+	if len(bases) == 0 {
+		return "", err
 	}
-	near := baseSearch{repo: r, seen: map[ID]*visit{}}
-	if base, err := near.nearestCommon(ctx, head, others); err == nil {
-		return base, nil
-	}
-	args := []string{"merge-base", string(head)}
-	for _, other := range others {
-		args = append(args, string(other))
-	}
-	out, _, err := r.ask(ctx, args...)
-	return ID(out), err
+	return bases[0], nil
 }
 
 // Contains reports whether ancestor is in head's history. A commit that the repository lacks is in none.

@@ -17,6 +17,9 @@ import (
 // understands it, while some of its builds cannot open Windows' own NUL.
 const noFile = "/dev/null"
 
+// RemoteHead stands for the default branch of the remote.
+const RemoteHead = "refs/remotes/origin/HEAD"
+
 // Isolated is a bare view of the repository's history, branches and HEAD. It has
 // none of the repository's settings, hooks or attributes, so nothing there can
 // make git run a program, and what git writes goes to a temporary folder. Close it.
@@ -28,12 +31,18 @@ func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
 		return nil, err
 	}
 	var packed strings.Builder
-	head := ""
+	head, remoteHead := "", ""
 	for _, ref := range refs {
 		fmt.Fprintf(&packed, "%s %s\n", ref.ID, ref.Name)
 		if ref.Current {
 			head = "ref: " + ref.Name
 		}
+		if ref.Name == RemoteHead && ref.Target != "" {
+			remoteHead = "ref: " + ref.Target
+		}
+	}
+	if r.Bare() && remoteHead == "" {
+		remoteHead = head // a bare repository is the remote itself
 	}
 	if head == "" {
 		if head, _, err = offline.ask(ctx, "rev-parse", "-q", "--verify", "HEAD"); err != nil {
@@ -45,7 +54,7 @@ func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
 		return nil, err
 	}
 	return r.bare(bareFile{"HEAD", head}, bareFile{"packed-refs", packed.String()}, bareFile{"shallow", string(shallow)},
-		bareFile{"objects/info/alternates", r.objects + "\n"})
+		bareFile{"objects/info/alternates", r.objects + "\n"}, bareFile{RemoteHead, remoteHead})
 }
 
 type bareFile struct{ name, text string }
@@ -66,7 +75,7 @@ func (r *Repo) bare(files ...bareFile) (*Repo, error) {
 	if r.sha256 {
 		settings += "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
 	}
-	err = errors.Join(os.MkdirAll(filepath.Join(view.objects, "info"), 0o700), os.Mkdir(filepath.Join(dir, "refs"), 0o700))
+	err = errors.Join(os.MkdirAll(filepath.Join(view.objects, "info"), 0o700), os.MkdirAll(filepath.Join(dir, filepath.Dir(RemoteHead)), 0o700))
 	for _, f := range append([]bareFile{{"config", settings}, {"HEAD", "ref: refs/heads/none\n"}}, files...) {
 		if f.text != "" {
 			err = errors.Join(err, os.WriteFile(filepath.Join(dir, f.name), []byte(f.text), 0o600))

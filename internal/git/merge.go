@@ -19,6 +19,8 @@ import (
 // Merge applies to ours the change from base to theirs, each a commit or a tree.
 // No merge driver or setting of the user's has a say. It names the paths in conflict.
 func (r *Repo) Merge(ctx context.Context, base, ours, theirs ID) (tree ID, conflicts []string, err error) {
+	r.merging.Lock()
+	defer r.merging.Unlock()
 	// git before 2.40 cannot be told the base, so each side gets it as its only parent.
 	root, err := r.standIn(ctx, base, "")
 	if err != nil {
@@ -32,11 +34,17 @@ func (r *Repo) Merge(ctx context.Context, base, ours, theirs ID) (tree ID, confl
 	if err != nil {
 		return "", nil, err
 	}
-	return r.MergeCommits(ctx, left, right)
+	return r.mergeTree(ctx, left, right)
 }
 
 // MergeCommits is Merge for two commits, from the base that their history gives.
 func (r *Repo) MergeCommits(ctx context.Context, ours, theirs ID) (tree ID, conflicts []string, err error) {
+	r.merging.Lock()
+	defer r.merging.Unlock()
+	return r.mergeTree(ctx, ours, theirs)
+}
+
+func (r *Repo) mergeTree(ctx context.Context, ours, theirs ID) (tree ID, conflicts []string, err error) {
 	if err := r.openMerger(); err != nil {
 		return "", nil, err
 	}

@@ -44,16 +44,39 @@ func (r *Repo) MergeBases(ctx context.Context, head ID, others ...ID) ([]ID, err
 	if slices.Contains(others, head) {
 		return []ID{head}, nil
 	}
+	near := baseSearch{repo: r, seen: map[ID]*visit{}}
+	if base, err := near.nearestCommon(ctx, head, others); err == nil {
+		return []ID{base}, nil
+	}
 	args := []string{"merge-base", "--all", string(head)}
 	for _, other := range others {
 		args = append(args, string(other))
 	}
 	out, _, err := r.ask(ctx, args...)
-	var bases []ID
-	for id := range strings.FieldsSeq(out) {
-		bases = append(bases, ID(id))
+	return idsIn(out), err
+}
+
+// Newest drops each commit that another of them contains, and the empty tree unless it is all there is.
+func (r *Repo) Newest(ctx context.Context, commits []ID) ([]ID, error) {
+	args := []string{"merge-base", "--independent"}
+	for _, commit := range commits {
+		if commit != r.EmptyTree() {
+			args = append(args, string(commit))
+		}
 	}
-	return bases, err
+	if len(args) == 2 {
+		return commits[:1], nil
+	}
+	out, err := r.output(ctx, args...)
+	return idsIn(out), err
+}
+
+func idsIn(out string) []ID {
+	var ids []ID
+	for id := range strings.FieldsSeq(out) {
+		ids = append(ids, ID(id))
+	}
+	return ids
 }
 
 // maxCommit is how much of a commit is read for its message.

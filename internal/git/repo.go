@@ -41,7 +41,8 @@ type Repo struct {
 	reader *proc.Session
 	trees  map[ID][]Entry
 
-	merger *Repo // where three-way merges run
+	merging sync.Mutex // one merge at a time
+	merger  *Repo      // where three-way merges run
 }
 
 // Open finds the repository around dir. For ".", git's own variables count, as a hook needs.

@@ -4,6 +4,13 @@ package msg
 
 import "strconv"
 
+const StatusAlteredID ID = "status.altered"
+
+// StatusAltered says: the review record {{.Path}} is incomplete or was altered
+func StatusAltered(command string, path string) Message {
+	return Message{ID: "status.altered", Args: []Arg{{"Command", command}, {"Path", path}}}
+}
+
 const StatusApprovedID ID = "status.approved"
 
 // StatusApproved says: approved, {{.Count}} criteria ({{.Folder}})
@@ -28,6 +35,13 @@ const StatusDraftID ID = "status.draft"
 // StatusDraft says: draft, {{.Count}} criteria ({{.Folder}})
 func StatusDraft(folder string, count int) Message {
 	return Message{ID: "status.draft", Args: []Arg{{"Folder", folder}}, Count: count}
+}
+
+const StatusNeverWholeID ID = "status.never-whole"
+
+// StatusNeverWhole says: the review record {{.Path}} is incomplete or was altered, and no commit has it as it was stored
+func StatusNeverWhole(command string, path string) Message {
+	return Message{ID: "status.never-whole", Args: []Arg{{"Command", command}, {"Path", path}}}
 }
 
 const StatusNextID ID = "status.next"
@@ -93,6 +107,11 @@ const StatusWaiversOpenID ID = "status.waivers-open"
 
 // StatusWaiversOpen says: {{.Count}} not yet reviewed; "parecer review --waived" settles them
 func StatusWaiversOpen(count int) Message { return Message{ID: "status.waivers-open", Count: count} }
+
+const StatusWhyAlteredID ID = "status.why-altered"
+
+// StatusWhyAltered says: A review record was altered. Put it back, and commit; to disagree with a finding, run "parecer triage".
+func StatusWhyAltered() Message { return Message{ID: "status.why-altered"} }
 
 const StatusWhyApproveSpecID ID = "status.why-approve-spec"
 

@@ -16,6 +16,20 @@ func VerifyFailedRound(dir string, count int) Message {
 	return Message{ID: "verify.failed-round", Args: []Arg{{"Dir", dir}}, Count: count}
 }
 
+const VerifyJudgeChangedID ID = "verify.judge-changed"
+
+// VerifyJudgeChanged says: {{.Dir}} gave {{.Role}} another text than its base has
+func VerifyJudgeChanged(dir string, role string) Message {
+	return Message{ID: "verify.judge-changed", Args: []Arg{{"Dir", dir}, {"Role", role}}}
+}
+
+const VerifyJudgeMissingID ID = "verify.judge-missing"
+
+// VerifyJudgeMissing says: {{.Dir}} did not hear {{.Role}}, a reviewer of its base
+func VerifyJudgeMissing(dir string, role string) Message {
+	return Message{ID: "verify.judge-missing", Args: []Arg{{"Dir", dir}, {"Role", role}}}
+}
+
 const VerifyLostID ID = "verify.lost"
 
 // VerifyLost says: the review record {{.Path}} was removed
@@ -50,6 +64,18 @@ const VerifyNothingID ID = "verify.nothing"
 func VerifyNothing(base string, head string) Message {
 	return Message{ID: "verify.nothing", Args: []Arg{{"Base", base}, {"Head", head}}}
 }
+
+const VerifyOtherStoryID ID = "verify.other-story"
+
+// VerifyOtherStory says: {{.Folder}} is another story in this range; run its audit on its own branch, {{.Branch}}, and bring that branch in again
+func VerifyOtherStory(branch string, folder string) Message {
+	return Message{ID: "verify.other-story", Args: []Arg{{"Branch", branch}, {"Folder", folder}}}
+}
+
+const VerifyOwnJudgeID ID = "verify.own-judge"
+
+// VerifyOwnJudge says: this change chose its own reviewers
+func VerifyOwnJudge() Message { return Message{ID: "verify.own-judge"} }
 
 const VerifyPassedID ID = "verify.passed"
 

@@ -7,6 +7,9 @@ type Step struct {
 	Changed     int      `toml:"changed"`     // how many paths
 	Fingerprint string   `toml:"fingerprint"` // holds while the files that it changes start out the same
 
+	// After is the folder of the round that covered the step's start, where that is an earlier one of the branch.
+	After string `toml:"after,omitempty"`
+
 	// The sums hold also where the base has changed those files elsewhere.
 	Lines      string `toml:"lines"`                 // of the lines added, less those removed
 	FromTop    string `toml:"from_top,omitempty"`    // of the edits, with alike places counted from the file's top

@@ -3,6 +3,7 @@ package story
 import (
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,15 +38,29 @@ func (s *standing) setUp(ctx context.Context) (*move, error) {
 	if s.Repo.Rebasing() != "" {
 		return &move{render.StepSetup, msg.StatusWhyRebasing(), "git rebase --continue"}, nil
 	}
-	if committed, err := branch.VersionIn(s.Repo.Tree(ctx, s.Head), config.Path); err != nil {
+	committed, err := branch.VersionIn(s.Repo.Tree(ctx, s.Head), config.Path)
+	if err != nil {
 		return nil, err
-	} else if !committed.Exists() {
+	}
+	if !committed.Exists() {
 		return s.commit(ctx, render.StepSetup, msg.StatusWhyNotCommitted()), nil
 	}
 	if s.State.Branch == "" {
 		return &move{render.StepSetup, msg.StatusWhyDetached(), "git switch " + s.Config.Gate.Trunk}, nil
 	}
 	return nil, nil
+}
+
+// mend covers an altered record, which every commit and push refuses.
+func (s *standing) mend(ctx context.Context) (*move, error) {
+	damage, err := s.Damage(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(damage.Altered) > 0 {
+		return &move{render.StepSetup, msg.StatusWhyAltered(), damage.Altered[0].PutBack()}, nil
+	}
+	return nil, s.CheckRecords(s.Changes)
 }
 
 // commit is the next of the two commands that commit everything.
@@ -63,11 +78,16 @@ func (s *standing) start(ctx context.Context) (*move, error) {
 	if s.IsProtected(branchName) {
 		return s.leaveProtected(ctx)
 	}
-	if merged, err := s.merged(ctx); merged || err != nil {
-		return &move{render.StepMerged, msg.StatusWhyMerged(), "git switch " + s.Config.Gate.Trunk}, err
+	merged, err := s.merged(ctx)
+	if err != nil {
+		return nil, err
 	}
+	// A branch that must have a spec is told so before any code is written.
+	unstarted := s.NeedsSpec(branchName) && s.Content.Empty() && len(s.Bases) == 1
 	switch {
-	case s.Spec == nil && s.NeedsSpec(branchName) && (s.Content.HasCode || s.Content.Empty()):
+	case merged:
+		return &move{render.StepMerged, msg.StatusWhyMerged(), "git switch " + s.Config.Gate.Trunk}, nil
+	case s.Spec == nil && (s.assessed.Decision == gate.NoSpec || unstarted):
 		return &move{render.StepNewSpec, msg.StatusWhyNewSpec(), branch.NewSpecCommand(branchName)}, nil
 	case s.Spec != nil && !s.Spec.Approved:
 		return &move{render.StepApproveSpec, msg.StatusWhyApproveSpec(), "parecer spec approve"}, nil
@@ -81,14 +101,15 @@ func (s *standing) leaveProtected(ctx context.Context) (*move, error) {
 	if err != nil {
 		return nil, err
 	}
-	if fits, err := s.FitsShared(ctx, own); err != nil {
+	fits, err := s.FitsShared(ctx, own)
+	if err != nil {
 		return nil, err
-	} else if fits {
+	}
+	if fits {
 		return s.commit(ctx, render.StepSetup, msg.StatusWhyCommit()), nil
 	}
-	if ahead, err := s.FitsShared(ctx, s.Changes); err != nil {
-		return nil, err
-	} else if ahead && !s.Local {
+	ahead := s.Head != s.Base && len(own) == 0
+	if ahead && s.assessed.Decision == gate.Allowed && !s.Local {
 		return &move{render.StepSetup, msg.StatusWhyPush(), "parecer push"}, nil
 	}
 	switch content := s.Paths.Content(own); {
@@ -144,6 +165,15 @@ func (s *standing) nextTask() *spec.Task {
 	return s.Plan.Next()
 }
 
+// passedTask is the number of the task whose round the content ends with; "" where it is no task's.
+func (s *standing) passedTask() string {
+	rounds := s.assessed.Rounds
+	if len(rounds) == 0 || path.Dir(path.Dir(rounds[len(rounds)-1].Dir)) != s.Folder {
+		return ""
+	}
+	return rounds[len(rounds)-1].Subject.TaskNumber()
+}
+
 // reviewCommand names the task that the new work is for: the one whose round failed, else the next.
 func (s *standing) reviewCommand() string {
 	if s.failed != nil && s.failed.Subject.Kind() == record.Task {
@@ -164,7 +194,7 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 	case s.Spec != nil && s.Content.Empty() && (s.Plan == nil || len(s.Plan.Tasks) == 0):
 		issue, _ := spec.Issue(s.Folder)
 		return &move{render.StepPlan, msg.StatusWhyPlan(), "/" + s.setup.Prefix + "-issue " + strconv.Itoa(issue)}, nil
-	case task != nil && s.covering != nil && s.covering.Subject.TaskNumber() == task.Number:
+	case task != nil && s.passedTask() == task.Number:
 		return s.commit(ctx, render.StepCommit, msg.StatusWhyTick()), nil
 	}
 	own, err := s.OwnChanges(ctx)
@@ -183,20 +213,22 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 
 // deliver covers finished work.
 func (s *standing) deliver(ctx context.Context) (*move, error) {
-	if s.Spec != nil && s.Content.HasCode {
-		if audit, err := s.Audited(ctx); audit == nil || err != nil {
-			return &move{render.StepFinal, msg.StatusWhyFinal(), "parecer review --final"}, err
-		}
+	// Another story's audit is run on its own branch, and does not hold up this one's push.
+	if s.assessed.AuditDue && !s.assessed.Audited {
+		return &move{render.StepFinal, msg.StatusWhyFinal(), "parecer review --final"}, nil
 	}
 	head, err := s.Repo.TreeOf(ctx, s.Head)
+	if err != nil {
+		return nil, err
+	}
 	pushed := head == s.Tree.ID && slices.ContainsFunc(s.Refs, func(ref git.Ref) bool {
 		return ref.ID == s.Head && strings.HasPrefix(ref.Name, "refs/remotes/") && strings.HasSuffix(ref.Name, "/"+s.State.Branch)
 	})
 	switch {
 	case len(s.Changes) == 0:
-		return &move{render.StepWork, msg.StatusWhyWork(), "parecer review"}, err
+		return &move{render.StepWork, msg.StatusWhyWork(), "parecer review"}, nil
 	case pushed && !s.IsShared(s.State.Branch):
-		return &move{render.StepPR, msg.StatusWhyPr(), "parecer pr"}, err
+		return &move{render.StepPR, msg.StatusWhyPr(), "parecer pr"}, nil
 	}
-	return &move{render.StepPush, msg.StatusWhyPush(), "parecer push"}, err
+	return &move{render.StepPush, msg.StatusWhyPush(), "parecer push"}, nil
 }

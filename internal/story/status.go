@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"parecer/internal/branch"
+	"parecer/internal/gate"
 	"parecer/internal/record"
 	"parecer/internal/render"
 	"parecer/internal/verdict"
@@ -21,6 +22,11 @@ func Status(ctx context.Context, p *branch.Project, setup Setup) (render.Status,
 	if err != nil {
 		return render.Status{}, err
 	}
+	status, err := statusOf(ctx, state, setup)
+	return status, state.Mend(ctx, err)
+}
+
+func statusOf(ctx context.Context, state *branch.State, setup Setup) (render.Status, error) {
 	s := standing{State: state, setup: setup, Status: render.Status{Branch: state.Branch, Reviewed: state.Content.Empty()}}
 	if state.Branch != "" {
 		if err := s.read(ctx); err != nil {
@@ -33,8 +39,8 @@ func Status(ctx context.Context, p *branch.Project, setup Setup) (render.Status,
 			return render.Status{}, err
 		}
 	}
-	s.Refusal = lastRefusal(p.Repo, p.Refs)
-	for _, rule := range []func(context.Context) (*move, error){s.setUp, s.resend, s.start, s.repair, s.build, s.deliver} {
+	s.Refusal = lastRefusal(state.Repo, state.Refs)
+	for _, rule := range []func(context.Context) (*move, error){s.setUp, s.mend, s.resend, s.start, s.repair, s.build, s.deliver} {
 		next, err := rule(ctx)
 		if err != nil {
 			return render.Status{}, err
@@ -54,7 +60,7 @@ type standing struct {
 	setup Setup
 
 	story    branch.Story
-	covering *record.Round
+	assessed branch.Assessment
 	failed   *record.Round // the latest round, where it did not pass
 	capped   bool
 	unsent   bool // the remote has the reviewed work, and not its records
@@ -66,10 +72,10 @@ func (s *standing) read(ctx context.Context) (err error) {
 		return err
 	}
 	s.Folder, s.Spec, s.Plan = s.story.Folder, s.story.Spec, s.story.Plan
-	if s.covering, err = state.Reviewed(ctx); err != nil {
+	if s.assessed, err = state.Assess(ctx, gate.Verify); err != nil {
 		return err
 	}
-	s.Status.Reviewed = s.Status.Reviewed || s.covering != nil
+	s.Status.Reviewed = s.assessed.Reviewed
 	fresh, err := state.Fresh(ctx, "")
 	if err != nil {
 		return err
@@ -88,6 +94,9 @@ func (s *standing) read(ctx context.Context) (err error) {
 		}
 	}
 	count, err := state.Standing(ctx, kind)
-	s.Used, s.Cap, s.capped = count.Used, count.Cap, err == nil && count.NeedsPerson()
-	return err
+	if err != nil {
+		return err
+	}
+	s.Used, s.Cap, s.capped = count.Used, count.Cap, count.NeedsPerson()
+	return nil
 }

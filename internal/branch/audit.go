@@ -1,0 +1,201 @@
+package branch
+
+import (
+	"context"
+	"slices"
+
+	"parecer/internal/git"
+	"parecer/internal/record"
+	"parecer/internal/store"
+)
+
+// guest is another branch's work in this branch's range: a parent in a stack, or a branch that was merged in.
+type guest struct {
+	Story
+	rounds []record.Round // those that the base lacks, oldest first
+}
+
+// guests lists the other folders that have rounds in the range.
+func (state *State) guests(ctx context.Context) ([]guest, error) {
+	own, err := state.ownStory()
+	if err != nil {
+		return nil, err
+	}
+	names, err := state.freshNames(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	var folders []string
+	byFolder := map[string][]store.Name{}
+	for _, name := range names {
+		if name.Folder == own.Folder {
+			continue
+		}
+		if byFolder[name.Folder] == nil {
+			folders = append(folders, name.Folder)
+		}
+		byFolder[name.Folder] = append(byFolder[name.Folder], name)
+	}
+	guests := make([]guest, len(folders))
+	for i, folder := range folders {
+		if guests[i].Story, err = readSpec(state.Tree, folder); err != nil {
+			return nil, err
+		}
+		if guests[i].rounds, err = state.Read(byFolder[folder]); err != nil {
+			return nil, err
+		}
+	}
+	return guests, nil
+}
+
+// ownStory is Story, or none for a tag or a detached HEAD.
+func (state *State) ownStory() (Story, error) {
+	if state.Branch == "" {
+		return Story{}, nil
+	}
+	return state.Story()
+}
+
+// buildGuests gives the base with the reviewed work of the guests that wanted accepts.
+func (state *State) buildGuests(ctx context.Context, wanted func(guest) bool) (built, error) {
+	guests, err := state.guests(ctx)
+	if err != nil {
+		return built{}, err
+	}
+	var rounds []record.Round
+	for _, g := range guests {
+		if wanted(g) {
+			rounds = append(rounds, g.rounds...)
+		}
+	}
+	return state.buildFrom(ctx, rounds)
+}
+
+// ownFrom is the tree that the branch's own work starts from.
+func (state *State) ownFrom(ctx context.Context) (git.ID, error) {
+	others, err := state.buildGuests(ctx, func(guest) bool { return true })
+	return others.tree, err
+}
+
+// AuditFrom is the tree that a final audit starts from. Other stories are left
+// out, since each has its own audit. Work with no spec stays in, or nobody would audit it.
+func (state *State) AuditFrom(ctx context.Context) (git.ID, error) {
+	stories, err := state.buildGuests(ctx, func(g guest) bool { return g.Spec != nil })
+	return stories.tree, err
+}
+
+// audits reports whether a round stands for a story's final audit, whatever content it was about.
+func (state *State) audits(story Story, r record.Round) bool {
+	return (r.Subject.Kind() == record.Final || r.Waiver != nil) && r.Spec == story.Digest() && state.Policy().Passes(r)
+}
+
+// Audited gives the passing final round, or the waiver, on this spec and this story's own work.
+func (state *State) Audited(ctx context.Context) (*record.Round, error) {
+	story, err := state.Story()
+	if err != nil {
+		return nil, err
+	}
+	audits := func(r record.Round) bool { return state.audits(story, r) }
+	whole, err := state.Find(ctx, audits)
+	if err != nil {
+		return nil, err
+	}
+	if whole != nil {
+		return whole, nil
+	}
+	rounds, err := state.Fresh(ctx, story.Folder)
+	if err != nil {
+		return nil, err
+	}
+	rounds = slices.DeleteFunc(rounds, func(r record.Round) bool { return !audits(r) })
+	if len(rounds) == 0 {
+		return nil, nil
+	}
+	// What lies under the story, or was merged in beside it, may have changed since.
+	for _, startOf := range []func(context.Context) (git.ID, error){state.AuditFrom, state.ownFrom} {
+		from, err := startOf(ctx)
+		if err != nil {
+			return nil, err
+		}
+		round, err := state.findStep(ctx, from, rounds)
+		if err != nil {
+			return nil, err
+		}
+		if round != nil {
+			return round, nil
+		}
+	}
+	return nil, nil
+}
+
+// findStep gives the newest of the rounds that has the change from a tree to the viewed content as a step.
+func (state *State) findStep(ctx context.Context, from git.ID, rounds []record.Round) (*record.Round, error) {
+	content, err := state.Between(ctx, from, state.Tree.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, round := range slices.Backward(rounds) {
+		for _, step := range stepsOf(&round) {
+			// A waiver's step that follows an earlier round is only a part of the story.
+			if step.After != "" {
+				continue
+			}
+			if step.Fingerprint == content.Fingerprint {
+				return &round, nil
+			}
+			moved, err := state.matcher.isMoved(ctx, measured{state.Tree.ID, from, content}, &round, step)
+			if err != nil {
+				return nil, err
+			}
+			if moved {
+				return &round, nil
+			}
+		}
+	}
+	return nil, nil
+}
+
+// auditOf gives the audit of a guest's work as the range has it: as the last of its rounds among those
+// used left it, or else the last that passed. All the content is reviewed by then, so it has no later work.
+func (state *State) auditOf(g guest, used []record.Round) *record.Round {
+	var newest, last *record.Round
+	for _, round := range g.rounds {
+		if !state.covers(round) {
+			continue
+		}
+		newest = &round
+		if slices.ContainsFunc(used, func(r record.Round) bool { return r.Dir == round.Dir }) {
+			last = &round
+		}
+	}
+	if last == nil {
+		last = newest
+	}
+	for _, audit := range slices.Backward(g.rounds) {
+		followsAll := last == newest && audit.Sequence >= last.Sequence
+		if state.audits(g.Story, audit) && (followsAll || sameWork(&audit, last)) {
+			return &audit
+		}
+	}
+	return nil
+}
+
+func sameWork(a, b *record.Round) bool {
+	one, other := ownOf(a), ownOf(b)
+	return one.Fingerprint == other.Fingerprint || one.FromTop != "" && (one.FromTop == other.FromTop || one.FromBottom == other.FromBottom)
+}
+
+// hasCode reports whether a guest's passing rounds were about more than set-up files.
+func (state *State) hasCode(g guest) bool {
+	return slices.ContainsFunc(g.rounds, func(r record.Round) bool {
+		files := slices.Clone(r.Files)
+		for _, unread := range r.Unread {
+			if unread.Why != record.CutContext {
+				files = append(files, unread.File)
+			}
+		}
+		// A waiver lists no files.
+		code := r.Waiver != nil || slices.ContainsFunc(files, func(file string) bool { return !state.Paths.IsSetup(file) })
+		return code && state.covers(r)
+	})
+}
