@@ -10,6 +10,7 @@ import (
 
 	"parecer/internal/backend"
 	"parecer/internal/config"
+	"parecer/internal/importer"
 	"parecer/internal/msg"
 	"parecer/internal/tool"
 	"parecer/scaffold"
@@ -23,35 +24,79 @@ func toolsCommand(a *app) *cobra.Command {
 		&cobra.Command{Use: "list", RunE: func(c *cobra.Command, _ []string) error { return a.listTools(c) }},
 		changeToolsCommand(a, "add", scaffold.AddTool),
 		changeToolsCommand(a, "remove", scaffold.RemoveTool),
-		changeToolsCommand(a, "switch", scaffold.SwitchTool),
+		switchToolCommand(a),
 	)
 	return c
 }
 
-func changeToolsCommand(a *app, verb string, change func(root, id string) (*scaffold.Job, config.Config, error)) *cobra.Command {
-	complete := func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return scaffold.ToolIDs(), cobra.ShellCompDirectiveNoFileComp
-	}
-	return &cobra.Command{Use: verb + " TOOL", Args: cobra.ExactArgs(1), ValidArgsFunction: complete, RunE: func(c *cobra.Command, args []string) error {
+func completeTool(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return scaffold.ToolIDs(), cobra.ShellCompDirectiveNoFileComp
+}
+
+// toolChange is scaffold's plan for one tool more, less or alone.
+type toolChange func(root, id string) (*scaffold.Job, config.Config, error)
+
+func changeToolsCommand(a *app, verb string, change toolChange) *cobra.Command {
+	return toolCommand(a, verb+" TOOL", func(root, id string) (config.Config, error) { return a.changeTools(root, id, change) })
+}
+
+func switchToolCommand(a *app) *cobra.Command {
+	var bring bool
+	c := toolCommand(a, "switch TOOL [--import]", func(root, id string) (config.Config, error) {
+		choices := importer.Choices{SwitchTo: id}
+		if bring {
+			shared, _, err := a.bringIn(root, choices, false)
+			return shared, err
+		}
+		// The search comes first: afterwards the manifest no longer tells our files from the user's.
+		_, _, items, searchErr := scaffold.Import(root, choices)
+		shared, err := a.changeTools(root, id, scaffold.SwitchTool)
+		if err != nil {
+			return shared, err
+		}
+		if searchErr != nil {
+			a.ui.Warn(msg.ImportNotSearched(a.ui.Describe(searchErr)))
+		}
+		t, _ := tool.Get(id)
+		a.sayLeftBehind(items, t)
+		return shared, nil
+	})
+	c.Flags().BoolVar(&bring, "import", false, "")
+	return c
+}
+
+// toolCommand is a command that takes one tool, and changes the project's list of them.
+func toolCommand(a *app, use string, run func(root, id string) (config.Config, error)) *cobra.Command {
+	return &cobra.Command{Use: use, Args: cobra.ExactArgs(1), ValidArgsFunction: completeTool, RunE: func(c *cobra.Command, args []string) error {
 		repo, was, err := a.configured(c.Context())
 		if err != nil {
 			return err
 		}
-		// A name that we do not know may be removed, since that mends the list.
 		id := strings.ToLower(args[0])
-		if _, err := scaffold.FindTool(id); err != nil && !slices.Contains(was.Tools, id) {
-			return err
+		// A name that we do not know may be removed, since that mends the list.
+		if !slices.Contains(was.Tools, id) {
+			if _, err := scaffold.FindTool(id); err != nil {
+				return err
+			}
 		}
-		job, shared, err := change(repo.Root, id)
+		shared, err := run(repo.Root, id)
 		if err != nil {
 			return err
 		}
-		if err := a.carryOut(job, false); err != nil {
-			return err
-		}
-		a.warnAll(job.Warnings())
 		return a.concludeTools(repo.Root, shared, id)
 	}}
+}
+
+func (a *app) changeTools(root, id string, change toolChange) (config.Config, error) {
+	job, shared, err := change(root, id)
+	if err != nil {
+		return shared, err
+	}
+	if err := a.carryOut(job, false); err != nil {
+		return shared, err
+	}
+	a.warnAll(job.Warnings())
+	return shared, nil
 }
 
 func (a *app) concludeTools(root string, shared config.Config, id string) error {

@@ -199,6 +199,9 @@ func (j *Job) Apply() error {
 
 func (j *Job) write(root *disk.Root, step reconcile.Step) error {
 	name := j.tree.locate(step.Path).target
+	if step.Action != reconcile.Remove && j.tree.scripts[step.Path] {
+		return root.Write(name, step.New, 0o777)
+	}
 	if step.Action != reconcile.Remove {
 		return root.Write(name, step.New, 0o666)
 	}

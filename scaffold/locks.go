@@ -27,6 +27,22 @@ func (j *Job) OpenLocks() []msg.Message {
 		}
 		messages = append(messages, m)
 	}
+	return append(messages, j.openToServers()...)
+}
+
+// openToServers names each read-only role whose own header would let it use the project's MCP servers.
+func (j *Job) openToServers() []msg.Message {
+	var messages []msg.Message
+	for _, t := range tool.Among(j.tools) {
+		if t.Lock.NoServers == "" || len(j.source.servers) == 0 {
+			continue
+		}
+		for _, role := range j.source.Roles {
+			if role.ReadOnly && !strings.Contains(j.tree.ownText(role.Path), "\n"+t.Lock.NoServers) {
+				messages = append(messages, msg.ServersOpenRole(t.Lock.NoServers, role.Path, role.Name, t.Name))
+			}
+		}
+	}
 	return messages
 }
 

@@ -138,13 +138,17 @@ func want[T any](r renderer, s shell, note string, data T) (reconcile.Want, erro
 	t := r.phrases.Lookup(s.path)
 	if t == nil {
 		var err error
-		if t, err = r.phrases.New(s.path).Parse(s.text); err != nil {
+		t, err = r.phrases.New(s.path).Parse(s.text)
+		if err != nil {
 			return reconcile.Want{}, err
 		}
 	}
 	content, err := run(t, data)
-	if err != nil || s.kind != manifest.Block {
-		return reconcile.Want{Kind: s.kind, Content: content}, err
+	if err != nil {
+		return reconcile.Want{}, err
+	}
+	if s.kind != manifest.Block {
+		return reconcile.Want{Kind: s.kind, Content: content}, nil
 	}
 	words, err := run(r.phrases.Lookup(note), data)
 	return reconcile.Want{Kind: s.kind, Content: reconcile.Wrap(s.path, string(words), content)}, err
@@ -159,18 +163,24 @@ type rendering struct {
 func (r renderer) shells(src *source) (rendering, error) {
 	out := rendering{wanted: map[string]reconcile.Want{}, from: map[string]document{}}
 	for _, s := range src.shells {
-		var err error
 		placeholder, docs := src.each(s.path)
 		if placeholder == "" {
-			out.wanted[s.path], err = want(r, s, "generated", src)
+			w, err := want(r, s, "generated", src)
+			if err != nil {
+				return out, err
+			}
+			out.wanted[s.path] = w
 		}
-		for i := 0; i < len(docs) && err == nil; i++ {
-			name := strings.ReplaceAll(s.path, placeholder, docs[i].Name)
-			out.from[name] = docs[i]
-			out.wanted[name], err = want(r, s, "generated", docs[i])
-		}
-		if err != nil {
-			return out, err
+		for _, doc := range docs {
+			w, err := want(r, s, "generated", doc)
+			if err != nil {
+				return out, err
+			}
+			// A template that gives nothing for a document wants no file for it.
+			if len(w.Content) > 0 {
+				name := strings.ReplaceAll(s.path, placeholder, doc.Name)
+				out.from[name], out.wanted[name] = doc, w
+			}
 		}
 	}
 	return out, nil

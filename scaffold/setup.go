@@ -11,6 +11,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/manifest"
 	"parecer/internal/reconcile"
+	"parecer/internal/tool"
 	"parecer/templates"
 )
 
@@ -64,8 +65,14 @@ func shellPatterns() ([]string, error) {
 			patterns = append(patterns, anyName.Replace(s.path))
 		}
 	}
+	for _, t := range tool.All() {
+		patterns = append(patterns, slices.DeleteFunc(slices.Clone(t.Copies), func(p string) bool { return strings.HasPrefix(p, ".agents/") })...)
+		if t.Skills != "" {
+			patterns = append(patterns, t.Skills+"/")
+		}
+	}
 	slices.Sort(patterns)
-	return patterns, err
+	return slices.Compact(patterns), err
 }
 
 func (j *Job) storedSetup() manifest.Entries {

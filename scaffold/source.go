@@ -9,6 +9,7 @@ import (
 	"parecer/internal/agents"
 	"parecer/internal/config"
 	"parecer/internal/disk"
+	"parecer/internal/mcp"
 	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 )
@@ -17,8 +18,9 @@ import (
 type source struct {
 	Rules, Workflows, Roles []document
 
-	tree   *tree
-	shells []shell // of the tools that are on
+	tree    *tree
+	servers []mcp.Server
+	shells  []shell // of the tools that are on
 }
 
 // document is a rule, a workflow or a role. A shell written for each of them

@@ -7,7 +7,6 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/edition"
 	"parecer/internal/manifest"
-	"parecer/internal/tool"
 )
 
 // Sync plans the shells of the project at root, and renews the ignore blocks and
@@ -73,7 +72,14 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 	if err != nil {
 		return err
 	}
-	j.during.Shells, j.after.Shells = j.own(j.shells.wanted, credible(j.stored.Shells, tool.IsShell), force)
+	if err := j.planSkills(); err != nil {
+		return err
+	}
+	frozen, err := j.planServers(r, force)
+	if err != nil {
+		return err
+	}
+	j.ownShells(frozen, force)
 	j.during.Edition, j.after.Edition = edition.Current, edition.Current
 	return nil
 }

@@ -9,32 +9,39 @@ import (
 
 // AddTool plans one more tool, with its back end, and gives the new settings.
 func AddTool(root, id string) (*Job, config.Config, error) {
-	return changeTools(root, func(cfg *config.Config) {
+	return changeTools(root, func(_ *Job, cfg *config.Config) error {
 		if !slices.Contains(cfg.Tools, id) {
 			cfg.Tools = append(slices.Clone(cfg.Tools), id)
 		}
 		addBackend(cfg, id)
+		return nil
 	})
 }
 
 // SwitchTool leaves one tool. The other back ends stay, since a reviewer of
 // another family is worth more than the author's own.
 func SwitchTool(root, id string) (*Job, config.Config, error) {
-	return changeTools(root, func(cfg *config.Config) {
-		cfg.Tools = []string{id}
-		addBackend(cfg, id)
+	return changeTools(root, func(_ *Job, cfg *config.Config) error {
+		switchTo(cfg, id)
+		return nil
 	})
+}
+
+func switchTo(cfg *config.Config, id string) {
+	cfg.Tools = []string{id}
+	addBackend(cfg, id)
 }
 
 // RemoveTool takes a tool's shell away, and leaves its back end.
 func RemoveTool(root, id string) (*Job, config.Config, error) {
-	return changeTools(root, func(cfg *config.Config) {
+	return changeTools(root, func(_ *Job, cfg *config.Config) error {
 		cfg.Tools = slices.DeleteFunc(slices.Clone(cfg.Tools), func(other string) bool { return other == id })
+		return nil
 	})
 }
 
 // changeTools works on config.toml alone, so that no local override leaks into it.
-func changeTools(root string, change func(*config.Config)) (*Job, config.Config, error) {
+func changeTools(root string, change func(*Job, *config.Config) error) (*Job, config.Config, error) {
 	j, err := newJob(root, false)
 	if err != nil {
 		return nil, config.Config{}, err
@@ -48,7 +55,9 @@ func changeTools(root string, change func(*config.Config)) (*Job, config.Config,
 		return nil, was, err
 	}
 	cfg := was
-	change(&cfg)
+	if err := change(j, &cfg); err != nil {
+		return nil, cfg, err
+	}
 	if err := j.saveConfig(content, was, cfg); err != nil {
 		return nil, cfg, err
 	}

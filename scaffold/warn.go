@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"parecer/internal/agents"
+	"parecer/internal/mcp"
 	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 	"parecer/internal/tool"
@@ -38,6 +39,8 @@ func (j *Job) whyKept(step reconcile.Step) (msg.Message, bool) {
 		return msg.SyncEncoding(step.Path), true
 	case step.Action == reconcile.Unreadable && errors.Is(step.Cause, reconcile.ErrMarkers):
 		return msg.SyncMarkers(step.Path), true
+	case step.Action == reconcile.Unreadable && from == mcp.Path:
+		return msg.ServersLeftAlone(step.Cause.Error(), step.Path), true
 	case step.Action == reconcile.Unreadable:
 		return msg.SyncBadJson(step.Cause.Error(), step.Path), true
 	case step.Action != reconcile.Edited && step.Action != reconcile.Foreign:

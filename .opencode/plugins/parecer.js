@@ -4,13 +4,24 @@ import { spawnSync } from "node:child_process"
 const readOnlyRoles = ["tutor"]
 const harmless = ["read", "grep", "glob", "list"]
 
+// Where parecer may be: on PATH, in the project's npm packages, or behind a launcher that only git's sh can start.
+const native = `node_modules/parecer-${process.platform}-${process.arch}/bin/parecer${process.platform === "win32" ? ".exe" : ""}`
+const starts = [
+  ["parecer"],
+  [`${import.meta.dirname}/../../${native}`],
+  ["git", "-c", "alias.parecer-guard=!PATH=$PATH:node_modules/.bin parecer", "parecer-guard"],
+]
+
 const guard = (agent, tool, args, cwd) => {
   if (harmless.includes(tool)) return
   const input = JSON.stringify({ agent, tool: tool === "shell" ? "bash" : tool, args })
-  const run = spawnSync("parecer", ["guard", "--tool", "opencode"], { input, cwd, encoding: "utf8", timeout: 10000 })
-  if (run.status === 0) return
-  if (run.error?.code === "ENOENT" && !readOnlyRoles.includes(agent)) return
-  throw new Error("parecer guard: " + (run.stderr || run.error))
+  for (const [program, ...first] of starts) {
+    const run = spawnSync(program, [...first, "guard", "--tool", "opencode"], { input, cwd, encoding: "utf8", timeout: 10000 })
+    if (run.status === 0) return
+    const missing = run.error?.code === "ENOENT" || run.status === 127
+    if (!missing) throw new Error("parecer guard: " + (run.stderr || run.error))
+  }
+  if (readOnlyRoles.includes(agent)) throw new Error("This role is read-only, and parecer is not installed.")
 }
 
 export default {

@@ -17,11 +17,12 @@ type Document struct {
 
 // Header is the part of the frontmatter that we read. Other keys belong to the AI tools.
 type Header struct {
-	Name        string   `yaml:"name"`
-	Description string   `yaml:"description"`
-	Trigger     string   `yaml:"trigger"`
-	Globs       NameList `yaml:"globs"`
-	Tools       NameList `yaml:"tools"` // nil when the key is absent
+	Name        string    `yaml:"name"`
+	Description string    `yaml:"description"`
+	Trigger     string    `yaml:"trigger"`
+	Globs       NameList  `yaml:"globs"`
+	Tools       NameList  `yaml:"tools"`    // nil when the key is absent
+	PerTool     yaml.Node `yaml:"per_tool"` // by tool's id, the keys that only its shell gets
 }
 
 // NameList is a YAML list, or one string with commas.

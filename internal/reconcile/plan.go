@@ -15,6 +15,7 @@ import (
 type Want struct {
 	Kind    manifest.Kind
 	Content []byte
+	Keyed   string // in JSON, the key of an object whose members are ours whole, in place of list items
 }
 
 // Action is what happens to one file.
@@ -86,6 +87,9 @@ func (s subject) decide() Step {
 	case manifest.Block:
 		return s.block()
 	case manifest.JSON:
+		if key := s.keyedAt(); key != "" {
+			return s.keyed(key)
+		}
 		return s.json()
 	default:
 		return s.file()

@@ -26,8 +26,9 @@ type Lock struct {
 	Tested   string // the versions it was run against; empty when it is the vendor's word
 
 	// Where the tool reads .agents/ itself, the tools list in a role's own header is the lock.
-	Reading []string // the list that locks
-	Writing []string // the names that write, run commands or start another agent
+	Reading   []string // the list that locks
+	Writing   []string // the names that write, run commands or start another agent
+	NoServers string   `toml:"no_servers"` // the line without which MCP tools get past that list
 
 	TextKey         string `toml:"text_key"` // the key at which a role's text starts, in a shell with no fenced header
 	Approved        string // the shell that the user must approve again whenever it changes

@@ -31,6 +31,8 @@ type Tool struct {
 	EditorMarkers []string `toml:"editor_markers"` // and those that it also sets in a person's terminal
 	Offline       string   // the variable that it sets when those commands have no network
 	Shells        []string // patterns of the paths where its shell lives
+	Skills        string   // the folder that needs a copy of .agents/skills/; empty where it reads that itself
+	Copies        []string // patterns of the other paths where sync passes on the user's own things
 	ReadsAgents   bool     `toml:"reads_agents"` // it loads the rules and roles of .agents/ itself
 	Rules         RuleLimit
 	Lock          Lock
@@ -172,12 +174,7 @@ func IsShell(file string) bool {
 }
 
 // HasShell reports whether this tool's shell may live at this slash path from the root.
-func (t Tool) HasShell(file string) bool {
-	return slices.ContainsFunc(t.Shells, func(pattern string) bool {
-		ok, _ := path.Match(pattern, file)
-		return ok
-	})
-}
+func (t Tool) HasShell(file string) bool { return matchesAny(t.Shells, file) }
 
 func find(match func(Tool) bool) (Tool, bool) {
 	tools := builtIn()

@@ -1,0 +1,149 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"parecer/internal/agents"
+	"parecer/internal/manifest"
+	"parecer/internal/msg"
+	"parecer/internal/tool"
+)
+
+func (s *search) skills(t tool.Tool) error {
+	for _, folder := range s.own[t.ID].Skills {
+		files, err := s.Project.Files(folder)
+		if err != nil {
+			return err
+		}
+		for _, main := range files {
+			item, ok := s.begin(t, Skill, main)
+			isSkill := path.Base(main) == agents.SkillFile && path.Dir(path.Dir(main)) == folder
+			switch {
+			case ok && isSkill:
+				inside := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasPrefix(file, path.Dir(main)+"/") })
+				if err := s.skill(item, inside); err != nil {
+					return err
+				}
+			case ok && path.Dir(main) == folder:
+				// A link that leads out of the project may be a whole skill.
+				if _, _, err := s.Project.Read(main); err != nil {
+					s.leaveUnread(item, err)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// skill brings a skill's whole folder, or none of it.
+func (s *search) skill(item Item, files []string) error {
+	main := item.Path
+	item.Path = path.Dir(main)
+	item.Name = path.Base(item.Path)
+	item.Target = agents.SkillsDir + "/" + item.Name
+	if s.Project.Target(item.Target) == s.Project.Target(item.Path) {
+		return nil // .agents/ links to it
+	}
+	copies, secrets, err := s.skillCopies(item, files)
+	if err != nil {
+		s.leaveUnread(item, err)
+		return nil
+	}
+	taken, err := s.documents(Skill)
+	if err != nil {
+		return err
+	}
+	holder := taken[strings.ToLower(item.Name)]
+	missing, differs := s.compare(copies)
+	switch {
+	case differs || holder != "" && holder != item.Target+"/"+agents.SkillFile:
+		s.leave(item, msg.ImportNameTaken(item.Path, cmp.Or(holder, item.Target)))
+		return nil
+	case len(missing) == 0:
+		item.Fate = Present
+	default:
+		item.Fate, item.Notes = Brought, secrets
+	}
+	for _, file := range missing {
+		s.place(file)
+	}
+	s.Items = append(s.Items, item)
+	// With a secret in it, the original stays whole.
+	if len(secrets) == 0 && !slices.ContainsFunc(files, func(file string) bool { return !s.moves(item, file) }) {
+		s.removeSkill(item, copies)
+	}
+	return nil
+}
+
+func (s *search) skillCopies(item Item, files []string) (copies []File, secrets []msg.Message, err error) {
+	for _, file := range files {
+		content, _, err := s.Project.Read(file)
+		if err != nil {
+			return nil, nil, err
+		}
+		name := file[len(item.Path):]
+		if name == "/"+agents.SkillFile {
+			content, err = s.portableSkill(item, file, content)
+			if err != nil {
+				return nil, nil, err
+			}
+		}
+		if isSecretFile(file, content) {
+			secrets = append(secrets, msg.ImportSecretFile(file))
+			continue
+		}
+		content, variables := withoutSecrets(item.Name, content)
+		if len(variables) > 0 {
+			secrets = append(secrets, msg.ImportSecret(file, strings.Join(variables, ", ")))
+		}
+		// An empty file must not read as a removal.
+		copies = append(copies, File{item.Target + name, append([]byte{}, content...), s.Project.IsExecutable(file)})
+	}
+	return copies, secrets, nil
+}
+
+// portableSkill gives SKILL.md what the strictest tools need: a name, a description, and nothing before its header.
+func (s *search) portableSkill(item Item, file string, content []byte) ([]byte, error) {
+	doc, err := s.readDocument(file, "")
+	if err != nil {
+		return nil, err
+	}
+	name, description := doc.header.text("name"), doc.header.text("description")
+	if name != "" && description != "" && bytes.HasPrefix(content, []byte("---")) {
+		return content, nil
+	}
+	firstLine, _, _ := strings.Cut(doc.body, "\n")
+	head := fields{}.withText("name", cmp.Or(name, item.Name)).withText("description", cmp.Or(description, strings.TrimLeft(firstLine, "# "), item.Name))
+	doc.header = append(head, doc.header.without("name", "description")...)
+	return doc.bytes()
+}
+
+// compare gives the copies that .agents/ lacks, and whether it has another text for any.
+func (s *search) compare(copies []File) (missing []File, differs bool) {
+	for _, file := range copies {
+		content, exists, err := s.read(file.Path)
+		switch {
+		case err != nil, exists && manifest.Sum(content) != manifest.Sum(file.Content):
+			return nil, true
+		case !exists:
+			missing = append(missing, file)
+		}
+	}
+	return missing, false
+}
+
+// removeSkill leaves each file that sync would write again just as it is.
+func (s *search) removeSkill(item Item, copies []File) {
+	synced := slices.ContainsFunc(s.Will, func(t tool.Tool) bool { return t.Skills == path.Dir(item.Path) })
+	for _, file := range copies {
+		original := item.Path + file.Path[len(item.Target):]
+		content, _, _ := s.Project.Read(original) // it was read a moment ago
+		if !synced || !bytes.Equal(content, file.Content) {
+			s.Originals = append(s.Originals, File{Path: original})
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package scaffold
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"parecer/internal/config"
+	"parecer/internal/importer"
+	"parecer/internal/msg"
+	"parecer/internal/tool"
+)
+
+// Import plans to bring the user's own rules, commands, roles, skills and MCP
+// servers into .agents/, and from there to the project's tools. It gives the new settings, and what it found.
+func Import(root string, c importer.Choices) (*Job, config.Config, []importer.Item, error) {
+	var found importer.Result
+	j, cfg, err := changeTools(root, func(j *Job, cfg *config.Config) (err error) {
+		request := importer.Request{Project: project{j.tree}, Manifest: j.stored, From: tool.All(), Was: tool.Among(cfg.Tools)}
+		if c.From != "" {
+			request.From = tool.Among([]string{c.From})
+		}
+		if c.SwitchTo != "" {
+			switchTo(cfg, c.SwitchTo)
+		}
+		request.Will = tool.Among(cfg.Tools)
+		found, err = importer.Find(request)
+		if err != nil {
+			return err
+		}
+		j.admitWriters(cfg, found.Writers(), c.ByPerson)
+		return j.take(found)
+	})
+	return j, cfg, found.Items, err
+}
+
+// admitWriters lets the roles write that could before. Any other role is read-only.
+func (j *Job) admitWriters(cfg *config.Config, roles []string, byPerson bool) {
+	for _, role := range roles {
+		switch {
+		case slices.Contains(cfg.Writers, role):
+		case byPerson:
+			cfg.Writers = append(slices.Clone(cfg.Writers), role)
+		default:
+			j.warnings = append(j.warnings, msg.ImportWriterNeedsPerson(role))
+		}
+	}
+}
+
+// take plans an import's writes.
+func (j *Job) take(found importer.Result) error {
+	for _, file := range slices.Concat(found.Copies, found.Originals) {
+		j.tree.scripts[file.Path] = file.Executable
+		if err := j.edit(file.Path, file.Content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// project is the tree as the importer sees it.
+type project struct{ *tree }
+
+func (p project) Read(name string) ([]byte, bool, error) { return p.read(name) }
+
+func (p project) Files(folder string) ([]string, error) { return p.files(folder) }
+
+func (p project) Target(name string) string { return p.locate(name).target }
+
+func (p project) IsExecutable(name string) bool { return p.isExecutable(name) }
+
+func (p project) Glob(pattern string) []string {
+	// A bad pattern matches nothing.
+	files, _ := doublestar.Glob(os.DirFS(p.root), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	return files
+}
+
+func (p project) Below(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	ignore := p.ignoreRules()
+	var found []string
+	// A folder that cannot be listed holds nothing that a tool could read either.
+	_ = fs.WalkDir(os.DirFS(p.root), ".", func(name string, entry fs.DirEntry, _ error) error {
+		switch {
+		case name == ".":
+		case entry.IsDir():
+			_, hidden := ignore.Hides(name + "/" + names[0])
+			_, err := os.Lstat(p.abs(name + "/.git"))
+			isRepository := err == nil
+			if hidden || isRepository || strings.HasPrefix(entry.Name(), ".") || slices.Contains(litter, entry.Name()) || entry.Name() == "vendor" {
+				return fs.SkipDir
+			}
+		case path.Dir(name) != "." && slices.Contains(names, entry.Name()):
+			found = append(found, name)
+		}
+		return nil
+	})
+	return found
+}

@@ -1,0 +1,215 @@
+package scaffold
+
+import (
+	"slices"
+	"strings"
+
+	"parecer/internal/disk"
+	"parecer/internal/manifest"
+	"parecer/internal/mcp"
+	"parecer/internal/msg"
+	"parecer/internal/reconcile"
+	"parecer/internal/secret"
+	"parecer/internal/tool"
+)
+
+// servers reads the project's MCP servers.
+func (t *tree) servers() ([]mcp.Server, error) {
+	content, exists, err := t.read(mcp.Path)
+	if err != nil {
+		return nil, err
+	}
+	if !exists {
+		return nil, nil
+	}
+	text, err := disk.UserText(mcp.Path, content)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.ReadSource(text)
+}
+
+// planServers wants the project's MCP servers in each tool's own file. It
+// gives the files that must not be touched at all, since they hold a secret.
+func (j *Job) planServers(r renderer, force bool) (frozen []string, err error) {
+	servers, err := j.tree.servers()
+	if err != nil {
+		return nil, err
+	}
+	j.source.servers = slices.DeleteFunc(servers, j.withholds)
+	for _, t := range tool.All() {
+		on := slices.Contains(j.tools, t.ID) && len(j.source.servers) > 0
+		if !on && !j.hasSharedFileOf(t) {
+			continue // which spares each commit the reading of mcp.toml
+		}
+		formats, err := t.ServerFiles()
+		if err != nil {
+			return nil, err
+		}
+		for _, format := range formats {
+			file := j.readServerFile(t, format)
+			if on {
+				if err := file.want(r, force); err != nil {
+					return nil, err
+				}
+			}
+			if file.holdsSecret() {
+				frozen = append(frozen, format.Path)
+			}
+		}
+	}
+	return frozen, nil
+}
+
+func (j *Job) hasSharedFileOf(t tool.Tool) bool {
+	for name, entry := range j.stored.Shells {
+		if slices.Contains(t.Copies, name) || t.HasShell(name) && slices.ContainsFunc(entry.Made, reconcile.IsKeyedMark) {
+			return true
+		}
+	}
+	return false
+}
+
+// withholds reports whether no tool gets a server, and warns of what is wrong with it.
+func (j *Job) withholds(s mcp.Server) bool {
+	if len(s.Extra) > 0 {
+		j.warnings = append(j.warnings, msg.ServersExtra(strings.Join(s.Extra, ", "), s.Name))
+	}
+	if len(secret.Find(mcp.Path, string(s.Raw))) > 0 {
+		j.warnings = append(j.warnings, msg.ServersSecretInSource(s.Name))
+		return true
+	}
+	return s.Disabled
+}
+
+// serverFile is one tool's file of MCP servers, as it is now.
+type serverFile struct {
+	job    *Job
+	tool   tool.Tool
+	format mcp.Format
+	text   string       // all of it; in TOML, what is outside our block
+	here   []mcp.Server // those of text
+	beside []mcp.Server // those of the tool's other files
+}
+
+// readServerFile leaves a file that cannot be read to the planning that follows, which names it.
+func (j *Job) readServerFile(t tool.Tool, format mcp.Format) serverFile {
+	read := func(name string) (string, []mcp.Server) {
+		text := j.tree.ownText(name)
+		if err := disk.CheckNesting(name, text); err != nil {
+			return text, nil
+		}
+		servers, _ := format.Read(text)
+		return text, servers
+	}
+	file := serverFile{job: j, tool: t, format: format}
+	file.text, file.here = read(format.Path)
+	for _, name := range format.Also {
+		_, servers := read(name)
+		file.beside = append(file.beside, servers...)
+	}
+	return file
+}
+
+func (f serverFile) isOurs(s mcp.Server) bool {
+	return reconcile.OwnsMember(f.job.stored.Shells[f.format.Path], f.format.Key, s.Name, s.Raw)
+}
+
+// holdsSecret looks only at the user's own servers, and not at a value that the project shares on purpose.
+func (f serverFile) holdsSecret() bool {
+	return slices.ContainsFunc(f.here, func(s mcp.Server) bool {
+		shared, _ := mcp.Find(f.job.source.servers, s.Name)
+		if f.isOurs(s) || s.Equal(shared) && len(s.Extra) == 0 {
+			return false
+		}
+		_, secrets := s.WithoutSecrets()
+		return len(secrets) > 0 || len(secret.Find(f.format.Path, string(s.Raw))) > 0
+	})
+}
+
+func (f serverFile) want(r renderer, force bool) error {
+	j, path := f.job, f.format.Path
+	var entries []mcp.Entry
+	for _, s := range j.source.servers {
+		if entry := f.entry(s, force); entry.Text != nil {
+			entries = append(entries, entry)
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	content, err := f.format.File(entries)
+	if err != nil {
+		return err
+	}
+	j.shells.from[path] = document{Path: mcp.Path}
+	if f.format.Syntax != mcp.Codex {
+		j.shells.wanted[path] = reconcile.Want{Kind: manifest.JSON, Content: content, Keyed: f.format.Key}
+		return nil
+	}
+	// A block at the end must not break the user's TOML, as it would after an inline table of servers.
+	if _, err := f.format.Read(f.text + "\n" + string(content)); err != nil {
+		j.warn(msg.Usage(msg.ServersLeftAlone(err.Error(), path)))
+		return nil
+	}
+	note, err := run(r.phrases.Lookup("generated"), j.shells.from[path])
+	j.shells.wanted[path] = reconcile.Want{Kind: manifest.Block, Content: reconcile.Wrap(path, string(note), content)}
+	return err
+}
+
+// entry is what we put in the file for a server. It has no text where the user's own entry stands.
+func (f serverFile) entry(s mcp.Server, force bool) mcp.Entry {
+	j := f.job
+	entry := f.format.Write(s)
+	present, isHere := mcp.Find(f.here, s.Name)
+	if !isHere {
+		present, _ = mcp.Find(f.beside, s.Name)
+	}
+	// In JSON we can own one member of the user's object; in TOML, only our block.
+	canOwn := isHere && f.format.Syntax != mcp.Codex
+	switch {
+	case present.Name == "":
+	case canOwn && f.format.Says(present, s) && len(present.Extra) == 0:
+		entry.Text = present.Raw // it is taken over as the user spelled it
+		return entry
+	case canOwn && (f.isOurs(present) || force && len(present.Extra) == 0):
+	default:
+		if hidden, _ := present.WithoutSecrets(); !f.format.Says(hidden, s) && !f.format.Says(present, s) {
+			j.warnings = append(j.warnings, msg.ServersOwnEntry(s.Name, f.tool.Name))
+		}
+		return mcp.Entry{}
+	}
+	if len(entry.Lacking) > 0 {
+		m := msg.ServersNoDefault(s.Name, f.tool.Name, strings.Join(entry.Lacking, ", "))
+		if entry.Text == nil {
+			m = msg.ServersLeftOut(s.Name, f.tool.Name, strings.Join(entry.Lacking, ", "))
+		}
+		j.warn(msg.Usage(m))
+	}
+	return entry
+}
+
+// ownShells plans the shells. A frozen file keeps its bytes and its entry, and is named if that holds a change back.
+func (j *Job) ownShells(frozen []string, force bool) {
+	last, kept := j.storedShells(), manifest.Entries{}
+	for _, name := range frozen {
+		wanted := map[string]reconcile.Want{}
+		if want, ok := j.shells.wanted[name]; ok {
+			wanted[name] = want
+		}
+		entries := manifest.Entries{}
+		if entry, ok := last[name]; ok {
+			entries[name], kept[name] = entry, entry
+		}
+		content, _, _ := j.tree.read(name)
+		if len(reconcile.Make(wanted, entries, map[string][]byte{name: content}, false).Changes()) > 0 {
+			j.warnings = append(j.warnings, msg.ServersFrozen(name))
+		}
+		delete(j.shells.wanted, name)
+		delete(last, name)
+	}
+	j.during.Shells, j.after.Shells = j.own(j.shells.wanted, last, force)
+	for name, entry := range kept {
+		j.during.Shells[name], j.after.Shells[name] = entry, entry
+	}
+}

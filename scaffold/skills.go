@@ -1,0 +1,85 @@
+package scaffold
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"parecer/internal/agents"
+	"parecer/internal/manifest"
+	"parecer/internal/reconcile"
+	"parecer/internal/tool"
+)
+
+// planSkills wants a copy of the user's skills, file by file, for each tool that does not read .agents/skills/ itself.
+func (j *Job) planSkills() error {
+	tools := slices.DeleteFunc(tool.Among(j.tools), func(t tool.Tool) bool { return t.Skills == "" })
+	if len(tools) == 0 {
+		return nil
+	}
+	files, err := j.skillFiles()
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		content, _, err := j.tree.read(file)
+		if err != nil {
+			j.warn(err)
+			continue
+		}
+		for _, t := range tools {
+			name := t.Skills + strings.TrimPrefix(file, agents.SkillsDir)
+			if j.tree.locate(name).target == j.tree.locate(file).target {
+				continue // a link already shows the tool this very file
+			}
+			j.shells.wanted[name] = reconcile.Want{Content: content}
+			j.shells.from[name] = document{Path: file}
+			j.tree.scripts[name] = j.tree.isExecutable(file)
+		}
+	}
+	return nil
+}
+
+// skillFiles lists the files of the user's own skills. What git ignores is left out, since a clone would lack it.
+func (j *Job) skillFiles() ([]string, error) {
+	all, err := j.tree.files(agents.SkillsDir)
+	if err != nil {
+		return nil, err
+	}
+	if len(all) == 0 {
+		return nil, nil
+	}
+	ignore := j.tree.ignoreRules()
+	all = slices.DeleteFunc(all, func(file string) bool {
+		_, hidden := ignore.Hides(file)
+		// The manifest cannot name such a path, and Windows cannot hold it.
+		return hidden || strings.ContainsAny(file, `\:`)
+	})
+	var files []string
+	for _, file := range all {
+		name, _, _ := strings.Cut(strings.TrimPrefix(file, agents.SkillsDir+"/"), "/")
+		main := agents.SkillsDir + "/" + name + "/" + agents.SkillFile
+		_, isSkill := slices.BinarySearch(all, main)
+		// The other tools get each workflow as a skill in this same folder.
+		_, isShell := j.stored.Shells[main]
+		isWorkflow := slices.ContainsFunc(j.source.Workflows, func(d document) bool { return d.Name == name })
+		if isSkill && !isShell && !isWorkflow {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+// storedShells gives the manifest's entries that may be acted on.
+func (j *Job) storedShells() manifest.Entries {
+	entries := credible(j.stored.Shells, tool.IsSynced)
+	// Once a link joins a copy to its source, removing the copy would remove the source.
+	tools := tool.All()
+	maps.DeleteFunc(entries, func(name string, _ manifest.Entry) bool {
+		return slices.ContainsFunc(tools, func(t tool.Tool) bool {
+			rest, isCopy := strings.CutPrefix(name, t.Skills+"/")
+			return isCopy && j.tree.locate(name).target == j.tree.locate(agents.SkillsDir+"/"+rest).target
+		})
+	})
+	return entries
+}
