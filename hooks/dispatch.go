@@ -128,8 +128,11 @@ func (d *dispatch) run(ctx context.Context, argv []string, failed *msg.Error, en
 		Env:   append(append(os.Environ(), insideVariable+"="+d.identity()), env...),
 		Stdin: bytes.NewReader(d.Stdin), Stdout: d.Stdout, Stderr: d.Stderr,
 	})
-	if err != nil || result.Code != 0 {
+	if err != nil {
 		return failed.Because(err)
+	}
+	if result.Code != 0 {
+		return failed
 	}
 	return nil
 }

@@ -52,8 +52,15 @@ func (d *dispatch) runFirst(ctx context.Context, gate func(context.Context, Call
 func (d *dispatch) runOnce(ctx context.Context, gate func(context.Context, Call) error) error {
 	file := filepath.Join(d.repo.StateDir(), d.noteName())
 	note, err := os.ReadFile(file)
+	if err != nil {
+		return gate(ctx, d.Call)
+	}
+	// A note that cannot be removed could be read twice.
+	if err := os.Remove(file); err != nil {
+		return gate(ctx, d.Call)
+	}
 	configStoodAside := d.route == ViaFile && filepath.Base(d.file) == d.Name
-	if err != nil || os.Remove(file) != nil || configStoodAside {
+	if configStoodAside {
 		return gate(ctx, d.Call)
 	}
 	subject, err := d.subject(ctx)

@@ -2,7 +2,6 @@ package hookmanager
 
 import (
 	"path/filepath"
-	"reflect"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -51,9 +50,7 @@ func addLefthookNote(file, text string) string {
 		return text
 	}
 	edited := insertMarked(text, key.Line, spaces(jobs.Column-1), []string{"- name: " + GateJob, "  run: " + noteStaged})
-	before, beforeErr := decodeLefthook(file, text)
-	after, afterErr := decodeLefthook(file, edited)
-	if beforeErr != nil || afterErr != nil || !reflect.DeepEqual(apartFromGate(before, PreCommit), apartFromGate(after, PreCommit)) {
+	if !sameApartFromGate(file, text, edited, PreCommit) {
 		return text
 	}
 	return edited

@@ -44,10 +44,23 @@ func addGate(file, text, hook string) string {
 	if err != nil {
 		return text
 	}
-	if !hasGate(after, hook) || !reflect.DeepEqual(apartFromGate(before, hook), apartFromGate(after, hook)) {
+	if !hasGate(after, hook) || !sameApartFromGate(file, text, edited, hook) {
 		return text
 	}
 	return edited
+}
+
+// sameApartFromGate reports whether an edit left the meaning of the user's own settings alone.
+func sameApartFromGate(file, text, edited, hook string) bool {
+	before, err := decodeLefthook(file, text)
+	if err != nil {
+		return false
+	}
+	after, err := decodeLefthook(file, edited)
+	if err != nil {
+		return false
+	}
+	return reflect.DeepEqual(apartFromGate(before, hook), apartFromGate(after, hook))
 }
 
 func apartFromGate(config table, hook string) table {

@@ -95,9 +95,12 @@ type Edit struct {
 func Outdated(project fs.FS, cfg config.Config) ([]Edit, error) {
 	var edits []Edit
 	for _, name := range []string{HuskyDir + "/" + PreCommit, HuskyDir + "/" + PrePush, FindConfig(project)} {
-		// Init writes through no link, so only a plain file can hold its lines.
 		info, err := fs.Lstat(project, name)
-		if err != nil || !info.Mode().IsRegular() {
+		if err != nil {
+			continue
+		}
+		// Init writes through no link, so only a plain file can hold its lines.
+		if !info.Mode().IsRegular() {
 			continue
 		}
 		data, err := fs.ReadFile(project, name)

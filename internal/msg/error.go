@@ -87,5 +87,5 @@ func ExitOf(err error) Exit {
 // Is reports whether err is ours, and says that text.
 func Is(err error, id ID) bool {
 	e, ok := errors.AsType[*Error](err)
-	return ok && e.Message.Is(id)
+	return ok && e.Is(id)
 }
