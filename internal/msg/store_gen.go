@@ -2,6 +2,8 @@
 
 package msg
 
+import "strconv"
+
 const StoreAlteredID ID = "store.altered"
 
 // StoreAltered says: the review record {{.Path}} is incomplete or was altered
@@ -13,3 +15,10 @@ const StoreNewerID ID = "store.newer"
 
 // StoreNewer says: {{.Path}} was written by a newer parecer
 func StoreNewer(path string) Message { return Message{ID: "store.newer", Args: []Arg{{"Path", path}}} }
+
+const StoreTooLargeID ID = "store.too-large"
+
+// StoreTooLarge says: the replies hold {{.Count}} findings, which is more than a record of {{.LimitN}} MiB can store
+func StoreTooLarge(limitN int, count int) Message {
+	return Message{ID: "store.too-large", Args: []Arg{{"LimitN", strconv.Itoa(limitN)}}, Count: count}
+}

@@ -76,7 +76,7 @@ func ToolsNext() Message { return Message{ID: "tools.next"} }
 
 const ToolsNoReviewerID ID = "tools.no-reviewer"
 
-// ToolsNoReviewer says: No reviewer is ready on this machine. For a free model, run "parecer backends add openrouter"; with only an editor, "parecer review --prepare".
+// ToolsNoReviewer says: No reviewer is ready on this machine. Run "parecer backends add openrouter" (its free plan gives 50 requests a day) or, with only an editor, "parecer review --prepare".
 func ToolsNoReviewer() Message { return Message{ID: "tools.no-reviewer"} }
 
 const ToolsNowID ID = "tools.now"

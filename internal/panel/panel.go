@@ -80,8 +80,8 @@ func ChangeOf(round record.Round) Change {
 // Reviewer is a name, and the text that makes it one.
 type Reviewer struct {
 	Name, Text string
-	// Overruled is the file where the branch reworded this reviewer or took it off the panel; "" if it did neither.
-	Overruled string
+	// Overruled names the files where the branch reworded this reviewer, or took it off the panel.
+	Overruled []string
 }
 
 // Digest identifies a reviewer's text, line ends aside.
@@ -106,7 +106,7 @@ func (s Source) Reviewers(change Change) ([]Reviewer, error) {
 		case !found:
 			continue // the base names a reviewer that nobody wrote, and the branch has mended that
 		case !wanted:
-			reviewer.Overruled = config.Path
+			reviewer.Overruled = append(reviewer.Overruled, config.Path)
 		}
 		reviewers = append(reviewers, reviewer)
 	}
@@ -143,7 +143,7 @@ func (s Source) reviewer(name string) (reviewer Reviewer, found bool, err error)
 	own, err := agents.Reviewer(s.own.files, name)
 	switch {
 	case found && (err != nil || own.Body != settled.Body):
-		return Reviewer{Name: name, Text: settled.Body, Overruled: settled.Path}, true, nil
+		return Reviewer{Name: name, Text: settled.Body, Overruled: []string{settled.Path}}, true, nil
 	case errors.Is(err, fs.ErrNotExist) && s.builtIn:
 		return builtInReviewer(name)
 	case errors.Is(err, fs.ErrNotExist):

@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"strings"
 
@@ -57,6 +56,13 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 	if settled != nil {
 		return brief, settled, nil
 	}
+	// Rounds on a plan or on tests alone cover no content.
+	if brief.kind() != record.Plan && brief.kind() != record.Tests {
+		brief.Round.Steps, err = req.State.Steps(ctx, about.from)
+		if err != nil {
+			return brief, nil, err
+		}
+	}
 	by, err := projectJudges(ctx, req.State)
 	if err != nil {
 		return brief, nil, err
@@ -67,7 +73,11 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 
 func projectJudges(ctx context.Context, state *branch.State) (judges, error) {
 	base := state.Repo.Tree(ctx, state.Base)
-	source, err := panel.Of(base, os.DirFS(state.Repo.Root), state.Config)
+	own, err := branch.Files(ctx, state.Repo)
+	if err != nil {
+		return judges{}, err
+	}
+	source, err := panel.Of(base, own, state.Config)
 	if err != nil {
 		return judges{}, err
 	}

@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"os"
 
 	"parecer/internal/backend"
 	"parecer/internal/branch"
@@ -36,21 +35,26 @@ func Preview(ctx context.Context, repo *git.Repo, t Trial, ob Observer) (Outcome
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
+	texts, err := branch.Files(ctx, repo)
+	if err != nil {
+		return Outcome{Result: Failed}, err
+	}
 	return Consult(ctx, Consultation{
 		State: state, Kind: t.Kind, Tasks: t.Tasks, Author: t.Author, Whole: true,
-		Texts: os.DirFS(repo.Root), Marks: scratch.Tree(ctx, state.Base), Root: repo.Root, Announce: true,
+		Texts: texts, Marks: scratch.Tree(ctx, state.Base), Root: repo.Root, Announce: true,
 	}, ob)
 }
 
 func (t Trial) view(ctx context.Context, repo *git.Repo) (*branch.State, error) {
-	cfg, err := t.settings(ctx, repo)
+	refs, err := repo.Refs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p, err := branch.Open(ctx, repo, cfg, "")
+	cfg, err := t.settings(ctx, repo, refs)
 	if err != nil {
 		return nil, err
 	}
+	p := branch.New(repo, cfg, refs, "")
 	if t.Base != "" {
 		tip, err := repo.Commit(ctx, t.Base)
 		if err != nil {
@@ -64,7 +68,7 @@ func (t Trial) view(ctx context.Context, repo *git.Repo) (*branch.State, error) 
 	return p.Uncommitted(ctx, t.Staged)
 }
 
-func (t Trial) settings(ctx context.Context, repo *git.Repo) (cfg config.Config, err error) {
+func (t Trial) settings(ctx context.Context, repo *git.Repo, refs []git.Ref) (cfg config.Config, err error) {
 	cfg = t.Config
 	// A project's code goes only to the back ends that it names, so they are looked for only where there is none.
 	if !t.SetUp {
@@ -72,10 +76,11 @@ func (t Trial) settings(ctx context.Context, repo *git.Repo) (cfg config.Config,
 		if err != nil {
 			return cfg, err
 		}
-		cfg.Gate.Trunk, err = repo.GuessTrunk(ctx)
+		trunk, err := branch.Trunk(ctx, repo, refs, "")
 		if err != nil {
 			return cfg, err
 		}
+		cfg.Gate.Trunk = trunk.Name
 	}
 	if len(t.Backends) > 0 {
 		cfg.Review.Backends, cfg.Reviewers = t.Backends, nil

@@ -177,7 +177,13 @@ func resume(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer
 		return waiting, req, err
 	}
 	data, err := os.ReadFile(filepath.Join(relayDir(p), pendingFile))
-	if err != nil || json.Unmarshal(data, &waiting) != nil || len(waiting.Questions) == 0 {
+	if err == nil {
+		err = json.Unmarshal(data, &waiting)
+	}
+	if err != nil {
+		return waiting, req, msg.Usage(msg.ReviewNotPrepared())
+	}
+	if len(waiting.Questions) == 0 { // an earlier release prepared it
 		return waiting, req, msg.Usage(msg.ReviewNotPrepared())
 	}
 	state, err := p.Uncommitted(ctx, waiting.Staged)

@@ -106,7 +106,7 @@ func (d debt) scope(ctx context.Context, state *branch.State) (scope, error) {
 	if passed != nil {
 		return scope{from: state.Tree.ID}, nil
 	}
-	from, err := state.Base, error(nil) // LastReviewedBy
+	from, err := state.LastReviewedBy(ctx, d.precedes)
 	if err != nil {
 		return scope{}, err
 	}

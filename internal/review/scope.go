@@ -75,6 +75,16 @@ func (b *Brief) stored(ctx context.Context, owed debt) (*record.Round, error) {
 	if passed != nil {
 		return passed, nil
 	}
+	if b.kind() == record.Final && !owed.owed() {
+		// An audit also holds when only what lies under the story has changed.
+		passed, err = b.state.Audited(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if passed != nil {
+			return passed, nil
+		}
+	}
 	// A failed round stands even behind a waiver: waiving and repaying buys no second opinion.
 	return b.state.Find(ctx, func(r record.Round) bool { return answers(r) && !policy.Passes(r) })
 }
@@ -86,7 +96,8 @@ func (b *Brief) findScope(ctx context.Context, owed debt) (about scope, due bool
 		about, err = b.planScope()
 		return about, true, err
 	case b.kind() == record.Final:
-		return wholeBranch(b.state), true, nil
+		about, err = ownStory(ctx, b.state)
+		return about, true, err
 	case owed.owed():
 		about, err = owed.scope(ctx, b.state)
 		return about, true, err
@@ -101,14 +112,23 @@ func (b *Brief) findScope(ctx context.Context, owed debt) (about scope, due bool
 
 func wholeBranch(state *branch.State) scope { return scope{state.Base, state.Content.Changes} }
 
+// ownStory is the branch without the other stories that it is stacked on, or has merged in.
+func ownStory(ctx context.Context, state *branch.State) (scope, error) {
+	from, err := state.AuditFrom(ctx)
+	if err != nil {
+		return scope{}, err
+	}
+	return since(ctx, state, from)
+}
+
 // unreviewed is what is new since the last passing round. Even an empty
 // scope is due for a round, where none matches the content.
 func unreviewed(ctx context.Context, state *branch.State) (about scope, due bool, err error) {
-	round, err := state.Reviewed(ctx)
+	covered, err := state.Cover(ctx)
 	if err != nil {
 		return scope{}, false, err
 	}
-	if round != nil {
+	if covered.Whole {
 		return scope{from: state.Tree.ID}, false, nil
 	}
 	from, err := state.LastReviewed(ctx)

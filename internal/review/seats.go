@@ -56,7 +56,7 @@ func (b *Brief) seat(by judges) error {
 			turn++
 		}
 		b.seats = append(b.seats, seat{reviewer, backends})
-		b.noteOverruled(reviewer.Overruled)
+		b.noteOverruled(reviewer.Overruled...)
 	}
 	return nil
 }
@@ -77,7 +77,7 @@ func (b *Brief) reviewers(source panel.Source) ([]panel.Reviewer, error) {
 
 func (b *Brief) noteOverruled(files ...string) {
 	for _, file := range files {
-		if file != "" && !slices.Contains(b.Round.JudgeChanged, file) {
+		if !slices.Contains(b.Round.JudgeChanged, file) {
 			b.Round.JudgeChanged = append(b.Round.JudgeChanged, file)
 		}
 	}

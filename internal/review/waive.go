@@ -32,14 +32,18 @@ func Waive(ctx context.Context, state *branch.State, reason string, ob Observer)
 	if err != nil {
 		return Outcome{}, err
 	}
-	needed, err := brief.needsWaiver(ctx)
+	about, due, err := unreviewed(ctx, req.State)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if !needed {
+	stuck, err := brief.isStuck(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if !due && !stuck {
 		return Outcome{Result: NothingToReview}, nil
 	}
-	about, _, err := unreviewed(ctx, req.State)
+	brief.Round.Steps, err = req.State.Steps(ctx, about.from)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -52,8 +56,8 @@ func Waive(ctx context.Context, state *branch.State, reason string, ob Observer)
 	return outcome, nil
 }
 
-// needsWaiver reports whether the content lacks a round, or something stands in the way of the next.
-func (b Brief) needsWaiver(ctx context.Context) (bool, error) {
+// isStuck reports whether the story lacks its audit, or something stands in the way of the next round.
+func (b Brief) isStuck(ctx context.Context) (bool, error) {
 	for _, kind := range []record.Kind{record.Change, record.Final, record.Plan, record.Tests} {
 		standing, err := b.state.Standing(ctx, kind)
 		if err != nil {
@@ -66,12 +70,9 @@ func (b Brief) needsWaiver(ctx context.Context) (bool, error) {
 	if hasObjection(b.state) {
 		return true, nil
 	}
-	if b.state.Content.Empty() {
+	if b.state.Content.Empty() || b.story.Spec == nil {
 		return false, nil
 	}
-	round, err := b.state.Reviewed(ctx)
-	if round != nil && b.story.Spec != nil {
-		round, err = b.state.Audited(ctx)
-	}
-	return round == nil, err
+	audit, err := b.state.Audited(ctx)
+	return audit == nil, err
 }

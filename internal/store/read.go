@@ -113,7 +113,10 @@ func Read(fsys fs.FS, dir string) (record.Round, error) {
 	if round.Format > record.Format {
 		return round, msg.Usage(msg.StoreNewer(file))
 	}
-	if err != nil || round.Name() != path.Base(dir) || !isObjectID(round.Base) || round.Head != "" && !isObjectID(round.Head) {
+	if err != nil {
+		return round, Altered(file)
+	}
+	if round.Name() != path.Base(dir) || !isObjectID(round.Base) || round.Head != "" && !isObjectID(round.Head) {
 		return round, Altered(file)
 	}
 	files, err := Files(fsys, dir)

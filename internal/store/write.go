@@ -12,6 +12,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/gate"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/verdict"
 )
@@ -55,6 +56,10 @@ func Write(root *disk.Root, round record.Round, page []byte) error {
 	decisions, err := encodeDecisions(round.Decisions)
 	if err := errors.Join(encodeErr, err); err != nil {
 		return err
+	}
+	if record.Len() > disk.MaxText {
+		// Nothing could read it back.
+		return msg.Usage(msg.StoreTooLarge(disk.MaxText>>20, len(round.Findings)))
 	}
 	files := []file{{RoundFile, record.Bytes()}, {VerdictFile, page}, {DecisionsFile, decisions}}
 	files = slices.DeleteFunc(files, func(f file) bool { return len(f.data) == 0 })
