@@ -18,7 +18,7 @@ const Variable = "PARECER_KEYRING"
 const service = "parecer"
 
 // patience bounds a call to the keyring. A locked one waits for a password, perhaps on a screen that nobody sees.
-var patience = 20 * time.Second
+const patience = 20 * time.Second
 
 func turnedOff() bool { return strings.EqualFold(os.Getenv(Variable), "off") }
 
