@@ -12,8 +12,6 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/rogpeppe/go-internal/txtar"
-
-	"parecer/internal/disk"
 )
 
 // caseFiles holds one archive for each case. Its comment is TOML: the spec line and, for a planted fault, its kind, its
@@ -116,19 +114,4 @@ func (c Case) Patch() string {
 		b.WriteString(udiff.Unified(from, "b/"+name, before, c.After[name]))
 	}
 	return b.String()
-}
-
-// write puts the files under a folder.
-func (f Files) write(dir string) error {
-	root, err := disk.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	for name, text := range f {
-		if err := root.Write(name, []byte(text), 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
 }

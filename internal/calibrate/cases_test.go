@@ -97,7 +97,7 @@ func prove(t *testing.T, c Case, change Files) (output string, passed bool) {
 	t.Helper()
 	dir, files := t.TempDir(), maps.Clone(change)
 	maps.Copy(files, c.proof)
-	if err := files.write(dir); err != nil {
+	if err := os.CopyFS(dir, files.fs()); err != nil {
 		t.Fatal(err)
 	}
 	sources := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool { return filepath.Ext(name) != ".java" })

@@ -1,0 +1,164 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"parecer/internal/calibrate"
+	"parecer/internal/config"
+	"parecer/internal/msg"
+	"parecer/internal/ui"
+)
+
+type calibrateFlags struct {
+	backends  []string
+	cases     int
+	yes, json bool
+}
+
+func init() {
+	register(groupAudit, func(a *app) *cobra.Command {
+		var f calibrateFlags
+		c := &cobra.Command{Use: "calibrate [flags]", RunE: func(c *cobra.Command, _ []string) error { return a.calibrate(c.Context(), f) }}
+		c.Flags().StringSliceVar(&f.backends, "backends", nil, "")
+		c.Flags().IntVar(&f.cases, "cases", calibrate.DefaultCases, "")
+		c.Flags().BoolVarP(&f.yes, "yes", "y", false, "")
+		c.Flags().BoolVar(&f.json, "json", false, "")
+		return c
+	})
+}
+
+func (a *app) calibrate(ctx context.Context, f calibrateFlags) error {
+	project, err := a.projectIfAny(ctx)
+	if err != nil {
+		return err
+	}
+	if project.Root == "" {
+		project.Config = config.Default(ui.SystemLanguage())
+	}
+	plan, err := calibrate.NewPlan(project.Config, project.Root, distinct(f.backends), f.cases)
+	if err != nil {
+		return err
+	}
+	for _, name := range plan.Skipped {
+		a.ui.Note(msg.CalibrateSkipped(name))
+	}
+	for _, b := range plan.Backends {
+		a.ui.Note(msg.CalibrateCost(b.Destination(), b.Name, len(plan.Cases)))
+	}
+	if !f.yes {
+		if err := a.agreeToSpend(ctx); err != nil {
+			return err
+		}
+	}
+	tallies, err := plan.Run(ctx, a.ui)
+	if err != nil {
+		return err
+	}
+	var stopped error
+	for _, t := range tallies {
+		if t.Stopped != nil {
+			stopped = stoppedEarly(t)
+			a.ui.Fail(stopped)
+		}
+	}
+	if f.json {
+		err = a.ui.JSON(a.calibrationJSON(tallies))
+	} else {
+		a.printTallies(tallies)
+	}
+	if stopped != nil {
+		return exit(msg.ExitOf(stopped))
+	}
+	return err
+}
+
+// agreeToSpend follows a statement of the cost. Enter declines.
+func (a *app) agreeToSpend(ctx context.Context) error {
+	if !a.ui.Interactive() {
+		return msg.Person(msg.CalibrateNeedsYes(typed()))
+	}
+	const yes = "yes"
+	options := []ui.Option{{Label: a.ui.Text(msg.CalibrateOptionNo())}, {Label: a.ui.Text(msg.CalibrateOptionYes()), Value: yes}}
+	var answer string
+	if err := a.ui.Form(ctx, a.ui.OneOf(msg.CalibrateAskSpend(), options, &answer)); err != nil {
+		return err
+	}
+	if answer != yes {
+		a.ui.Note(msg.CalibrateDeclined())
+		return exit(0)
+	}
+	return nil
+}
+
+// stoppedEarly keeps a failed round's code and reasons, without its advice on trying that round again.
+func stoppedEarly(t calibrate.Tally) error {
+	stopped := msg.Fail(msg.ExitOf(t.Stopped), msg.CalibrateStopped(t.Backend, len(t.Scored)))
+	if outage, ok := errors.AsType[*msg.Error](t.Stopped); ok && outage.Details != nil {
+		return stopped.With(outage.Details...)
+	}
+	return stopped.Because(t.Stopped)
+}
+
+// calibrationJSON is the object of calibrate --json.
+type calibrationJSON struct {
+	Backends []tallyJSON `json:"backends"`
+	Note     string      `json:"note"`
+}
+
+type tallyJSON struct {
+	Name        string       `json:"name"`
+	Cases       int          `json:"cases"`
+	Found       int          `json:"found"`
+	Missed      int          `json:"missed"`
+	Passed      int          `json:"passed"`
+	FalseBlocks int          `json:"false_blocks"`
+	Unreadable  int          `json:"unreadable"`
+	Results     []scoredJSON `json:"results"`
+	Error       string       `json:"error,omitempty"`
+}
+
+type scoredJSON struct {
+	Case   string           `json:"case"`
+	Fault  string           `json:"fault"` // its kind; "" for a clean case
+	Result calibrate.Result `json:"result"`
+}
+
+func (a *app) calibrationJSON(tallies []calibrate.Tally) calibrationJSON {
+	report := calibrationJSON{Note: a.ui.Text(msg.CalibrateCaveat())}
+	for _, t := range tallies {
+		entry := tallyJSON{
+			Name: t.Backend, Cases: len(t.Scored), Results: []scoredJSON{},
+			Found: t.Count(calibrate.Found), Missed: t.Count(calibrate.Missed),
+			Passed: t.Count(calibrate.Passed), FalseBlocks: t.Count(calibrate.FalseBlock), Unreadable: t.Count(calibrate.Unreadable),
+		}
+		for _, s := range t.Scored {
+			entry.Results = append(entry.Results, scoredJSON{s.Name, cmp.Or(s.Fault, new(calibrate.Fault)).Kind, s.Result})
+		}
+		if t.Stopped != nil {
+			entry.Error = a.ui.Describe(t.Stopped)
+		}
+		report.Backends = append(report.Backends, entry)
+	}
+	return report
+}
+
+func (a *app) printTallies(tallies []calibrate.Tally) {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+	_, _ = fmt.Fprintln(table, a.ui.Text(msg.CalibrateColumns()))
+	for _, t := range tallies {
+		_, _ = fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", t.Backend, len(t.Scored), t.Count(calibrate.Found), t.Count(calibrate.Missed),
+			t.Count(calibrate.Passed), t.Count(calibrate.FalseBlock), t.Count(calibrate.Unreadable))
+	}
+	_ = table.Flush()
+	a.ui.Println(text.String())
+	a.ui.Say(msg.CalibrateLegend())
+	a.ui.Say(msg.CalibrateCaveat())
+}
