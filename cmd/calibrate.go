@@ -52,10 +52,8 @@ func (a *app) calibrate(ctx context.Context, f calibrateFlags) error {
 	for _, b := range plan.Backends {
 		a.ui.Note(msg.CalibrateCost(b.Destination(), b.Name, len(plan.Cases)))
 	}
-	if !f.yes {
-		if err := a.agreeToSpend(ctx); err != nil {
-			return err
-		}
+	if err := a.consentToCalls(ctx, f.yes); err != nil {
+		return err
 	}
 	tallies, err := plan.Run(ctx, a.ui)
 	if err != nil {
@@ -77,24 +75,6 @@ func (a *app) calibrate(ctx context.Context, f calibrateFlags) error {
 		return exit(msg.ExitOf(stopped))
 	}
 	return err
-}
-
-// agreeToSpend follows a statement of the cost. Enter declines.
-func (a *app) agreeToSpend(ctx context.Context) error {
-	if !a.ui.Interactive() {
-		return msg.Person(msg.CalibrateNeedsYes(typed()))
-	}
-	const yes = "yes"
-	options := []ui.Option{{Label: a.ui.Text(msg.CalibrateOptionNo())}, {Label: a.ui.Text(msg.CalibrateOptionYes()), Value: yes}}
-	var answer string
-	if err := a.ui.Form(ctx, a.ui.OneOf(msg.CalibrateAskSpend(), options, &answer)); err != nil {
-		return err
-	}
-	if answer != yes {
-		a.ui.Note(msg.CalibrateDeclined())
-		return exit(0)
-	}
-	return nil
 }
 
 // stoppedEarly keeps a failed round's code and reasons, without its advice on trying that round again.

@@ -172,6 +172,9 @@ func Try(ctx context.Context, s Sample, ob Observer) (Outcome, error) {
 
 func (s Sample) brief() (Brief, error) {
 	b := Brief{Config: s.Config, maxParts: MaxParts, Round: record.Round{Version: Version, Subject: record.Subject(record.Change)}}
+	if s.Once {
+		b.maxParts = 1 // each part would be a call
+	}
 	b.Config.Review.Change, b.Config.Paths = s.Reviewers, nil
 	if err := b.setPatch(s.Patch); err != nil {
 		return b, err
