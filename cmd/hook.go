@@ -47,9 +47,11 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 func (a *app) preCommit(ctx context.Context, gate enforce.Enforcer, args []string) error {
 	// Git sends pre-commit's stdout to stderr.
 	a.ui.Out = a.ui.Err
+	// Our own hook file runs the project's jobs first. On any other route, a hook manager decides the order.
+	managed := len(args) > 0 && args[0] != "--via="+string(hooks.ViaFile)
 	call := hooks.Call{Name: hooks.PreCommit, Args: args, Stdout: a.ui.Err, Stderr: a.ui.Err}
 	return hooks.Dispatch(ctx, gate.Repo, call, func(ctx context.Context, call hooks.Call) error {
-		return gate.PreCommit(ctx, enforce.Commit{FilesHidden: call.FilesHidden, StaleShells: scaffold.Stale})
+		return gate.PreCommit(ctx, enforce.Commit{FilesHidden: call.FilesHidden, JobsMayFollow: managed, StaleShells: scaffold.Stale})
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
+	"parecer/internal/review"
 	"parecer/internal/ui"
 )
 
@@ -19,13 +20,18 @@ func init() { register(groupAudit, verifyCommand) }
 
 func verifyCommand(a *app) *cobra.Command {
 	var asked enforce.Range
-	var asJSON bool
+	var asJSON, reviews bool
 	c := &cobra.Command{Use: "verify", RunE: func(c *cobra.Command, _ []string) error {
-		repo, err := a.repository(c.Context())
+		repo, err := git.OpenHistory(c.Context(), ".")
 		if err != nil {
 			return err
 		}
-		v, err := enforce.Verify(c.Context(), repo, asked)
+		defer repo.Close()
+		var reviewing enforce.Observer
+		if reviews {
+			reviewing = aside{narrator{a.ui}}
+		}
+		v, err := enforce.Verify(c.Context(), repo, asked, reviewing)
 		if err != nil {
 			return err
 		}
@@ -53,8 +59,19 @@ func verifyCommand(a *app) *cobra.Command {
 	c.Flags().StringVar(&asked.Base, "base", "", "")
 	c.Flags().StringVar(&asked.Head, "head", "", "")
 	c.Flags().StringVar(&asked.Branch, "branch", "", "")
+	c.Flags().BoolVar(&reviews, "review", false, "")
 	c.Flags().BoolVar(&asJSON, "json", false, "")
 	return c
+}
+
+// aside narrates the rounds of verify --review on stderr, and leaves stdout to verify's own answer.
+type aside struct{ narrator }
+
+// Show lists a passing round's findings, which no record will hold.
+func (s aside) Show(o review.Outcome) {
+	if findings := render.Findings(o.Verdict.Findings, s.Text); findings != "" {
+		s.Note(msg.UiText(strings.TrimRight(findings, "\n")))
+	}
 }
 
 func (a *app) showVerified(v enforce.Verified) {
@@ -62,12 +79,15 @@ func (a *app) showVerified(v enforce.Verified) {
 	switch {
 	case len(v.Refusals) > 0:
 		a.ui.Println(render.Findings(v.Open, a.ui.Text) + a.ui.Text(msg.VerifyFailed(base, head)))
-	case len(v.Rounds) == 0:
+	case len(v.Rounds) == 0 && len(v.Consulted) == 0:
 		a.ui.Say(msg.VerifyNothing(base, head))
 	default:
 		a.ui.Say(msg.VerifyPassed(base, head))
 		for _, round := range v.Rounds {
 			a.ui.Println("  " + a.ui.Text(describeRound(round)))
+		}
+		for _, subject := range v.Consulted {
+			a.ui.Println("  " + a.ui.Text(msg.VerifyConsulted(string(subject))))
 		}
 	}
 }
@@ -105,6 +125,8 @@ type verifyJSON struct {
 	Rounds   []string             `json:"rounds"`
 	Problems []problemJSON        `json:"problems"`
 	Findings []render.FindingJSON `json:"findings"`
+
+	ReviewedHere []record.Subject `json:"reviewed_here"`
 }
 
 type problemJSON struct {
@@ -114,7 +136,10 @@ type problemJSON struct {
 }
 
 func (a *app) verifyJSON(v enforce.Verified) verifyJSON {
-	out := verifyJSON{"passed", v.Branch, v.Base, v.Head, []string{}, []problemJSON{}, render.FindingsJSON(v.Open)}
+	out := verifyJSON{
+		Result: "passed", Branch: v.Branch, Base: v.Base, Head: v.Head, Rounds: []string{}, Problems: []problemJSON{},
+		Findings: render.FindingsJSON(v.Open), ReviewedHere: append([]record.Subject{}, v.Consulted...),
+	}
 	for _, round := range v.Rounds {
 		out.Rounds = append(out.Rounds, round.Dir)
 	}

@@ -86,7 +86,7 @@ func (state *State) AuditFrom(ctx context.Context) (git.ID, error) {
 
 // audits reports whether a round stands for a story's final audit, whatever content it was about.
 func (state *State) audits(story Story, r record.Round) bool {
-	return (r.Subject.Kind() == record.Final || r.Waiver != nil) && r.Spec == story.Digest() && state.Policy().Passes(r)
+	return (r.Subject.Kind() == record.Final || r.Waiver != nil) && story.Is(r.Spec) && state.Policy().Passes(r)
 }
 
 // Audited gives the passing final round, or the waiver, on this spec and this story's own work.

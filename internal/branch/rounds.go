@@ -132,7 +132,7 @@ func (state *State) Latest(ctx context.Context) (*record.Round, error) {
 		return newest, nil
 	}
 	failed, err := state.Find(ctx, func(r record.Round) bool {
-		return r.Subject.Kind().Series() == record.Change && r.Spec == story.Digest() && state.Policy().Admits(r)
+		return r.Subject.Kind().Series() == record.Change && story.Is(r.Spec) && state.Policy().Admits(r)
 	})
 	return cmp.Or(failed, newest), err
 }

@@ -28,7 +28,15 @@ func (s Story) Digest() string {
 	if s.Spec == nil {
 		return ""
 	}
-	return s.Spec.Digest
+	return s.Spec.Wording
+}
+
+// Is reports whether a round's spec_digest names this story's spec, or its lack of one.
+func (s Story) Is(stored string) bool {
+	if s.Spec == nil {
+		return stored == ""
+	}
+	return s.Spec.Is(stored)
 }
 
 // Finished reports whether there is a spec, and a plan whose tasks are all ticked.

@@ -5,35 +5,34 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/diff"
-	"parecer/internal/disk"
+	"parecer/internal/followup"
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/review"
-	"parecer/internal/spec"
-	"parecer/internal/tool"
 )
 
 // Commit is what the pre-commit gate needs to know from outside.
 type Commit struct {
 	// FilesHidden says that another hook manager holds the user's unstaged edits, so no review may start.
 	FilesHidden bool
+	// JobsMayFollow says that the project's own jobs, such as a formatter, may still run after the gate.
+	JobsMayFollow bool
 	// StaleShells lists the files that sync would change.
 	StaleShells func(root string, cfg config.Config) ([]string, error)
 }
 
 // PreCommit judges what is staged, and adds the branch's new records to it.
 func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
+	followup.Tidy(e.Repo)
+	unformatted := e.stagedBeforeJobs()
 	p, err := e.open(ctx, "")
 	if err != nil {
 		return err
@@ -43,26 +42,25 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	if err != nil {
 		return err
 	}
-	damaged := proc.Ahead(func() (branch.Damage, error) { return state.Damage(ctx) })
-	defer func() { _, _ = damaged() }() // it must not outlive the repository
 	changes, err := state.OwnChanges(ctx)
 	if err != nil {
 		return err
 	}
-	free, err := isFree(ctx, state, changes)
+	free, err := checkPlace(ctx, state, changes)
 	if err != nil {
 		return err
 	}
-	if !free {
-		if err := checkPlace(ctx, state, changes); err != nil {
-			return err
-		}
-	}
+	// A State is not safe to share in general. The two checks that run beside this only read trees.
+	damaged := proc.Ahead(func() (branch.Damage, error) { return state.Damage(ctx) })
+	defer func() { _, _ = damaged() }() // it must not outlive the repository
 	if err := checkContent(ctx, state, changes); err != nil {
 		return err
 	}
-	if err := checkShells(ctx, state, changes, stale); err != nil || free {
+	if err := checkShells(ctx, state, changes, stale); err != nil {
 		return err
+	}
+	if free {
+		return nil
 	}
 	damage, err := damaged()
 	if err != nil {
@@ -71,33 +69,38 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	if err := damage.Refusal(); err != nil {
 		return err
 	}
-	if err := e.reviewCommit(ctx, state, changes, c); err != nil {
+	carried, err := e.carryOver(ctx, state, unformatted)
+	if err != nil {
 		return err
 	}
-	return e.stageRecords(ctx, state, damage)
-}
-
-// isFree reports whether a commit needs no spec and no round, even on a protected branch.
-func isFree(ctx context.Context, state *branch.State, changes []diff.Change) (bool, error) {
-	first := state.Head == "" && len(state.Refs) == 0
-	if first || len(state.Merging) > 0 && len(changes) == 0 && state.IsProtected(state.Branch) {
-		return true, nil
-	}
-	return state.FitsShared(ctx, changes)
-}
-
-// checkPlace refuses work on a branch that may not have it.
-func checkPlace(ctx context.Context, state *branch.State, changes []diff.Change) error {
-	if state.IsProtected(state.Branch) {
-		return msg.Blocked(msg.GateProtectedCommit(state.Branch)).Because(unfit(ctx, state, changes))
-	}
-	if !state.NeedsSpec(state.Branch) || !state.Paths.Content(changes).HasCode {
-		return nil
-	}
-	if story, err := state.Story(); err != nil || story.Approved() {
+	if err := e.reviewCommit(ctx, carried, changes, c); err != nil {
 		return err
 	}
-	return noSpec(state)
+	paths, err := e.stageRecords(ctx, state, damage)
+	if err != nil {
+		return err
+	}
+	if c.JobsMayFollow {
+		for _, change := range changes {
+			paths = append(paths, change.Path)
+		}
+		e.watchLaterJobs(state, paths)
+	}
+	return nil
+}
+
+// checkPlace refuses work on a branch that may not have it. A free commit needs no round and takes no records along.
+func checkPlace(ctx context.Context, state *branch.State, changes []diff.Change) (free bool, err error) {
+	a, err := state.Assess(ctx, gate.Commit)
+	switch {
+	case err != nil:
+		return false, err
+	case a.Decision == gate.Protected:
+		return false, msg.Blocked(msg.GateProtectedCommit(state.Branch)).Because(unfit(ctx, state, changes))
+	case a.Decision == gate.NoSpec:
+		return false, noSpec(state, a)
+	}
+	return a.Free || a.Protected, nil
 }
 
 // checkContent refuses what no commit may hold.
@@ -114,7 +117,10 @@ func checkContent(ctx context.Context, state *branch.State, changes []diff.Chang
 // checkShells refuses shells that lag behind .agents/, on disk or in the commit.
 func checkShells(ctx context.Context, state *branch.State, changes []diff.Change, stale func() ([]string, error)) error {
 	paths, err := stale()
-	if err == nil && len(paths) == 0 {
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 {
 		paths, err = state.ShellsLeftOut(ctx, changes)
 	}
 	if len(paths) > 0 {
@@ -129,39 +135,6 @@ func staleShells(p *branch.Project, c Commit) ([]string, error) {
 		return nil, nil
 	}
 	return c.StaleShells(p.Repo.Root, p.Config)
-}
-
-// checkApprovals refuses an agent's commit that approves a spec or alters an approved one. Moving one whole does neither.
-func checkApprovals(ctx context.Context, state *branch.State, changes []diff.Change) error {
-	caller, isAgent := tool.Calling(os.Getenv)
-	if !isAgent {
-		return nil
-	}
-	balance := map[string]int{}
-	type approved struct{ path, digest string }
-	var seen []approved
-	for _, change := range changes {
-		if !gate.InSpecFolder(change.Path) || strings.Count(change.Path, "/") != 2 || path.Base(change.Path) != gate.SpecFile {
-			continue
-		}
-		for side, version := range []diff.Version{change.Old, change.New} {
-			if !version.IsFile() {
-				continue
-			}
-			data, err := state.Repo.Blob(ctx, git.ID(version.ID), disk.MaxText)
-			if err != nil {
-				return err
-			}
-			if s := spec.Parse(disk.Text(data)); s.Approved {
-				balance[s.Wording] += 2*side - 1
-				seen = append(seen, approved{change.Path, s.Wording})
-			}
-		}
-	}
-	if i := slices.IndexFunc(seen, func(a approved) bool { return balance[a.digest] != 0 }); i >= 0 {
-		return msg.Person(msg.GateAgentSpec(seen[i].path, caller.Name))
-	}
-	return nil
 }
 
 // reviewCommit runs the round that a commit needs, if it needs one and has none.
@@ -184,11 +157,11 @@ func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, changes
 	if !due || state.Content.Empty() {
 		return nil
 	}
-	round, err := state.Reviewed(ctx)
+	covered, err := state.Cover(ctx)
 	if err != nil {
 		return err
 	}
-	if round != nil {
+	if covered.Whole {
 		return nil
 	}
 	req := review.Request{State: state, Kind: record.Change, InHook: true}
@@ -220,25 +193,21 @@ func (e Enforcer) stillStaged(ctx context.Context, state *branch.State) error {
 	return nil
 }
 
-// stageRecords comes last, so that a refused commit leaves the index as it was.
-func (e Enforcer) stageRecords(ctx context.Context, state *branch.State, damage branch.Damage) error {
+// stageRecords comes last, so that a refused commit leaves the index as it was. It gives their paths.
+func (e Enforcer) stageRecords(ctx context.Context, state *branch.State, damage branch.Damage) ([]string, error) {
 	paths, err := e.restore(ctx, state, damage.Lost)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if state.Branch != "" {
-		story, err := state.Story()
+		pending, err := pendingRecords(state)
 		if err != nil {
-			return err
-		}
-		pending, err := state.Pending(story.Folder)
-		if err != nil {
-			return err
+			return nil, err
 		}
 		paths = append(paths, pending...)
 	}
 	if len(paths) == 0 {
-		return nil
+		return nil, nil
 	}
-	return state.Repo.Stage(ctx, paths)
+	return paths, state.Repo.Stage(ctx, paths)
 }

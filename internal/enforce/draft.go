@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"parecer/internal/branch"
-	"parecer/internal/config"
 	"parecer/internal/disk"
+	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/store"
@@ -55,8 +55,13 @@ func (s *push) judgeDraft(ctx context.Context) error {
 		if err := checkDraft(ctx, state); err != nil {
 			return err
 		}
-		if err := s.takeRecordsAlong(state); err != nil {
+		// The rounds that the work has had go along, so that another clone does not pay for them again.
+		pending, err := pendingRecords(state)
+		if err != nil {
 			return err
+		}
+		if !s.dryRun {
+			s.records = append(s.records, pending...)
 		}
 	}
 	return s.warnUncommitted(ctx)
@@ -64,8 +69,8 @@ func (s *push) judgeDraft(ctx context.Context) error {
 
 func checkDraft(ctx context.Context, state *branch.State) error {
 	// The base has a say too, or a branch could allow its own draft.
-	base, err := config.Read(state.Repo.Tree(ctx, state.Base))
-	if err != nil && !config.IsMissing(err) {
+	base, err := branch.Settings(ctx, state.Repo, gate.Verify, state.Base)
+	if err != nil {
 		return err
 	}
 	if !state.Config.Gate.DraftPush || !base.Gate.DraftPush {
@@ -82,20 +87,6 @@ func checkDraft(ctx context.Context, state *branch.State) error {
 		return err
 	}
 	return state.CheckRecords(state.Changes)
-}
-
-// takeRecordsAlong sends the rounds that the work has had, so that another clone does not pay for them again.
-func (s *push) takeRecordsAlong(state *branch.State) error {
-	if s.dryRun {
-		return nil
-	}
-	story, err := state.Story()
-	if err != nil {
-		return err
-	}
-	pending, err := state.Pending(story.Folder)
-	s.records = append(s.records, pending...)
-	return err
 }
 
 // warnUncommitted speaks up before someone leaves a shared computer with their work still on it.

@@ -2,10 +2,12 @@
 package enforce
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"parecer/internal/branch"
@@ -14,6 +16,8 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
+	"parecer/internal/proc"
+	"parecer/internal/record"
 	"parecer/internal/review"
 )
 
@@ -31,24 +35,50 @@ type Enforcer struct {
 	Observer
 }
 
-// open reads the work tree's settings. A checkout that has none, such as an old
-// branch, is not let off: it gets the last commit's, the trunk's or the defaults.
+// open reads the work tree's settings and the branches.
 func (e Enforcer) open(ctx context.Context, remote string) (*branch.Project, error) {
-	cfg, err := config.Load(e.Repo.Root)
-	for _, revision := range []string{"HEAD", "origin/main", "origin/master", "main", "master"} {
-		if !config.IsMissing(err) {
-			break
-		}
-		var commit git.ID
-		if commit, err = e.Repo.Commit(ctx, revision); err == nil {
-			cfg, err = config.Read(e.Repo.Tree(ctx, commit))
-		}
-	}
-	if err != nil && !config.IsMissing(err) {
+	// Git's start-up is most of a hook's time, so the two that every hook needs start together.
+	listed := proc.Ahead(func() ([]git.Ref, error) { return e.Repo.Refs(ctx) })
+	started := proc.Ahead(func() (git.ID, error) { return e.Repo.Commit(ctx, "HEAD") })
+	cfg, settingsErr := branch.Settings(ctx, e.Repo, gate.Commit, "")
+	refs, refsErr := listed()
+	_, startErr := started()
+	if err := cmp.Or(settingsErr, refsErr, startErr); err != nil {
 		return nil, err
 	}
 	e.Speak(cfg.Language)
-	return branch.Open(ctx, e.Repo, cfg, remote)
+	return branch.New(e.Repo, cfg, refs, remote), nil
+}
+
+// missingKind is the round that an assessment asks for.
+func missingKind(a branch.Assessment) record.Kind {
+	if a.Decision == gate.Unaudited {
+		return record.Final
+	}
+	return record.Change
+}
+
+// pendingRecords lists the record files that are on disk and not in the content: the
+// story's own, and those in the folders of other rounds, as after a branch was renamed.
+func pendingRecords(state *branch.State, rounds ...record.Round) ([]string, error) {
+	story, err := state.Story()
+	if err != nil {
+		return nil, err
+	}
+	folders := []string{story.Folder}
+	for _, round := range rounds {
+		folders = append(folders, path.Dir(path.Dir(round.Dir)))
+	}
+	slices.Sort(folders)
+	var paths []string
+	for _, folder := range slices.Compact(folders) {
+		pending, err := state.Pending(folder)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, pending...)
+	}
+	return paths, nil
 }
 
 // review runs a round, shows it, and refuses unless it passes.
@@ -80,23 +110,30 @@ func (e Enforcer) restore(ctx context.Context, state *branch.State, lost []branc
 	}
 	defer unlock()
 	paths, err := state.Restore(ctx, lost)
-	if err == nil {
-		e.Note(msg.GateRestored(path.Dir(lost[0].Path), len(paths)))
+	if err != nil {
+		return nil, err
 	}
-	return paths, err
+	e.Note(msg.GateRestored(path.Dir(lost[0].Path), len(paths)))
+	return paths, nil
 }
 
-// noSpec is the refusal for code that has no approved spec.
-func noSpec(state *branch.State) error {
+// noSpec is the refusal for code that has no approved spec: the branch's own, or another's in its range.
+func noSpec(state *branch.State, a branch.Assessment) error {
+	if a.Guest != "" {
+		return msg.Blocked(msg.GateNoSpec(a.Guest, branch.NewSpecCommand(a.Guest)))
+	}
 	story, err := state.Story()
-	if err == nil && story.Spec == nil && state.Source == branch.Staged {
+	if err != nil {
+		return err
+	}
+	if story.Spec == nil && state.Source == branch.Staged {
 		// A draft that was never added is still the spec to approve.
 		story, err = state.StoryOf(os.DirFS(state.Repo.Root), state.Branch)
+		if err != nil {
+			return err
+		}
 	}
-	switch {
-	case err != nil:
-		return err
-	case story.Spec != nil:
+	if story.Spec != nil {
 		return msg.Blocked(msg.GateSpecNotApproved(path.Join(story.Folder, gate.SpecFile)))
 	}
 	return msg.Blocked(msg.GateNoSpec(state.Branch, branch.NewSpecCommand(state.Branch)))

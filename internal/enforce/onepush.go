@@ -49,10 +49,13 @@ func pushAgain(why msg.Message) error { return msg.Blocked(msg.PushAgain()).With
 // RefMoved does the work that a hook left for the moment when a ref moved to a commit.
 func (e Enforcer) RefMoved(ctx context.Context, ref string, to git.ID) error {
 	note, found := followup.Take(e.Repo, ref)
-	if !found || note.Push == nil {
+	switch {
+	case !found:
 		return nil
+	case note.Push != nil:
+		return e.sendRecords(ctx, ref, to, *note.Push)
 	}
-	return e.sendRecords(ctx, ref, to, *note.Push)
+	return e.afterLaterJobs(ctx, ref, to, note.Staged)
 }
 
 func (e Enforcer) sendRecords(ctx context.Context, tracking string, to git.ID, next followup.Push) error {

@@ -2,18 +2,12 @@ package enforce
 
 import (
 	"context"
-	"path"
 	"slices"
-	"strings"
 
 	"parecer/internal/branch"
-	"parecer/internal/config"
 	"parecer/internal/followup"
-	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
-	"parecer/internal/record"
-	"parecer/internal/review"
 )
 
 // push is one push being judged.
@@ -92,157 +86,19 @@ func (s *push) isCheckedOut(u update, commit git.ID) bool {
 	return named && commit == s.at.Head && u.branch() != ""
 }
 
+// commitOf is the commit that an update sends, through any tag; "" for a deletion.
 func (s *push) commitOf(ctx context.Context, u update) (git.ID, error) {
 	if u.object == "" {
 		return "", nil
 	}
 	commit, err := s.Repo.Commit(ctx, string(u.object))
-	if err == nil && commit == "" {
-		err = msg.Blocked(msg.PushNotACommit(u.ref))
-	}
-	return commit, err
-}
-
-func (s *push) judge(ctx context.Context, u update, commit git.ID, own bool) error {
-	p, err := s.projectFor(ctx, commit, own)
 	if err != nil {
-		return err
+		return "", err
 	}
-	branchName := u.branch()
-	protected := p.IsProtected(branchName) || s.here.IsProtected(branchName)
-	switch {
-	case protected && commit == "":
-		return msg.Blocked(msg.GateProtectedRewrite(branchName))
-	case protected:
-		if err := s.checkForward(ctx, u, commit); err != nil {
-			return err
-		}
-	case commit == "", branchName != "" && p.Config.Gate.Drafts.Match(branchName), strings.HasPrefix(u.ref, "refs/notes/"):
-		return nil
+	if commit == "" {
+		return "", msg.Blocked(msg.PushNotACommit(u.ref))
 	}
-	state, err := p.At(ctx, branchName, commit)
-	if err != nil || state.Base == commit {
-		return err
-	}
-	if fits, err := state.FitsShared(ctx, state.Changes); fits || err != nil {
-		return err
-	}
-	if protected {
-		return msg.Blocked(msg.GateProtectedPush(branchName)).Because(unfit(ctx, state, state.Changes))
-	}
-	return s.judgeWork(ctx, u, state, own)
-}
-
-// projectFor takes the settings that a pushed commit carries, and the tips as the remote has just named them.
-func (s *push) projectFor(ctx context.Context, commit git.ID, own bool) (*branch.Project, error) {
-	cfg := s.here.Config
-	if !own {
-		if carried, err := config.Read(s.Repo.Tree(ctx, commit)); err == nil {
-			cfg = carried
-		} else if !config.IsMissing(err) {
-			return nil, err
-		}
-	}
-	p := branch.New(s.Repo, cfg, s.here.Refs, s.remote)
-	for _, u := range s.updates {
-		if u.was == "" || u.branch() == "" || !p.IsShared(u.branch()) {
-			continue
-		}
-		if tip, err := s.Repo.Commit(ctx, string(u.was)); err != nil {
-			return nil, err
-		} else if tip != "" {
-			p.AddTip(u.branch(), tip)
-		}
-	}
-	return p, nil
-}
-
-// checkForward refuses to drop commits from a protected branch.
-func (s *push) checkForward(ctx context.Context, u update, commit git.ID) (err error) {
-	forward := !u.forced
-	if u.was != "" {
-		forward, err = s.Repo.Contains(ctx, commit, u.was)
-	}
-	if err != nil || forward {
-		return err
-	}
-	return msg.Blocked(msg.GateProtectedRewrite(u.branch()))
-}
-
-// judgeWork passes content that committed rounds cover. For the checked-out branch it supplies what is missing.
-func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own bool) error {
-	damage, err := state.Damage(ctx)
-	if err != nil {
-		return err
-	}
-	if err := damage.Refusal(); err != nil {
-		return err
-	}
-	a, err := assess(ctx, state, branch.Story.Finished)
-	switch whole := a.Decision == gate.Allowed && len(damage.Lost) == 0; {
-	case err != nil:
-		return err
-	case a.Decision == gate.NoSpec:
-		return noSpec(state)
-	case own && !s.dryRun && (!whole || !s.inHook):
-		return s.complete(ctx, u, state, damage)
-	case whole:
-		return nil
-	}
-	return refusalFor(u, a, damage)
-}
-
-// refusalFor explains a ref that cannot be reviewed from here.
-func refusalFor(u update, a assessment, damage branch.Damage) error {
-	if u.branch() == "" {
-		return msg.Blocked(msg.PushTagUnreviewed(u.ref))
-	}
-	checkOut := "git switch " + strings.TrimPrefix(u.local, "refs/heads/")
-	if !strings.HasPrefix(u.local, "refs/heads/") {
-		checkOut = "git switch --detach " + u.local
-	}
-	switch a.Decision {
-	case gate.Unreviewed:
-		return msg.Blocked(msg.PushUnreviewed(u.branch(), checkOut))
-	case gate.Unaudited:
-		return msg.Blocked(msg.PushUnaudited(u.branch(), checkOut))
-	default:
-		return msg.Blocked(msg.PushRecordLost(u.branch(), checkOut, damage.Lost[0].Path))
-	}
-}
-
-// complete runs the missing rounds, and notes the records that the pushed commit lacks.
-func (s *push) complete(ctx context.Context, u update, state *branch.State, damage branch.Damage) error {
-	paths, err := s.restore(ctx, state, damage.Lost)
-	if err != nil {
-		return err
-	}
-	a, err := s.runMissing(ctx, state)
-	if err != nil {
-		return err
-	}
-	story, err := state.Story()
-	if err != nil {
-		return err
-	}
-	// After a branch is renamed, the round that covers it may lie in its old folder.
-	folders := []string{story.Folder}
-	for _, round := range []*record.Round{a.review, a.audit} {
-		if round != nil {
-			folders = append(folders, path.Dir(path.Dir(round.Dir)))
-		}
-	}
-	for _, folder := range slices.Compact(folders) {
-		pending, err := state.Pending(folder)
-		if err != nil {
-			return err
-		}
-		paths = append(paths, pending...)
-	}
-	if len(paths) > 0 {
-		s.records, s.lacking = append(s.records, paths...), append(s.lacking, u)
-	}
-	return nil
+	return commit, nil
 }
 
 // commitRecords commits the records alone, on the commit that was judged and on no other.
@@ -262,29 +118,4 @@ func (s *push) commitRecords(ctx context.Context) (err error) {
 	now, err := s.Repo.Position(ctx)
 	s.at.Head = now.Head
 	return err
-}
-
-func (s *push) runMissing(ctx context.Context, state *branch.State) (assessment, error) {
-	req := review.Request{State: state, InHook: s.inHook, NoModel: s.inHook && state.Config.Gate.PrePush == config.PushCheck}
-	for {
-		a, err := assess(ctx, state.WithLocalRecords(ctx), branch.Story.Finished)
-		if err != nil || a.Decision == gate.Allowed {
-			return a, err
-		}
-		kind := record.Change
-		if a.Decision == gate.Unaudited {
-			kind = record.Final
-		}
-		if kind == req.Kind {
-			return a, msg.Blocked(msg.PushUnreviewed(state.Branch, "parecer status"))
-		}
-		req.Kind = kind
-		// Nothing is paid for content that the person has left since the last round.
-		if err := s.stayed(ctx, s.at); err != nil {
-			return a, err
-		}
-		if err := s.review(ctx, req); err != nil {
-			return a, err
-		}
-	}
 }

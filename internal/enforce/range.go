@@ -16,18 +16,18 @@ import (
 // Range is what verify was asked about. Each part may be empty.
 type Range struct{ Base, Head, Branch string }
 
-// view resolves the range in the user's repository, and opens it in the isolated one under the base's settings.
-func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (*branch.State, error) {
+// view resolves the range in the user's repository, and opens it in the isolated one under the settings of the base's tip.
+func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state *branch.State, tip git.ID, err error) {
 	head, err := repo.Commit(ctx, cmp.Or(r.Head, "HEAD"))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if head == "" {
-		return nil, msg.Usage(msg.VerifyNoHead(cmp.Or(r.Head, "HEAD")))
+		return nil, "", msg.Usage(msg.VerifyNoHead(cmp.Or(r.Head, "HEAD")))
 	}
 	refs, err := isolated.Refs(ctx)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	branchName := r.branch(refs, head)
 	// Where the user or the CI says which branch the work is to join, that is the base.
@@ -40,15 +40,15 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (*branch.Stat
 	}
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, "", err
 	case base.ID == "" && repo.Shallow:
-		return nil, msg.Usage(msg.GateShallow())
+		return nil, "", msg.Usage(msg.GateShallow())
 	case base.ID == "":
-		return nil, msg.Usage(msg.VerifyNoBase(cmp.Or(target, base.Name)))
+		return nil, "", msg.Usage(msg.VerifyNoBase(cmp.Or(target, base.Name)))
 	}
 	cfg, err := branch.Settings(ctx, isolated, gate.Verify, base.ID)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	p := branch.New(isolated, cfg, refs, "origin")
 	switch {
@@ -57,7 +57,8 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (*branch.Stat
 	case target != "" || len(p.Tips) == 0:
 		p.JoinAt(base)
 	}
-	return p.At(ctx, branchName, head)
+	state, err = p.At(ctx, branchName, head)
+	return state, base.ID, err
 }
 
 // find resolves the base that was named. The user's is any revision; the CI's is a branch, as the remote has it.

@@ -20,24 +20,31 @@ type Verified struct {
 	Branch     string
 	Base, Head git.ID
 	Rounds     []record.Round   // the passing ones that cover the content, then the audits
+	Consulted  []record.Subject // the rounds that were run for this answer, and not stored
 	Refusals   []*msg.Error     // none when the range passes
 	Open       []verdict.Merged // what blocks, where a round on this content failed
 }
 
 // Verify judges a range from its commits alone. It reads through an isolated
 // view, so nothing in the repository or in its git settings can run.
-func Verify(ctx context.Context, repo *git.Repo, r Range) (Verified, error) {
+// With an observer, it runs the rounds that the range lacks.
+func Verify(ctx context.Context, repo *git.Repo, r Range, reviewing Observer) (Verified, error) {
 	view, err := repo.Isolated(ctx)
 	if err != nil {
 		return Verified{}, err
 	}
 	defer view.Close()
-	state, err := r.view(ctx, repo, view)
+	state, tip, err := r.view(ctx, repo, view)
 	if err != nil {
 		return Verified{}, err
 	}
 	result := Verified{Branch: state.Branch, Base: state.Base, Head: state.Head}
-	err = result.check(ctx, state)
+	var c *consultant
+	// What seems to be missing from a shallow clone may only lie beyond its depth, and is not paid for.
+	if reviewing != nil && !repo.Shallow {
+		c = &consultant{reviewing, view.Tree(ctx, tip)}
+	}
+	err = result.check(ctx, state, c)
 	if refusal, ok := errors.AsType[*msg.Error](err); ok && refusal.Exit == msg.ExitBlocked {
 		result.Refusals, err = append(result.Refusals, refusal), nil
 	}
@@ -52,7 +59,7 @@ func Verify(ctx context.Context, repo *git.Repo, r Range) (Verified, error) {
 }
 
 // check notes the refusals that leave more to say, and returns the first that does not.
-func (r *Verified) check(ctx context.Context, state *branch.State) error {
+func (r *Verified) check(ctx context.Context, state *branch.State, c *consultant) error {
 	a, assessErr := state.Assess(ctx, gate.Verify)
 	if a.Free {
 		return nil
@@ -67,6 +74,13 @@ func (r *Verified) check(ctx context.Context, state *branch.State) error {
 	if err := cmp.Or(r.checkRecords(ctx, state), assessErr); err != nil {
 		return err
 	}
+	if c != nil && len(r.Refusals) == 0 {
+		var err error
+		a, err = c.supply(ctx, state, a, r)
+		if err != nil {
+			return err
+		}
+	}
 	for _, round := range slices.Concat(a.Rounds, a.Audits) {
 		// A waiver stands for both, and is listed once.
 		if !slices.ContainsFunc(r.Rounds, func(listed record.Round) bool { return listed.Dir == round.Dir }) {
@@ -76,10 +90,8 @@ func (r *Verified) check(ctx context.Context, state *branch.State) error {
 	switch {
 	case a.Decision == gate.Allowed:
 		return nil
-	case a.Decision == gate.NoSpec && a.Guest != "":
-		return msg.Blocked(msg.GateNoSpec(a.Guest, branch.NewSpecCommand(a.Guest)))
 	case a.Decision == gate.NoSpec:
-		return noSpec(state)
+		return noSpec(state, a)
 	case a.Decision == gate.Unaudited && a.Guest != "":
 		return msg.Blocked(msg.VerifyUnaudited()).With(msg.VerifyOtherStory(a.Guest, a.Story.Folder))
 	case a.Decision == gate.Unaudited:

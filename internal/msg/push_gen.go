@@ -43,6 +43,20 @@ const PushDraftedID ID = "push.drafted"
 // PushDrafted says: Saved as a draft, with no review. When the work is ready, run "parecer push".
 func PushDrafted() Message { return Message{ID: "push.drafted"} }
 
+const PushFormattedID ID = "push.formatted"
+
+// PushFormatted says: A formatter changed only the layout of what {{.Dir}} covers, so that round carries over.
+func PushFormatted(dir string) Message {
+	return Message{ID: "push.formatted", Args: []Arg{{"Dir", dir}}}
+}
+
+const PushFormattedVerdictID ID = "push.formatted-verdict"
+
+// PushFormattedVerdict says: **Carried over with no model call.** A pre-commit job changed only the layout of what {{.Dir}} approved.
+func PushFormattedVerdict(dir string) Message {
+	return Message{ID: "push.formatted-verdict", Args: []Arg{{"Dir", dir}}}
+}
+
 const PushIdleTickID ID = "push.idle-tick"
 
 // PushIdleTick says: {{.Path}} ticks task {{.Task}}, and there is no work for it

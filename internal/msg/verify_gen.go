@@ -2,6 +2,13 @@
 
 package msg
 
+const VerifyConsultedID ID = "verify.consulted"
+
+// VerifyConsulted says: a round run just now ({{.Subject}}), which is not stored
+func VerifyConsulted(subject string) Message {
+	return Message{ID: "verify.consulted", Args: []Arg{{"Subject", subject}}}
+}
+
 const VerifyFailedID ID = "verify.failed"
 
 // VerifyFailed says: {{.Base}}..{{.Head}} does not pass the gate.
@@ -51,12 +58,27 @@ func VerifyNoHead(ref string) Message {
 	return Message{ID: "verify.no-head", Args: []Arg{{"Ref", ref}}}
 }
 
+const VerifyNoKeyID ID = "verify.no-key"
+
+// VerifyNoKey says: this work needs a review, and the back end has no key that works here
+func VerifyNoKey() Message { return Message{ID: "verify.no-key"} }
+
+const VerifyNoVerdictID ID = "verify.no-verdict"
+
+// VerifyNoVerdict says: this work needs a review, and none could be run here
+func VerifyNoVerdict() Message { return Message{ID: "verify.no-verdict"} }
+
 const VerifyNotAdmittedID ID = "verify.not-admitted"
 
 // VerifyNotAdmitted says: {{.Dir}} does not count under gate.waivers and gate.independent of the base branch
 func VerifyNotAdmitted(dir string) Message {
 	return Message{ID: "verify.not-admitted", Args: []Arg{{"Dir", dir}}}
 }
+
+const VerifyNotIndependentID ID = "verify.not-independent"
+
+// VerifyNotIndependent says: the review run here does not count under gate.independent
+func VerifyNotIndependent() Message { return Message{ID: "verify.not-independent"} }
 
 const VerifyNothingID ID = "verify.nothing"
 
@@ -90,6 +112,11 @@ const VerifyProtectedID ID = "verify.protected"
 func VerifyProtected(branch string) Message {
 	return Message{ID: "verify.protected", Args: []Arg{{"Branch", branch}}}
 }
+
+const VerifyRejectedID ID = "verify.rejected"
+
+// VerifyRejected says: the review run here found {{.Count}} problems that block
+func VerifyRejected(count int) Message { return Message{ID: "verify.rejected", Count: count} }
 
 const VerifyUnauditedID ID = "verify.unaudited"
 

@@ -101,6 +101,8 @@ type Round struct {
 	Ungrounded  []string  `toml:"ungrounded,omitempty"` // places that the reviewed content lacks
 	NoCall      bool      `toml:"no_call,omitempty"`    // there was nothing to send to a model
 
+	// FormattedFrom is the round that this one carries over to a formatter's rewrite of its content.
+	FormattedFrom string `toml:"formatted_from,omitempty"`
 	// JudgeChanged names the rules and texts that the branch changed, and that reviewers got from the base.
 	JudgeChanged []string `toml:"judge_changed,omitempty"`
 	// Repays names the waivers whose content this round reviews. With

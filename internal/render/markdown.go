@@ -66,6 +66,8 @@ func (d *document) result(r record.Round, v verdict.Verdict) string {
 		return d.say(msg.VerdictWaived(escape(r.Waiver.Reason), escape(r.Waiver.Who)))
 	case !v.Passed:
 		return d.say(msg.VerdictChanges(len(v.Blocking())))
+	case r.FormattedFrom != "":
+		return d.say(msg.PushFormattedVerdict(escape(r.FormattedFrom)))
 	case r.NoCall:
 		return d.say(msg.VerdictNoCall())
 	}

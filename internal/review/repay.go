@@ -60,7 +60,7 @@ func auditWasWaived(ctx context.Context, state *branch.State) (bool, error) {
 		return false, nil
 	}
 	audit, err := state.Find(ctx, func(r record.Round) bool {
-		return r.Subject.Kind() == record.Final && r.Spec == story.Digest() && state.Policy().Passes(r)
+		return r.Subject.Kind() == record.Final && story.Is(r.Spec) && state.Policy().Passes(r)
 	})
 	if err != nil {
 		return false, err

@@ -66,7 +66,7 @@ func (b *Brief) stored(ctx context.Context, owed debt) (*record.Round, error) {
 	answers := func(r record.Round) bool {
 		// A waiver stands for the audit too.
 		series := r.Subject.Kind().Series() == b.kind().Series() || r.Waiver != nil && b.kind() == record.Final
-		return series && r.Spec == b.Round.Spec && r.Inputs == b.Round.Inputs && policy.Admits(r)
+		return series && b.story.Is(r.Spec) && r.Inputs == b.Round.Inputs && policy.Admits(r)
 	}
 	passed, err := b.state.Find(ctx, func(r record.Round) bool { return answers(r) && policy.Passes(r) && owed.isRepaidBy(r) })
 	if err != nil {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/render"
+	"parecer/internal/store"
 )
 
 // readRemote judges what the remote holds of this branch, by the records that it holds.
@@ -15,28 +17,33 @@ func (s *standing) readRemote(ctx context.Context) error {
 	if tip == "" || s.IsShared(s.State.Branch) {
 		return nil
 	}
-	there, err := s.At(ctx, s.State.Branch, tip)
+	there, covered, err := s.coverAt(ctx, tip)
 	if err != nil {
 		return err
 	}
-	if there.Content.Empty() {
+	s.Draft = !covered
+	if covered || tip == s.Head {
 		return nil
 	}
-	round, err := there.Reviewed(ctx)
+	here, covered, err := s.coverAt(ctx, s.Head)
 	if err != nil {
 		return err
 	}
-	s.Draft = round == nil
-	if !s.Draft || tip == s.Head {
-		return nil
-	}
-	here, err := s.At(ctx, s.State.Branch, s.Head)
+	s.unsent = covered && here.Fingerprint == there.Fingerprint
+	return nil
+}
+
+// coverAt gives a commit's content, and whether the records in that commit cover it.
+func (s *standing) coverAt(ctx context.Context, commit git.ID) (content gate.Content, covered bool, err error) {
+	state, err := s.At(ctx, s.State.Branch, commit)
 	if err != nil {
-		return err
+		return content, false, err
 	}
-	round, err = here.Reviewed(ctx)
-	s.unsent = round != nil && here.Content.Fingerprint == there.Content.Fingerprint
-	return err
+	cover, err := state.Cover(ctx)
+	if store.IsAltered(err) {
+		return state.Content, false, nil // status must still work where the record is being mended
+	}
+	return state.Content, cover.Whole, err
 }
 
 // remoteTip is the commit that the branch has on the remote that it pushes to; "" when it was never pushed.

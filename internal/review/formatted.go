@@ -1,0 +1,38 @@
+package review
+
+import (
+	"context"
+
+	"parecer/internal/branch"
+	"parecer/internal/record"
+)
+
+// CarryOver stores a round that extends a passing one to the content as a formatter
+// rewrote it. No model is called. A waiver stays a waiver, so that nothing reads as reviewed that was not.
+func CarryOver(ctx context.Context, state *branch.State, from record.Round, ob Observer) error {
+	req, unlock, err := begin(ctx, Request{State: state, Kind: record.Change}, ob)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	brief, err := identify(ctx, req)
+	if err != nil {
+		return err
+	}
+	startOf := req.State.LastReviewed
+	if from.Subject.Kind() == record.Final {
+		startOf = req.State.AuditFrom
+	}
+	start, err := startOf(ctx)
+	if err != nil {
+		return err
+	}
+	brief.Round.Steps, err = req.State.Steps(ctx, start)
+	if err != nil {
+		return err
+	}
+	brief.Round.Subject, brief.Round.FormattedFrom = from.Subject, from.Dir
+	brief.Round.Waiver, brief.Round.NoCall = from.Waiver, from.Waiver == nil
+	_, err = Store(ctx, brief, TestRun{}, Answers{}, ob)
+	return err
+}
