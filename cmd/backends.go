@@ -33,8 +33,11 @@ func backendsAdd(a *app) *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error {
 			ctx := c.Context()
 			request.Name = strings.ToLower(args[0])
-			project, err := a.backendsToChange(ctx, request.Name, request.Shared)
+			project, err := a.backendsToChange(ctx, request.Shared)
 			if err != nil {
+				return err
+			}
+			if err := connect.CheckName(request.Name); err != nil {
 				return err
 			}
 			if keyOnStdin {
@@ -56,10 +59,14 @@ func backendsAdd(a *app) *cobra.Command {
 func backendsRemove(a *app) *cobra.Command {
 	var shared bool
 	c := &cobra.Command{Use: "remove NAME [flags]", Args: cobra.ExactArgs(1), RunE: func(c *cobra.Command, args []string) error {
-		name := strings.ToLower(args[0])
-		project, err := a.backendsToChange(c.Context(), name, shared)
+		project, err := a.backendsToChange(c.Context(), shared)
 		if err != nil {
 			return err
+		}
+		// "add" writes names in lower case, while a table written by hand may have capitals.
+		name := args[0]
+		if _, byHand := project.Config.Backends[name]; !byHand {
+			name = strings.ToLower(name)
 		}
 		removed, err := connect.Remove(c.Context(), project, name, shared)
 		if err != nil {
@@ -93,7 +100,7 @@ func (a *app) projectIfAny(ctx context.Context) (connect.Project, error) {
 }
 
 // backendsToChange is projectIfAny, for a person: whoever picks the back ends picks the judge of the work.
-func (a *app) backendsToChange(ctx context.Context, name string, shared bool) (connect.Project, error) {
+func (a *app) backendsToChange(ctx context.Context, shared bool) (connect.Project, error) {
 	project, err := a.projectIfAny(ctx)
 	if err != nil {
 		return project, err
@@ -101,12 +108,10 @@ func (a *app) backendsToChange(ctx context.Context, name string, shared bool) (c
 	if project.Root == "" && shared {
 		return project, msg.Usage(msg.ConfigMissing())
 	}
-	if project.Root != "" {
-		if err := branch.RequirePerson(typed()); err != nil {
-			return project, err
-		}
+	if project.Root == "" {
+		return project, nil
 	}
-	return project, connect.CheckName(name)
+	return project, branch.RequirePerson(typed())
 }
 
 func (a *app) readKey(ctx context.Context) (string, error) {

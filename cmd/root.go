@@ -7,12 +7,16 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
+	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"parecer/internal/debug"
 	"parecer/internal/msg"
 )
 
@@ -45,6 +49,14 @@ func (e exit) Error() string { return "exit" }
 
 // Main runs the command line of this process and returns its exit code.
 func Main() int {
+	started := time.Now()
+	debug.Logf(debug.Command, "parecer %s (%s, %s/%s)", strings.Join(os.Args[1:], " "), version, runtime.GOOS, runtime.GOARCH)
+	code := runCommand()
+	debug.Logf(debug.Command, "exit %d after %s", code, debug.Took(started))
+	return code
+}
+
+func runCommand() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// "parecer init | head" must not die before the hooks are in. Children would inherit signal.Ignore.
@@ -66,6 +78,7 @@ func Main() int {
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	}
+	debug.Logf(debug.Command, "stopped by %v", err)
 	a.ui.Fail(err)
 	if ran.Flags().Lookup("json") != nil && (slices.Contains(os.Args, "--json") || slices.Contains(os.Args, "--json=true")) && !a.ui.WroteJSON() {
 		_ = a.ui.JSON(struct {

@@ -121,8 +121,11 @@ func (j job) peak() figure {
 
 func printPeak(ctx context.Context, words []string) error {
 	result, err := proc.Run(ctx, proc.Cmd{Path: words[0], Args: words[1:], Stdout: os.Stderr, Stderr: os.Stderr, Attached: true})
-	if err != nil || result.Code != 0 {
-		return errors.Join(err, fmt.Errorf("exit code %d", result.Code))
+	if err != nil {
+		return err
+	}
+	if result.Code != 0 {
+		return fmt.Errorf("exit code %d", result.Code)
 	}
 	var usage syscall.Rusage
 	if err := syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage); err != nil {

@@ -35,6 +35,10 @@ func openFile(dir, name, shown string) (*file, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	// What cannot be read as text is refused before it is edited.
+	if _, err := disk.UserText(shown, data); err != nil {
+		return nil, err
+	}
 	f := &file{dir: dir, name: name, original: disk.Editable(data)}
 	f.BackendFile = config.BackendFile{Path: shown, Text: f.original}
 	f.Backends, err = f.Read()

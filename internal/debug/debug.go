@@ -20,6 +20,7 @@ type Topic string
 
 // The topics.
 const (
+	Command Topic = "command" // parecer itself
 	Process Topic = "process"
 	Request Topic = "request"
 	Gate    Topic = "gate"

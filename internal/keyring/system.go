@@ -20,6 +20,9 @@ const service = "parecer"
 // patience bounds a call to the keyring. A locked one waits for a password, perhaps on a screen that nobody sees.
 const patience = 20 * time.Second
 
+// errNoKeyring is met over ssh, by a user who stored the key from the desktop.
+var errNoKeyring = errors.New("this session has no keyring")
+
 func turnedOff() bool { return strings.EqualFold(os.Getenv(Variable), "off") }
 
 func (a Account) label() string { return a.Backend + " " + a.Origin }
@@ -42,6 +45,9 @@ func systemGet(ctx context.Context, account Account) (string, error) {
 		return "", nil
 	}
 	return call(ctx, func() (string, error) {
+		if !present() {
+			return "", errNoKeyring
+		}
 		key, err := system.Get(service, account.label())
 		if errors.Is(err, system.ErrNotFound) {
 			return "", nil // its user took it out
@@ -55,6 +61,9 @@ func systemDelete(ctx context.Context, account Account) error {
 		return nil
 	}
 	_, err := call(ctx, func() (struct{}, error) {
+		if !present() {
+			return struct{}{}, errNoKeyring
+		}
 		err := system.Delete(service, account.label())
 		if errors.Is(err, system.ErrNotFound) {
 			return struct{}{}, nil
