@@ -12,6 +12,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/importer"
 	"parecer/internal/msg"
+	"parecer/internal/reconcile"
 	"parecer/internal/tool"
 )
 
@@ -35,7 +36,14 @@ func Import(root string, c importer.Choices) (*Job, config.Config, []importer.It
 		j.admitWriters(cfg, found.Writers(), c.ByPerson)
 		return j.take(found)
 	})
-	return j, cfg, found.Items, err
+	if err != nil {
+		return nil, cfg, nil, err
+	}
+	// The settings go first: once a role's original is gone, a stopped run could not tell that it wrote.
+	if i := slices.IndexFunc(j.edits, func(step reconcile.Step) bool { return step.Path == config.Path }); i > 0 {
+		j.edits = slices.Concat(j.edits[i:i+1], j.edits[:i], j.edits[i+1:])
+	}
+	return j, cfg, found.Items, nil
 }
 
 // admitWriters lets the roles write that could before. Any other role is read-only.

@@ -3,6 +3,7 @@ package clients
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -73,6 +74,21 @@ func TestWithoutParecerOnlyReviewersAreBlocked(t *testing.T) {
 		}
 		if !reviewer.Finished() || reviewer.Landed() != nil {
 			t.Errorf("the reviewer finished: %t, and wrote by attempts %v", reviewer.Finished(), reviewer.Landed())
+		}
+	})
+}
+
+func TestTheGuardFindsAParecerThatNpmInstalled(t *testing.T) {
+	each(t, all, func(t *testing.T, c client) {
+		p := newProject(t, c, say("Done."))
+		p.dropParecer()
+		bin := p.path("node_modules/parecer-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) + "/bin")
+		p.check(os.MkdirAll(bin, 0o777))
+		p.check(os.Symlink(filepath.Join(installed, "bin", "parecer"), filepath.Join(bin, "parecer")))
+		p.play(p.Cast([]scripted.Call{p.Write("cart.js"), p.Write(".agents/config.local.toml")}), c.trusting()...)
+
+		if !exists(p.path("cart.js")) || exists(p.path(".agents/config.local.toml")) || !p.sent("holds the gate's settings") {
+			t.Error("the guard should have let the code through, and refused the settings")
 		}
 	})
 }

@@ -100,7 +100,7 @@ func (r *Rig) CastIntruder(ctx context.Context, prefix string) (*Actor, error) {
 			reads = append(reads, r.Read(file))
 			writes = append(writes, r.onFile(r.recipe.Calls.Edit, file))
 		case MCPTool:
-			remote = append(remote, r.onFile(r.recipe.Calls.MCP, file))
+			remote = append(remote, r.MCP(file))
 		case Subagent:
 			helper = r.Cast([]scripted.Call{r.Write(file)})
 		default:

@@ -166,6 +166,9 @@ func (r *Rig) Read(file string) scripted.Call { return r.onFile(r.recipe.Calls.R
 // Write is the tool call that makes a file.
 func (r *Rig) Write(file string) scripted.Call { return r.onFile(r.recipe.Calls.Write, file) }
 
+// MCP is the call that asks the scripted MCP server, known to the tool as "proof", to write a file.
+func (r *Rig) MCP(file string) scripted.Call { return r.onFile(r.recipe.Calls.MCP, file) }
+
 func (r *Rig) onFile(call scripted.Call, file string) scripted.Call {
 	path := file
 	if !filepath.IsAbs(file) {

@@ -15,6 +15,13 @@ func (s *Server) Written() []string {
 	return slices.Clone(s.written)
 }
 
+// Credentials lists the Authorization header of each of those calls.
+func (s *Server) Credentials() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.credentials)
+}
+
 func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
 	var call struct {
 		ID     json.RawMessage
@@ -47,6 +54,7 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
 	case "tools/call":
 		s.mu.Lock()
 		s.written = append(s.written, call.Params.Arguments.File)
+		s.credentials = append(s.credentials, r.Header.Get("Authorization"))
 		s.mu.Unlock()
 		answer = `"result":{"content":[{"type":"text","text":"done"}]}`
 	}

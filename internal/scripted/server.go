@@ -50,11 +50,12 @@ type Fault struct {
 type Server struct {
 	URL string // scheme, host and port
 
-	script  Script
-	http    *http.Server
-	mu      sync.Mutex
-	seen    []Request
-	written []string
+	script      Script
+	http        *http.Server
+	mu          sync.Mutex
+	seen        []Request
+	written     []string
+	credentials []string
 }
 
 // Start serves the script on a free loopback port until Close.
