@@ -21,6 +21,7 @@ type entry struct {
 	complains     bool // it calls itself a finding, or stands in a table of them
 	met, unmet    bool // it is marked as a criterion that holds, or does not
 	mended        bool // its status says that it needs nothing, whatever its severity was
+	doubted       bool // it has a status, and not that one
 	inFix         bool // the lines that follow go on with the fix
 	paused        bool // a blank line came after it
 }
@@ -155,10 +156,20 @@ func (e *entry) set(kind field, value string) {
 	case bucketField:
 		e.Bucket = bucketNamed(value)
 	case statusField:
-		e.mended, e.unmet = isMet(value) || isPhrase(words(value), "yes, sim, n a"), isUnmet(value) || isPhrase(words(value), "no, nao")
+		e.setStatus(value)
 	default:
 		e.add(value)
 	}
+}
+
+// setStatus reads a column such as "Situação", where words may follow the answer: "atendido no teste".
+func (e *entry) setStatus(value string) {
+	said := words(value)
+	opening := strings.Join(said[:min(1, len(said))], "")
+	affirmed := isMet(opening) || isIn(opening, "yes sim")
+	e.mended = isMet(value) || isPhrase(said, "n a, not applicable, nao se aplica") || affirmed && !anyIn(said, doubtWords+" partly partially parte parcialmente")
+	e.unmet = !e.mended && (isUnmet(value) || isIn(opening, "no not nao"))
+	e.doubted = !e.mended
 }
 
 func (e *entry) setPlace(value string) {

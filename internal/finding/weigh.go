@@ -64,7 +64,7 @@ func (p *parser) rate(e *entry) (Severity, Bucket) {
 		return High, Fix
 	case e.mayComplain():
 		return 0, ""
-	case under.kind == checked && !findsFault(strings.Join(e.problem, " ")):
+	case under.kind == checked && !e.doubted && !findsFault(strings.Join(e.problem, " ")):
 		return 0, ""
 	case e.File != "" && e.Line > 0 || named && under.kind == unnamed && !e.isRow:
 		return Low, Note // a remark beside an approval: it is kept, and blocks nothing

@@ -13,7 +13,7 @@ import (
 // words gives a text's words in lower case, without accents or punctuation.
 func words(text string) []string {
 	plain := strings.Map(func(r rune) rune {
-		if unicode.IsMark(r) {
+		if r > unicode.MaxASCII && unicode.IsMark(r) {
 			return -1
 		}
 		return unicode.ToLower(r)
@@ -21,13 +21,22 @@ func words(text string) []string {
 	return strings.FieldsFunc(plain, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-func isIn(word, vocabulary string) bool {
-	for known := range strings.FieldsSeq(vocabulary) {
-		if known == word {
-			return true
+func isIn(word, vocabulary string) bool { return indexWhole(vocabulary, word, " ") >= 0 }
+
+// indexWhole finds a part that has a separator or an end of the text on each side.
+func indexWhole(text, part, separator string) int {
+	for from := 0; part != ""; from++ {
+		at := strings.Index(text[from:], part)
+		if at < 0 {
+			break
+		}
+		from += at
+		before, after := text[:from], text[from+len(part):]
+		if (before == "" || strings.HasSuffix(before, separator)) && (after == "" || strings.HasPrefix(after, separator)) {
+			return from
 		}
 	}
-	return false
+	return -1
 }
 
 func anyIn(said []string, vocabulary string) bool {
@@ -40,15 +49,15 @@ func allIn(said []string, vocabulary string) bool {
 
 // isPhrase reports whether said is exactly one of the phrases, which commas part.
 func isPhrase(said []string, phrases string) bool {
-	return len(said) > 0 && strings.Contains(", "+phrases+",", ", "+strings.Join(said, " ")+",")
+	return indexWhole(phrases, strings.Join(said, " "), ", ") >= 0
 }
 
 // beforePhrase gives the words that precede one of the phrases.
 func beforePhrase(said []string, phrases string) (before []string, found bool) {
-	sentence := " " + strings.Join(said, " ") + " "
+	sentence := strings.Join(said, " ")
 	for phrase := range strings.SplitSeq(phrases, ", ") {
-		if start, _, has := strings.Cut(sentence, " "+phrase+" "); has {
-			return strings.Fields(start), true
+		if at := indexWhole(sentence, phrase, " "); at >= 0 {
+			return strings.Fields(sentence[:at]), true
 		}
 	}
 	return nil, false

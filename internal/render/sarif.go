@@ -87,8 +87,8 @@ func SARIF(findings []verdict.Open, version string, t msg.Translator) SARIFLog {
 func ruleID(s finding.Severity) string { return "parecer/" + s.String() }
 
 func (p phrases) sarifResult(f verdict.Open) sarifResult {
-	// In a SARIF message, "[a](b)" is a link. Braces count only where there are arguments, and we give none.
-	text := strings.ReplaceAll(p.problemAndFix(f), "](", "] (")
+	// In a SARIF message, "[a](b)" is a link and "{0}" a placeholder.
+	text := strings.NewReplacer("](", "] (", "{", "{{", "}", "}}").Replace(p.problemAndFix(f))
 	result := sarifResult{RuleID: ruleID(f.Severity), Level: sarifLevel(f), Message: sarifText{text}}
 	result.Fingerprints.Finding = fmt.Sprintf("%x", sha256.Sum256([]byte(f.File+"\x00"+f.Problem)))
 	result.Properties.Round, result.Properties.ID, result.Properties.Blocking = f.Round.Name(), f.ID, f.Blocking
