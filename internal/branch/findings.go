@@ -3,9 +3,6 @@ package branch
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -45,119 +42,111 @@ func (state *State) findingsIn(ctx context.Context, folder string) ([]verdict.Op
 
 // Follow marks the findings whose code has been fixed, and moves the rest to the lines where they now stand.
 func (state *State) Follow(ctx context.Context, all []verdict.Open) error {
-	t := tracker{state: state, contents: map[string]git.ID{}, moves: map[[2]string]diff.Moves{}}
+	t := tracker{state: state, listings: map[[2]string]Listing{}, moves: map[[2]string]diff.Moves{}, digests: map[string]map[string][]int{}}
 	for i := range all {
-		if !all[i].Stands() {
+		o := &all[i]
+		if !o.Stands() {
 			continue
 		}
-		if err := t.follow(ctx, &all[i]); err != nil {
+		fixed, err := t.fixed(ctx, *o)
+		if err != nil {
 			return err
 		}
+		if fixed || o.Seen.Line == "" {
+			o.Fixed = fixed
+			continue
+		}
+		now, err := t.listing(ctx, state.Tree.ID, o.File)
+		if err != nil {
+			return err
+		}
+		o.Line = cmp.Or(t.lineIn(ctx, now, *o), o.Line)
 	}
 	return nil
 }
 
-// tracker follows findings from the content that a round saw to later content. It compares each pair of files once.
+// tracker follows findings into later content. It reads each file, and compares each pair of versions, once.
 type tracker struct {
 	state    *State
-	contents map[string]git.ID        // by the round's folder
-	moves    map[[2]string]diff.Moves // by the ids of two versions of a file
-}
-
-func (t tracker) follow(ctx context.Context, o *verdict.Open) error {
-	then, err := t.contentOf(ctx, o.Round)
-	if err != nil {
-		return err
-	}
-	if o.Reread != nil {
-		o.Fixed, err = t.fixed(ctx, *o, then)
-	}
-	if err != nil || o.Fixed || then == "" || !o.Grounded {
-		return err
-	}
-	now, err := t.compare(ctx, o.File, then, t.state.Tree.ID)
-	o.Line = cmp.Or(now.moves.To(o.Line), o.Line)
-	return err
+	listings map[[2]string]Listing       // by tree and path
+	moves    map[[2]string]diff.Moves    // by the ids of two versions of a file
+	digests  map[string]map[string][]int // by the id of a version
 }
 
 // fixed reports whether the code had changed when a later round read it and let the finding go.
-func (t tracker) fixed(ctx context.Context, o verdict.Open, then git.ID) (bool, error) {
-	switch {
-	case !o.Grounded:
-		// No code can be watched, so only the word of reviewers who were asked about it counts.
-		return o.Accepted() && o.Reread.Fingerprint != o.Round.Fingerprint, nil
-	case then == "":
-		// This clone lacks the content of a failed round. The round after it was asked about all its findings.
-		return !verdict.Judge(o.Round, t.state.Config.Gate.BlockOn).Passed, nil
+func (t tracker) fixed(ctx context.Context, o verdict.Open) (bool, error) {
+	if o.Reread == nil {
+		return false, nil
 	}
-	later, err := t.contentOf(ctx, *o.Reread)
+	// With no code to watch, only the word of reviewers who were asked about it counts.
+	if o.Seen.Blob == "" {
+		return o.Accepted() && o.Reread.Fingerprint != o.Round.Fingerprint, nil
+	}
+	tree, err := t.state.ReviewedTree(ctx, *o.Reread)
 	if err != nil {
 		return false, err
 	}
-	c, err := t.compare(ctx, o.File, then, cmp.Or(later, t.state.Tree.ID))
-	// Reviewers are asked about an accepted finding, whose fix may be anywhere in the file.
-	if o.Accepted() || !c.moves.Had(o.Line) {
-		return c.changed, err
+	later, err := t.listing(ctx, cmp.Or(tree, t.state.Tree.ID), o.File)
+	if err != nil {
+		return false, err
 	}
-	return c.moves.To(o.Line) == 0, err
+	// Reviewers are asked about an accepted finding, whose fix may be anywhere in the file.
+	if o.Accepted() || o.Seen.Line == "" {
+		return later.blob != o.Seen.Blob, nil
+	}
+	return t.lineIn(ctx, later, o) == 0, nil
 }
 
-// contentOf is the tree that a round saw. In a clone that lacks it, a passing
-// round's is that of the commit that brought its record, and a failed one's is "".
-func (t tracker) contentOf(ctx context.Context, round record.Round) (git.ID, error) {
-	if id, known := t.contents[round.Dir]; known {
-		return id, nil
+func (t tracker) listing(ctx context.Context, tree git.ID, file string) (Listing, error) {
+	key := [2]string{string(tree), file}
+	if listing, known := t.listings[key]; known {
+		return listing, nil
 	}
-	id, err := t.state.ReviewedTree(ctx, round)
-	if err != nil {
-		return "", err
+	listing, err := t.state.Listing(ctx, tree, file)
+	t.listings[key] = listing
+	return listing, err
+}
+
+// lineIn is where a finding's line is in a later version of its file; 0 if it was edited or removed.
+func (t tracker) lineIn(ctx context.Context, later Listing, o verdict.Open) int {
+	if later.blob == o.Seen.Blob {
+		return o.Line
 	}
-	if id == "" && verdict.Judge(round, t.state.Config.Gate.BlockOn).Passed {
-		commits, err := t.state.Repo.Log(ctx, t.state.Base, t.state.Head, path.Join(round.Dir, "round.toml"))
-		if err != nil {
-			return "", err
+	key := [2]string{o.Seen.Blob, later.blob}
+	moves, known := t.moves[key]
+	if !known && isHex(o.Seen.Blob) {
+		// Only the clone that ran a failed round has the version that it saw.
+		if data, err := t.state.Repo.Blob(ctx, git.ID(o.Seen.Blob), maxListing); err == nil {
+			moves = diff.Follow(disk.Text(data), strings.Join(later.lines, "\n"))
 		}
-		if len(commits) > 0 {
-			id = commits[0].ID
-		}
+		t.moves[key] = moves
 	}
-	t.contents[round.Dir] = id
-	return id, nil
+	if moves == nil {
+		return t.nearest(later, o)
+	}
+	return moves.To(o.Line)
+}
+
+// nearest finds, of the lines that read as the finding's did, the closest to where that was; 0 if there is none.
+func (t tracker) nearest(later Listing, o verdict.Open) int {
+	if t.digests[later.blob] == nil {
+		t.digests[later.blob] = later.byDigest()
+	}
+	alike := t.digests[later.blob][o.Seen.Line]
+	if len(alike) == 0 {
+		return 0
+	}
+	distance := func(line int) int { return max(line-o.Line, o.Line-line) }
+	return slices.MinFunc(alike, func(a, b int) int { return distance(a) - distance(b) })
 }
 
 // ReviewedTree is the content that a round saw; "" if it does not say, or this clone lacks it.
 func (p *Project) ReviewedTree(ctx context.Context, round record.Round) (git.ID, error) {
-	// A record is anyone's text, and git would take more than an id here.
-	if round.Tree == "" || strings.Trim(round.Tree, "0123456789abcdef") != "" {
+	if !isHex(round.Tree) {
 		return "", nil
 	}
 	return p.Repo.TreeOf(ctx, git.ID(round.Tree))
 }
 
-type comparison struct {
-	changed bool
-	moves   diff.Moves // none where the file is the same, or absent on one side
-}
-
-func (t tracker) compare(ctx context.Context, file string, from, to git.ID) (comparison, error) {
-	before, after := t.state.Repo.Tree(ctx, from), t.state.Repo.Tree(ctx, to)
-	was, wasErr := VersionIn(before, file)
-	is, isErr := VersionIn(after, file)
-	if err := errors.Join(wasErr, isErr); err != nil {
-		return comparison{}, err
-	}
-	if was.ID == is.ID || !was.IsFile() || !is.IsFile() {
-		return comparison{changed: was.ID != is.ID}, nil
-	}
-	key := [2]string{was.ID, is.ID}
-	if t.moves[key] == nil {
-		t.moves[key] = diff.Follow(sourceIn(before, file), sourceIn(after, file))
-	}
-	return comparison{true, t.moves[key]}, nil
-}
-
-// sourceIn reads a file of code. One that is absent or too large has no lines to follow.
-func sourceIn(tree fs.FS, file string) string {
-	data, _ := disk.Read(tree, file)
-	return disk.Text(data)
-}
+// isHex keeps a record's text from reaching git as anything but an id.
+func isHex(text string) bool { return text != "" && strings.Trim(text, "0123456789abcdef") == "" }

@@ -3,12 +3,14 @@ package branch
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"parecer/internal/diff"
+	"parecer/internal/disk"
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
@@ -125,8 +127,11 @@ func (state *State) latestFolder(folders []string) (string, error) {
 func (state *State) merged(ctx context.Context, work StoryWork) (StoryWork, error) {
 	var err error
 	work.From, work.To, err = state.spanOf(ctx, work)
-	if err != nil || work.To == "" {
+	if err != nil {
 		return work, err
+	}
+	if work.To == "" {
+		return work, nil
 	}
 	content, err := state.Between(ctx, work.From, work.To)
 	sent := map[string]bool{}
@@ -157,13 +162,20 @@ func (state *State) spanOf(ctx context.Context, work StoryWork) (from, to git.ID
 	}
 	if from != "" && to != "" {
 		inParts, err := exists(state.Repo.Tree(ctx, from), first.Dir)
-		if err != nil || !inParts {
-			return from, to, err
+		if err != nil {
+			return "", "", err
+		}
+		// A story that was merged in several parts is more than its last round saw.
+		if !inParts {
+			return from, to, nil
 		}
 	}
 	commits, err := state.Repo.Arrivals(ctx, state.Head, work.Folder)
-	if err != nil || len(commits) == 0 {
+	if err != nil {
 		return "", "", err
+	}
+	if len(commits) == 0 {
+		return "", "", nil
 	}
 	from, err = state.Repo.Commit(ctx, string(commits[len(commits)-1])+"~")
 	return cmp.Or(from, state.Repo.EmptyTree()), commits[0], err
@@ -197,4 +209,10 @@ func (state *State) TraceOf(ctx context.Context, work StoryWork) []spec.Link {
 		}
 	}
 	return spec.Trace(*work.Spec, work.Plan, lines)
+}
+
+// sourceIn reads a file of code. One that is absent or too large has no lines.
+func sourceIn(tree fs.FS, file string) string {
+	data, _ := disk.Read(tree, file)
+	return disk.Text(data)
 }

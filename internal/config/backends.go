@@ -124,7 +124,10 @@ func (f *BackendFile) RemoveTable(name string) error {
 	edited := BackendFile{f.Path, f.Text[:len(f.Text)-len(body)] + before + after}
 	// A back end that is written inline, or with dotted keys, has no such table and is still there.
 	left, err := edited.Read()
-	if _, stays := left.Tables[name]; err != nil || stays {
+	if err != nil {
+		return msg.Usage(msg.BackendsCannotEdit(f.Path))
+	}
+	if _, stays := left.Tables[name]; stays {
 		return msg.Usage(msg.BackendsCannotEdit(f.Path))
 	}
 	if start < end {

@@ -35,7 +35,8 @@ func (l *NameList) UnmarshalYAML(node *yaml.Node) error {
 		return node.Decode((*[]string)(l))
 	}
 	for name := range strings.SplitSeq(node.Value, ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			*l = append(*l, name)
 		}
 	}
@@ -72,7 +73,8 @@ func (h *Header) decode(lines []string) error {
 			lines[i] = "description: " + strconv.Quote(strings.TrimSpace(text))
 		}
 	}
-	if *h = (Header{}); yaml.Unmarshal([]byte(strings.Join(lines, "\n")), h) == nil {
+	*h = Header{}
+	if yaml.Unmarshal([]byte(strings.Join(lines, "\n")), h) == nil {
 		return nil
 	}
 	return err

@@ -34,7 +34,8 @@ func IsTest(file string) bool {
 }
 
 func isTestFolder(name string) bool {
-	switch name = strings.ToLower(name); name {
+	name = strings.ToLower(name)
+	switch name {
 	case "test", "tests", "testes", "__tests__", "spec", "e2e", "cypress", "testdata", "androidtest", "integration_test":
 		return true
 	}

@@ -29,12 +29,9 @@ func Follow(before, after string) Moves {
 	return moves
 }
 
-// Had reports whether the earlier version has a line, counted from 1.
-func (m Moves) Had(line int) bool { return line >= 1 && line <= len(m) }
-
 // To is a line's later number; 0 if it was edited or removed, or never was.
 func (m Moves) To(line int) int {
-	if !m.Had(line) {
+	if line < 1 || line > len(m) {
 		return 0
 	}
 	return m[line-1]

@@ -75,7 +75,8 @@ func linkedPlace(link string) string {
 
 func cleanPath(file string) string {
 	file = strings.TrimPrefix(strings.ReplaceAll(strings.TrimSpace(file), `\`, "/"), "file:")
-	if file = strings.TrimLeft(path.Clean(file), "/"); file == "." {
+	file = strings.TrimLeft(path.Clean(file), "/")
+	if file == "." {
 		return ""
 	}
 	return file

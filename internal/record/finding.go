@@ -13,6 +13,13 @@ type Finding struct {
 	Reviewers []string         `toml:"reviewers"`          // role names, sorted
 	Backends  []string         `toml:"backends"`           // one for each time that it was raised, sorted
 	Problems  []Problem        `toml:"problems,omitempty"` // what Problem joins, where it joins several
+	Seen      Seen             `toml:"seen,omitempty"`
+}
+
+// Seen is the code that a finding is about, so that any clone can tell whether it has changed since. The gate does not read it.
+type Seen struct {
+	Blob string `toml:"blob"`           // git's id of the file
+	Line string `toml:"line,omitempty"` // the line's digest
 }
 
 // Problem is one of the different problems that share a line.

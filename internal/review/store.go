@@ -1,7 +1,6 @@
 package review
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"time"
@@ -9,7 +8,6 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/disk"
 	"parecer/internal/finding"
-	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
@@ -87,39 +85,26 @@ func number(round *record.Round, state *branch.State, folder string) error {
 	return err
 }
 
-// ground notes the places that the reviewed content does not have. Each file is read once.
+// ground notes the code at each finding's place, or that the reviewed content has no such place. Each file is read once.
 func ground(ctx context.Context, round *record.Round, state *branch.State) error {
-	lengths, noted := map[string]int{}, map[string]bool{}
-	for _, f := range round.Findings {
+	files, noted := map[string]branch.Listing{}, map[string]bool{}
+	for i, f := range round.Findings {
 		if f.File == "" {
 			continue
 		}
-		if _, known := lengths[f.File]; !known {
-			length, err := lastLine(ctx, state, f.File)
+		if _, known := files[f.File]; !known {
+			listing, err := state.Listing(ctx, state.Tree.ID, f.File)
 			if err != nil {
 				return err
 			}
-			lengths[f.File] = length
+			files[f.File] = listing
 		}
+		seen, exists := files[f.File].At(f.Line)
+		round.Findings[i].Seen = seen
 		place := finding.Finding{File: f.File, Line: f.Line}.Place()
-		if f.Line > lengths[f.File] && !noted[place] {
+		if !exists && !noted[place] {
 			noted[place], round.Ungrounded = true, append(round.Ungrounded, place)
 		}
 	}
 	return nil
-}
-
-// lastLine is the highest line that a finding can name in a file: below 0 for an absent file.
-func lastLine(ctx context.Context, state *branch.State, file string) (int, error) {
-	version, err := branch.VersionIn(state.Tree, file)
-	switch {
-	case err != nil:
-		return 0, err
-	case !version.Exists():
-		return -1, nil
-	case !version.IsFile():
-		return 1, nil // the diff shows a link or a submodule as one line
-	}
-	data, err := state.Repo.Blob(ctx, git.ID(version.ID), maxPatch)
-	return 1 + bytes.Count(bytes.TrimSuffix(data, []byte("\n")), []byte("\n")), err
 }

@@ -78,7 +78,8 @@ func lazyGlobal(header string) func() allowlist {
 func compile(section string) *rule {
 	parts := strings.Split(section, allowlistHeader)
 	r := mustDecode[rule](parts[0])
-	if r.assignment = reachOf(section) == assignment; r.assignment {
+	r.assignment = reachOf(section) == assignment
+	if r.assignment {
 		r.Regex.source = strings.ReplaceAll(r.Regex.source, nameStart, "")
 	} else if r.Regex != nil {
 		r.Regex.source = strings.ReplaceAll(r.Regex.source, codeEnd, proseEnd)

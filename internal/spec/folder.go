@@ -55,10 +55,10 @@ func FolderOf(branch string, noSpec bool, folders []Folder) (string, error) {
 func Issue(branchOrFolder string) (int, bool) {
 	digits, _ := cutIssue(path.Base(branchOrFolder))
 	n, err := strconv.Atoi(digits)
-	if err != nil || n == 0 {
+	if err != nil {
 		return 0, false
 	}
-	return n, true
+	return n, n > 0 // "000" is the folder of work with no issue
 }
 
 // cutIssue splits "12-login", "issue-12-login" or "#12_login" after the number.

@@ -148,7 +148,8 @@ func untick(node ast.Node, source []byte) {
 func digest(content string) string {
 	sum := sha256.New()
 	for line := range strings.Lines(content) {
-		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+		line = strings.TrimRight(line, " \t\r\n")
+		if line != "" {
 			sum.Write([]byte(line + "\n"))
 		}
 	}

@@ -100,7 +100,8 @@ func readTask(box item) (task Task, named bool) {
 	line = strings.TrimSpace(withoutBold(line))
 	task = Task{Title: line, Text: box.text, Done: box.ticked}
 	match := namedNumber().FindStringSubmatch(line)
-	if named = match != nil; !named {
+	named = match != nil
+	if !named {
 		match = bareNumber().FindStringSubmatch(line)
 	}
 	if match != nil {

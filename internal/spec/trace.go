@@ -122,9 +122,12 @@ func mentions(text string, known map[criterionKey][]int) (found []criterionKey) 
 		if known[key] != nil {
 			found = append(found, key)
 		}
-		first, err := strconv.Atoi(key.number)
 		end := rangeEnd().FindStringSubmatch(rest)
-		if err != nil || end == nil {
+		if end == nil {
+			continue
+		}
+		first, err := strconv.Atoi(key.number)
+		if err != nil {
 			continue
 		}
 		last, _ := strconv.Atoi(end[1])

@@ -11,6 +11,7 @@ import (
 type Open struct {
 	Merged
 	Round record.Round
+	Seen  record.Seen // empty in format 1
 	Fixed bool
 
 	// Reread is the latest round since then that was sent its file and did not
@@ -66,9 +67,14 @@ func (o Open) after(round *record.Round) Open {
 }
 
 func raisedIn(round record.Round, blockOn finding.Severity) (raised []Open) {
-	for _, m := range Judge(round, blockOn).Findings {
+	for i, m := range Judge(round, blockOn).Findings {
+		var seen record.Seen
+		// Those that people added come after the stored ones.
+		if i < len(round.Findings) {
+			seen = round.Findings[i].Seen
+		}
 		for _, unit := range m.Apart() {
-			raised = append(raised, Open{Merged: unit, Round: round})
+			raised = append(raised, Open{Merged: unit, Round: round, Seen: seen})
 		}
 	}
 	return raised
