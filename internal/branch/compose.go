@@ -27,8 +27,9 @@ type cover struct {
 
 // built is the reviewed part of a commit's content.
 type built struct {
-	tree   git.ID
-	rounds []*record.Round
+	tree      git.ID
+	rounds    []*record.Round
+	conflicts bool // some files had to start over from the trunk's version
 }
 
 // composer takes the rounds that may be used, oldest first.
@@ -64,7 +65,7 @@ func (c *composer) coverOf(ctx context.Context, n *Node) (cover, error) {
 		return known, nil
 	}
 	// The ways that start no process come first.
-	ways := []func(context.Context, *Node) (cover, error){c.bySpan(sameFiles), c.byParents, c.byMovedBase, c.bySpan(movedFiles), c.byRevert}
+	ways := []func(context.Context, *Node) (cover, error){c.bySpan(sameFiles), c.byParents, c.byMovedBase, c.bySpan(movedFiles), c.byParts, c.byRevert}
 	if n != c.top && c.lastWork(n) != n {
 		ways = ways[1:2] // its content is its parent's
 	}
@@ -148,6 +149,23 @@ func (c *composer) byMovedBase(ctx context.Context, n *Node) (cover, error) {
 	return cover{}, nil
 }
 
+// byParts takes a merge in which one side brings, reviewed, the same work that the other has unreviewed.
+func (c *composer) byParts(ctx context.Context, n *Node) (cover, error) {
+	if !n.isMerge() {
+		return cover{}, nil
+	}
+	made, err := c.buildMerge(ctx, n)
+	if err != nil {
+		return cover{}, err
+	}
+	c.built[n] = made
+	if made.conflicts {
+		return cover{}, nil
+	}
+	whole, err := c.alike(ctx, made.tree, n.ID)
+	return cover{whole, made.rounds}, err
+}
+
 // byRevert takes an exact revert among the pull requests of a merge queue, where it was a branch of its own.
 func (c *composer) byRevert(ctx context.Context, n *Node) (cover, error) {
 	if !c.queued {
@@ -165,21 +183,18 @@ func (c *composer) byRevert(ctx context.Context, n *Node) (cover, error) {
 
 // build gives the nearest thing to a commit's content that is all reviewed. The rest is what a round is sent.
 func (c *composer) build(ctx context.Context, n *Node) (built, error) {
-	if known, ok := c.built[n]; ok {
-		return known, nil
-	}
 	covered, err := c.coverOf(ctx, n)
 	if err != nil {
 		return built{}, err
 	}
-	made := built{n.ID, covered.rounds}
-	switch {
-	case covered.whole:
-	case n.isMerge():
-		made, err = c.buildMerge(ctx, n)
-	default:
-		made, err = c.buildCommit(ctx, n)
+	if covered.whole {
+		return built{tree: n.ID, rounds: covered.rounds}, nil
 	}
+	// byParts has built each merge by now.
+	if known, ok := c.built[n]; ok {
+		return known, nil
+	}
+	made, err := c.buildCommit(ctx, n)
 	c.built[n] = made
 	return made, err
 }
@@ -207,24 +222,25 @@ func (c *composer) buildCommit(ctx context.Context, n *Node) (built, error) {
 	if !clean {
 		return c.build(ctx, n.from)
 	}
-	return built{tree, joined(below.rounds, step.rounds)}, nil
+	return built{tree, joined(below.rounds, step.rounds), below.conflicts}, nil
 }
 
 // buildMerge merges what is reviewed of each parent. A file in conflict starts
 // from the trunk's version, so that its whole resolution is reviewed.
 func (c *composer) buildMerge(ctx context.Context, n *Node) (built, error) {
-	var rounds []*record.Round
+	var all built
 	tree, conflicts, err := c.combine(ctx, n, func(side *Node) (git.ID, error) {
 		made, err := c.build(ctx, side)
-		rounds = joined(rounds, made.rounds)
+		all.rounds, all.conflicts = joined(all.rounds, made.rounds), all.conflicts || made.conflicts
 		return made.tree, err
 	})
 	if err != nil {
 		return built{}, err
 	}
 	repo := c.Coverage.repo
-	tree, err = resetTo(ctx, repo, tree, repo.Tree(ctx, n.base.ID), conflicts)
-	return built{tree, rounds}, err
+	all.conflicts = all.conflicts || c.anyCovered(conflicts)
+	all.tree, err = resetTo(ctx, repo, tree, repo.Tree(ctx, n.base.ID), conflicts)
+	return all, err
 }
 
 // joined lists the rounds of both, each once.
