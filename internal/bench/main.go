@@ -23,7 +23,7 @@ type benchmark struct {
 }
 
 var benchmarks = []benchmark{
-	{"sync", syncRows}, {"skills", skillRows}, {"hooks", hookRows}, {"push", pushRows}, {"large", largeRows}, {"long", longRows}, {"panel", panelRows}, {"diff", diffRows},
+	{"sync", syncRows}, {"skills", skillRows}, {"hooks", hookRows}, {"push", pushRows}, {"large", largeRows}, {"long", longRows}, {"stack", stackRows}, {"panel", panelRows}, {"diff", diffRows},
 }
 
 func main() {

@@ -97,7 +97,8 @@ func (state *State) assessRange(ctx context.Context, stage gate.Stage, a *Assess
 		return nil
 	}
 	if a.Protected {
-		if a.Carried, err = state.onlyMerges(ctx); err != nil {
+		a.Carried, err = state.onlyMerges(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -203,7 +204,10 @@ func (state *State) assessGuests(ctx context.Context, stage gate.Stage, a *Asses
 		if !gate.AuditDue(stage, gate.Work{HasSpec: g.Spec != nil, HasCode: state.hasCode(g), NoAuditor: a.NoAuditor}) {
 			continue
 		}
-		audit := state.auditOf(g, a.Rounds)
+		audit, err := state.auditOf(ctx, g, a.Rounds)
+		if err != nil {
+			return err
+		}
 		if audit == nil {
 			a.GuestUnaudited, a.Story, a.Guest = true, g.Story, g.branchName()
 			return nil

@@ -38,10 +38,12 @@ func (state *State) guests(ctx context.Context) ([]guest, error) {
 	}
 	guests := make([]guest, len(folders))
 	for i, folder := range folders {
-		if guests[i].Story, err = readSpec(state.Tree, folder); err != nil {
+		guests[i].Story, err = readSpec(state.Tree, folder)
+		if err != nil {
 			return nil, err
 		}
-		if guests[i].rounds, err = state.Read(byFolder[folder]); err != nil {
+		guests[i].rounds, err = state.Read(byFolder[folder])
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -128,36 +130,59 @@ func (state *State) Audited(ctx context.Context) (*record.Round, error) {
 	return nil, nil
 }
 
-// findStep gives the newest of the rounds that has the change from a tree to the viewed content as a step.
+// findStep gives the newest of the rounds that saw the code which the viewed content adds to a tree.
+// Set-up files are left out: an upgrade gets its own round, and changes nothing that a spec asks for.
 func (state *State) findStep(ctx context.Context, from git.ID, rounds []record.Round) (*record.Round, error) {
 	content, err := state.Between(ctx, from, state.Tree.ID)
 	if err != nil {
 		return nil, err
 	}
+	code := measured{state.Tree.ID, from, state.Paths.Code(content)}
 	for _, round := range slices.Backward(rounds) {
-		for _, step := range stepsOf(&round) {
-			// A waiver's step that follows an earlier round is only a part of the story.
-			if step.After != "" {
-				continue
-			}
-			if step.Fingerprint == content.Fingerprint {
-				return &round, nil
-			}
-			moved, err := state.matcher.isMoved(ctx, measured{state.Tree.ID, from, content}, &round, step)
-			if err != nil {
-				return nil, err
-			}
-			if moved {
-				return &round, nil
-			}
+		seen, err := state.sawCode(ctx, &round, code)
+		if err != nil {
+			return nil, err
+		}
+		if !seen {
+			continue
+		}
+		fair, err := state.stands(ctx, &round)
+		if err != nil {
+			return nil, err
+		}
+		if fair {
+			return &round, nil
 		}
 	}
 	return nil, nil
 }
 
+func (state *State) sawCode(ctx context.Context, round *record.Round, code measured) (bool, error) {
+	for _, step := range stepsOf(round) {
+		// A waiver's step that follows an earlier round is only a part of the story.
+		if step.After != "" {
+			continue
+		}
+		if step.Fingerprint == code.content.Fingerprint {
+			return true, nil
+		}
+		if step.FromTop != "" {
+			step.Of = record.CodeStep // a trial merge would take the set-up files along
+		}
+		moved, err := state.matcher.isMoved(ctx, code, round, step)
+		if err != nil {
+			return false, err
+		}
+		if moved {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
 // auditOf gives the audit of a guest's work as the range has it: as the last of its rounds among those
 // used left it, or else the last that passed. All the content is reviewed by then, so it has no later work.
-func (state *State) auditOf(g guest, used []record.Round) *record.Round {
+func (state *State) auditOf(ctx context.Context, g guest, used []record.Round) (*record.Round, error) {
 	var newest, last *record.Round
 	for _, round := range g.rounds {
 		if !state.covers(round) {
@@ -173,16 +198,25 @@ func (state *State) auditOf(g guest, used []record.Round) *record.Round {
 	}
 	for _, audit := range slices.Backward(g.rounds) {
 		followsAll := last == newest && audit.Sequence >= last.Sequence
-		if state.audits(g.Story, audit) && (followsAll || sameWork(&audit, last)) {
-			return &audit
+		if !state.audits(g.Story, audit) || !followsAll && !SameWork(&audit, last) {
+			continue
+		}
+		fair, err := state.stands(ctx, &audit)
+		if err != nil {
+			return nil, err
+		}
+		if fair {
+			return &audit, nil
 		}
 	}
-	return nil
+	return nil, nil
 }
 
-func sameWork(a, b *record.Round) bool {
-	one, other := ownOf(a), ownOf(b)
-	return one.Fingerprint == other.Fingerprint || one.FromTop != "" && (one.FromTop == other.FromTop || one.FromBottom == other.FromBottom)
+// SameWork reports whether two rounds were about the same code of their branch, whatever lay under it.
+func SameWork(a, b *record.Round) bool {
+	one, other := codeOf(a), codeOf(b)
+	sameEdits := one.FromTop != "" && (one.FromTop == other.FromTop || one.FromBottom == other.FromBottom)
+	return a.Fingerprint == b.Fingerprint || one.Fingerprint == other.Fingerprint || sameEdits
 }
 
 // hasCode reports whether a guest's passing rounds were about more than set-up files.

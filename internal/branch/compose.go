@@ -72,7 +72,8 @@ func (c *composer) coverOf(ctx context.Context, n *Node) (cover, error) {
 	var found cover
 	for i := 0; i < len(ways) && !found.whole; i++ {
 		var err error
-		if found, err = ways[i](ctx, n); err != nil {
+		found, err = ways[i](ctx, n)
+		if err != nil {
 			return cover{}, err
 		}
 	}
@@ -142,7 +143,14 @@ func (c *composer) byMovedBase(ctx context.Context, n *Node) (cover, error) {
 		if err != nil {
 			return cover{}, err
 		}
-		if whole {
+		if !whole {
+			continue
+		}
+		fair, err := c.isFair(ctx, claim.Round, change.base)
+		if err != nil {
+			return cover{}, err
+		}
+		if fair {
 			return cover{true, []*record.Round{claim.Round}}, nil
 		}
 	}

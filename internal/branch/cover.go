@@ -23,7 +23,7 @@ func (state *State) Cover(ctx context.Context) (Cover, error) {
 		return Cover{Whole: true}, nil
 	}
 	// The usual case is settled by folder names, however many rounds and commits there are.
-	same, err := state.findSame(state.covers)
+	same, err := state.findSame(ctx, state.covers)
 	if err != nil {
 		return Cover{}, err
 	}
@@ -122,7 +122,7 @@ func (state *State) buildFrom(ctx context.Context, rounds []record.Round) (built
 
 // Find gives the newest round that is about just the viewed content and that wanted accepts; nil when there is none.
 func (state *State) Find(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
-	same, err := state.findSame(wanted)
+	same, err := state.findSame(ctx, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,14 @@ func (state *State) Find(ctx context.Context, wanted func(record.Round) bool) (*
 		if err != nil {
 			return nil, err
 		}
-		if whole {
+		if !whole {
+			continue
+		}
+		stands, err := state.stands(ctx, &round)
+		if err != nil {
+			return nil, err
+		}
+		if stands {
 			return &round, nil
 		}
 	}
@@ -149,7 +156,7 @@ func (state *State) Find(ctx context.Context, wanted func(record.Round) bool) (*
 }
 
 // findSame is Find for a round with the content's own fingerprint. It reads no other round.
-func (state *State) findSame(wanted func(record.Round) bool) (*record.Round, error) {
+func (state *State) findSame(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
 	names, err := state.Names("")
 	if err != nil {
 		return nil, err
@@ -160,7 +167,14 @@ func (state *State) findSame(wanted func(record.Round) bool) (*record.Round, err
 		return nil, err
 	}
 	for _, round := range slices.Backward(same) {
-		if round.Fingerprint == state.Content.Fingerprint && wanted(round) {
+		if round.Fingerprint != state.Content.Fingerprint || !wanted(round) {
+			continue
+		}
+		stands, err := state.stands(ctx, &round)
+		if err != nil {
+			return nil, err
+		}
+		if stands {
 			return &round, nil
 		}
 	}

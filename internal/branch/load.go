@@ -34,7 +34,10 @@ func (state *State) load(ctx context.Context) (commits, error) {
 		top = c.add(commit, c.byID[repo.EmptyTree()])
 		if top.ID == state.Tree.ID {
 			top.base = c.byID[state.Base]
-		} else if top.base, err = c.baseOf(ctx, top, state.Bases); err != nil {
+			break
+		}
+		top.base, err = c.baseOf(ctx, top, state.Bases)
+		if err != nil {
 			return commits{}, err
 		}
 	}

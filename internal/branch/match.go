@@ -22,7 +22,8 @@ type matcher struct {
 	paths gate.Paths
 
 	covered  map[*Node][]diff.Change
-	merges   map[*Node]bool // whether git would make the same
+	merges   map[*Node]bool  // whether git would make the same
+	fair     map[string]bool // by a round's folder
 	contents map[git.Pair]gate.Content
 	rebased  map[[3]git.ID]string
 	blobSums map[string]uint64
@@ -32,7 +33,7 @@ type matcher struct {
 func newMatcher(repo *git.Repo, paths gate.Paths) *matcher {
 	return &matcher{
 		repo: repo, paths: paths, covered: map[*Node][]diff.Change{}, merges: map[*Node]bool{}, contents: map[git.Pair]gate.Content{},
-		rebased: map[[3]git.ID]string{}, blobSums: map[string]uint64{}, hunks: map[git.Pair][]git.Hunk{},
+		fair: map[string]bool{}, rebased: map[[3]git.ID]string{}, blobSums: map[string]uint64{}, hunks: map[git.Pair][]git.Hunk{},
 	}
 }
 

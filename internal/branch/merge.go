@@ -99,7 +99,8 @@ func (c *Coverage) combine(ctx context.Context, n *Node, contentOf func(*Node) (
 			tree = theirs
 		default:
 			var more []string
-			if tree, more, err = c.repo.Merge(ctx, base, tree, theirs); err != nil {
+			tree, more, err = c.repo.Merge(ctx, base, tree, theirs)
+			if err != nil {
 				return "", nil, err
 			}
 			conflicts = append(conflicts, more...)

@@ -90,8 +90,11 @@ func (j judgement) judge(ctx context.Context, n *Node) error {
 	}
 	if n.Round == nil && (n.Due || n.isMerge()) {
 		found, err := j.cover(ctx, n, sameFiles)
-		if err != nil || found {
+		if err != nil {
 			return err
+		}
+		if found {
+			return nil
 		}
 	}
 	if n.isMerge() {
@@ -104,12 +107,16 @@ func (j judgement) judge(ctx context.Context, n *Node) error {
 	// A clean merge of a branch that is itself unreviewed may still be what a round saw.
 	if n.Round == nil && (n.Due || n.isMerge() && !n.shared) {
 		found, err := j.cover(ctx, n, movedFiles)
-		if err != nil || found {
+		if err != nil {
 			return err
+		}
+		if found {
+			return nil
 		}
 	}
 	if n.Unreviewed() || slices.ContainsFunc(n.Own, func(change diff.Change) bool { return !change.New.Exists() && gate.InSpecFolder(change.Path) }) {
-		if n.Reverts, err = here.isRevert(ctx, n); err != nil {
+		n.Reverts, err = here.isRevert(ctx, n)
+		if err != nil {
 			return err
 		}
 		n.Due = n.Due && !n.Reverts
@@ -168,8 +175,11 @@ func (j judgement) cover(ctx context.Context, end *Node, how effort) (bool, erro
 			j.reach(offered.start)
 			return true, nil
 		})
-		if err != nil || found {
-			return found, err
+		if err != nil {
+			return false, err
+		}
+		if found {
+			return true, nil
 		}
 	}
 	return false, nil

@@ -47,12 +47,14 @@ func Open(ctx context.Context, repo *git.Repo, cfg config.Config, remote string)
 func New(repo *git.Repo, cfg config.Config, refs []git.Ref, remote string) *Project {
 	p := &Project{Repo: repo, Config: cfg, Refs: refs}
 	// A maintainer's clone, and CI's, has no such remote: there origin is the project itself.
-	if p.Tips = p.tipsOf(cfg.Gate.Remote); len(p.Tips) > 0 {
+	p.Tips = p.tipsOf(cfg.Gate.Remote)
+	if len(p.Tips) > 0 {
 		p.pinned = cfg.Gate.Remote != cmp.Or(remote, p.current().Remote, "origin")
 		return p
 	}
 	for _, name := range append([]string{remote, p.current().Remote, "origin"}, remotesOf(refs)...) {
-		if p.Tips = p.tipsOf(name); len(p.Tips) == 0 {
+		p.Tips = p.tipsOf(name)
+		if len(p.Tips) == 0 {
 			continue
 		}
 		if name != upstream {
@@ -133,7 +135,8 @@ func (p *Project) Head(ctx context.Context) (branchName string, head git.ID, err
 	if ref := p.current(); ref.Current {
 		return strings.TrimPrefix(ref.Name, "refs/heads/"), ref.ID, nil
 	}
-	if branchName, err = p.Repo.Branch(ctx); err != nil {
+	branchName, err = p.Repo.Branch(ctx)
+	if err != nil {
 		return "", "", err
 	}
 	head, err = p.Repo.Commit(ctx, "HEAD")

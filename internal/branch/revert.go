@@ -40,7 +40,8 @@ func (m *matcher) asRevert(ctx context.Context, change git.Pair, changes []diff.
 		}
 		seen[undo.From] = true
 		var clean bool
-		if tree, clean, err = m.merge(ctx, undo.From, tree, undo.To); err != nil {
+		tree, clean, err = m.merge(ctx, undo.From, tree, undo.To)
+		if err != nil {
 			return revert{}, err
 		}
 		if !clean {

@@ -20,7 +20,8 @@ func (state *State) Names(folder string) ([]store.Name, error) {
 		folders := []string{folder}
 		if folder == "" {
 			var err error
-			if folders, err = store.Folders(source); err != nil {
+			folders, err = store.Folders(source)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -37,8 +37,11 @@ func (state *State) ShellsLeftOut(ctx context.Context, staged []diff.Change) ([]
 		return nil, err
 	}
 	unstaged, err := state.Repo.Changes(ctx, state.Tree.ID, work)
-	if err != nil || slices.ContainsFunc(unstaged, isSource) {
+	if err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(unstaged, isSource) {
+		return nil, nil // the shells on disk are for other texts than the staged ones
 	}
 	var paths []string
 	for _, change := range unstaged {

@@ -92,13 +92,17 @@ func (s search) find(ctx context.Context, end *Node, how effort, take func(span)
 // matches reports whether the change from one commit to another is a step of a round.
 func (s search) matches(ctx context.Context, end, from *Node, change measured, c claim, how effort) (bool, error) {
 	for _, step := range stepsOf(c.Round) {
+		if step.Of == record.CodeStep {
+			continue // it leaves out a part of what was reviewed together
+		}
 		matched := step.Fingerprint == change.content.Fingerprint
 		if how == movedFiles {
 			if matched || step.Changed != len(change.content.Changes) {
 				continue // the first was offered already
 			}
 			var err error
-			if matched, err = s.isMoved(ctx, change, c.Round, step); err != nil {
+			matched, err = s.isMoved(ctx, change, c.Round, step)
+			if err != nil {
 				return false, err
 			}
 		}
@@ -113,6 +117,13 @@ func (s search) matches(ctx context.Context, end, from *Node, change measured, c
 // later, or what is left of a branch that took an earlier step back.
 func (s search) applies(ctx context.Context, end, from *Node, c claim, step record.Step) (bool, error) {
 	before := s.Coverage.repo.Tree(ctx, s.idOf(from))
+	fair, err := s.isFair(ctx, c.Round, before.ID)
+	if err != nil {
+		return false, err
+	}
+	if !fair {
+		return false, nil
+	}
 	again, err := exists(before, c.Dir)
 	if err != nil {
 		return false, err
@@ -142,14 +153,16 @@ func (s search) first(ctx context.Context, end *Node) (found span, ok bool, err 
 	if end == nil || end.outside {
 		return span{}, false, nil
 	}
-	for _, how := range []effort{sameFiles, movedFiles} {
-		ok, err = s.find(ctx, end, how, func(offered span) (bool, error) {
-			found = offered
-			return true, nil
-		})
-		if err != nil || ok {
-			break
-		}
+	take := func(offered span) (bool, error) {
+		found = offered
+		return true, nil
+	}
+	ok, err = s.find(ctx, end, sameFiles, take)
+	if err != nil {
+		return span{}, false, err
+	}
+	if !ok {
+		ok, err = s.find(ctx, end, movedFiles, take)
 	}
 	return found, ok, err
 }
@@ -236,12 +249,19 @@ func (s search) findSquash(ctx context.Context, end *Node, take func(span) (bool
 			newest[folderOf(c.Round)] = c.Round
 		}
 	}
-	if len(newest) < 2 || end.isMerge() {
+	if len(newest) < 2 || len(end.Parents) != 1 {
 		return false, nil
 	}
 	var lines, fromTop, fromBottom uint64
 	found := span{start: end.from}
 	for _, round := range newest {
+		fair, err := s.isFair(ctx, round, end.from.ID)
+		if err != nil {
+			return false, err
+		}
+		if !fair {
+			return false, nil
+		}
 		own := ownOf(round)
 		lines, fromTop, fromBottom = lines+unspell(own.Lines), fromTop+unspell(own.FromTop), fromBottom+unspell(own.FromBottom)
 		found.rounds = append(found.rounds, round)
@@ -259,11 +279,17 @@ func (s search) findSquash(ctx context.Context, end *Node, take func(span) (bool
 }
 
 // ownOf is the step of a round that holds its branch's own work.
-func ownOf(round *record.Round) record.Step {
-	if i := slices.IndexFunc(round.Steps, func(step record.Step) bool { return step.Of == record.OwnStep }); i >= 0 {
+func ownOf(round *record.Round) record.Step { return stepOf(round, record.OwnStep, wholeOf(round)) }
+
+// codeOf is ownOf without the set-up files.
+func codeOf(round *record.Round) record.Step { return stepOf(round, record.CodeStep, ownOf(round)) }
+
+// stepOf gives a round's step of a kind, or the one that it was not stored for being equal to.
+func stepOf(round *record.Round, kind record.StepKind, equal record.Step) record.Step {
+	if i := slices.IndexFunc(round.Steps, func(step record.Step) bool { return step.Of == kind }); i >= 0 {
 		return round.Steps[i]
 	}
-	return wholeOf(round)
+	return equal
 }
 
 // folderOf is the spec folder that holds a round.

@@ -140,7 +140,8 @@ func QueueTarget(branchName string) string {
 }
 
 func (state *State) findBase(ctx context.Context) (err error) {
-	if state.Bases, err = state.nearestBases(ctx); err != nil {
+	state.Bases, err = state.nearestBases(ctx)
+	if err != nil {
 		return err
 	}
 	state.Base = state.Bases[0]
@@ -149,7 +150,8 @@ func (state *State) findBase(ctx context.Context) (err error) {
 }
 
 func (state *State) measure(ctx context.Context) (err error) {
-	if state.Changes, err = state.Repo.Changes(ctx, state.Base, state.Tree.ID); err != nil {
+	state.Changes, err = state.Repo.Changes(ctx, state.Base, state.Tree.ID)
+	if err != nil {
 		return err
 	}
 	state.Content, state.matcher = state.Paths.Content(state.Changes), newMatcher(state.Repo, state.Paths)

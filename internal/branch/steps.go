@@ -24,6 +24,9 @@ const maxSummed = 4 << 20
 
 // Steps describes the viewed content for a round's record. sent is the tree that the reviewers' diff starts at.
 func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, error) {
+	if state.Content.Empty() {
+		return nil, nil
+	}
 	own, err := state.ownFrom(ctx)
 	if err != nil {
 		return nil, err
@@ -35,7 +38,7 @@ func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, erro
 	starts := []struct {
 		of   record.StepKind
 		tree git.ID
-	}{{record.WholeStep, state.Base}, {record.OwnStep, own}, {record.SentStep, sent}}
+	}{{record.WholeStep, state.Base}, {record.OwnStep, own}, {record.SentStep, sent}, {record.CodeStep, own}}
 	var steps []record.Step
 	for _, start := range starts {
 		content, err := state.Between(ctx, start.tree, state.Tree.ID)
@@ -43,6 +46,10 @@ func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, erro
 			return nil, err
 		}
 		known := slices.ContainsFunc(steps, func(step record.Step) bool { return step.Fingerprint == content.Fingerprint })
+		if start.of == record.CodeStep {
+			code := state.Paths.Code(content)
+			content, known = code, code.Fingerprint == content.Fingerprint
+		}
 		if known || content.Empty() {
 			continue
 		}
@@ -55,9 +62,6 @@ func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, erro
 			step.After = last.rounds[len(last.rounds)-1].Dir
 		}
 		steps = append(steps, step)
-	}
-	if state.Content.Empty() {
-		return nil, nil // the first step is always the whole
 	}
 	return steps, nil
 }

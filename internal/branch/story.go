@@ -68,7 +68,8 @@ func (p *Project) StoryOf(fsys fs.FS, branchName string) (Story, error) {
 		folders[i].Name = path.Base(dir)
 		// Only a folder of the same issue can be taken for its spec; the rest need no look.
 		if n, _ := spec.Issue(dir); numbered && n == issue {
-			if folders[i].HasSpec, err = exists(fsys, path.Join(dir, gate.SpecFile)); err != nil {
+			folders[i].HasSpec, err = exists(fsys, path.Join(dir, gate.SpecFile))
+			if err != nil {
 				return Story{}, err
 			}
 		}

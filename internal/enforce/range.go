@@ -85,7 +85,8 @@ func (r Range) branch(refs []git.Ref, head git.ID) string {
 	if pushed, ok := strings.CutPrefix(os.Getenv("GITHUB_REF"), "refs/heads/"); ok {
 		name = cmp.Or(name, pushed)
 	}
-	if name = cmp.Or(name, branchOf(refs, r.Head)); name != "" {
+	name = cmp.Or(name, branchOf(refs, r.Head))
+	if name != "" {
 		return strings.TrimPrefix(name, "refs/heads/")
 	}
 	here := slices.DeleteFunc(slices.Clone(refs), func(ref git.Ref) bool { return ref.ID != head || branch.ShortName(ref) == "HEAD" })

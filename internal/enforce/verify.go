@@ -125,13 +125,29 @@ func (r *Verified) explain(ctx context.Context, state *branch.State, kind record
 	case err != nil:
 		return err
 	case round == nil:
-		return refusal
+		return explainJudges(ctx, state, kind, refusal)
 	case !state.Policy().Admits(*round):
 		return refusal.With(msg.VerifyNotAdmitted(round.Dir))
 	}
 	r.Open = verdict.Judge(*round, state.Config.Gate.BlockOn).Blocking()
 	if len(r.Open) > 0 {
 		return refusal.With(msg.VerifyFailedRound(round.Dir, len(r.Open)))
+	}
+	return refusal
+}
+
+// explainJudges adds to a refusal the reviewers that a passing round has not heard, for which it does not count.
+func explainJudges(ctx context.Context, state *branch.State, kind record.Kind, refusal *msg.Error) error {
+	round, lacks, err := state.OwnJudge(ctx, kind)
+	if err != nil {
+		return err
+	}
+	for _, lack := range lacks {
+		why := msg.VerifyJudgeChanged(round.Dir, lack.Role)
+		if lack.Missing {
+			why = msg.VerifyJudgeMissing(round.Dir, lack.Role)
+		}
+		refusal = refusal.With(why)
 	}
 	return refusal
 }

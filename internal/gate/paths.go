@@ -97,6 +97,11 @@ func (p Paths) Content(changes []diff.Change) Content {
 	return c
 }
 
+// Code is some content without its set-up files.
+func (p Paths) Code(c Content) Content {
+	return p.Content(slices.DeleteFunc(slices.Clone(c.Changes), func(change diff.Change) bool { return p.IsSetup(change.Path) }))
+}
+
 // FitsProtected reports whether a protected branch takes these changes directly:
 // exempt files, and set-up files while the project is starting out.
 func (p Paths) FitsProtected(changes []diff.Change, starting bool) bool {

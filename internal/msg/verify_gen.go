@@ -94,11 +94,6 @@ func VerifyOtherStory(branch string, folder string) Message {
 	return Message{ID: "verify.other-story", Args: []Arg{{"Branch", branch}, {"Folder", folder}}}
 }
 
-const VerifyOwnJudgeID ID = "verify.own-judge"
-
-// VerifyOwnJudge says: this change chose its own reviewers
-func VerifyOwnJudge() Message { return Message{ID: "verify.own-judge"} }
-
 const VerifyPassedID ID = "verify.passed"
 
 // VerifyPassed says: Verified {{.Base}}..{{.Head}}. It is covered by:

@@ -23,5 +23,6 @@ type StepKind string
 const (
 	WholeStep StepKind = "whole" // at the base
 	OwnStep   StepKind = "own"   // after the reviewed work of other branches
+	CodeStep  StepKind = "code"  // the same, without the set-up files; only for telling whether an audit holds
 	SentStep  StepKind = "sent"  // where the reviewers' diff started
 )

@@ -2,7 +2,6 @@ package story
 
 import (
 	"context"
-	"errors"
 	"path"
 	"slices"
 	"strconv"
@@ -130,9 +129,12 @@ func (s *standing) merged(ctx context.Context) (bool, error) {
 		return s.Landed(ctx)
 	}
 	inBase, err := branch.VersionIn(s.Repo.Tree(ctx, s.Base), s.Folder+"/"+gate.PlanFile)
-	names, listErr := s.Names(s.Folder)
-	if err != nil || listErr != nil {
-		return false, errors.Join(err, listErr)
+	if err != nil {
+		return false, err
+	}
+	names, err := s.Names(s.Folder)
+	if err != nil {
+		return false, err
 	}
 	finished := !inBase.Exists() || s.story.Finished()
 	return s.Base == s.Head && len(s.Changes) == 0 && len(names) > 0 && finished, nil

@@ -68,11 +68,13 @@ type standing struct {
 
 func (s *standing) read(ctx context.Context) (err error) {
 	state := s.State
-	if s.story, err = state.Story(); err != nil {
+	s.story, err = state.Story()
+	if err != nil {
 		return err
 	}
 	s.Folder, s.Spec, s.Plan = s.story.Folder, s.story.Spec, s.story.Plan
-	if s.assessed, err = state.Assess(ctx, gate.Verify); err != nil {
+	s.assessed, err = state.Assess(ctx, gate.Verify)
+	if err != nil {
 		return err
 	}
 	s.Status.Reviewed = s.assessed.Reviewed
