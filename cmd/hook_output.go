@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/term"
+	"github.com/mattn/go-isatty"
 
 	"parecer/internal/debug"
 	"parecer/internal/msg"
@@ -16,7 +16,9 @@ import (
 // command, so with no terminal the progress is held back, and follows the refusal.
 func (a *app) reasonFirst(hook func() error) error {
 	stderr := a.ui.Err
-	if term.IsTerminal(int(os.Stderr.Fd())) || debug.On() {
+	// Git Bash on Windows gives programs a pipe in place of a terminal.
+	watched := isatty.IsTerminal(os.Stderr.Fd()) || isatty.IsCygwinTerminal(os.Stderr.Fd())
+	if watched || debug.On() {
 		return hook()
 	}
 	// A file, not a pipe, since a program that an earlier hook leaves running may go on writing to it.

@@ -22,7 +22,10 @@ func init() {
 
 func (a *app) newSpec(c *cobra.Command, args []string) error {
 	issue, err := strconv.Atoi(strings.TrimPrefix(args[0], "#"))
-	if err != nil || issue < 1 {
+	if err != nil {
+		return msg.Usage(msg.SpecBadIssue(args[0]))
+	}
+	if issue < 1 {
 		return msg.Usage(msg.SpecBadIssue(args[0]))
 	}
 	p, err := a.project(c.Context())

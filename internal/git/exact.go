@@ -22,8 +22,11 @@ func OpenExactly(ctx context.Context, dir string) (*Repo, error) {
 	}
 	asked, askedErr := os.Stat(dir)
 	found, foundErr := os.Stat(r.Root)
-	if err := errors.Join(askedErr, foundErr); err != nil || !os.SameFile(asked, found) {
+	if err := errors.Join(askedErr, foundErr); err != nil {
 		return nil, msg.Usage(msg.GitNoRepository()).Because(err)
+	}
+	if !os.SameFile(asked, found) {
+		return nil, msg.Usage(msg.GitNoRepository())
 	}
 	return r, nil
 }

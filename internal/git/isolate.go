@@ -45,7 +45,8 @@ func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
 		remoteHead = head // a bare repository is the remote itself
 	}
 	if head == "" {
-		if head, _, err = offline.ask(ctx, "rev-parse", "-q", "--verify", "HEAD"); err != nil {
+		head, _, err = offline.ask(ctx, "rev-parse", "-q", "--verify", "HEAD")
+		if err != nil {
 			return nil, err
 		}
 	}

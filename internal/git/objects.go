@@ -133,7 +133,8 @@ func (r *Repo) entries(ctx context.Context, id ID) ([]Entry, error) {
 		if err != nil {
 			return err
 		}
-		if list, err = parseTree(data, len(r.EmptyTree())/2); err != nil {
+		list, err = parseTree(data, len(r.EmptyTree())/2)
+		if err != nil {
 			return err
 		}
 		if r.trees == nil {
