@@ -34,15 +34,15 @@ func (r *initRun) settleJobs(ctx context.Context) error {
 		return err
 	}
 	if !agreed {
-		r.ui.Warn(msg.JobsHeld(jobs))
+		r.warnings = append(r.warnings, msg.JobsHeld(jobs))
 		return hookmanager.Hold(r.repo, dormant)
 	}
-	r.ui.Say(msg.JobsStarted(jobs))
+	r.notes = append(r.notes, msg.JobsStarted(jobs))
 	return hookmanager.Hold(r.repo, nil)
 }
 
 func (r *initRun) agreesTo(ctx context.Context, jobs string) (bool, error) {
-	if r.yes || !r.ui.Interactive() {
+	if !r.mayAsk() {
 		return r.yes, nil
 	}
 	const yes, no = "yes", "no"

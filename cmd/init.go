@@ -10,11 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
+	"parecer/internal/agents"
 	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/git"
 	"parecer/internal/msg"
-	"parecer/internal/tool"
+	"parecer/internal/origin"
+	"parecer/internal/reconcile"
 	"parecer/internal/ui"
 	"parecer/scaffold"
 )
@@ -24,11 +26,18 @@ func init() { register(groupSetup, initCommand) }
 // initRun is one run of init.
 type initRun struct {
 	*app
-	choices     scaffold.Choices
-	yes, dryRun bool
+	choices              scaffold.Choices
+	from                 string
+	set                  []string
+	yes, dryRun, verbose bool
 
-	root   string
-	survey scaffold.Survey
+	root     string
+	survey   scaffold.Survey
+	template *origin.Template
+
+	// What a quiet run has to tell at its end.
+	createdRepository bool
+	notes, warnings   []msg.Message
 }
 
 func initCommand(a *app) *cobra.Command {
@@ -39,11 +48,13 @@ func initCommand(a *app) *cobra.Command {
 			r.choices.Test = &test
 		}
 		r.choices.CI = forge != ""
+		r.verbose = r.verbose || r.dryRun
 		if err := cmp.Or(
 			pick("--language", language, &r.choices.Language, config.English, config.Portuguese),
-			pick("--preset", preset, &r.choices.Preset, scaffold.Course, scaffold.Panel),
+			pick("--preset", preset, &r.choices.Preset, scaffold.Course, scaffold.Panel, scaffold.Review),
 			pick("--ci", forge, &r.choices.Forge, ci.Forges()...),
 			scaffold.CheckPrefix(r.choices.Prefix),
+			config.CheckBranch(cmp.Or(r.choices.Branch, config.DefaultBranch)),
 			r.checkNames(),
 		); err != nil {
 			return err
@@ -51,30 +62,36 @@ func initCommand(a *app) *cobra.Command {
 		return r.run(c.Context())
 	}}
 	f := c.Flags()
+	f.StringVar(&r.from, "from", "", "")
+	f.StringArrayVar(&r.set, "set", nil, "")
 	f.StringSliceVar(&r.choices.Tools, "tools", nil, "")
 	f.StringSliceVar(&r.choices.Backends, "backends", nil, "")
 	f.StringVar(&preset, "preset", "", "")
 	f.StringVar(&language, "language", "", "")
 	f.StringVar(&test, "test", "", "")
 	f.StringVar(&r.choices.Prefix, "prefix", "", "")
+	f.StringVar(&r.choices.Branch, "branch", "", "")
 	f.StringVar(&forge, "ci", "", "")
 	f.BoolVar(&r.choices.MoveRules, "move-rules", false, "")
+	f.BoolVar(&r.choices.Migrate, "migrate", false, "")
 	f.BoolVarP(&r.yes, "yes", "y", false, "")
+	f.BoolVarP(&r.verbose, "verbose", "v", false, "")
 	f.BoolVar(&r.dryRun, "dry-run", false, "")
 	return c
 }
 
 // pick sets into to the allowed value that a flag names, in any letter case.
 func pick[T ~string](flag, value string, into *T, allowed ...T) error {
-	names := make([]string, len(allowed))
-	for i, candidate := range allowed {
-		if names[i] = string(candidate); strings.EqualFold(value, names[i]) {
+	if value == "" {
+		return nil
+	}
+	var names []string
+	for _, candidate := range allowed {
+		if strings.EqualFold(value, string(candidate)) {
 			*into = candidate
 			return nil
 		}
-	}
-	if value == "" {
-		return nil
+		names = append(names, string(candidate))
 	}
 	return msg.Usage(msg.InitBadValue(strings.Join(names, ", "), flag, value))
 }
@@ -112,6 +129,10 @@ func (r *initRun) run(ctx context.Context) error {
 	if err := r.locate(ctx); err != nil {
 		return err
 	}
+	if err := r.fetch(ctx); err != nil {
+		return err
+	}
+	defer r.template.Close()
 	if err := r.settle(ctx); err != nil {
 		return err
 	}
@@ -120,27 +141,28 @@ func (r *initRun) run(ctx context.Context) error {
 		return err
 	}
 	r.ui.Speak(cfg.Language)
-	if err := r.createRepository(ctx); err != nil {
+	changes := job.Changes()
+	if err := r.authorise(ctx, changes); err != nil {
 		return err
 	}
-	changed := len(job.Changes()) > 0
-	if err := r.carryOut(job, r.dryRun); err != nil {
+	if err := r.write(ctx, job); err != nil {
 		return err
 	}
 	installed, err := r.installHooks(ctx)
 	if err != nil {
 		return err
 	}
-	r.warnAll(job.Warnings())
-	switch {
-	case r.dryRun:
-		r.ui.Say(msg.InitDryRun())
-		return nil
-	case !changed && !installed:
-		r.ui.Say(msg.InitCurrent())
+	r.warnings = slices.Concat(r.template.Warnings(), r.warnings, job.Warnings())
+	if r.dryRun {
+		r.previewed()
 		return nil
 	}
-	return r.conclude(changed)
+	if len(changes) > 0 || installed {
+		if err := r.offerReviewer(ctx); err != nil {
+			return err
+		}
+	}
+	return r.conclude(len(changes), installed)
 }
 
 // locate finds the project's root: the repository's, or this folder where there is none.
@@ -171,41 +193,109 @@ func isHome(dir string) bool {
 	return errA == nil && errB == nil && os.SameFile(a, b)
 }
 
+func (r *initRun) mayAsk() bool { return !r.yes && r.ui.Interactive() }
+
+// fetch reads the template that --from names, and settles its questions.
+func (r *initRun) fetch(ctx context.Context) error {
+	if r.from == "" && len(r.set) > 0 {
+		return msg.Usage(msg.InitSetAlone())
+	}
+	if r.from == "" {
+		return nil
+	}
+	record, err := origin.Record(r.root)
+	if err != nil {
+		return err
+	}
+	address := origin.ParseAddress(r.from, r.root)
+	r.template, r.choices.From, err = r.openTemplate(ctx, address, r.set, record.Source.Answers, r.mayAsk())
+	return err
+}
+
 // settle fills in what the flags left open, by asking where there is someone to ask.
 func (r *initRun) settle(ctx context.Context) error {
 	if r.survey.Configured {
 		return nil
 	}
 	given, c := r.choices, &r.choices
-	c.Language = cmp.Or(c.Language, r.survey.Language, ui.SystemLanguage())
+	settings := ""
+	if c.From != nil {
+		settings = c.From.Source.Settings
+	}
+	template, _ := config.Parse(settings) // checked when it was rendered
+	// What a template has settled is not asked again, but for the tools, which are each student's own.
+	if config.Sets(settings, "language") {
+		given.Language = cmp.Or(c.Language, template.Language)
+	}
+	if template.Project.Test != "" {
+		given.Test = cmp.Or(c.Test, &template.Project.Test)
+	}
+	if c.Tools == nil && config.Sets(settings, "tools") {
+		c.Tools = template.Tools
+	}
 	if c.Tools == nil {
 		c.Tools = r.survey.Tools
 	}
-	// A wrapper script is spelled differently on each system, so it is left to be detected.
-	if c.Test == nil && !config.IsPortable(r.survey.Test) {
-		c.Test = new("")
+	c.Language = cmp.Or(given.Language, r.survey.Language, agents.LayoutOf(c.From.Paths()).Language(), ui.SystemLanguage())
+	// The test is left to be detected each time where it is a wrapper script, which each system
+	// spells differently, and under a template's settings, which may yet name one.
+	detected := r.survey.Test
+	if !config.IsPortable(detected) || settings != "" {
+		detected = ""
 	}
-	c.Test = cmp.Or(c.Test, new(r.survey.Test))
-	if r.yes || !r.ui.Interactive() {
+	c.Test = cmp.Or(given.Test, &detected)
+	if !r.mayAsk() {
 		return nil
 	}
 	return r.interview(ctx, given)
 }
 
-func (r *initRun) createRepository(ctx context.Context) error {
-	switch {
-	case r.repo != nil:
-		return nil
-	case r.dryRun:
-		r.ui.Say(msg.InitWouldCreateRepository())
+// authorise lets anyone set a project up, and only a person change its judge afterwards.
+func (r *initRun) authorise(ctx context.Context, changes reconcile.Plan) error {
+	if r.dryRun {
 		return nil
 	}
-	if err := git.Create(ctx, r.root); err != nil {
+	configured := r.survey.Configured
+	if !configured && r.repo != nil {
+		// Deleting the settings first does not make the project a new one.
+		head, err := r.repo.Commit(ctx, "HEAD")
+		if err != nil {
+			return err
+		}
+		_, err = config.Read(r.repo.Tree(ctx, head))
+		configured = !config.IsMissing(err)
+	}
+	if !configured {
+		return nil
+	}
+	return keepTheJudge(changes, r.from != "")
+}
+
+// write creates the repository if there is none, and the files.
+func (r *initRun) write(ctx context.Context, job *scaffold.Job) error {
+	if r.dryRun {
+		if r.repo == nil {
+			r.ui.Say(msg.InitWouldCreateRepository())
+		}
+		return r.carryOut(job, true)
+	}
+	if r.repo == nil {
+		if err := git.Create(ctx, r.root); err != nil {
+			return err
+		}
+		r.createdRepository = true
+	}
+	repo, err := r.repository(ctx)
+	if err != nil {
 		return err
 	}
-	r.ui.Say(msg.InitCreatedRepository())
-	_, err := r.repository(ctx)
-	return err
+	if err := origin.KeepCopies(repo, r.choices.From); err != nil {
+		return err
+	}
+	if r.verbose {
+		return r.carryOut(job, false)
+	}
+	return job.Apply()
 }
 
 func (r *initRun) installHooks(ctx context.Context) (changed bool, err error) {
@@ -217,46 +307,19 @@ func (r *initRun) installHooks(ctx context.Context) (changed bool, err error) {
 	}
 	done, err := hooks.Install(ctx, r.repo, r.dryRun)
 	for _, m := range done {
-		r.ui.Say(m)
+		switch {
+		case r.verbose:
+			r.ui.Say(m)
+		case m.Is(msg.HooksKeptID), m.Is(msg.HooksRedirectedID): // these concern the user's own hooks
+			r.notes = append(r.notes, m)
+		}
 	}
 	return len(done) > 0, err
 }
 
-// conclude says how strong the locks are, where code will go and what to do next.
-func (r *initRun) conclude(changed bool) error {
-	cfg, err := config.Load(r.root)
-	if err != nil {
-		return err
+func (r *initRun) offerReviewer(ctx context.Context) error {
+	if !r.mayAsk() {
+		return nil
 	}
-	now, err := scaffold.Look(r.root)
-	if err != nil {
-		return err
-	}
-	if r.choices.CI && cfg.CI.Source == "" && cfg.CI.Binary == "" {
-		r.ui.Warn(msg.InitNoSource())
-	}
-	r.ui.Println("")
-	if len(now.Movable) > 0 && !r.survey.Configured {
-		r.ui.Say(msg.InitMovable(strings.Join(now.Movable, ", ")))
-	}
-	for _, id := range cfg.Tools {
-		t, _ := tool.Get(id)
-		r.ui.Say(msg.InitLock(r.lockOf(t), t.Name))
-	}
-	if test := cmp.Or(cfg.Project.Test, now.Test); test != "" {
-		r.ui.Say(msg.InitTest(test))
-	} else {
-		r.ui.Say(msg.InitNoTest())
-	}
-	r.sayBackends(r.root, cfg)
-	r.ui.Println("")
-	switch {
-	case !changed:
-		r.ui.Say(msg.InitNextClone())
-	case r.survey.Configured || r.survey.Prefix != "" || !cfg.Gate.RequireSpec:
-		r.ui.Say(msg.InitNext())
-	default:
-		r.ui.Say(msg.InitNextCourse(now.Prefix))
-	}
-	return nil
+	return r.offerBackend(ctx, r.root)
 }

@@ -2,10 +2,12 @@ package cmd
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 
 	"parecer/internal/config"
+	"parecer/internal/course"
 	"parecer/internal/msg"
 	"parecer/internal/safe"
 	"parecer/internal/tool"
@@ -48,9 +50,9 @@ func (r *initRun) toolOptions() []ui.Option {
 	return options
 }
 
-// askConsent offers the two changes to the user's own files. Neither is ticked.
+// askConsent offers the changes to the user's own files. None is ticked.
 func (r *initRun) askConsent(ctx context.Context) error {
-	const move, replace = "move", "replace"
+	const move, replace, migrate = "move", "replace", "migrate"
 	job, _, err := scaffold.Init(r.root, r.choices)
 	if err != nil {
 		return err
@@ -60,7 +62,11 @@ func (r *initRun) askConsent(ctx context.Context) error {
 		label := msg.InitOptionMove(strings.Join(r.survey.Movable, ", "))
 		options = append(options, ui.Option{Label: r.ui.Text(label), Value: move})
 	}
-	if paths := job.InTheWay(); len(paths) > 0 {
+	switch paths := job.InTheWay(); {
+	case r.choices.Migrate: // which replaces those files too
+	case len(course.Faults(os.DirFS(r.root))) > 0:
+		options = append(options, ui.Option{Label: r.ui.Text(msg.CourseOption()), Value: migrate})
+	case len(paths) > 0:
 		r.ui.Note(msg.InitInTheWay(strings.Join(safe.Names(paths), "\n  ")))
 		options = append(options, ui.Option{Label: r.ui.Text(msg.InitOptionReplace(len(paths))), Value: replace})
 	}
@@ -70,6 +76,7 @@ func (r *initRun) askConsent(ctx context.Context) error {
 	var agreed []string
 	err = r.ui.Form(ctx, r.ui.SomeOf(msg.InitAskConsent(), options, &agreed))
 	r.choices.MoveRules = r.choices.MoveRules || slices.Contains(agreed, move)
+	r.choices.Migrate = r.choices.Migrate || slices.Contains(agreed, migrate)
 	r.choices.Replace = slices.Contains(agreed, replace)
 	return err
 }

@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -15,52 +17,64 @@ import (
 
 func init() { register(groupSetup, syncCommand) }
 
+// syncRun is one run of sync.
+type syncRun struct {
+	*app
+	check, dryRun, force bool
+}
+
 func syncCommand(a *app) *cobra.Command {
-	var check, dryRun, force bool
+	r := &syncRun{app: a}
 	c := &cobra.Command{Use: "sync [--check] [--dry-run] [--force]", RunE: func(c *cobra.Command, _ []string) error {
-		repo, cfg, err := a.configured(c.Context())
-		if err != nil {
-			return err
-		}
-		job, err := scaffold.Sync(repo.Root, cfg, force)
-		if err != nil {
-			return err
-		}
-		changes := job.Changes()
-		if check && !force && len(changes) > 0 {
-			stale, err := scaffold.Stale(repo.Root, cfg)
-			if err != nil {
-				return err
-			}
-			if len(stale) == 0 {
-				a.warnAll(job.Warnings())
-				a.ui.Say(msg.SyncRenewable())
-				return nil
-			}
-		}
-		if err := a.carryOut(job, check || dryRun); err != nil {
-			return err
-		}
-		lines, err := a.syncHookLines(repo.Root, cfg, check || dryRun)
-		if err != nil {
-			return err
-		}
-		if dryRun {
-			a.showDiffs(changes)
-		}
-		a.warnAll(job.Warnings())
-		switch {
-		case len(changes)+lines == 0:
-			a.ui.Say(msg.SyncCurrent())
-		case check:
-			return msg.Blocked(msg.SyncStale(len(changes) + lines))
-		}
-		return nil
+		return r.run(c.Context())
 	}}
-	c.Flags().BoolVar(&check, "check", false, "")
-	c.Flags().BoolVar(&dryRun, "dry-run", false, "")
-	c.Flags().BoolVar(&force, "force", false, "")
+	c.Flags().BoolVar(&r.check, "check", false, "")
+	c.Flags().BoolVar(&r.dryRun, "dry-run", false, "")
+	c.Flags().BoolVar(&r.force, "force", false, "")
 	return c
+}
+
+func (r *syncRun) run(ctx context.Context) error {
+	repo, cfg, err := r.configured(ctx)
+	if err != nil {
+		return err
+	}
+	job, err := scaffold.Sync(repo.Root, cfg, r.force)
+	if err != nil {
+		return err
+	}
+	changes, preview := job.Changes(), r.check || r.dryRun
+	// Files as another release wrote them pass a check, though a real run renews them.
+	onlyOld := false
+	if r.check && !r.force && len(changes) > 0 {
+		stale, err := scaffold.Stale(repo.Root, cfg)
+		if err != nil {
+			return err
+		}
+		onlyOld = len(stale) == 0
+	}
+	if onlyOld {
+		changes = nil
+	} else if err := r.carryOut(job, preview); err != nil {
+		return err
+	}
+	hookFiles, err := r.syncHookLines(repo.Root, cfg, preview)
+	if err != nil {
+		return err
+	}
+	if r.dryRun {
+		r.showDiffs(changes)
+	}
+	r.warnAll(job.Warnings())
+	switch count := len(changes) + hookFiles; {
+	case count > 0 && r.check:
+		return msg.Blocked(msg.SyncStale(count))
+	case onlyOld:
+		r.ui.Say(msg.SyncRenewable())
+	case count == 0:
+		r.ui.Say(msg.SyncCurrent())
+	}
+	return nil
 }
 
 // carryOut applies a job, unless this is only a preview, and lists its changes.
@@ -89,12 +103,19 @@ func (a *app) showDiffs(steps reconcile.Plan) {
 	}
 }
 
-// warnAll prints warnings, and a hint that several in a row share only after the last.
 func (a *app) warnAll(warnings []msg.Message) {
-	for i, m := range warnings {
-		if i+1 < len(warnings) && strings.Join(a.ui.Hints(m), "") == strings.Join(a.ui.Hints(warnings[i+1]), "") {
-			m = msg.SyncPlain(a.ui.Text(m))
-		}
+	for _, m := range a.withSharedHints(warnings) {
 		a.ui.Warn(m)
 	}
+}
+
+// withSharedHints leaves a hint that several warnings in a row share only on the last.
+func (a *app) withSharedHints(warnings []msg.Message) []msg.Message {
+	shared := slices.Clone(warnings)
+	for i, m := range warnings {
+		if i+1 < len(warnings) && slices.Equal(a.ui.Hints(m), a.ui.Hints(warnings[i+1])) {
+			shared[i] = msg.SyncPlain(a.ui.Text(m))
+		}
+	}
+	return shared
 }

@@ -4,6 +4,7 @@ package cmd
 
 import (
 	"bytes"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -45,10 +46,26 @@ func TestInitAsksOnATerminal(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.must("preparing", `echo 'module app' >go.mod`)
-	screen := s.converse("parecer init", "Idioma", down+enter, "Copilot", enter, "go test", enter)
+	screen := s.converse("parecer init", "Idioma", down+enter, "Copilot", enter, "go test", enter, "openrouter", enter)
 	settings := s.must("reading", "cat .agents/config.toml")
 	if !strings.Contains(settings, `language = "pt-BR"`) || !strings.Contains(screen, "go test ./...") {
 		t.Errorf("the answers were not taken:\n%s\n%s", screen, settings)
+	}
+	if !strings.Contains(screen, `"parecer backends add openrouter"`) {
+		t.Errorf("with Enter at each question, nothing says how to get a reviewer:\n%s", screen)
+	}
+}
+
+func TestATemplateAsksOnATerminal(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	template, err := filepath.Abs("../examples/course-template")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.converse("parecer init --tools claude --from '"+template+"'", "team called", "Owls"+enter, "runs your tests", enter, "openrouter", enter)
+	if got := s.must("reading", "cat docs/team.md .agents/config.toml"); !strings.Contains(got, "# Team Owls") || !strings.Contains(got, `test = "npm test"`) {
+		t.Errorf("the answers were not taken:\n%s", got)
 	}
 }
 

@@ -155,25 +155,33 @@ func (a *app) lockOf(t tool.Tool) string {
 
 // sayBackends says where a review sends the code, and what to do if nowhere.
 func (a *app) sayBackends(root string, cfg config.Config) {
-	if len(cfg.Review.Backends) > 0 {
+	places, usable := destinations(root, cfg)
+	if len(places) > 0 {
 		a.ui.Say(msg.ToolsDestinations())
 	}
-	usable := false
-	for _, name := range cfg.Review.Backends {
-		b, err := backend.New(name, cfg.Backends[name], root)
-		switch {
-		case err != nil:
-			a.ui.Say(msg.ToolsDestinationUnknown(name))
-		case !b.Installed():
-			a.ui.Say(msg.ToolsDestinationMissing(name, b.Destination()))
-		case b.LacksModel():
-			a.ui.Say(msg.ToolsDestinationNoModel(name, b.Destination()))
-		default:
-			usable = true
-			a.ui.Say(msg.ToolsDestination(name, b.Destination()))
-		}
+	for _, place := range places {
+		a.ui.Say(place)
 	}
 	if !usable {
 		a.ui.Say(msg.ToolsNoReviewer())
 	}
+}
+
+// destinations gives a line for each back end, and whether any of them can review now.
+func destinations(root string, cfg config.Config) (places []msg.Message, usable bool) {
+	for _, name := range cfg.Review.Backends {
+		b, err := backend.New(name, cfg.Backends[name], root)
+		switch {
+		case err != nil:
+			places = append(places, msg.ToolsDestinationUnknown(name))
+		case !b.Installed():
+			places = append(places, msg.ToolsDestinationMissing(name, b.Destination()))
+		case b.LacksModel():
+			places = append(places, msg.ToolsDestinationNoModel(name, b.Destination()))
+		default:
+			usable = true
+			places = append(places, msg.ToolsDestination(name, b.Destination()))
+		}
+	}
+	return places, usable
 }

@@ -1,44 +1,173 @@
 package cmd
 
 import (
+	"context"
+	"os"
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"parecer/internal/config"
+	"parecer/internal/disk"
+	"parecer/internal/handover"
+	"parecer/internal/manifest"
 	"parecer/internal/msg"
+	"parecer/internal/origin"
 	"parecer/internal/reconcile"
 	"parecer/scaffold"
 )
 
 func init() { register(groupSetup, upgradeCommand) }
 
+// upgradeRun is one run of upgrade.
+type upgradeRun struct {
+	*app
+	to            string
+	set           []string
+	merge, dryRun bool
+}
+
 func upgradeCommand(a *app) *cobra.Command {
-	var dryRun bool
-	c := &cobra.Command{Use: "upgrade [--dry-run]", RunE: func(c *cobra.Command, _ []string) error {
-		repo, cfg, err := a.configured(c.Context())
-		if err != nil {
-			return err
-		}
-		job, edited, err := scaffold.Upgrade(repo.Root, cfg)
-		if err != nil {
-			return err
-		}
-		changes := job.Changes()
-		if err := a.carryOut(job, dryRun); err != nil {
-			return err
-		}
-		if dryRun {
-			a.showDiffs(changes)
-		}
-		for _, step := range edited {
-			a.ui.Println("")
-			a.ui.Say(msg.UpgradeEdited(step.Path))
-			a.showDiffs(reconcile.Plan{step})
-		}
-		a.warnAll(job.Warnings())
-		if len(changes)+len(edited) == 0 {
-			a.ui.Say(msg.UpgradeCurrent())
-		}
-		return nil
+	r := &upgradeRun{app: a}
+	c := &cobra.Command{Use: "upgrade [--to REF] [--merge] [--dry-run]", RunE: func(c *cobra.Command, _ []string) error {
+		return r.run(c.Context())
 	}}
-	c.Flags().BoolVar(&dryRun, "dry-run", false, "")
+	c.Flags().StringVar(&r.to, "to", "", "")
+	c.Flags().BoolVar(&r.merge, "merge", false, "")
+	c.Flags().StringArrayVar(&r.set, "set", nil, "")
+	c.Flags().BoolVar(&r.dryRun, "dry-run", false, "")
 	return c
+}
+
+func (r *upgradeRun) run(ctx context.Context) error {
+	repo, cfg, err := r.configured(ctx)
+	if err != nil {
+		return err
+	}
+	record, err := origin.Record(repo.Root)
+	if err != nil {
+		return err
+	}
+	template, handout, err := r.follow(ctx, record.Source)
+	if err != nil {
+		return err
+	}
+	defer template.Close()
+	options := handover.Options{Handout: handout, Merge: r.merge, Merger: origin.Merger(ctx, repo, template, record, handout)}
+	job, steps, err := scaffold.Follow(repo.Root, cfg, options)
+	if err != nil {
+		return err
+	}
+	changes := job.Changes()
+	if !r.dryRun {
+		if err := keepTheJudge(changes, r.to != "" || len(r.set) > 0); err != nil {
+			return err
+		}
+		if err := origin.KeepCopies(repo, handout); err != nil {
+			return err
+		}
+	}
+	if template != nil {
+		r.ui.Say(msg.TemplateFrom(template.String()))
+	}
+	if err := r.carryOut(job, r.dryRun); err != nil {
+		return err
+	}
+	if err := r.followHookLines(); err != nil {
+		return err
+	}
+	if r.dryRun {
+		r.showDiffs(changes)
+	}
+	shown := r.explain(steps, handout != nil)
+	if m, ok := r.commandsToRun(handover.Taken(steps)); ok {
+		r.ui.Say(m)
+	}
+	r.warnAll(slices.Concat(template.Warnings(), job.Warnings()))
+	if err := conflictsOf(steps); err != nil {
+		return err
+	}
+	if len(changes)+shown == 0 {
+		r.ui.Say(msg.UpgradeCurrent())
+	}
+	return r.nameBetterValues()
+}
+
+// follow reads the project's template. Both results are nil where it has none.
+func (r *upgradeRun) follow(ctx context.Context, source manifest.Source) (*origin.Template, *handover.Handout, error) {
+	switch {
+	case source.URL == "" && r.to != "":
+		return nil, nil, msg.Usage(msg.TemplateSetAlone("--to"))
+	case source.URL == "" && len(r.set) > 0:
+		return nil, nil, msg.Usage(msg.TemplateSetAlone("--set"))
+	case source.URL == "":
+		return nil, nil, nil
+	}
+	address := origin.Recorded(source, r.repo.Root)
+	if r.to != "" {
+		address.Ref = r.to
+	}
+	return r.openTemplate(ctx, address, r.set, source.Answers, r.ui.Interactive())
+}
+
+// followHookLines is sync's last step, since a template may have changed gate.without_parecer.
+func (r *upgradeRun) followHookLines() error {
+	cfg, err := config.Load(r.repo.Root)
+	if err != nil {
+		return err
+	}
+	_, err = r.syncHookLines(r.repo.Root, cfg, r.dryRun)
+	return err
+}
+
+// explain says what became of the edited files, and counts those that it names.
+func (r *upgradeRun) explain(steps []handover.Step, hasTemplate bool) (named int) {
+	behind := false
+	for _, step := range steps {
+		// A template's files are made to be filled in, so they are shown only when it has something new.
+		isShown := step.Fate == handover.Behind || step.Fate == handover.Edited && !hasTemplate && !r.merge
+		switch {
+		case isShown:
+			r.ui.Println("")
+			r.ui.Say(msg.UpgradeEdited(step.Path))
+			r.showDiffs(reconcile.Plan{{Path: step.Path, Old: step.Old, New: step.Content}})
+		case step.Fate == handover.Merged:
+			r.ui.Say(msg.UpgradeMerged(step.Path))
+		case step.Fate == handover.Orphaned:
+			r.ui.Warn(msg.UpgradeOrphaned(step.Path))
+		default:
+			continue
+		}
+		named++
+		behind = behind || step.Fate == handover.Behind
+	}
+	if behind {
+		r.ui.Println("")
+		r.ui.Say(msg.UpgradeMergeNext())
+	}
+	return named
+}
+
+func conflictsOf(steps []handover.Step) error {
+	var details []msg.Message
+	for _, step := range steps {
+		if step.Fate == handover.Conflict || step.Fate == handover.Unresolved {
+			details = append(details, msg.UpgradeConflict(step.Path))
+		}
+	}
+	if len(details) == 0 {
+		return nil
+	}
+	return msg.Blocked(msg.UpgradeConflicts(len(details))).With(details...)
+}
+
+func (r *upgradeRun) nameBetterValues() error {
+	text, err := disk.ReadText(os.DirFS(r.repo.Root), config.Path)
+	if err != nil {
+		return err
+	}
+	for _, setting := range config.Better(text) {
+		r.ui.Say(msg.UpgradeBetter(setting.Key, setting.Value))
+	}
+	return nil
 }

@@ -2,17 +2,14 @@ package scaffold
 
 import (
 	"cmp"
-	"io/fs"
-	"slices"
-	"strconv"
+	"os"
 	"strings"
 
 	"parecer/internal/ci"
 	"parecer/internal/config"
-	"parecer/internal/disk"
+	"parecer/internal/course"
+	"parecer/internal/handover"
 	"parecer/internal/msg"
-	"parecer/internal/tool"
-	"parecer/templates"
 )
 
 // Preset is a named way of working.
@@ -22,10 +19,11 @@ type Preset string
 const (
 	Course Preset = "course" // an approved spec, then two reviewers on each task
 	Panel  Preset = "panel"  // no spec, and one reviewer for each topic
+	Review Preset = "review" // the gate and one reviewer, for a team with its own process
 )
 
 // Choices are the answers that init works from. What is left empty keeps the
-// project's setting or, in a new project, takes the default.
+// project's setting or, in a new project, takes the template's or the default.
 type Choices struct {
 	Tools     []string
 	Backends  []string
@@ -36,8 +34,11 @@ type Choices struct {
 	CI        bool
 	Forge     ci.Forge // whose job CI asks for; GitHub unless set
 	Trunk     string
-	MoveRules bool // move the text of CLAUDE.md and AGENTS.md into the rules
-	Replace   bool // what sync does with force
+	Branch    string
+	From      *handover.Handout // the template to start from
+	MoveRules bool              // move the text of CLAUDE.md and AGENTS.md into the rules
+	Replace   bool              // what sync does with force
+	Migrate   bool              // make a course repository's texts work with the gate
 }
 
 // Init plans a new project, or the adoption of one, and gives its settings. In a
@@ -47,157 +48,104 @@ func Init(root string, c Choices) (*Job, config.Config, error) {
 	if err != nil {
 		return nil, config.Config{}, err
 	}
-	cfg, err := j.planConfig(c)
+	prefix := cmp.Or(j.tree.prefixFor(c.From), c.Prefix, DefaultPrefix)
+	if c.Prefix != "" && c.Prefix != prefix {
+		j.warnings = append(j.warnings, msg.InitPrefixKept(prefix))
+	}
+	var migration course.Migration
+	if c.Migrate {
+		migration, err = course.Plan(os.DirFS(j.tree.root), prefix)
+		if err != nil {
+			return nil, config.Config{}, err
+		}
+	}
+	cfg, err := j.planConfig(c, migration.Branch)
+	if err != nil {
+		return nil, cfg, err
+	}
+	if err := j.migrate(migration); err != nil {
+		return nil, cfg, err
+	}
+	if err := j.handOver(cfg, prefix, c); err != nil {
+		return nil, cfg, err
+	}
+	cfg, err = j.plannedConfig(cfg)
 	if err != nil {
 		return nil, cfg, err
 	}
 	return j, cfg, j.planProject(cfg, c)
 }
 
+// handOver writes the texts once. A later init leaves them to upgrade, unless a choice asks for others.
+func (j *Job) handOver(cfg config.Config, prefix string, c Choices) error {
+	isFirst := len(j.stored.Templates) == 0
+	switch {
+	case c.Preset == Review && isFirst:
+		j.during.Preset, j.after.Preset = string(Review), string(Review)
+	case c.Preset != Review && c.Preset != "":
+		j.during.Preset, j.after.Preset = "", ""
+	}
+	asksForMore := c.Migrate || j.after.Preset != j.stored.Preset
+	switch {
+	case c.From != nil:
+		return j.startFrom(cfg, prefix, c.From, isFirst)
+	case isFirst, asksForMore && j.stored.Source.URL == "":
+		_, err := j.planTexts(cfg, prefix, handover.Add, handover.Options{})
+		return err
+	}
+	return nil
+}
+
+// startFrom hands a template over. In a project that has texts already, it replaces those that nobody edited.
+func (j *Job) startFrom(cfg config.Config, prefix string, h *handover.Handout, isFirst bool) error {
+	mode := handover.Renew
+	if isFirst {
+		mode = handover.Add
+	}
+	hadSettings := j.tree.locate(config.Path).info != nil
+	steps, err := j.planTexts(cfg, prefix, mode, handover.Options{Handout: h})
+	if err != nil {
+		return err
+	}
+	var kept, behind []string
+	for _, step := range steps {
+		switch {
+		case step.Path == config.Path && !hadSettings:
+			j.after.Templates[config.Path] = handover.AsEdited(step.Content, step.Old)
+		case step.Fate == handover.Edited && isFirst:
+			kept = append(kept, step.Path)
+		case step.Fate == handover.Behind:
+			behind = append(behind, step.Path)
+		}
+	}
+	if len(kept) > 0 {
+		j.warnings = append(j.warnings, msg.TemplateKept(strings.Join(kept, ", ")))
+	}
+	if len(behind) > 0 {
+		j.warnings = append(j.warnings, msg.TemplateBehind(strings.Join(behind, ", ")))
+	}
+	return nil
+}
+
 func (j *Job) planProject(cfg config.Config, c Choices) error {
-	prefix := cmp.Or(j.tree.prefix(), c.Prefix, DefaultPrefix)
-	if c.Prefix != "" && c.Prefix != prefix {
-		j.warnings = append(j.warnings, msg.InitPrefixKept(prefix))
-	}
-	if len(j.stored.Templates) == 0 {
-		texts, err := j.tree.texts(cmp.Or(j.tree.roleLanguage(), cfg.Language), prefix)
-		if err != nil {
-			return err
-		}
-		if _, err := j.planTexts(texts, false); err != nil {
-			return err
-		}
-	}
 	if c.MoveRules {
 		if err := j.moveRules(); err != nil {
 			return err
 		}
 	}
-	if fresh := j.stored.Unfinished || len(j.stored.Setup) == 0; fresh || c.CI {
+	fresh := j.stored.Unfinished || len(j.stored.Setup) == 0
+	if fresh || c.CI {
 		if err := j.planSetup(cfg, c.forge(), fresh); err != nil {
 			return err
 		}
 	}
-	return j.planShells(cfg, c.Replace)
-}
-
-// planConfig writes config.toml, or edits the one that is there. It is the
-// first write, so a run that stops later does not mistake our files for a team's.
-func (j *Job) planConfig(c Choices) (config.Config, error) {
-	content, exists, err := j.tree.read(config.Path)
-	if err != nil {
-		return config.Config{}, err
+	if err := j.planShells(cfg, c.Replace || c.Migrate); err != nil {
+		return err
 	}
-	if !exists {
-		if content, err = j.newConfig(c); err != nil {
-			return config.Config{}, err
-		}
+	if c.Migrate {
+		return j.keepReplacedShells()
 	}
-	was, err := config.Parse(disk.Text(content))
-	if err != nil {
-		return was, err
-	}
-	cfg := was
-	c.applyTo(&cfg, j.tree.roleLanguage())
-	return cfg, j.saveConfig(content, was, cfg)
-}
-
-func (j *Job) newConfig(c Choices) ([]byte, error) {
-	language := cmp.Or(c.Language, j.tree.roleLanguage(), config.English)
-	cfg := config.Default(cmp.Or(j.tree.roleLanguage(), language))
-	cfg.Language, cfg.Review.Backends = language, nil
-	if c.Trunk != "" && !slices.Contains(cfg.Gate.Protected, c.Trunk) {
-		cfg.Gate.Protected[slices.Index(cfg.Gate.Protected, cfg.Gate.Trunk)] = c.Trunk
-	}
-	cfg.Gate.Trunk = cmp.Or(c.Trunk, cfg.Gate.Trunk)
-	if cfg.Tools = nil; c.Tools == nil {
-		c.Tools = j.tree.tools()
-	}
-	c.applyTo(&cfg, j.tree.roleLanguage())
-
-	text, err := fs.ReadFile(templates.Project, "project/"+string(language)+"/config.toml.tmpl")
-	if err != nil {
-		return nil, err
-	}
-	r, err := newRenderer(language)
-	if err != nil {
-		return nil, err
-	}
-	w, err := want(r, shell{path: config.Path, text: string(text)}, "", cfg)
-	return w.Content, err
-}
-
-// applyTo changes the settings that the choices name. roles is the language of the role files, if any.
-func (c Choices) applyTo(cfg *config.Config, roles config.Language) {
-	cfg.Language = cmp.Or(c.Language, cfg.Language)
-	if c.Test != nil {
-		cfg.Project.Test = *c.Test
-	}
-	if c.Tools != nil {
-		for _, id := range c.Tools {
-			if !slices.Contains(cfg.Tools, id) {
-				addBackend(cfg, id)
-			}
-		}
-		cfg.Tools = c.Tools
-	}
-	if c.Backends != nil {
-		cfg.Review.Backends = c.Backends
-	}
-	switch course := config.Default(cmp.Or(roles, cfg.Language)); c.Preset {
-	case Panel:
-		cfg.Gate.RequireSpec, cfg.Gate.Protected, cfg.Review.Spread = false, nil, true
-		cfg.Review.Change = []string{"logic", "security", "tests", "types", "side-effects", "general", "accessibility"}
-	case Course:
-		cfg.Gate.RequireSpec, cfg.Review.Spread, cfg.Review.Change = true, false, course.Review.Change
-		if len(cfg.Gate.Protected) == 0 {
-			cfg.Gate.Protected = slices.Compact(config.Globs{cfg.Gate.Trunk, "develop"})
-		}
-	}
-}
-
-func addBackend(cfg *config.Config, id string) {
-	if t, ok := tool.Get(id); ok && !slices.Contains(cfg.Review.Backends, t.Backend) {
-		cfg.Review.Backends = append(slices.Clone(cfg.Review.Backends), t.Backend)
-	}
-}
-
-// saveConfig edits the keys that differ, in place.
-func (j *Job) saveConfig(content []byte, was, cfg config.Config) error {
-	if was.Language != cfg.Language {
-		// The language picks the default roles, which must stay the ones that exist.
-		defaults := config.Default(cfg.Language)
-		was.Writers, was.Review.Change, was.Review.Final = defaults.Writers, defaults.Review.Change, defaults.Review.Final
-	}
-	before := settable(was)
-	for i, s := range settable(cfg) {
-		if s == before[i] {
-			continue
-		}
-		text, err := config.Set(disk.Editable(content), s.key, s.value)
-		if err != nil {
-			return err
-		}
-		content = []byte(text)
-	}
-	return j.edit(config.Path, content)
-}
-
-type setting struct{ key, value string }
-
-func settable(cfg config.Config) []setting {
-	return []setting{
-		{"language", quoted(string(cfg.Language))},
-		{"tools", array(cfg.Tools)},
-		{"writers", array(cfg.Writers)},
-		{"project.test", quoted(cfg.Project.Test)},
-		{"gate.protected", array(cfg.Gate.Protected)},
-		{"gate.require_spec", strconv.FormatBool(cfg.Gate.RequireSpec)},
-		{"review.backends", array(cfg.Review.Backends)},
-		{"review.change", array(cfg.Review.Change)},
-		{"review.final", array(cfg.Review.Final)},
-		{"review.spread", strconv.FormatBool(cfg.Review.Spread)},
-	}
+	return nil
 }
 
 // CheckPrefix refuses a prefix that some tool would not take in a command's name.

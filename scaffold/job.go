@@ -39,10 +39,14 @@ func newJob(root string, forget bool) (*Job, error) {
 	}
 	j := &Job{tree: t}
 	content, exists, err := t.read(manifest.Path)
-	if !exists {
-		return j, err
+	if err != nil {
+		return nil, err
 	}
-	if j.stored, err = manifest.Parse([]byte(disk.Text(content))); err != nil && !forget {
+	if !exists {
+		return j, nil
+	}
+	j.stored, err = manifest.Parse([]byte(disk.Text(content)))
+	if err != nil && !forget {
 		return nil, msg.Usage(msg.SyncBadManifest()).Because(err)
 	}
 	j.during, j.after = j.stored, j.stored
@@ -52,10 +56,17 @@ func newJob(root string, forget bool) (*Job, error) {
 // edit plans a change to one of the user's own files; nil content removes it.
 func (j *Job) edit(name string, content []byte) error {
 	old, exists, err := j.tree.read(name)
-	step := reconcile.Step{Path: name, Action: reconcile.Update, Old: old, New: content}
-	switch {
-	case err != nil || (exists == (content != nil) && bytes.Equal(old, content)):
+	if err != nil {
 		return err
+	}
+	step := reconcile.Step{Path: name, Action: reconcile.Update, Old: old, New: content}
+	earlier := slices.IndexFunc(j.edits, func(s reconcile.Step) bool { return s.Path == name })
+	switch {
+	case exists == (content != nil) && bytes.Equal(old, content):
+		return nil
+	case earlier >= 0 && exists && content != nil: // two edits of a file are one write
+		j.edits[earlier].New, j.tree.edited[name] = content, content
+		return nil
 	case !exists:
 		step.Action = reconcile.Create
 	case content == nil:
@@ -147,7 +158,8 @@ func (j *Job) steps() (edits, owned reconcile.Plan) {
 	edits, owned = slices.Clone(j.edits), j.owned.Changes()
 	for i, step := range owned {
 		if at := slices.IndexFunc(edits, func(e reconcile.Step) bool { return e.Path == step.Path }); at >= 0 {
-			if owned[i].Old = edits[at].Old; step.Action == reconcile.Create {
+			owned[i].Old = edits[at].Old
+			if step.Action == reconcile.Create {
 				owned[i].Action = reconcile.Update
 			}
 			edits = slices.Delete(edits, at, at+1)
@@ -209,8 +221,11 @@ func (j *Job) write(root *disk.Root, step reconcile.Step) error {
 		return err
 	}
 	// Remove fails on a folder that still holds something, which ends the climb.
-	for folder := path.Dir(name); folder != "." && root.Remove(folder) == nil; {
-		folder = path.Dir(folder)
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		stillUsed := root.Remove(folder)
+		if stillUsed != nil {
+			break
+		}
 	}
 	return nil
 }

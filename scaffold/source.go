@@ -79,7 +79,11 @@ func (s *source) readDocument(file string) (document, error) {
 	if err != nil {
 		return document{}, err
 	}
-	parsed, err := config.ParseDocument(file, disk.Text(content))
+	text, err := disk.UserText(file, content)
+	if err != nil {
+		return document{}, err
+	}
+	parsed, err := config.ParseDocument(file, text)
 	name := agents.NameOf(file)
 	description := cmp.Or(strings.TrimSpace(parsed.Header.Description), name)
 	return document{source: s, Name: name, Path: file, Description: description, Body: parsed.Body, header: parsed.Header}, err

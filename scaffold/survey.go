@@ -34,62 +34,51 @@ func Look(root string) (Survey, error) {
 	if err != nil {
 		return Survey{}, err
 	}
+	layout := t.layout()
 	return Survey{
 		Configured: configured,
-		Language:   t.roleLanguage(),
-		Prefix:     t.prefix(),
+		Language:   layout.Language(),
+		Prefix:     layout.Prefix(),
 		Tools:      t.tools(),
 		Test:       config.DetectTest(os.DirFS(root)),
 		Movable:    t.movable(),
 	}, nil
 }
 
-// names lists a source folder. Its errors are left to the reading that follows.
-func (t *tree) names(folder string) []string {
-	files, _ := t.markdown(folder)
-	for i, file := range files {
-		files[i] = agents.NameOf(file)
+// documents lists the files of .agents/ that are rules, workflows, roles or
+// reviewers. Its errors are left to the reading that follows.
+func (t *tree) documents() []string {
+	var all []string
+	for _, folder := range []string{agents.RulesDir, agents.WorkflowsDir, agents.RolesDir, agents.ReviewersDir} {
+		files, _ := t.markdown(folder)
+		all = append(all, files...)
 	}
-	return files
+	return all
 }
 
-func (t *tree) roleLanguage() config.Language {
-	roles := t.names(agents.RolesDir)
-	for _, language := range []config.Language{config.Portuguese, config.English} {
-		r := config.Roles(language)
-		for _, name := range []string{r.Implementer, r.Conformance, r.Code, r.Auditor} {
-			if slices.Contains(roles, name) {
-				return language
+// layout also has the tools' commands, which keep a team's prefix where its workflows have none.
+func (t *tree) layout() agents.Layout {
+	layout := agents.LayoutOf(t.documents())
+	for _, candidate := range tool.All() {
+		for _, pattern := range candidate.Shells {
+			if !strings.Contains(pattern, "/command") {
+				continue
+			}
+			files, _ := fs.Glob(os.DirFS(t.root), pattern)
+			for _, file := range files {
+				layout.Commands = append(layout.Commands, stem(file))
 			}
 		}
 	}
-	return ""
-}
-
-// prefix is the start of <prefix>-task.md, else of a <prefix>-rules.md that has
-// the roles, or a workflow that starts the same way, beside it.
-func (t *tree) prefix() string {
-	workflows := t.names(agents.WorkflowsDir)
-	for _, name := range workflows {
-		if prefix, ok := strings.CutSuffix(name, "-task"); ok {
-			return prefix
-		}
-	}
-	for _, name := range t.names(agents.RulesDir) {
-		prefix, ok := strings.CutSuffix(name, "-rules")
-		shared := slices.ContainsFunc(workflows, func(w string) bool { return strings.HasPrefix(w, prefix+"-") })
-		if ok && (shared || t.roleLanguage() != "") {
-			return prefix
-		}
-	}
-	return ""
+	return layout
 }
 
 // tools gives the tools that the project has files for. One that does not follow
 // the method yet also gets those installed here; with none, it gets the default.
 func (t *tree) tools() []string {
-	follows := t.roleLanguage() != ""
-	native := len(t.names(agents.RulesDir))+len(t.names(agents.WorkflowsDir))+len(t.names(agents.RolesDir)) > 0
+	layout := agents.LayoutOf(t.documents())
+	follows := layout.Language() != ""
+	native := len(layout.Rules)+len(layout.Workflows)+len(layout.Roles) > 0
 	var ids []string
 	for _, candidate := range tool.All() {
 		if t.hasShellOf(candidate) || (native && candidate.ReadsAgents) || (!follows && candidate.Installed()) {

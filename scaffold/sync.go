@@ -2,11 +2,13 @@ package scaffold
 
 import (
 	"maps"
+	"path"
 
 	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/edition"
 	"parecer/internal/manifest"
+	"parecer/internal/reconcile"
 )
 
 // Sync plans the shells of the project at root, and renews the ignore blocks and
@@ -71,6 +73,10 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 	j.shells, err = r.shells(j.source)
 	if err != nil {
 		return err
+	}
+	if len(j.source.Rules) == 0 {
+		// The blocks of AGENTS.md and CLAUDE.md carry the rules, and would be empty.
+		maps.DeleteFunc(j.shells.wanted, func(name string, w reconcile.Want) bool { return w.Kind == manifest.Block && path.Ext(name) == ".md" })
 	}
 	if err := j.planSkills(); err != nil {
 		return err

@@ -1,107 +1,211 @@
 package scaffold
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
-	"path"
+	"os"
 	"slices"
 	"strings"
-	"text/template"
 
 	"parecer/internal/agents"
 	"parecer/internal/config"
+	"parecer/internal/edition"
+	"parecer/internal/handover"
 	"parecer/internal/manifest"
-	"parecer/internal/reconcile"
-	"parecer/templates"
 )
 
-// text is a rule, workflow, role, reviewer or document as this release words it.
-// Once written it is the project's to edit.
-type text struct {
-	path    string
-	content []byte
+// offer picks the built-in texts that a project gets, beside those of its template.
+type offer struct {
+	job       *Job
+	prefix    string
+	template  []string // its paths
+	layout    agents.Layout
+	reviewers []string // that the settings name
+	// onlyReviewers is set where the method is not ours to supply, yet each named reviewer must have a text.
+	onlyReviewers bool
 }
 
-// formerNames are what an earlier edition of the course's method called a workflow.
-var formerNames = map[string]string{"task": "ciclo-tarefa", "issue": "utf-workflow"}
-
-// texts renders the templates, less those that the project has under another name.
-// Roles and rules come first, so that a run
-// which stops halfway has already left its language and prefix to be found.
-func (t *tree) texts(language config.Language, prefix string) ([]text, error) {
-	folder := "agents/" + string(language)
-	roles, workflows := t.names(agents.RolesDir), t.names(agents.WorkflowsDir)
-	follows := t.roleLanguage() != ""
-	var texts []text
-	for _, kind := range []string{"agents", "rules", "workflows", "reviewers", "docs"} {
-		files, err := fs.Glob(templates.Agents, folder+"/"+kind+"/*.md")
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			name, target := stem(file), path.Join(".agents", kind, path.Base(file))
-			elsewhere := false
-			switch kind {
-			case "docs":
-				target = path.Join(kind, path.Base(file))
-			case "agents":
-				_, inPlace, _ := t.read(target)
-				elsewhere = !inPlace && slices.Contains(roles, name)
-			case "rules", "workflows":
-				target = path.Join(".agents", kind, prefix+"-"+path.Base(file))
-				elsewhere = follows && !slices.Contains(workflows, stem(target)) &&
-					(slices.Contains(workflows, name) || slices.Contains(workflows, formerNames[name]))
-			}
-			content, err := renderText(file, prefix)
-			if err != nil {
-				return nil, err
-			}
-			if !elsewhere {
-				texts = append(texts, text{target, content})
-			}
+// wantedTexts gives the template's files, if there is one, and the built-in texts that go with them.
+func (j *Job) wantedTexts(cfg config.Config, prefix string, h *handover.Handout) ([]handover.File, error) {
+	o := offer{job: j, prefix: prefix, reviewers: cfg.NamedReviewers(), onlyReviewers: j.after.Preset == string(Review)}
+	var files []handover.File
+	if h != nil {
+		files, o.template = slices.Clone(h.Files), h.Paths()
+		o.onlyReviewers = o.onlyReviewers || h.Complete
+		if next, err := config.Parse(h.Source.Settings); err == nil && h.Source.Settings != "" {
+			o.reviewers = append(o.reviewers, next.NamedReviewers()...)
 		}
 	}
-	return texts, nil
-}
-
-func renderText(file, prefix string) ([]byte, error) {
-	t, err := template.ParseFS(templates.Agents, file)
+	o.layout = agents.LayoutOf(slices.Concat(j.tree.documents(), o.template))
+	named := agents.Layout{Roles: slices.Concat(o.reviewers, cfg.Writers)}
+	texts, err := edition.Texts(cmp.Or(o.layout.Language(), named.Language(), cfg.Language), prefix)
 	if err != nil {
 		return nil, err
 	}
-	return run(t, struct{ Prefix string }{prefix})
+	for _, text := range texts {
+		if j.after.Preset == string(Review) {
+			// As a role it would get a shell in every tool, for a method that the team does not use.
+			text.Path = strings.Replace(text.Path, agents.RolesDir, agents.ReviewersDir, 1)
+		}
+		if o.takes(text, texts) {
+			files = append(files, handover.File{Path: text.Path, Content: text.Content})
+		}
+	}
+	return files, nil
 }
 
-// planTexts writes the texts that were never handed over; one that the user
-// deleted stays deleted. With renew it replaces those that were never edited.
-// It returns the edited ones, each with the text that it might have had.
-func (j *Job) planTexts(texts []text, renew bool) (edited reconcile.Plan, err error) {
-	record := manifest.Entries{}
-	maps.Copy(record, j.stored.Templates)
-	for _, t := range texts {
-		content, exists, err := j.tree.read(t.path)
-		if err != nil {
-			j.warn(err)
+func (o offer) takes(text edition.Text, all []edition.Text) bool {
+	_, handed := o.job.stored.Templates[text.Path]
+	isNamesake := func(file string) bool { return agents.IsReviewerText(file) && agents.NameOf(file) == text.Name }
+	isReviewer := agents.IsReviewerText(text.Path)
+	switch {
+	case slices.Contains(o.template, text.Path), isReviewer && slices.ContainsFunc(o.template, isNamesake):
+		return false
+	case o.onlyReviewers && (!isReviewer || !slices.Contains(o.reviewers, text.Name)):
+		return false
+	case handed || o.job.tree.locate(text.Path).info != nil:
+		return true
+	case isReviewer:
+		return !slices.ContainsFunc(o.job.tree.documents(), isNamesake)
+	case agents.FolderOf(text.Path) == agents.WorkflowsDir:
+		// A team that follows the method may have this step under another name.
+		hasIt := func(name string) bool { return slices.Contains(o.layout.Workflows, name) }
+		_, planned := o.job.tree.edited[text.Path]
+		return planned || o.layout.Language() == "" || !slices.ContainsFunc(agents.NamesOf(o.prefix, text.Name), hasIt)
+	case isDocument(text.Path):
+		return !o.job.tree.hasOwnDocuments(all)
+	}
+	return true
+}
+
+func isDocument(name string) bool { return strings.HasPrefix(name, "docs/") }
+
+// hasOwnDocuments reports whether docs/ holds anything but our blank pages and a file that only keeps the folder.
+func (t *tree) hasOwnDocuments(texts []edition.Text) bool {
+	found := false
+	_ = fs.WalkDir(os.DirFS(t.root), "docs", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(name, ".parecer-tmp") {
+			return err
+		}
+		content, _, _ := t.read(name)
+		found = !slices.ContainsFunc(texts, func(text edition.Text) bool { return manifest.Sum(text.Content) == manifest.Sum(content) })
+		if found {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
+}
+
+// planTexts plans the texts that are handed over, and gives the decision on each.
+func (j *Job) planTexts(cfg config.Config, prefix string, mode handover.Mode, o handover.Options) ([]handover.Step, error) {
+	wanted, err := j.wantedTexts(cfg, prefix, o.Handout)
+	if err != nil {
+		return nil, err
+	}
+	request := handover.Request{Mode: mode, Wanted: wanted, Record: maps.Clone(j.stored.Templates), Drop: o.Handout != nil}
+	request.Merger, err = j.merger(o.Merger, cfg.Language, prefix)
+	if err != nil {
+		return nil, err
+	}
+	unread := j.readTexts(&request)
+	if o.Handout == nil {
+		// A built-in document is there to be filled in, so it has nothing to merge.
+		request.Wanted = slices.DeleteFunc(request.Wanted, func(file handover.File) bool {
+			content, exists := request.Present[file.Path]
+			isBlank := manifest.Sum(content) == manifest.Sum(file.Content) || request.Record[file.Path].Has(content)
+			return isDocument(file.Path) && exists && !isBlank
+		})
+	}
+	steps, record, err := handover.Plan(request)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(record, unread)
+	j.during.Templates, j.after.Templates = record, record
+	j.recordSource(o.Handout)
+	for _, step := range steps {
+		if err := j.carry(step); err != nil {
+			return nil, err
+		}
+	}
+	return steps, nil
+}
+
+// readTexts fills in what the project has. It takes out of the request what cannot be read, and gives the record of that.
+func (j *Job) readTexts(r *handover.Request) (unread manifest.Entries) {
+	names := slices.Sorted(maps.Keys(r.Record))
+	for _, file := range r.Wanted {
+		names = append(names, file.Path)
+	}
+	r.Present, unread = map[string][]byte{}, manifest.Entries{}
+	for _, name := range names {
+		content, exists, err := j.tree.read(name)
+		if exists {
+			r.Present[name] = content
+		}
+		// Whatever stands where a conflict file belongs is in its way, a link or a folder too.
+		if p := j.tree.locate(name + handover.ConflictSuffix); p.info != nil || p.err != nil {
+			r.Present[name+handover.ConflictSuffix] = nil
+		}
+		if err == nil {
 			continue
 		}
-		entry, known := record[t.path]
-		sum := manifest.Sum(t.content)
-		switch {
-		case exists && manifest.Sum(content) == sum:
-		case (!exists && !known) || (exists && renew && entry.Has(content)):
-			if err := j.edit(t.path, t.content); err != nil {
-				return nil, err
-			}
-		case exists && !strings.HasPrefix(t.path, "docs/"): // a document is there to be filled in
-			edited = append(edited, reconcile.Step{Path: t.path, Action: reconcile.Edited, Old: content, New: t.content})
-			fallthrough
-		default:
-			if known {
-				continue
-			}
+		j.warn(err)
+		if entry, ok := r.Record[name]; ok {
+			unread[name] = entry
 		}
-		record[t.path] = manifest.Entry{Sums: []string{sum}}
+		delete(r.Record, name)
+		r.Wanted = slices.DeleteFunc(r.Wanted, func(file handover.File) bool { return file.Path == name })
 	}
-	j.during.Templates, j.after.Templates = record, record
-	return edited, nil
+	return unread
+}
+
+// merger adds the versions that need no git: the recorded settings, and every release's texts.
+func (j *Job) merger(m handover.Merger, language config.Language, prefix string) (handover.Merger, error) {
+	atHand := func(string) ([][]byte, error) {
+		versions := [][]byte{[]byte(j.stored.Source.Settings)}
+		texts, err := edition.EveryText(prefix)
+		for _, text := range texts {
+			versions = append(versions, text.Content)
+		}
+		return versions, err
+	}
+	m.Versions = slices.Insert(slices.Clone(m.Versions), 0, atHand)
+	var err error
+	m.Settings, err = renderConfig(config.Default(language))
+	return m, err
+}
+
+func (j *Job) recordSource(h *handover.Handout) {
+	if h == nil {
+		return
+	}
+	source := h.Source
+	if settings, ok := h.Settings(); !ok || !j.after.Templates[config.Path].Has(settings) {
+		source.Settings = j.stored.Source.Settings // still what a later merge starts from
+	}
+	j.during.Source, j.after.Source = source, source
+}
+
+func (j *Job) carry(step handover.Step) error {
+	switch step.Fate {
+	case handover.Written, handover.Merged:
+		j.tree.scripts[step.Path] = step.Executable
+		return j.edit(step.Path, append([]byte{}, step.Content...)) // an empty text is not nil, which would remove it
+	case handover.Removed:
+		return j.edit(step.Path, nil)
+	case handover.Conflict:
+		return j.edit(step.Path+handover.ConflictSuffix, append([]byte{}, step.Marked...))
+	}
+	return nil
+}
+
+// prefixFor is the start of the commands' names: the template's where it has workflows, else the project's.
+func (t *tree) prefixFor(h *handover.Handout) string {
+	if layout := agents.LayoutOf(h.Paths()); len(layout.Workflows) > 0 && layout.Prefix() != "" {
+		return layout.Prefix()
+	}
+	return t.layout().Prefix()
 }

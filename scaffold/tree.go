@@ -59,7 +59,8 @@ func (t *tree) lookUp(name string) place {
 	p := place{target: path.Join(folder.target, path.Base(name))}
 	p.info, _ = os.Lstat(t.abs(p.target))
 	// A Windows junction counts as irregular.
-	if p.isLink = p.info != nil && p.info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0; p.isLink {
+	p.isLink = p.info != nil && p.info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0
+	if p.isLink {
 		p.target = t.follow(p.target)
 		p.info, _ = os.Stat(t.abs(p.target))
 	}

@@ -5,27 +5,58 @@ import (
 
 	"parecer/internal/ci"
 	"parecer/internal/config"
+	"parecer/internal/disk"
+	"parecer/internal/handover"
 	"parecer/internal/reconcile"
-	"parecer/internal/tool"
 )
 
 // Upgrade plans this release's texts in place of those that were never edited.
 // It also gives the edited ones, each with the text that this release has for it.
 func Upgrade(root string, cfg config.Config) (j *Job, edited reconcile.Plan, err error) {
-	if j, err = newJob(root, false); err != nil {
-		return nil, nil, err
+	j, steps, err := Follow(root, cfg, handover.Options{})
+	for _, step := range steps {
+		if step.Fate == handover.Edited || step.Fate == handover.Behind {
+			edited = append(edited, reconcile.Step{Path: step.Path, Action: reconcile.Edited, Old: step.Old, New: step.Content})
+		}
 	}
-	texts, err := j.tree.texts(cmp.Or(j.tree.roleLanguage(), cfg.Language), cmp.Or(j.tree.prefix(), DefaultPrefix))
+	return j, edited, err
+}
+
+// Follow is Upgrade for a project that may have a template, and may ask for a merge. It gives the decision on each text.
+func Follow(root string, cfg config.Config, o handover.Options) (*Job, []handover.Step, error) {
+	j, err := newJob(root, false)
 	if err != nil {
 		return nil, nil, err
 	}
-	if edited, err = j.planTexts(texts, true); err != nil {
+	mode := handover.Renew
+	if o.Merge {
+		mode = handover.Merge
+	}
+	var steps []handover.Step
+	// Without its template at hand, the built-in texts would take the place of a project's.
+	if o.Handout != nil || j.stored.Source.URL == "" {
+		steps, err = j.planTexts(cfg, cmp.Or(j.tree.prefixFor(o.Handout), DefaultPrefix), mode, o)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	cfg, err = j.plannedConfig(cfg)
+	if err != nil {
 		return nil, nil, err
 	}
 	if err := j.planSetup(cfg, ci.None, false); err != nil {
 		return nil, nil, err
 	}
-	return j, edited, j.planShells(cfg, false)
+	return j, steps, j.planShells(cfg, false)
+}
+
+// plannedConfig gives the settings as the job leaves them.
+func (j *Job) plannedConfig(now config.Config) (config.Config, error) {
+	content, edited := j.tree.edited[config.Path]
+	if !edited {
+		return now, nil
+	}
+	return config.Parse(disk.Text(content))
 }
 
 // Uninstall plans the removal of the shells, the ignore blocks and the CI
@@ -35,7 +66,7 @@ func Uninstall(root string) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.during.Shells, j.after.Shells = j.own(nil, credible(j.stored.Shells, tool.IsShell), false)
+	j.during.Shells, j.after.Shells = j.own(nil, j.storedShells(), false)
 	j.during.Setup, j.after.Setup = j.own(nil, j.storedSetup(), false)
 	// An edited block stays on record, and must not make the next init skip the others.
 	j.after.Unfinished = len(j.after.Setup) > 0

@@ -3,23 +3,23 @@ package doctor
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"slices"
 
 	"parecer/internal/agents"
 	"parecer/internal/config"
+	"parecer/internal/course"
 	"parecer/internal/msg"
 	"parecer/scaffold"
 )
 
-// checkRoles looks for the text of every reviewer that the settings name.
+// checkRoles looks for the text of every reviewer that the settings name, and for a course's texts that need migrating.
 func checkRoles(root string, cfg config.Config) []Result {
-	r := cfg.Review
-	names := slices.Concat(r.Change, r.Final, r.Plan, r.Tests, slices.Collect(maps.Keys(cfg.Reviewers)))
-	slices.Sort(names)
 	var results []Result
-	for _, name := range slices.Compact(names) {
+	for _, fault := range course.Faults(os.DirFS(root)) {
+		results = append(results, graded(Fault, fault))
+	}
+	for _, name := range cfg.NamedReviewers() {
 		_, err := agents.Reviewer(os.DirFS(root), name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):

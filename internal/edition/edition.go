@@ -2,9 +2,8 @@
 // newer binary can tell a file that is merely old from one that is stale, and
 // merge into a text that was handed over long ago.
 //
-// Before a release changes what sync writes, copy the shell templates into a
-// folder named after Current, and raise Current. Before it rewords a text of
-// templates/agents, copy that text there too.
+// Before a release changes a shell or a text, copy the released templates into a
+// folder named after Current, embed that folder below, and raise Current.
 package edition
 
 import (

@@ -10,10 +10,14 @@ func (t Tree) Lstat(name string) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	if entry.Mode == linkMode {
-		return linkInfo{entryInfo{entry: entry}}, nil
+	info := entryInfo{entry: entry}
+	switch {
+	case entry.Mode == linkMode:
+		return specialInfo{info, fs.ModeSymlink}, nil
+	case !entry.IsDir() && !entry.hasBlob(): // a submodule
+		return specialInfo{info, fs.ModeIrregular}, nil
 	}
-	return entryInfo{entry: entry}, nil
+	return info, nil
 }
 
 // ReadLink gives the target of a link.
@@ -30,6 +34,10 @@ func (t Tree) ReadLink(name string) (string, error) {
 	return string(target), err
 }
 
-type linkInfo struct{ entryInfo }
+// specialInfo describes what is neither a file nor a folder.
+type specialInfo struct {
+	entryInfo
+	mode fs.FileMode
+}
 
-func (linkInfo) Mode() fs.FileMode { return fs.ModeSymlink | 0o777 }
+func (i specialInfo) Mode() fs.FileMode { return i.mode }

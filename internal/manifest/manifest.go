@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"parecer/internal/nesting"
 )
 
 // Path is where a project keeps its manifest.
@@ -56,6 +58,9 @@ type Manifest struct {
 	Unfinished bool `toml:"unfinished"`
 	// Edition names the templates that the shells were written from. Zero is the first release's.
 	Edition int `toml:"edition"`
+	// Preset is set for one that hands over fewer texts, so that an upgrade does not add the rest.
+	Preset string `toml:"preset"`
+	Source Source `toml:"source"`
 
 	Shells    Entries `toml:"shells"`    // kept in line with .agents/ by sync
 	Setup     Entries `toml:"setup"`     // ignore blocks and the CI workflow
@@ -82,7 +87,8 @@ func (m Manifest) Equal(other Manifest) bool {
 	same := func(a, b Entry) bool {
 		return a.Kind == b.Kind && a.Gap == b.Gap && slices.Equal(a.Sums, b.Sums) && slices.Equal(a.Made, b.Made)
 	}
-	return m.Unfinished == other.Unfinished && m.Edition == other.Edition && maps.EqualFunc(m.Shells, other.Shells, same) &&
+	return m.Unfinished == other.Unfinished && m.Edition == other.Edition && m.Preset == other.Preset &&
+		m.Source.equal(other.Source) && maps.EqualFunc(m.Shells, other.Shells, same) &&
 		maps.EqualFunc(m.Setup, other.Setup, same) && maps.EqualFunc(m.Templates, other.Templates, same)
 }
 
@@ -91,6 +97,9 @@ func Parse(data []byte) (Manifest, error) {
 	var file struct {
 		Format int `toml:"format"`
 		Manifest
+	}
+	if line := nesting.TooDeep(Path, string(data)); line > 0 {
+		return Manifest{}, fmt.Errorf("line %d is nested more than %d levels deep", line, nesting.Max)
 	}
 	if err := toml.Unmarshal(data, &file); err != nil {
 		return Manifest{}, err
@@ -122,6 +131,10 @@ func (m Manifest) Bytes() []byte {
 	if m.Unfinished {
 		b.WriteString("unfinished = true\n")
 	}
+	if m.Preset != "" {
+		fmt.Fprintf(&b, "preset = %q\n", m.Preset)
+	}
+	m.Source.write(&b)
 	m.Shells.write(&b, "shells")
 	m.Setup.write(&b, "setup")
 	m.Templates.write(&b, "templates")

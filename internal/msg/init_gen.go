@@ -36,15 +36,29 @@ func InitBadValue(allowed string, flag string, value string) Message {
 	return Message{ID: "init.bad-value", Args: []Arg{{"Allowed", allowed}, {"Flag", flag}, {"Value", value}}}
 }
 
-const InitCreatedRepositoryID ID = "init.created-repository"
-
-// InitCreatedRepository says: created a git repository, on the branch main
-func InitCreatedRepository() Message { return Message{ID: "init.created-repository"} }
-
 const InitCurrentID ID = "init.current"
 
 // InitCurrent says: Already set up: nothing to change.
 func InitCurrent() Message { return Message{ID: "init.current"} }
+
+const InitDoneID ID = "init.done"
+
+// InitDone says: Set up parecer for {{.Tools}}: the git hooks and {{.Count}} files (--verbose lists them).
+func InitDone(tools string, count int) Message {
+	return Message{ID: "init.done", Args: []Arg{{"Tools", tools}}, Count: count}
+}
+
+const InitDoneHooksID ID = "init.done-hooks"
+
+// InitDoneHooks says: Installed parecer's git hooks in this clone.
+func InitDoneHooks() Message { return Message{ID: "init.done-hooks"} }
+
+const InitDoneNewID ID = "init.done-new"
+
+// InitDoneNew says: Set up parecer for {{.Tools}}: a new git repository, its hooks and {{.Count}} files (--verbose lists them).
+func InitDoneNew(tools string, count int) Message {
+	return Message{ID: "init.done-new", Args: []Arg{{"Tools", tools}}, Count: count}
+}
 
 const InitDryRunID ID = "init.dry-run"
 
@@ -70,6 +84,11 @@ func InitLock(lock string, tool string) Message {
 	return Message{ID: "init.lock", Args: []Arg{{"Lock", lock}, {"Tool", tool}}}
 }
 
+const InitMoreWarningsID ID = "init.more-warnings"
+
+// InitMoreWarnings says: "parecer init --verbose" shows every warning ({{.Count}}), with what to do
+func InitMoreWarnings(count int) Message { return Message{ID: "init.more-warnings", Count: count} }
+
 const InitMovableID ID = "init.movable"
 
 // InitMovable says: Your text in {{.Paths}} was kept. To have it follow a switch of tools, run "parecer init --move-rules".
@@ -79,7 +98,7 @@ func InitMovable(paths string) Message {
 
 const InitNextID ID = "init.next"
 
-// InitNext says: Next:
+// InitNext says: Next: commit these files with git add -A, then git commit -m "Set up parecer". "parecer doctor" checks the set-up.
 func InitNext() Message { return Message{ID: "init.next"} }
 
 const InitNextCloneID ID = "init.next-clone"
@@ -89,7 +108,7 @@ func InitNextClone() Message { return Message{ID: "init.next-clone"} }
 
 const InitNextCourseID ID = "init.next-course"
 
-// InitNextCourse says: Next:
+// InitNextCourse says: Next: commit these files with git add -A, then git commit -m "Set up parecer". "parecer doctor" checks the set-up.
 func InitNextCourse(prefix string) Message {
 	return Message{ID: "init.next-course", Args: []Arg{{"Prefix", prefix}}}
 }
@@ -129,6 +148,11 @@ const InitPrefixKeptID ID = "init.prefix-kept"
 func InitPrefixKept(prefix string) Message {
 	return Message{ID: "init.prefix-kept", Args: []Arg{{"Prefix", prefix}}}
 }
+
+const InitSetAloneID ID = "init.set-alone"
+
+// InitSetAlone says: --set answers the questions of a template, and none was given
+func InitSetAlone() Message { return Message{ID: "init.set-alone"} }
 
 const InitTestID ID = "init.test"
 

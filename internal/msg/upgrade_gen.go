@@ -2,6 +2,25 @@
 
 package msg
 
+const UpgradeBetterID ID = "upgrade.better"
+
+// UpgradeBetter says: New projects have {{.Key}} = {{.Value}}; yours leaves it out, and works as before. To change that, set it in .agents/config.toml.
+func UpgradeBetter(key string, value string) Message {
+	return Message{ID: "upgrade.better", Args: []Arg{{"Key", key}, {"Value", value}}}
+}
+
+const UpgradeConflictID ID = "upgrade.conflict"
+
+// UpgradeConflict says: {{.Path}}: see {{.Path}}.conflict
+func UpgradeConflict(path string) Message {
+	return Message{ID: "upgrade.conflict", Args: []Arg{{"Path", path}}}
+}
+
+const UpgradeConflictsID ID = "upgrade.conflicts"
+
+// UpgradeConflicts says: {{.Count}} files could not be merged, and were left as they are
+func UpgradeConflicts(count int) Message { return Message{ID: "upgrade.conflicts", Count: count} }
+
 const UpgradeCurrentID ID = "upgrade.current"
 
 // UpgradeCurrent says: The templates are up to date.
@@ -9,7 +28,26 @@ func UpgradeCurrent() Message { return Message{ID: "upgrade.current"} }
 
 const UpgradeEditedID ID = "upgrade.edited"
 
-// UpgradeEdited says: {{.Path}} was edited, and was kept. From yours (-) to this release's (+):
+// UpgradeEdited says: {{.Path}} was edited, and was kept. From yours (-) to the template's (+):
 func UpgradeEdited(path string) Message {
 	return Message{ID: "upgrade.edited", Args: []Arg{{"Path", path}}}
+}
+
+const UpgradeMergeNextID ID = "upgrade.merge-next"
+
+// UpgradeMergeNext says: To take those changes and keep your edits, run "parecer upgrade --merge".
+func UpgradeMergeNext() Message { return Message{ID: "upgrade.merge-next"} }
+
+const UpgradeMergedID ID = "upgrade.merged"
+
+// UpgradeMerged says: {{.Path}} has your edits and the template's.
+func UpgradeMerged(path string) Message {
+	return Message{ID: "upgrade.merged", Args: []Arg{{"Path", path}}}
+}
+
+const UpgradeOrphanedID ID = "upgrade.orphaned"
+
+// UpgradeOrphaned says: the template no longer has {{.Path}}; it was edited, so it was kept
+func UpgradeOrphaned(path string) Message {
+	return Message{ID: "upgrade.orphaned", Args: []Arg{{"Path", path}}}
 }

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"parecer/internal/agents"
 	"parecer/internal/config"
+	"parecer/internal/edition"
 	"parecer/templates"
 )
 
@@ -38,14 +40,23 @@ var patterns = sync.OnceValue(func() patternSet {
 	}
 })
 
-// authorRules are the paragraphs and items of the built-in rules. They tell an
+// authorRules are the paragraphs and items of the built-in rules, in any release. They tell an
 // agent how to work, and give a reviewer nothing to hold a change to.
 var authorRules = sync.OnceValue(func() map[string]bool {
 	known := map[string]bool{}
-	files, _ := fs.Glob(templates.Agents, "agents/*/rules/*.md")
-	for _, file := range files {
-		data, _ := fs.ReadFile(templates.Agents, file)
-		for _, block := range blocks(string(data)) {
+	var rules []string
+	texts, _ := edition.EveryText("") // they are compiled in, and a test reads them
+	for _, text := range texts {
+		if agents.FolderOf(text.Path) == agents.RulesDir {
+			rules = append(rules, string(text.Content))
+		}
+	}
+	for _, language := range []config.Language{config.English, config.Portuguese} {
+		rule, _ := edition.Read(language, "migration/rule.md", "")
+		rules = append(rules, rule)
+	}
+	for _, rule := range rules {
+		for _, block := range blocks(rule) {
 			known[essence(block)] = true
 		}
 	}

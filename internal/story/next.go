@@ -193,7 +193,7 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 	switch {
 	case !s.Status.Reviewed:
 		return &move{render.StepReview, msg.StatusWhyReview(), s.reviewCommand()}, nil
-	case s.Spec != nil && s.Content.Empty() && (s.Plan == nil || len(s.Plan.Tasks) == 0):
+	case s.Spec != nil && s.Content.Empty() && isUnplanned(s.Tree, s.Plan):
 		issue, _ := spec.Issue(s.Folder)
 		return &move{render.StepPlan, msg.StatusWhyPlan(), "/" + s.setup.Prefix + "-issue " + strconv.Itoa(issue)}, nil
 	case task != nil && s.passedTask() == task.Number:

@@ -2,15 +2,12 @@
 package story
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
-	"strings"
-	"text/template"
 
 	"parecer/internal/branch"
 	"parecer/internal/config"
@@ -21,7 +18,6 @@ import (
 	"parecer/internal/secret"
 	"parecer/internal/spec"
 	"parecer/internal/store"
-	"parecer/templates"
 )
 
 // Draft is a story that has just been started.
@@ -52,7 +48,7 @@ func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft
 	if draft.Path, err = freePath(ctx, p, draft, start.ID); err != nil {
 		return draft, err
 	}
-	text, err := draftText(p.Config.Language, issue, title)
+	texts, err := draftTexts(p, issue, title)
 	if err != nil {
 		return draft, err
 	}
@@ -61,7 +57,15 @@ func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft
 			return draft, err
 		}
 	}
-	return draft, put(ctx, p, draft.Path, text)
+	if err := put(ctx, p, draft.Path, []byte(texts.spec)); err != nil {
+		return draft, err
+	}
+	planPath := path.Join(path.Dir(draft.Path), gate.PlanFile)
+	_, err = fs.Stat(os.DirFS(p.Repo.Root), planPath)
+	if texts.plan == "" || !errors.Is(err, fs.ErrNotExist) { // a plan that is there already is the user's
+		return draft, nil
+	}
+	return draft, put(ctx, p, planPath, []byte(texts.plan))
 }
 
 // startOf keeps one story's work out of the next: away from the trunk, a new branch starts at the tip that this one came from.
@@ -102,19 +106,6 @@ func freePath(ctx context.Context, p *branch.Project, draft Draft, start git.ID)
 		return "", msg.Usage(msg.SpecBranchExists(draft.Branch))
 	}
 	return path.Join(story.Folder, gate.SpecFile), nil
-}
-
-func draftText(language config.Language, issue int, title string) ([]byte, error) {
-	t, err := template.ParseFS(templates.Agents, "agents/"+string(language)+"/spec.md")
-	if err != nil {
-		return nil, err
-	}
-	var text bytes.Buffer
-	err = t.Execute(&text, struct {
-		Issue int
-		Title string
-	}{issue, strings.ReplaceAll(strings.Join(strings.Fields(title), " "), "<", `\<`)})
-	return text.Bytes(), err
 }
 
 // put writes one file of a spec folder.

@@ -1,0 +1,74 @@
+package cmd
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"parecer/internal/agents"
+	"parecer/internal/branch"
+	"parecer/internal/config"
+	"parecer/internal/handover"
+	"parecer/internal/msg"
+	"parecer/internal/origin"
+	"parecer/internal/proc"
+	"parecer/internal/reconcile"
+)
+
+// openTemplate reads and renders a template, for init and for upgrade. Close it.
+func (a *app) openTemplate(ctx context.Context, address origin.Address, set []string, recorded map[string]string, mayAsk bool) (*origin.Template, *handover.Handout, error) {
+	template, err := origin.Open(ctx, address)
+	if err != nil {
+		return nil, nil, err
+	}
+	var ask func(origin.Question) (string, error)
+	if mayAsk {
+		ask = func(q origin.Question) (string, error) {
+			answer := q.Suggestion()
+			err := a.ui.Form(ctx, a.ui.Line(msg.TemplateAsk(q.Prompt), &answer))
+			return strings.TrimSpace(answer), err
+		}
+	}
+	answers, err := template.Answers(set, recorded, ask)
+	if err != nil {
+		template.Close()
+		return nil, nil, err
+	}
+	handout, err := template.Handout(answers)
+	if err != nil {
+		template.Close()
+		return nil, nil, err
+	}
+	return template, handout, nil
+}
+
+// commandsToRun says what these files of a template will run later, if anything.
+func (a *app) commandsToRun(files []handover.File) (msg.Message, bool) {
+	var items []string
+	for _, command := range origin.Commands(files) {
+		items = append(items, "`"+strings.ReplaceAll(command, "\n", `\n`)+"`")
+	}
+	if runners := origin.Runners(files); len(runners) > 0 {
+		items = append(items, a.ui.Text(msg.TemplateRunners(strings.Join(runners, ", "))))
+	}
+	return msg.TemplateCommands(strings.Join(items, ", ")), len(items) > 0
+}
+
+// keepTheJudge lets only a person change the settings, a reviewer's text or the template
+// that they come from. An agent could otherwise loosen the gate that judges its work.
+func keepTheJudge(changes reconcile.Plan, changesSource bool) error {
+	changesJudge := slices.ContainsFunc(changes, func(step reconcile.Step) bool {
+		// A conflict file counts, since deleting it declines the template's change for good.
+		name := strings.TrimSuffix(step.Path, handover.ConflictSuffix)
+		return name == config.Path || agents.IsReviewerText(name)
+	})
+	if !changesJudge && !changesSource {
+		return nil
+	}
+	words := []string{"parecer"}
+	for _, word := range os.Args[1:] {
+		words = append(words, origin.WithoutCredentials(word))
+	}
+	return branch.RequirePerson(proc.Spell(words))
+}

@@ -1,0 +1,27 @@
+package config
+
+import (
+	"maps"
+	"slices"
+)
+
+// NamedReviewers lists, in order, every reviewer that the settings name.
+func (c Config) NamedReviewers() []string {
+	r := c.Review
+	names := slices.Concat(r.Change, r.Final, r.Plan, r.Tests, slices.Collect(maps.Keys(c.Reviewers)))
+	for _, rule := range c.Paths {
+		names = append(names, rule.Reviewers...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Setting is a key with a value, written in TOML.
+type Setting struct{ Key, Value string }
+
+// Better lists the values that init writes, for keys that the text of a config.toml
+// leaves out. Without them a project behaves as it did before those keys existed.
+func Better(text string) []Setting {
+	all := []Setting{{"gate.after_review", `"` + string(AfterPush) + `"`}}
+	return slices.DeleteFunc(all, func(s Setting) bool { return Sets(text, s.Key) })
+}

@@ -1,0 +1,52 @@
+package story
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"parecer/internal/agents"
+	"parecer/internal/branch"
+	"parecer/internal/edition"
+	"parecer/internal/gate"
+	"parecer/internal/msg"
+	"parecer/internal/spec"
+)
+
+// drafts are a new story's files. There is a plan only where the project has a skeleton for one.
+type drafts struct{ spec, plan string }
+
+func draftTexts(p *branch.Project, issue int, title string) (drafts, error) {
+	work := os.DirFS(p.Repo.Root)
+	specText, err := agents.Skeleton(work, gate.SpecFile)
+	if err != nil {
+		return drafts{}, err
+	}
+	if specText == "" {
+		specText, err = edition.Read(p.Config.Language, gate.SpecFile, "")
+		if err != nil {
+			return drafts{}, err
+		}
+	}
+	planText, err := agents.Skeleton(work, gate.PlanFile)
+	if err != nil {
+		return drafts{}, err
+	}
+	title = strings.ReplaceAll(strings.Join(strings.Fields(title), " "), "<", `\<`)
+	d := drafts{agents.Fill(specText, issue, title), agents.Fill(planText, issue, title)}
+	// Only a person approves a spec, and an agent may start one.
+	if spec.Parse(d.spec).Approved {
+		return drafts{}, msg.Usage(msg.TemplateApprovedSkeleton(agents.SkeletonsDir + "/" + gate.SpecFile))
+	}
+	return d, nil
+}
+
+// isUnplanned reports whether a story has no tasks, or only the sample ones of the project's skeleton.
+func isUnplanned(fsys fs.FS, plan *spec.Plan) bool {
+	if plan == nil || len(plan.Tasks) == 0 {
+		return true
+	}
+	skeleton, _ := agents.Skeleton(fsys, gate.PlanFile) // one that cannot be read was not copied either
+	return slices.EqualFunc(plan.Tasks, spec.ParsePlan(skeleton).Tasks, func(a, b spec.Task) bool { return a.Text == b.Text })
+}
