@@ -101,6 +101,7 @@ func newRoot(a *app) *cobra.Command {
 	root.SetErr(a.ui.Err)
 	root.SetHelpFunc(a.help)
 	root.SetFlagErrorFunc(usageError)
+	a.guardSparse(root)
 	checkUsage(root)
 	return root
 }

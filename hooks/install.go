@@ -2,10 +2,10 @@ package hooks
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/followup"
 	"parecer/internal/git"
@@ -20,8 +20,12 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, e
 	if err != nil {
 		return nil, err
 	}
+	files, err := branch.Files(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
 	// With no settings yet, or broken ones, the committed lines block.
-	p.settings, _ = config.Read(os.DirFS(repo.Root))
+	p.settings, _ = config.Read(files)
 	foreign, err := p.foreignHooks(ctx, local)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/git"
 	"parecer/internal/msg"
@@ -46,7 +47,7 @@ func Run(ctx context.Context) []Result {
 	}
 	defer repo.Close()
 
-	cfg, err := config.Load(repo.Root)
+	cfg, err := branch.Configured(ctx, repo)
 	if config.IsMissing(err) {
 		return append(results, named("config", failed(err))...)
 	}
@@ -56,12 +57,26 @@ func Run(ctx context.Context) []Result {
 		return append(results, named("config", failed(err))...)
 	}
 	return slices.Concat(results,
-		named("config", checkRoles(repo.Root, cfg)...),
-		named("shells", checkShells(repo.Root, cfg)...),
-		named("locks", checkLocks(ctx, repo.Root, cfg)...),
+		checkSetup(ctx, repo, cfg),
 		named("records", checkRecords(ctx, repo)),
 		named("backends", checkBackends(ctx, repo.Root, cfg)...),
 		named("tests", checkTests(repo.Root, cfg)),
+	)
+}
+
+// checkSetup checks the files that AI tools read, where they are all on the disk.
+func checkSetup(ctx context.Context, repo *git.Repo, cfg config.Config) []Result {
+	leftOut, err := branch.SetupLeftOut(ctx, repo)
+	if err != nil {
+		return named("shells", failed(err))
+	}
+	if len(leftOut) > 0 {
+		return named("shells", graded(Warning, msg.SparseUnseen(branch.WidenCommand(leftOut), leftOut[0])))
+	}
+	return slices.Concat(
+		named("config", checkRoles(repo.Root, cfg)...),
+		named("shells", checkShells(repo.Root, cfg)...),
+		named("locks", checkLocks(ctx, repo.Root, cfg)...),
 	)
 }
 

@@ -37,7 +37,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	if err != nil {
 		return err
 	}
-	stale := proc.Ahead(func() ([]string, error) { return staleShells(p, c) })
+	stale := proc.Ahead(func() ([]string, error) { return staleShells(ctx, p, c) })
 	state, err := p.Uncommitted(ctx, true)
 	if err != nil {
 		return err
@@ -129,9 +129,16 @@ func checkShells(ctx context.Context, state *branch.State, changes []diff.Change
 	return err
 }
 
-// staleShells finds none in a checkout from before the set-up.
-func staleShells(p *branch.Project, c Commit) ([]string, error) {
+// staleShells finds none in a checkout from before the set-up, or in a sparse one that has only a part of it.
+func staleShells(ctx context.Context, p *branch.Project, c Commit) ([]string, error) {
 	if _, err := os.Stat(filepath.Join(p.Repo.Root, config.Path)); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	leftOut, err := branch.SetupLeftOut(ctx, p.Repo)
+	if err != nil {
+		return nil, err
+	}
+	if len(leftOut) > 0 {
 		return nil, nil
 	}
 	return c.StaleShells(p.Repo.Root, p.Config)
