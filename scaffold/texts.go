@@ -85,8 +85,11 @@ func isDocument(name string) bool { return strings.HasPrefix(name, "docs/") }
 func (t *tree) hasOwnDocuments(texts []edition.Text) bool {
 	found := false
 	_ = fs.WalkDir(os.DirFS(t.root), "docs", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(name, ".parecer-tmp") {
+		if err != nil {
 			return err
+		}
+		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(name, ".parecer-tmp") {
+			return nil
 		}
 		content, _, _ := t.read(name)
 		found = !slices.ContainsFunc(texts, func(text edition.Text) bool { return manifest.Sum(text.Content) == manifest.Sum(content) })

@@ -112,11 +112,11 @@ func Files(fsys fs.FS, folder string) ([]string, error) {
 	}
 	var files []string
 	err = fs.WalkDir(fsys, target, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil {
 			return err
 		}
 		file := folder + strings.TrimPrefix(name, target)
-		if FolderOf(file) == folder {
+		if !entry.IsDir() && FolderOf(file) == folder {
 			files = append(files, file)
 		}
 		return nil

@@ -240,7 +240,10 @@ func handedOver(entry manifest.Entry) string {
 // SplitBlock parts a text, such as AGENTS.md, from the block that sync put at its end.
 func SplitBlock(content []byte) (own, block []byte) {
 	before, block, after, err := reconcile.Cut(content)
-	if err != nil || block == nil || len(after) > 0 {
+	if err != nil {
+		return content, nil // broken markers are text like any other
+	}
+	if block == nil || len(after) > 0 {
 		return content, nil
 	}
 	for _, eol := range []string{"\r\n", "\n"} {

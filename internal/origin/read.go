@@ -78,8 +78,11 @@ func readPlain(fsys fs.FS, name string) (string, error) {
 }
 
 func (r *reader) visit(name string, entry fs.DirEntry, err error) error {
-	if err != nil || name == "." {
+	if err != nil {
 		return err
+	}
+	if name == "." {
+		return nil
 	}
 	r.visited++
 	if r.visited > maxVisited {
