@@ -81,6 +81,16 @@ func (f *BackendFile) SetOrder(names []string) error {
 
 // SetTable writes the address, model, key_env and parallel of a back end, where they are given. Its other keys stay.
 func (f *BackendFile) SetTable(name string, b Backend) error {
+	had, err := f.Read()
+	if err != nil {
+		return err
+	}
+	// Set goes by names in any letter case, and would change the table of another back end.
+	for other := range had.Tables {
+		if other != name && strings.EqualFold(other, name) {
+			return msg.Usage(msg.BackendsCannotEdit(f.Path))
+		}
+	}
 	for _, key := range []struct {
 		name, value string
 		given       bool
@@ -115,7 +125,7 @@ func (f *BackendFile) set(key, value string) error {
 // RemoveTable takes [backends.NAME] out. Comments after its last key stay, since they may be about the next table.
 func (f *BackendFile) RemoveTable(name string) error {
 	body := strings.TrimPrefix(f.Text, "\ufeff")
-	start, end := tableSpan(body, "backends."+name)
+	start, end := tableSpan(body, bareKey("backends."+name))
 	before, after := body[:start], strings.TrimLeft(body[end:], "\r\n")
 	if start < end && after == "" {
 		// The blank line that set the table apart goes with it.
