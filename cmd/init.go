@@ -11,6 +11,7 @@ import (
 
 	"parecer/hooks"
 	"parecer/internal/agents"
+	"parecer/internal/branch"
 	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/git"
@@ -171,7 +172,7 @@ func (r *initRun) locate(ctx context.Context) error {
 	switch {
 	case err == nil:
 		r.root = repo.Root
-		r.choices.Trunk, err = repo.GuessTrunk(ctx)
+		r.choices.Trunk, err = trunkName(ctx, repo)
 	case git.Absent(ctx, "."):
 		r.root, err = os.Getwd()
 	}
@@ -183,6 +184,15 @@ func (r *initRun) locate(ctx context.Context) error {
 	}
 	r.survey, err = scaffold.Look(r.root)
 	return err
+}
+
+func trunkName(ctx context.Context, repo *git.Repo) (string, error) {
+	refs, err := repo.Refs(ctx)
+	if err != nil {
+		return "", err
+	}
+	trunk, err := branch.Trunk(ctx, repo, refs, "")
+	return trunk.Name, err
 }
 
 // isHome matters because the shells' places there are the tools' settings for every project.

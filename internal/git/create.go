@@ -65,29 +65,3 @@ func initialise(ctx context.Context, dir string) error {
 	_, err = (&Repo{Root: dir, env: slices.DeleteFunc(os.Environ(), locatesRepository)}).output(ctx, "init", "--quiet")
 	return err
 }
-
-// GuessTrunk names the branch that work is merged into: the remote's default,
-// else one with a usual name, else the current one.
-func (r *Repo) GuessTrunk(ctx context.Context) (string, error) {
-	const origin = "refs/remotes/origin/"
-	out, err := r.output(ctx, "for-each-ref", "--format=%(refname) %(symref)", "refs/heads/", origin)
-	if err != nil {
-		return "", err
-	}
-	refs := strings.Split(out, "\n")
-	for _, ref := range refs {
-		if name, ok := strings.CutPrefix(ref, origin+"HEAD "+origin); ok {
-			return name, nil
-		}
-	}
-	for _, name := range []string{"main", "master", "trunk", "develop"} {
-		if slices.Contains(refs, origin+name+" ") || slices.Contains(refs, "refs/heads/"+name+" ") {
-			return name, nil
-		}
-	}
-	name, onBranch, err := r.ask(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
-	if !onBranch {
-		name = "main"
-	}
-	return name, err
-}

@@ -1,8 +1,8 @@
 package story
 
 import (
+	"context"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -17,8 +17,11 @@ import (
 // drafts are a new story's files. There is a plan only where the project has a skeleton for one.
 type drafts struct{ spec, plan string }
 
-func draftTexts(p *branch.Project, issue int, title string) (drafts, error) {
-	work := os.DirFS(p.Repo.Root)
+func draftTexts(ctx context.Context, p *branch.Project, issue int, title string) (drafts, error) {
+	work, err := branch.Files(ctx, p.Repo)
+	if err != nil {
+		return drafts{}, err
+	}
 	specText, err := agents.Skeleton(work, gate.SpecFile)
 	if err != nil {
 		return drafts{}, err

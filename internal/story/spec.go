@@ -48,7 +48,7 @@ func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft
 	if draft.Path, err = freePath(ctx, p, draft, start.ID); err != nil {
 		return draft, err
 	}
-	texts, err := draftTexts(p, issue, title)
+	texts, err := draftTexts(ctx, p, issue, title)
 	if err != nil {
 		return draft, err
 	}
@@ -136,7 +136,10 @@ func Approve(ctx context.Context, p *branch.Project, t msg.Translator) (Approval
 	if err != nil {
 		return Approval{}, err
 	}
-	work := os.DirFS(p.Repo.Root)
+	work, err := branch.Files(ctx, p.Repo)
+	if err != nil {
+		return Approval{}, err
+	}
 	story, err := p.StoryOf(work, branchName)
 	if err != nil {
 		return Approval{}, err
