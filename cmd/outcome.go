@@ -35,9 +35,18 @@ func (n narrator) Show(o review.Outcome) {
 		}
 		n.Say(headline(o.Result, render.Title(o.Round, n.Text)))
 		n.Println(render.Console(o.Round, o.Verdict, n.Text))
-		if o.Result == review.Approved && len(o.Round.Repays) > 0 && !o.Round.AuditFollows {
-			n.Say(msg.ReviewSettled(len(o.Round.Repays)))
+		if o.Result == review.Approved && !o.Earlier {
+			n.showRepaid(o.Round)
 		}
+	}
+}
+
+func (n narrator) showRepaid(round record.Round) {
+	switch {
+	case round.AuditFollows: // only a relayed round stops before its audit
+		n.Say(msg.ReviewAuditOwed())
+	case len(round.Repays) > 0:
+		n.Say(msg.ReviewSettled(len(round.Repays)))
 	}
 }
 

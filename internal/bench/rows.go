@@ -120,7 +120,7 @@ func panelRows(l *lab) []row {
 		p.write("src/new.js", code(seed, 20))
 	}
 	times := race(min(l.runs, maxRuns), review, p.job("bench", "reviewer", "2s"))
-	return []row{{"`review` with six reviewers of 2 s", times[0], "one reviewer alone", times[1], 1.2}}
+	return []row{{"`review` with six reviewers of 2 s", times[0], "one reviewer alone", times[1], 1.08}}
 }
 
 func diffRows(l *lab) []row {

@@ -81,11 +81,13 @@ func version(mode, id string) diff.Version {
 
 // Patch is the text difference between two trees, with renames found and every
 // file taken as text. Past limit bytes the error is proc.ErrOutputLimit.
-func (r *Repo) Patch(ctx context.Context, from, to ID, limit int) ([]byte, error) {
-	result, err := r.run(ctx, call{limit: limit, env: append(r.noIndex(), "GIT_DIFF_OPTS="), args: []string{
+// With paths, it has only those and what is under them.
+func (r *Repo) Patch(ctx context.Context, from, to ID, limit int, paths ...string) ([]byte, error) {
+	env := append(r.noIndex(), "GIT_DIFF_OPTS=", "GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0")
+	result, err := r.run(ctx, call{limit: limit, env: env, args: append([]string{
 		"-c", "core.quotepath=false", "-c", "diff.suppressBlankEmpty=false",
 		"diff-tree", "-r", "-p", "-M", "-U3", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short",
 		"--ignore-submodules=none", "--src-prefix=a/", "--dst-prefix=b/", "-O" + noFile, string(from), string(to), "--",
-	}})
+	}, paths...)})
 	return result.Stdout, err
 }

@@ -44,8 +44,18 @@ func (t Tree) Export(dir string, keep func(path string) bool) error {
 		}
 	}
 	go func() { _, _ = io.WriteString(blobs.In, ids.String()) }() // a failure shows in the answers
+	put := func(dir *os.Root, file Entry) error {
+		found, err := receive(blobs, func(body io.Reader) error { return writeBlob(dir, file, body) })
+		if err != nil {
+			return err
+		}
+		if found == "" {
+			return msg.Other(msg.GitNoObject(string(file.ID)))
+		}
+		return nil
+	}
 	for _, f := range folders {
-		if err := f.write(root, blobs); err != nil {
+		if err := f.write(root, put); err != nil {
 			return err
 		}
 	}
@@ -68,7 +78,7 @@ func (t Tree) folders(dir string, id ID, keep func(string) bool) ([]folder, erro
 	return all, err
 }
 
-func (f folder) write(root *os.Root, blobs *proc.Session) error {
+func (f folder) write(root *os.Root, put func(dir *os.Root, file Entry) error) error {
 	if err := root.MkdirAll(f.path, 0o700); err != nil {
 		return err
 	}
@@ -78,11 +88,8 @@ func (f folder) write(root *os.Root, blobs *proc.Session) error {
 	}
 	defer func() { _ = dir.Close() }()
 	for _, file := range f.files {
-		found, err := receive(blobs, func(body io.Reader) error { return writeBlob(dir, file, body) })
-		if err != nil {
+		if err := put(dir, file); err != nil {
 			return err
-		} else if found == "" {
-			return msg.Other(msg.GitNoObject(string(file.ID)))
 		}
 	}
 	return nil

@@ -11,6 +11,11 @@ func ReviewAlreadyRecorded(role string) Message {
 	return Message{ID: "review.already-recorded", Args: []Arg{{"Role", role}}}
 }
 
+const ReviewAuditOwedID ID = "review.audit-owed"
+
+// ReviewAuditOwed says: The waiver also stood for the final audit: run "parecer review --waived --prepare" again.
+func ReviewAuditOwed() Message { return Message{ID: "review.audit-owed"} }
+
 const ReviewAuthorUnknownID ID = "review.author-unknown"
 
 // ReviewAuthorUnknown says: an independent review is required, and the author's model family is unknown
@@ -223,7 +228,7 @@ func ReviewNoWaivers() Message { return Message{ID: "review.no-waivers"} }
 
 const ReviewNobodyToAskID ID = "review.nobody-to-ask"
 
-// ReviewNobodyToAsk says: no reviewer is installed: the back ends are {{.Backends}}
+// ReviewNobodyToAsk says: no reviewer is installed{{if .Backends}}: parecer looked for {{.Backends}}{{end}}
 func ReviewNobodyToAsk(backends string) Message {
 	return Message{ID: "review.nobody-to-ask", Args: []Arg{{"Backends", backends}}}
 }

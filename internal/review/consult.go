@@ -58,7 +58,7 @@ func Consult(ctx context.Context, c Consultation, ob Observer) (Outcome, error) 
 	desk := brief.desk(memoryShelf())
 	defer desk.copies.discard()
 	if c.Trusted != nil {
-		desk.trusted = newCopies(looseCopies, func(dir string) error { return c.Trusted.Export(dir, func(string) bool { return true }) })
+		desk.trusted = newCopies(looseCopies, c.Trusted.Exporter(func(string) bool { return true }))
 		defer desk.trusted.discard()
 	}
 	by, err := c.judges(desk.trusted)

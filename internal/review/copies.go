@@ -28,8 +28,9 @@ type copies struct {
 	export func(dir string) error
 	shared func() (string, error)
 
-	mu   sync.Mutex
-	made []string
+	mu       sync.Mutex
+	made     []string
+	removing sync.WaitGroup
 }
 
 // looseCopies is the prefix of copies made without the round lock, which no other run may sweep away.
@@ -46,12 +47,10 @@ func (b Brief) contentCopies() *copies {
 	if b.stores() {
 		prefix = copyPrefix(b.state.Repo)
 	}
-	return newCopies(prefix, func(dir string) error {
-		return b.state.Tree.Export(dir, func(file string) bool {
-			// The audit holds the code to the spec, and must not learn the plan from the folder either.
-			return b.kind() != record.Final || !gate.InSpecFolder(file) || path.Base(file) == gate.SpecFile
-		})
-	})
+	return newCopies(prefix, b.state.Tree.Exporter(func(file string) bool {
+		// The audit holds the code to the spec, and must not learn the plan from the folder either.
+		return b.kind() != record.Final || !gate.InSpecFolder(file) || path.Base(file) == gate.SpecFile
+	}))
 }
 
 // copyPrefix starts the name of every copy that a work tree's rounds make.
@@ -98,12 +97,14 @@ func (c *copies) take(own bool) (dir string, release func() (wrote []string), er
 	}
 	before := stamps(dir)
 	return dir, func() []string {
-		defer disk.Discard(dir)
+		// The round is stored meanwhile.
+		defer c.removing.Go(func() { disk.Discard(dir) })
 		return written(before, stamps(dir))
 	}, nil
 }
 
 func (c *copies) discard() {
+	c.removing.Wait()
 	for _, dir := range c.made {
 		disk.Discard(dir)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"parecer/internal/branch"
 	"parecer/internal/diff"
@@ -46,7 +47,7 @@ func (b *Brief) gather(ctx context.Context, about scope, marks *panel.Marks) err
 	}
 	b.Round.Files = scope{changes: sent}.paths()
 
-	patch, err := patchOf(ctx, b.state.Repo, about.from, sent)
+	patch, err := patchOf(ctx, b.state, about.from, sent)
 	if errors.Is(err, proc.ErrOutputLimit) {
 		return b.overLimit(ctx, sent)
 	}
@@ -93,10 +94,11 @@ func omission(ctx context.Context, state *branch.State, from git.ID, change diff
 }
 
 // patchOf is the text difference of some changes. Files in UTF-16, as PowerShell writes them, are compared decoded.
-func patchOf(ctx context.Context, repo *git.Repo, from git.ID, changes []diff.Change) ([]byte, error) {
+func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []diff.Change) ([]byte, error) {
 	if len(changes) == 0 {
 		return nil, nil
 	}
+	repo, plain := state.Repo, true
 	var before, after []diff.Change
 	for _, change := range changes {
 		old, err := decoded(ctx, repo, change.Old)
@@ -108,9 +110,14 @@ func patchOf(ctx context.Context, repo *git.Repo, from git.ID, changes []diff.Ch
 			return nil, err
 		}
 		after = append(after, diff.Change{Path: change.Path, New: now})
+		plain = plain && old == change.Old && now == change.New
 		if old != change.Old {
 			before = append(before, diff.Change{Path: change.Path, New: old})
 		}
+	}
+	// Naming a few paths spares the three processes that make a tree of just these changes.
+	if paths := (scope{changes: changes}).paths(); plain && nameOnlyFiles(paths, repo.Tree(ctx, from), state.Tree) {
+		return repo.Patch(ctx, from, state.Tree.ID, maxPatch, paths...)
 	}
 	from, err := repo.Overlay(ctx, from, before)
 	if err != nil {
@@ -121,6 +128,20 @@ func patchOf(ctx context.Context, repo *git.Repo, from git.ID, changes []diff.Ch
 		return nil, err
 	}
 	return repo.Patch(ctx, from, to, maxPatch)
+}
+
+// nameOnlyFiles reports whether paths fit on any command line, and none is a folder, which would bring all that it holds.
+func nameOnlyFiles(paths []string, trees ...git.Tree) bool {
+	const maxCommandLine = 4000
+	if len(strings.Join(paths, " ")) > maxCommandLine {
+		return false
+	}
+	return !slices.ContainsFunc(paths, func(path string) bool {
+		return slices.ContainsFunc(trees, func(tree git.Tree) bool {
+			entry, _ := tree.Find(path)
+			return entry.IsDir()
+		})
+	})
 }
 
 func decoded(ctx context.Context, repo *git.Repo, version diff.Version) (diff.Version, error) {

@@ -70,12 +70,14 @@ func (t Trial) view(ctx context.Context, repo *git.Repo) (*branch.State, error) 
 
 func (t Trial) settings(ctx context.Context, repo *git.Repo, refs []git.Ref) (cfg config.Config, err error) {
 	cfg = t.Config
-	// A project's code goes only to the back ends that it names, so they are looked for only where there is none.
-	if !t.SetUp {
+	// A project's code goes only to the back ends that it names, or that the person names now.
+	if !t.SetUp || len(t.Backends) > 0 {
 		cfg, err = backend.Discover(cfg, repo.Root)
 		if err != nil {
 			return cfg, err
 		}
+	}
+	if !t.SetUp {
 		trunk, err := branch.Trunk(ctx, repo, refs, "")
 		if err != nil {
 			return cfg, err

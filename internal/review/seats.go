@@ -165,7 +165,7 @@ func (b Brief) checkSeats() error {
 		}
 		listed := "[" + strings.Join(names, ", ") + "]"
 		if !b.stores() {
-			return msg.Other(msg.ReviewNobodyToAsk(listed))
+			return msg.Other(msg.ReviewNobodyToAsk(strings.Join(names, ", ")))
 		}
 		return msg.Other(msg.ReviewNoBackend(listed, b.command))
 	}

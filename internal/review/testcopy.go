@@ -13,6 +13,7 @@ import (
 
 	"parecer/internal/branch"
 	"parecer/internal/diff"
+	"parecer/internal/git"
 	"parecer/internal/proc"
 )
 
@@ -32,7 +33,7 @@ func workTreeDiffers(ctx context.Context, state *branch.State) (string, error) {
 	// A new file that was never added can make the tests pass here, and nowhere else.
 	files, err := untracked()
 	for _, file := range files {
-		if state.Paths.Covers(diff.Change{Path: file}) {
+		if installedIn(file) == "" && state.Paths.Covers(diff.Change{Path: file}) {
 			return file, err
 		}
 	}
@@ -71,18 +72,40 @@ func testCopies(ctx context.Context, state *branch.State) *copies {
 		for _, name := range submodules {
 			_ = os.Remove(filepath.Join(dir, name)) // the empty folder that stands for it
 		}
-		// The tests need what is installed and configured here, which git does not have.
-		ignored, err := state.Repo.IgnoredEntries(ctx)
+		local, err := localEntries(ctx, state.Repo)
 		if err != nil {
 			return err
 		}
-		for _, name := range append(submodules, slices.DeleteFunc(ignored, isBuilt)...) {
+		for _, name := range append(submodules, local...) {
 			if err := lend(ctx, filepath.Join(state.Repo.Root, name), filepath.Join(dir, name)); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// localEntries is what is installed and configured in the work tree, which tests need and git does not have.
+func localEntries(ctx context.Context, repo *git.Repo) ([]string, error) {
+	ignored, err := repo.IgnoredEntries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	untracked, err := repo.Untracked(ctx)
+	var entries []string
+	for _, file := range untracked {
+		if folder := installedIn(file); folder != "" {
+			entries = append(entries, folder)
+		}
+	}
+	return append(slices.Compact(entries), slices.DeleteFunc(ignored, isBuilt)...), err
+}
+
+// installedIn gives the package manager's folder that holds a file, or "". Not every project ignores it.
+func installedIn(file string) string {
+	parts := strings.Split(file, "/")
+	i := slices.IndexFunc(parts, func(name string) bool { return name == "node_modules" || name == ".venv" || name == "venv" })
+	return path.Join(parts[:i+1]...)
 }
 
 // isBuilt reports whether an ignored entry is made from the sources. Shared, it
