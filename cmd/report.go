@@ -10,44 +10,111 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/disk"
+	"parecer/internal/git"
 	"parecer/internal/history"
 	"parecer/internal/msg"
 	"parecer/internal/render"
+	"parecer/internal/roster"
 )
 
 func init() { register(groupAudit, reportCommand) }
 
 type reportFlags struct {
-	json, csv, stories bool
-	page               string
+	json, csv, stories                   bool
+	page, roster, policy, until, recheck string
 }
 
 func reportCommand(a *app) *cobra.Command {
 	var flags reportFlags
-	c := &cobra.Command{Use: "report [DIR...] [--json|--csv|--html FILE] [--stories]", Args: cobra.ArbitraryArgs}
+	c := &cobra.Command{
+		Use:  "report [DIR...] [--json|--csv|--html FILE] [--stories] [--roster FILE] [--policy DIR] [--until DATE] [--recheck DIR]",
+		Args: cobra.ArbitraryArgs,
+	}
 	c.RunE = func(c *cobra.Command, dirs []string) error {
 		// "--html class/*" would otherwise take the first clone for the page's name.
 		if ext := strings.ToLower(filepath.Ext(flags.page)); c.Flags().Changed("html") && ext != ".html" && ext != ".htm" {
 			return msg.Usage(msg.ReportNotAPage(flags.page))
 		}
-		clones := a.clones(c.Context(), dirs)
-		step, finish := a.ui.Bar(msg.ReportProgress(), len(clones))
-		class, err := history.Class(c.Context(), clones, a.ui.Describe, step)
-		finish()
-		if err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(class.Repos, func(r render.Repo) bool { return r.Error == "" }) {
-			return a.noneRead(class, flags)
-		}
-		return a.showClass(class, flags)
+		return a.report(c.Context(), dirs, flags)
 	}
 	c.Flags().BoolVar(&flags.json, "json", false, "")
 	c.Flags().BoolVar(&flags.csv, "csv", false, "")
 	c.Flags().StringVar(&flags.page, "html", "", "")
 	c.Flags().BoolVar(&flags.stories, "stories", false, "")
+	c.Flags().StringVar(&flags.roster, "roster", "", "")
+	c.Flags().StringVar(&flags.policy, "policy", "", "")
+	c.Flags().StringVar(&flags.until, "until", "", "")
+	c.Flags().StringVar(&flags.recheck, "recheck", "", "")
 	c.MarkFlagsMutuallyExclusive("json", "csv", "html")
 	return c
+}
+
+func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) error {
+	req, err := flags.request(ctx)
+	if err != nil {
+		return err
+	}
+	// The repository around a roster is the instructor's own, and would make every student absent.
+	if len(dirs) == 0 && flags.roster != "" && history.IsClone(".") && len(req.Teams) > 1 {
+		return msg.Usage(msg.ReportNoClassFolder(flags.roster))
+	}
+	req.Clones = a.clones(ctx, dirs)
+	audits, err := a.audit(ctx, req)
+	if err != nil {
+		return err
+	}
+	class := classOf(audits)
+	class.Policy, class.Until = flags.policy, flags.until
+	if slices.ContainsFunc(class.Repos, render.Repo.Read) {
+		return a.showClass(class, flags)
+	}
+	if flags.json {
+		if err := a.ui.JSON(class); err != nil {
+			return err
+		}
+	}
+	return noneRead(class)
+}
+
+// request reads what the flags name.
+func (f reportFlags) request(ctx context.Context) (req history.Request, err error) {
+	// Any other way to write a day means two things in two countries.
+	if _, err := time.Parse(time.DateOnly, f.until); err != nil && f.until != "" {
+		return req, msg.Usage(msg.ReportBadDate(f.until))
+	}
+	req.Until = f.until
+	if f.roster != "" {
+		req.Teams, err = roster.Load(f.roster)
+		if err != nil {
+			return req, err
+		}
+	}
+	if f.policy != "" {
+		req.Policy, err = history.LoadPolicy(ctx, f.policy)
+		if err != nil {
+			return req, err
+		}
+	}
+	if f.recheck != "" {
+		req.Opinions, err = history.LoadOpinions(f.recheck)
+	}
+	return req, err
+}
+
+// audit reads a class, with a progress bar.
+func (a *app) audit(ctx context.Context, req history.Request) ([]history.Audit, error) {
+	step, finish := a.ui.Bar(msg.ReportProgress(), len(req.Clones))
+	defer finish()
+	req.Say = a.ui.Text
+	return history.Class(ctx, req, step)
+}
+
+func classOf(audits []history.Audit) render.Class {
+	var class render.Class
+	for _, audit := range audits {
+		class.Repos = append(class.Repos, audit.Repo)
+	}
+	return class
 }
 
 // clones are those in dirs; with none, the repository around the working directory, or else the clones in it.
@@ -55,21 +122,20 @@ func (a *app) clones(ctx context.Context, dirs []string) []string {
 	if len(dirs) > 0 {
 		return history.Clones(dirs)
 	}
-	if repo, err := a.repository(ctx); err == nil {
-		return []string{repo.Root}
+	repo, err := git.OpenHistory(ctx, ".")
+	if err != nil {
+		return history.Clones([]string{"."})
 	}
-	return history.Clones([]string{"."})
+	defer repo.Close()
+	return []string{repo.Root}
 }
 
-func (a *app) noneRead(class render.Class, flags reportFlags) error {
-	if flags.json {
-		if err := a.ui.JSON(class); err != nil {
-			return err
-		}
-	}
+func noneRead(class render.Class) error {
 	refusal := msg.Usage(msg.ReportNoneRead())
 	for _, r := range class.Repos {
-		refusal.Details = append(refusal.Details, msg.ReportUnread(r.Error, r.Path))
+		if r.Error != "" {
+			refusal.With(msg.ReportUnread(r.Error, r.Path))
+		}
 	}
 	return refusal
 }

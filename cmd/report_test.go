@@ -5,13 +5,9 @@ package cmd
 import (
 	"encoding/csv"
 	"encoding/json"
-	"net/http"
-	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"parecer/internal/render"
@@ -38,7 +34,7 @@ git clone -q --no-local . ../class/ana
 story 2 '=cmd|Checkout'
 task 1 cart; finish 1
 echo '- And more' >>$folder/spec.md; save 'Widen the spec'
-echo rushed >code2.js; parecer waive --reason 'the quota ran out'; finish 2
+echo rushed >code2.js; parecer waive --reason "the quota ran out$(printf '\033[2J\342\200\256')"; finish 2
 echo slipped >code3.js; save 'Slip one in'
 for reply in $folder/reviews/task-01-*/code-reviewer.md; do echo LGTM >$reply; done; save Tidy
 git clone -q --no-local . ../class/=bia
@@ -57,7 +53,7 @@ func TestReportOnAClass(t *testing.T) {
 		t.Fatalf("%v: %+v", err, class)
 	}
 	for i, want := range []render.Tally{
-		{Rounds: 6, Independent: 4, Rejected: 1, Waivers: 1, Unreviewed: 1, MissingAudits: 0, SpecEdits: 1, Altered: 1},
+		{Rounds: 6, Independent: 4, Rejected: 1, Waivers: 1, Unreviewed: 1, MissingAudits: 1, SpecEdits: 1, Altered: 1},
 		{Rounds: 4, Independent: 4, Rejected: 1},
 		{},
 	} {
@@ -97,42 +93,12 @@ func TestReportOnAClass(t *testing.T) {
 
 	t.Run("the page in Chromium", func(t *testing.T) {
 		s.must("writing the page", "parecer report --html ../report.html ../class")
-		dom, requests := browse(t, filepath.Join(s.dir, "report.html"))
-		for _, want := range []string{"<title>Review report</title>", "<svg", "&lt;script&gt;document.title", "Spec edited after approval", "the quota ran out"} {
-			if !strings.Contains(dom, want) {
-				t.Errorf("the page lacks %q", want)
-			}
+		b := newBrowser(t)
+		b.open(filepath.Join(s.dir, "report.html"), 1280)
+		for _, want := range []string{"<script>document.title", "=HYPERLINK", "Spec edited after approval", "the quota ran out", "is not a git clone"} {
+			b.expect(want, `document.querySelector("main").textContent.includes("`+want+`")`, "true")
 		}
-		if requests != 1 || strings.Contains(dom, "<img") || strings.Contains(dom, "<script") {
-			t.Errorf("the page made %d requests, or a reviewer's text became markup", requests)
-		}
+		b.expect("markup from a reviewer's text", `[document.title, document.images.length, document.scripts.length]`, "Review report,0,1")
+		b.expect("git's own words, or control characters", `/fatal:|[\x1b\u202e]/.test(document.body.textContent)`, "false")
 	})
-}
-
-// browse serves a page to Chromium, and gives the document that it built and how many files it asked for.
-func browse(t *testing.T, file string) (dom string, requests int64) {
-	t.Helper()
-	if _, err := exec.LookPath("chromium"); err != nil {
-		t.Skip("chromium is not on PATH")
-	}
-	var count atomic.Int64
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path != "/favicon.ico" {
-			count.Add(1)
-		}
-		http.ServeFile(w, r, file)
-	}))
-	defer server.Close()
-	// Chromium's helpers may still write to the profile after it ends, which t.TempDir would report.
-	profile, err := os.MkdirTemp("", "parecer-chromium-")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = os.RemoveAll(profile) }()
-	out, err := exec.CommandContext(t.Context(), "chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-proxy-server",
-		"--disable-background-networking", "--user-data-dir="+profile, "--dump-dom", server.URL).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(out), count.Load()
 }

@@ -1,33 +1,26 @@
-// Package history reads what happened in repositories, for report, stats and pr.
-// It writes nothing in them and runs nothing from them.
 package history
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"os"
+	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"parecer/internal/git"
 	"parecer/internal/msg"
-	"parecer/internal/render"
+	"parecer/internal/roster"
 )
-
-// maxMinutes keeps one repository that makes git hang from holding up a class.
-const maxMinutes = 5
 
 // Clones replaces each folder of clones among dirs by its subfolders, so that
 // a class can be named without a shell's wildcards.
 func Clones(dirs []string) []string {
 	var clones []string
 	for _, dir := range dirs {
-		if inside := subfolders(dir); !isClone(dir) && slices.ContainsFunc(inside, isClone) {
+		inside := subfolders(dir)
+		if !IsClone(dir) && slices.ContainsFunc(inside, IsClone) {
 			clones = append(clones, inside...)
 		} else {
 			clones = append(clones, dir)
@@ -36,9 +29,10 @@ func Clones(dirs []string) []string {
 	return clones
 }
 
-func isClone(dir string) bool {
+// IsClone reports whether a folder is the top of a repository, bare or not.
+func IsClone(dir string) bool {
 	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
+	return err == nil || git.IsBare(dir)
 }
 
 func isFolder(dir string) bool {
@@ -50,64 +44,83 @@ func subfolders(dir string) []string {
 	entries, _ := os.ReadDir(dir) // its audit will say what is wrong with it
 	var dirs []string
 	for _, entry := range entries {
-		if sub := filepath.Join(dir, entry.Name()); !strings.HasPrefix(entry.Name(), ".") && isFolder(sub) {
+		sub := filepath.Join(dir, entry.Name())
+		if !strings.HasPrefix(entry.Name(), ".") && isFolder(sub) {
 			dirs = append(dirs, sub)
 		}
 	}
 	return dirs
 }
 
-// Class audits the clones side by side. One that cannot be read has its error,
-// in the words of describe, and stops no other. done is called after each.
-func Class(ctx context.Context, clones []string, describe func(error) string, done func()) (render.Class, error) {
-	repos := make([]render.Repo, len(clones))
-	var group errgroup.Group
-	// Each audit spends half its time waiting for git.
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
-	for i, dir := range clones {
-		group.Go(func() error {
-			defer done()
-			found, err := auditClone(ctx, dir)
-			if err != nil {
-				found = render.Repo{Error: describe(err), Uncovered: []render.Commit{}, Stories: []render.Story{}}
-			}
-			found.Path = dir
-			repos[i] = found
-			return ctx.Err()
-		})
-	}
-	err := group.Wait()
-	return render.Class{Repos: repos}, err
-}
-
-func auditClone(ctx context.Context, dir string) (render.Repo, error) {
-	ctx, cancel := context.WithTimeout(ctx, maxMinutes*time.Minute)
-	defer cancel()
-	repo, err := isolate(ctx, dir)
-	var found render.Repo
-	if err == nil {
-		defer repo.Close()
-		found, err = auditRepo(ctx, repo)
-	}
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		err = msg.Other(msg.ReportTooSlow(maxMinutes))
-	}
-	return found, err
-}
-
-func isolate(ctx context.Context, dir string) (*git.Repo, error) {
-	noClone := msg.Usage(msg.ReportNoClone())
+// Isolate opens a clone so that nothing in it can run and nothing is written to it. Close it.
+func Isolate(ctx context.Context, dir string) (*git.Repo, error) {
 	if !isFolder(dir) {
 		return nil, msg.Usage(msg.ReportNoFolder())
-	} else if !isClone(dir) {
-		return nil, noClone
+	}
+	if !IsClone(dir) {
+		return nil, msg.Usage(msg.ReportNoClone())
 	}
 	repo, err := git.OpenExactly(ctx, dir)
 	if msg.Is(err, msg.GitNoRepositoryID) {
-		return nil, noClone.Because(errors.Unwrap(err))
-	} else if err != nil {
+		return nil, msg.Usage(msg.ReportNoClone())
+	}
+	if err != nil {
 		return nil, err
 	}
 	defer repo.Close()
 	return repo.Isolated(ctx)
+}
+
+// row is a clone, a team of the roster, or both.
+type row struct {
+	dir  string
+	team roster.Team
+}
+
+func (r row) name() string {
+	return cmp.Or(r.team.Name(), strings.TrimSuffix(filepath.Base(absolute(r.dir)), ".git"))
+}
+
+// rowsOf gives each clone its team, and adds a row for each team that has no clone.
+func rowsOf(clones []string, teams []roster.Team) []row {
+	rows := make([]row, len(clones))
+	byOrigin, byPlace, byName := map[string]int{}, map[string]int{}, map[string]int{}
+	for i, dir := range slices.Backward(clones) {
+		rows[i].dir = dir
+		if len(teams) == 0 {
+			continue
+		}
+		origin := git.OriginOf(dir)
+		byPlace[roster.Key(absolute(dir))] = i
+		// A folder's name is the last resort: a clone that has an origin has said whose it is.
+		if origin == "" {
+			byName[strings.ToLower(rows[i].name())] = i
+		} else {
+			byOrigin[roster.Key(origin)] = i
+		}
+	}
+	for _, team := range teams {
+		key := roster.Key(team.Address)
+		found := -1
+		for _, try := range []struct {
+			in  map[string]int
+			key string
+		}{{byOrigin, key}, {byPlace, key}, {byName, team.Folder()}, {byName, strings.TrimSuffix(path.Base(key), ".git")}} {
+			i, ok := try.in[try.key]
+			if ok && found < 0 && team.Address != "" && rows[i].team.Students == nil {
+				found = i
+			}
+		}
+		if found < 0 {
+			rows = append(rows, row{team: team})
+		} else {
+			rows[found].team = team
+		}
+	}
+	return rows
+}
+
+func absolute(dir string) string {
+	full, _ := filepath.Abs(dir) // without a working directory, the path as it was given must do
+	return cmp.Or(full, dir)
 }

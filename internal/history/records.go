@@ -10,10 +10,14 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/backend"
 	"parecer/internal/branch"
+	"parecer/internal/diff"
+	"parecer/internal/disk"
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
+	"parecer/internal/panel"
 	"parecer/internal/record"
 	"parecer/internal/render"
 	"parecer/internal/spec"
@@ -21,21 +25,46 @@ import (
 	"parecer/internal/verdict"
 )
 
-// story is a folder of specs/ as all the branches together have it.
+// story is a folder of specs/ as all the branches together have it: each file as it was last changed.
 type story struct {
 	branch.Story
-	touches []*commit // that change the folder, oldest first
-	records []*entry
-	damage  map[string]bool // by round folder: whether it was removed, not only altered
-	older   []string
+	touches []*branch.Node // that change the folder, oldest first
+	files   map[string]diff.Version
+	stored  map[string]*stored // by round folder
+	entries []*entry           // oldest first
+	damage  map[string]bool    // by round folder: whether it was removed, not only altered
+}
+
+// stored is where in the history a round's folder is.
+type stored struct {
+	name    store.Name
+	added   *branch.Node
+	written *branch.Node // the last commit that added or changed a file of it
+	changed *branch.Node // the last that changed or removed one; nil where none has
 }
 
 // entry is a stored round, judged by the rules of its base.
 type entry struct {
 	record.Round
-	rules
+	*stored
+	rules  *rules
+	lacks  []panel.Lack // the base's reviewers that it did not hear
 	review render.Review
 	passes bool
+}
+
+func (e *entry) reviewsCode() bool { return e.Subject.Kind().Series() == record.Change }
+
+func (e *entry) covers() bool { return e.passes && e.reviewsCode() }
+
+// isNewWork is false for a round that repays a waiver, or only follows a formatter.
+func (e *entry) isNewWork() bool { return len(e.Repays) == 0 && e.FormattedFrom == "" }
+
+// distrust leaves nothing of an altered round but its place.
+func (e *entry) distrust() {
+	e.Round = record.Round{Dir: e.name.Dir, Subject: e.name.Subject, Number: e.name.Number, Created: e.Created}
+	e.review, e.passes, e.lacks = render.ReviewOf(e.Round, verdict.Verdict{}), false, nil
+	e.review.Result = render.Altered
 }
 
 // folderOf gives the spec folder that a file lies in.
@@ -48,15 +77,21 @@ func folderOf(file string) (folder string, ok bool) {
 	return file[:len(gate.Specs)+1+len(name)], true
 }
 
+// isOlderVerdict reports whether a file is Markdown in a reviews/ folder, and part of no round.
+func isOlderVerdict(file string) bool {
+	parts := strings.Split(file, "/")
+	if len(parts) < 4 || parts[0] != gate.Specs || parts[2] != gate.Reviews {
+		return false
+	}
+	_, inRound := store.ParseName(path.Join(parts[:4]...))
+	return !inRound && strings.EqualFold(path.Ext(file), ".md") && !strings.EqualFold(path.Base(file), "README.md")
+}
+
 // readStories gives the stories in the order of their issues.
 func (a *auditor) readStories(ctx context.Context) ([]*story, error) {
-	byFolder := a.touchedFolders()
-	if err := a.findDamage(ctx, byFolder); err != nil {
-		return nil, err
-	}
-	// A round that was moved belongs to the folder that was worked on last.
-	stories := slices.SortedFunc(maps.Values(byFolder), func(x, y *story) int {
-		return cmp.Or(y.latest().index-x.latest().index, cmp.Compare(x.Folder, y.Folder))
+	// A round that was moved belongs to the folder that was written last.
+	stories := slices.SortedFunc(maps.Values(a.touchedFolders()), func(x, y *story) int {
+		return cmp.Or(y.lastWritten()-x.lastWritten(), cmp.Compare(x.Folder, y.Folder))
 	})
 	seen := map[string]bool{}
 	for _, s := range stories {
@@ -69,134 +104,169 @@ func (a *auditor) readStories(ctx context.Context) ([]*story, error) {
 		n, _ := spec.Issue(y.Folder)
 		return cmp.Or(cmp.Compare(m, n), cmp.Compare(x.Folder, y.Folder))
 	})
-	return slices.DeleteFunc(stories, func(s *story) bool {
-		return s.Spec == nil && s.Plan == nil && len(s.records)+len(s.damage)+len(s.older) == 0
-	}), nil
+	return stories, nil
 }
 
-func (s *story) latest() *commit { return s.touches[len(s.touches)-1] }
+func (s *story) latest() *branch.Node { return s.touches[len(s.touches)-1] }
 
+func (s *story) lastWritten() (index int) {
+	for _, round := range s.stored {
+		index = max(index, round.written.Index)
+	}
+	return index
+}
+
+// touchedFolders looks at commits' own changes: merging the trunk into an old branch is no work on the trunk's stories.
 func (a *auditor) touchedFolders() map[string]*story {
 	byFolder := map[string]*story{}
-	for _, c := range a.commits {
-		for _, change := range c.changes {
+	for _, n := range a.commits {
+		for _, change := range n.Own {
 			folder, ok := folderOf(change.Path)
 			if !ok {
 				continue
 			}
-			s := byFolder[folder]
-			if s == nil {
-				s = &story{Story: branch.Story{Folder: folder}, damage: map[string]bool{}}
-				byFolder[folder] = s
+			if byFolder[folder] == nil {
+				byFolder[folder] = &story{
+					Story: branch.Story{Folder: folder}, files: map[string]diff.Version{}, stored: map[string]*stored{}, damage: map[string]bool{},
+				}
 			}
-			// Merging the trunk into an old branch is no work on the trunk's stories.
-			if len(s.touches) == 0 || s.latest() != c && slices.Contains(c.own, change) {
-				s.touches, c.folder = append(s.touches, c), folder
-			}
+			byFolder[folder].note(n, change)
 		}
 	}
 	return byFolder
 }
 
-func (a *auditor) findDamage(ctx context.Context, byFolder map[string]*story) error {
-	for _, t := range a.tips {
-		var commits []git.Commit
-		for _, c := range a.commits {
-			if t.has[c.index] {
-				commits = append(commits, git.Commit{ID: c.id, Changes: c.own})
-			}
-		}
-		damage, err := a.project.DamageAt(ctx, t.tree.ID, commits)
-		if err != nil {
-			return err
-		}
-		for _, held := range slices.Concat(damage.Altered, damage.Lost) {
-			folder, _ := folderOf(held.Path)
-			if s, dir := byFolder[folder], path.Dir(held.Path); s != nil {
-				s.damage[dir] = s.damage[dir] || path.Base(held.Path) == store.RoundFile && slices.Contains(damage.Lost, held)
-			}
-		}
+func (s *story) note(n *branch.Node, change diff.Change) {
+	if len(s.touches) == 0 || s.latest() != n {
+		s.touches = append(s.touches, n)
 	}
-	return nil
+	name, inRound := store.Owner(change.Path)
+	if !inRound {
+		s.files[change.Path] = change.New
+		return
+	}
+	if s.stored[name.Dir] == nil {
+		s.stored[name.Dir] = &stored{name: name, added: n, written: n}
+	}
+	round := s.stored[name.Dir]
+	if change.New.Exists() {
+		round.written = n
+	}
+	if change.Old.Exists() {
+		round.changed = n
+	}
 }
 
-// readStory takes the spec and the plan from the branch that changed the folder last, and the rounds from all.
-func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool) (err error) {
-	home := a.tips[slices.IndexFunc(a.tips, func(t tip) bool { return t.has[s.latest().index] })]
-	if s.Story, err = branch.ReadStory(home.tree, s.Folder); err != nil {
+func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool) error {
+	text, found, err := a.textOf(ctx, s.files[path.Join(s.Folder, gate.SpecFile)])
+	if err != nil {
 		return err
 	}
-	if s.older, err = olderVerdicts(home.tree, s.Folder); err != nil {
+	if found {
+		s.Spec = new(spec.Parse(text))
+	}
+	text, found, err = a.textOf(ctx, s.files[path.Join(s.Folder, gate.PlanFile)])
+	if err != nil {
 		return err
 	}
-	read := map[string]bool{}
-	for _, t := range append([]tip{home}, a.tips...) {
-		names, err := store.List(t.tree, s.Folder)
+	if found {
+		s.Plan = new(spec.ParsePlan(text))
+	}
+	for _, dir := range slices.Sorted(maps.Keys(s.stored)) {
+		e, err := a.readEntry(ctx, s, s.stored[dir])
 		if err != nil {
 			return err
 		}
-		for _, name := range names {
-			if read[name.Dir] {
-				continue
-			}
-			read[name.Dir] = true
-			if err := a.readRecord(ctx, s, t.tree, name, seen); err != nil {
-				return err
-			}
+		identity := path.Base(dir) + e.Created.UTC().String()
+		if !seen[identity] {
+			seen[identity], s.entries = true, append(s.entries, e)
 		}
 	}
-	slices.SortFunc(s.records, func(x, y *entry) int {
+	slices.SortFunc(s.entries, func(x, y *entry) int {
 		return cmp.Or(x.Created.Compare(y.Created), x.Sequence-y.Sequence, cmp.Compare(x.Dir, y.Dir))
 	})
 	return nil
 }
 
-func (a *auditor) readRecord(ctx context.Context, s *story, tree git.Tree, name store.Name, seen map[string]bool) error {
-	round, err := store.Read(tree, name.Dir)
-	removed, damaged := s.damage[name.Dir]
-	altered := damaged && !removed || store.IsAltered(err) || errors.Is(err, fs.ErrNotExist) || msg.Is(err, msg.DiskTooLargeID)
-	if altered {
-		s.damage[name.Dir] = false
-		round = record.Round{Dir: name.Dir, Subject: name.Subject, Number: name.Number, Created: round.Created}
-	} else if err != nil {
+// textOf reads a spec or a plan leniently, since one bad file must not hide a student's whole history.
+func (a *auditor) textOf(ctx context.Context, v diff.Version) (text string, found bool, err error) {
+	if !v.IsFile() {
+		return "", false, nil
+	}
+	data, err := a.repo.Blob(ctx, git.ID(v.ID), disk.MaxText)
+	if err != nil {
+		return "", false, err
+	}
+	text = disk.Text(data)
+	parsable := disk.CheckNesting(gate.SpecFile, text) == nil
+	return text, parsable, nil
+}
+
+func (a *auditor) readEntry(ctx context.Context, s *story, at *stored) (*entry, error) {
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	round, err := store.Read(a.treeWith(ctx, s, at), at.name.Dir)
+	e := &entry{Round: round, stored: at}
+	unreadable := msg.ExitOf(err) == msg.ExitUsage && !msg.Is(err, msg.StoreNewerID)
+	if store.IsAltered(err) || errors.Is(err, fs.ErrNotExist) || unreadable {
+		s.damage[at.name.Dir] = false
+		e.distrust()
+		return e, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return e, a.judgeEntry(ctx, e)
+}
+
+// treeWith prefers the story's last commit, so that its rounds share the reading of one tree.
+func (a *auditor) treeWith(ctx context.Context, s *story, at *stored) git.Tree {
+	latest := a.repo.Tree(ctx, s.latest().ID)
+	if at.changed == nil && at.written == at.added {
+		if _, err := latest.Find(at.name.Dir); err == nil {
+			return latest
+		}
+	}
+	return a.repo.Tree(ctx, at.written.ID)
+}
+
+func (a *auditor) judgeEntry(ctx context.Context, e *entry) (err error) {
+	base := a.coverage.Commit(git.ID(e.Base))
+	// A base that was rewritten is gone, and naming one that never was must not buy the default rules.
+	e.rules, err = a.rulesAt(ctx, cmp.Or(base, e.added.First()))
+	if err != nil {
 		return err
 	}
-	identity := path.Base(name.Dir) + round.Created.UTC().String()
-	if seen[identity] {
-		return nil
+	if base != nil {
+		e.lacks, err = a.lacksOf(ctx, base, e.Round)
+		if err != nil {
+			return err
+		}
 	}
-	seen[identity] = true
-	r := &entry{Round: round}
-	if r.rules, err = a.rulesAt(ctx, a.byID[git.ID(round.Base)]); err != nil {
+	if err := a.inferKinds(ctx, e); err != nil {
 		return err
 	}
-	judged := verdict.Judge(round, r.policy.BlockOn)
-	r.review, r.passes = render.ReviewOf(round, judged), judged.Passed && r.policy.Admits(round)
-	if altered {
-		r.review.Result = render.Altered
-	}
-	s.records = append(s.records, r)
+	policy := branch.PolicyOf(e.rules.judge)
+	judged := verdict.Judge(e.Round, policy.BlockOn)
+	e.review, e.passes = render.ReviewOf(e.Round, judged), judged.Passed && policy.Admits(e.Round) && len(e.lacks) == 0
 	return nil
 }
 
-// olderVerdicts lists the Markdown files of reviews/ that are part of no round.
-func olderVerdicts(tree git.Tree, folder string) ([]string, error) {
-	files := []string{}
-	var walk func(dir string) error
-	walk = func(dir string) error {
-		entries, err := tree.ReadDir(dir)
-		for _, entry := range entries {
-			file := dir + "/" + entry.Name()
-			if _, isRound := store.ParseName(file); entry.IsDir() && !isRound {
-				err = errors.Join(err, walk(file))
-			} else if !entry.IsDir() && strings.EqualFold(path.Ext(file), ".md") && !strings.EqualFold(entry.Name(), "README.md") {
-				files = append(files, file)
-			}
-		}
+// inferKinds fills in what a format 1 round does not say, as far as its commit's settings show it.
+func (a *auditor) inferKinds(ctx context.Context, e *entry) error {
+	r, err := a.rulesAt(ctx, e.added)
+	if err != nil {
 		return err
 	}
-	if err := walk(path.Join(folder, gate.Reviews)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	for i, reply := range e.Replies {
+		settings, shown := r.own.Backends[reply.Backend]
+		switch {
+		case reply.Via == record.Relayed:
+			e.Replies[i].Kind = record.ByRelay
+		case reply.Kind == "" && shown:
+			e.Replies[i].Kind, e.Replies[i].Host = backend.KindOf(settings)
+		}
 	}
-	return files, nil
+	return nil
 }

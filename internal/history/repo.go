@@ -5,158 +5,200 @@ import (
 	"slices"
 
 	"parecer/internal/branch"
-	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
+	"parecer/internal/panel"
+	"parecer/internal/record"
 	"parecer/internal/render"
 )
 
 // auditor reads one isolated repository.
 type auditor struct {
-	graph
-	repo    *git.Repo
-	project *branch.Project  // under the checked-out commit's settings
-	tips    []tip            // newest first; none contains another
-	rules   map[string]rules // by the blob of config.toml
+	Request
+	timeline
+	repo     *git.Repo
+	project  *branch.Project // under the settings of the checked-out commit
+	paths    gate.Paths      // likewise
+	coverage *branch.Coverage
+	commits  []*branch.Node // those that some branch has, parents first
+	standard *standard      // nil without a policy
+	rules    map[string]*rules
+	panels   map[git.ID]*panel.Checker // by the tree of .agents/
+	people   *people
+	found    render.Repo
 }
 
-// tip is the end of a branch.
-type tip struct {
-	tree git.Tree
-	has  []bool
-}
-
-// rules are the gate's settings as some commit had them.
-type rules struct {
-	paths  gate.Paths
-	policy gate.Policy
-}
-
-func auditRepo(ctx context.Context, repo *git.Repo) (render.Repo, error) {
-	a, err := newAuditor(ctx, repo)
+func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*auditor, error) {
+	t, err := readTimeline(ctx, repo, req.Until)
 	if err != nil {
-		return render.Repo{}, err
+		return nil, err
 	}
+	a := &auditor{
+		Request: req, timeline: t, repo: repo, rules: map[string]*rules{}, panels: map[git.ID]*panel.Checker{},
+		people: newPeople(r.team.Students), found: render.NewRepo(r.dir, r.name()),
+	}
+	a.found.Shallow = repo.Shallow
+	if req.Policy != nil {
+		a.standard = req.Policy.standard(a.manifestAt(ctx, t.head).Source.Answers)
+	}
+	cfg, err := branch.Settings(ctx, repo, gate.Report, t.head)
+	if err != nil {
+		return nil, err
+	}
+	a.project = branch.New(repo, cfg, t.branches(), "")
+	a.paths, err = a.project.PathsAt(ctx, t.head)
+	if err != nil {
+		return nil, err
+	}
+	a.coverage, err = a.project.History(ctx, t.ends())
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range a.coverage.Commits() {
+		if t.live[n.ID] {
+			a.commits = append(a.commits, n)
+			a.found.SetUp = a.found.SetUp || n.SetUp
+			a.people.of(t.notes[n.ID])
+		}
+	}
+	return a, nil
+}
+
+func (a *auditor) audit(ctx context.Context) (Audit, error) {
 	stories, err := a.readStories(ctx)
 	if err != nil {
-		return render.Repo{}, err
+		return Audit{}, err
 	}
-	if err := a.markDue(ctx); err != nil {
-		return render.Repo{}, err
+	if err := a.judge(ctx, stories); err != nil {
+		return Audit{}, err
 	}
-	if err := a.markCovered(ctx, stories); err != nil {
-		return render.Repo{}, err
-	}
-	return a.describe(ctx, stories)
-}
-
-func newAuditor(ctx context.Context, repo *git.Repo) (*auditor, error) {
-	refs, err := repo.Refs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	head, err := repo.Commit(ctx, "HEAD")
-	if err != nil {
-		return nil, err
-	}
-	var ends []git.ID
-	for _, ref := range append(refs, git.Ref{ID: head}) {
-		if ref.ID != "" {
-			ends = append(ends, ref.ID)
-		}
-	}
-	a := &auditor{repo: repo, rules: map[string]rules{}}
-	if a.graph, err = readGraph(ctx, repo, ends); err != nil {
-		return nil, err
-	}
-	for _, c := range slices.Backward(a.commits) {
-		if len(c.children) == 0 {
-			a.tips = append(a.tips, tip{repo.Tree(ctx, c.id), a.ancestry(c)})
-		}
-	}
-	cfg, err := a.settingsAt(ctx, head)
-	a.project = branch.New(repo, cfg, refs, "")
-	return a, err
-}
-
-// settingsAt falls back on the defaults where the settings are absent or broken, as the gate does for a base.
-func (a *auditor) settingsAt(ctx context.Context, id git.ID) (config.Config, error) {
-	cfg, err := config.Read(a.repo.Tree(ctx, id))
-	if msg.ExitOf(err) == msg.ExitUsage {
-		err = nil
-	}
-	return cfg, err
-}
-
-// rulesAt gives the rules for work that starts from a commit, so that a later
-// change of settings rewrites no history. nil is the empty tree.
-func (a *auditor) rulesAt(ctx context.Context, base *commit) (rules, error) {
-	if base == nil {
-		base = &commit{}
-	}
-	if known, ok := a.rules[base.settings]; ok {
-		return known, nil
-	}
-	cfg, err := a.settingsAt(ctx, base.id)
-	if err != nil {
-		return rules{}, err
-	}
-	paths, err := a.project.PathsAt(ctx, base.id)
-	a.rules[base.settings] = rules{paths, branch.New(a.repo, cfg, nil, "").Policy()}
-	return a.rules[base.settings], err
-}
-
-func (a *auditor) describe(ctx context.Context, stories []*story) (render.Repo, error) {
-	found := render.Repo{Shallow: a.repo.Shallow, Uncovered: []render.Commit{}, Stories: []render.Story{}}
-	a.assignFolders()
-	uncovered := map[string][]render.Commit{}
-	for _, c := range a.commits {
-		found.SetUp = found.SetUp || c.setUp
-		if c.due {
-			found.Commits++
-		}
-		if c.unreviewed() {
-			noted, err := a.note(ctx, c)
-			if err != nil {
-				return found, err
-			}
-			found.Uncovered, uncovered[c.folder] = append(found.Uncovered, noted), append(uncovered[c.folder], noted)
-		}
-	}
+	uncovered := a.countCommits(stories)
 	for _, s := range stories {
-		described, err := a.describeStory(ctx, s, uncovered[s.Folder])
-		if err != nil {
-			return found, err
+		if err := a.describeStory(ctx, s, uncovered[s.Folder]); err != nil {
+			return Audit{}, err
 		}
-		found.Stories = append(found.Stories, described)
 	}
-	found.Count()
-	return found, nil
+	a.flagStart()
+	a.flagDropped(stories)
+	if err := a.flagSettings(ctx); err != nil {
+		return Audit{}, err
+	}
+	if err := a.flagTexts(ctx, stories); err != nil {
+		return Audit{}, err
+	}
+	approved := a.pieces(stories)
+	a.compareOpinions(approved)
+	a.found.Authors = a.people.list()
+	return Audit{a.found, approved}, nil
 }
 
-func (a *auditor) note(ctx context.Context, c *commit) (render.Commit, error) {
-	note, err := a.repo.Note(ctx, c.id)
-	return render.Commit{ID: string(c.id), Time: note.Time, Author: note.Author, Subject: note.Subject}, err
+// judge has the gate's own coverage say which round covers each commit.
+func (a *auditor) judge(ctx context.Context, stories []*story) error {
+	if err := a.cover(ctx, stories); err != nil {
+		return err
+	}
+	// Damage is told from a revert only once the commits are judged, and a damaged round covers nothing.
+	lostCover, err := a.findDamage(ctx, stories)
+	if err != nil {
+		return err
+	}
+	if !lostCover {
+		return nil
+	}
+	for _, n := range a.coverage.Commits() {
+		n.Due, n.Round, n.Reverts = false, nil, false
+	}
+	return a.cover(ctx, stories)
 }
 
-// assignFolders gives a commit that touches no spec folder the story of its neighbours on a work branch.
-func (a *auditor) assignFolders() {
-	shared := make([]bool, len(a.commits))
+func (a *auditor) cover(ctx context.Context, stories []*story) error {
+	var passing []record.Round
+	for _, s := range stories {
+		for _, e := range s.entries {
+			if e.covers() {
+				passing = append(passing, e.Round)
+			}
+		}
+	}
+	return a.coverage.Judge(ctx, passing, a.pathsAt(ctx))
+}
+
+// countCommits gives the unreviewed commits of each story.
+func (a *auditor) countCommits(stories []*story) map[string][]render.Commit {
+	folders, settling, uncovered := a.foldersOf(stories), a.settlingIn(), map[string][]render.Commit{}
+	for _, n := range a.commits {
+		if !n.Due || a.isHandedOut(n) {
+			continue
+		}
+		author := a.people.of(a.notes[n.ID])
+		a.found.Commits++
+		author.Commits++
+		if n.Unreviewed() {
+			author.Unreviewed++
+			c := a.commitOf(n)
+			a.found.Uncovered, uncovered[folders[n]] = append(a.found.Uncovered, c), append(uncovered[folders[n]], c)
+		}
+		if n.Unreviewed() && !settling[n] {
+			a.flag(render.UnreviewedWork, n, msg.FlagNoRound(a.notes[n.ID].Subject))
+		}
+	}
+	return uncovered
+}
+
+// foldersOf gives a commit the story that it touches, or else that of its neighbours on a work branch.
+func (a *auditor) foldersOf(stories []*story) map[*branch.Node]string {
+	folders, shared := map[*branch.Node]string{}, map[*branch.Node]bool{}
+	for _, s := range stories {
+		for _, n := range s.touches {
+			folders[n] = s.Folder
+		}
+	}
 	for _, ref := range a.project.Tips {
-		for c := a.byID[ref.ID]; c != nil && !shared[c.index]; c = c.first() {
-			shared[c.index] = true
+		for n := a.coverage.Commit(ref.ID); n != nil && !shared[n]; n = n.First() {
+			shared[n] = true
 		}
 	}
-	inherit := func(to, from *commit) {
-		if to != nil && from != nil && to.folder == "" && !shared[to.index] && !shared[from.index] {
-			to.folder = from.folder
+	inherit := func(to, from *branch.Node) {
+		if to != nil && from != nil && folders[to] == "" && !shared[to] && !shared[from] {
+			folders[to] = folders[from]
 		}
 	}
-	for _, c := range a.commits {
-		inherit(c, c.first())
+	for _, n := range a.commits {
+		inherit(n, n.First())
 	}
-	for _, c := range slices.Backward(a.commits) {
-		inherit(c.first(), c)
+	for _, n := range slices.Backward(a.commits) {
+		inherit(n.First(), n)
 	}
+	return folders
+}
+
+// tips lists the commits that no commit of any branch follows, newest first.
+func (a *auditor) tips() []*branch.Node {
+	var tips []*branch.Node
+	for _, n := range slices.Backward(a.commits) {
+		if !slices.ContainsFunc(n.Children, func(child *branch.Node) bool { return a.live[child.ID] }) {
+			tips = append(tips, n)
+		}
+	}
+	return tips
+}
+
+func (a *auditor) commitOf(n *branch.Node) render.Commit {
+	note := a.notes[n.ID]
+	return render.Commit{ID: string(n.ID), Time: note.Time, Author: a.people.of(note).Name, Subject: note.Subject}
+}
+
+// flag raises a flag on a commit and its author.
+func (a *auditor) flag(kind render.FlagKind, n *branch.Node, sentence msg.Message) {
+	a.flagPerson(kind, n, "", sentence)
+}
+
+// flagPerson raises a flag on whoever a record names; with no name, on the commit's author.
+func (a *auditor) flagPerson(kind render.FlagKind, n *branch.Node, userName string, sentence msg.Message) {
+	c := a.commitOf(n)
+	if userName != "" {
+		c.Author = a.people.named(userName)
+	}
+	a.found.Flags = append(a.found.Flags, render.Flag{Kind: kind, Message: a.Say(sentence), Commit: c.ID, Who: c.Author, Time: c.Time})
 }

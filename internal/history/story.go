@@ -8,35 +8,39 @@ import (
 	"strings"
 
 	"parecer/internal/diff"
-	"parecer/internal/disk"
+	"parecer/internal/finding"
 	"parecer/internal/gate"
-	"parecer/internal/git"
+	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
 	"parecer/internal/spec"
+	"parecer/internal/verdict"
 )
 
-func (a *auditor) describeStory(ctx context.Context, s *story, uncovered []render.Commit) (render.Story, error) {
+// describeStory adds a story to the report, with its flags. A folder that holds nothing of a story is left out.
+func (a *auditor) describeStory(ctx context.Context, s *story, uncovered []render.Commit) error {
 	described := render.Story{
-		Folder: path.Base(s.Folder), Spec: render.NoSpec, Audit: render.AuditNotDue, Tasks: s.tasks(), Older: s.older,
-		Uncovered: append([]render.Commit{}, uncovered...), Reviews: []render.Review{}, Edits: []render.Commit{}, Damage: []render.Alteration{},
+		Folder: path.Base(s.Folder), Spec: render.NoSpec, Audit: render.AuditNotDue, Tasks: s.tasks(), Older: s.older(),
+		Uncovered: append([]render.Commit{}, uncovered...), Edits: []render.Commit{}, Damage: a.describeDamage(s), Reviews: a.describeRounds(s),
 	}
-	for _, r := range s.records {
-		described.Reviews = append(described.Reviews, r.review)
+	if s.Spec == nil && s.Plan == nil && len(s.entries)+len(s.damage)+len(described.Older) == 0 {
+		return nil
 	}
-	for _, dir := range slices.Sorted(maps.Keys(s.damage)) {
-		described.Damage = append(described.Damage, render.Alteration{Dir: dir, Removed: s.damage[dir]})
+	if s.Spec != nil {
+		described.Title, described.Spec = s.Spec.Title, render.DraftSpec
 	}
-	if s.Spec == nil {
-		return described, nil
-	}
-	described.Title, described.Spec = s.Spec.Title, render.DraftSpec
 	if s.Approved() {
 		described.Spec = render.ApprovedSpec
 	}
-	hasWork := len(uncovered)+len(s.older) > 0 || slices.ContainsFunc(s.records, (*entry).reviewsCode)
-	described.Audit = s.audit(s.Finished() || hasWork && a.isMerged(ctx, s))
-	return described, a.traceSpec(ctx, s, &described)
+	if err := a.traceSpec(ctx, s, &described); err != nil {
+		return err
+	}
+	if err := a.describeAudit(ctx, s, &described); err != nil {
+		return err
+	}
+	a.flagUnconfirmed(s)
+	a.found.Stories = append(a.found.Stories, described)
+	return nil
 }
 
 func (s *story) tasks() []render.Task {
@@ -45,8 +49,8 @@ func (s *story) tasks() []render.Task {
 		return tasks
 	}
 	rounds := map[string]int{}
-	for _, r := range s.records {
-		rounds[r.Subject.TaskNumber()]++
+	for _, e := range s.entries {
+		rounds[e.Subject.TaskNumber()]++
 	}
 	for _, t := range s.Plan.Tasks {
 		tasks = append(tasks, render.Task{Number: t.Number, Title: t.Title, Done: t.Done, Rounds: rounds[t.Number]})
@@ -54,74 +58,103 @@ func (s *story) tasks() []render.Task {
 	return tasks
 }
 
-func (r *entry) reviewsCode() bool { return r.Subject.Kind().Series() == record.Change }
-
-// isMerged reports whether a protected branch has the story's spec.
-func (a *auditor) isMerged(ctx context.Context, s *story) bool {
-	return slices.ContainsFunc(a.project.Tips, func(ref git.Ref) bool {
-		_, err := a.repo.Tree(ctx, ref.ID).Find(path.Join(s.Folder, gate.SpecFile))
-		return err == nil && a.project.IsProtected(ref.Name)
-	})
-}
-
-// audit looks for a passing final round, or a waiver, that no later work on its branch has outdated.
-func (s *story) audit(due bool) render.AuditState {
-	for i, r := range slices.Backward(s.records) {
-		outdated := slices.ContainsFunc(s.records[i+1:], func(later *entry) bool {
-			return later.Branch == r.Branch && later.passes && later.reviewsCode() && later.Fingerprint != r.Fingerprint
-		})
-		switch {
-		case !r.passes || outdated:
-		case r.Waiver == nil && r.Subject.Kind() == record.Final:
-			return render.AuditPassed
-		case r.Waiver != nil && due:
-			return render.AuditWaived
+// older lists the verdicts that parecer did not write.
+func (s *story) older() []string {
+	files := []string{}
+	for _, file := range slices.Sorted(maps.Keys(s.files)) {
+		if s.files[file].Exists() && isOlderVerdict(file) {
+			files = append(files, file)
 		}
 	}
-	switch {
-	case slices.ContainsFunc(s.older, func(file string) bool { return strings.Contains(strings.ToLower(path.Base(file)), "audit") }):
-		return render.AuditUnverified
-	case due:
-		return render.AuditMissing
-	}
-	return render.AuditNotDue
+	return files
 }
 
-// traceSpec finds the commit that approved the spec, and those that changed it while it was approved.
+// describeRounds lists the rounds, and flags what people decided in them.
+func (a *auditor) describeRounds(s *story) []render.Review {
+	rounds := make([]record.Round, len(s.entries))
+	for i, e := range s.entries {
+		rounds[i] = e.Round
+	}
+	reviews := []render.Review{}
+	for _, e := range s.entries {
+		if e.Waiver != nil {
+			open := verdict.OpenWaivers(rounds, e.rules.judge.Gate.BlockOn)
+			e.review.Repaid = !slices.ContainsFunc(open, func(r record.Round) bool { return r.Dir == e.Dir })
+		}
+		if e.Waiver != nil && !e.review.Repaid && e.isNewWork() {
+			a.flagPerson(render.OpenWaiver, e.added, e.Waiver.Who, msg.FlagWaived(e.Waiver.Reason, path.Base(s.Folder)))
+		}
+		for _, f := range e.review.Findings {
+			if f.Severity == finding.Critical && f.Outcome() == render.Rejected && !f.Carried {
+				a.flagPerson(render.RejectedCritical, e.written, f.Who, msg.FlagCritical(f.Problem, f.Reason.Reason))
+			}
+		}
+		reviews = append(reviews, e.review)
+	}
+	return reviews
+}
+
+// flagUnconfirmed looks at the rounds that passed, if any did: a real reviewer that only ever said no vouches for nothing.
+func (a *auditor) flagUnconfirmed(s *story) {
+	heard := slices.DeleteFunc(slices.Clone(s.entries), func(e *entry) bool { return len(e.Replies) == 0 })
+	if slices.ContainsFunc(heard, func(e *entry) bool { return e.passes }) {
+		heard = slices.DeleteFunc(heard, func(e *entry) bool { return !e.passes })
+	}
+	var backends []string
+	for _, e := range heard {
+		if !e.review.Unconfirmed {
+			return
+		}
+		for _, reply := range e.Replies {
+			backends = append(backends, reply.Backend)
+		}
+	}
+	if len(heard) == 0 {
+		return
+	}
+	slices.Sort(backends)
+	last := heard[len(heard)-1]
+	a.flagPerson(render.UnconfirmedReviewer, last.added, last.Who, msg.FlagOnlyUnconfirmed(strings.Join(slices.Compact(backends), ", "), path.Base(s.Folder)))
+}
+
+// traceSpec finds the commit that approved the spec, and those that changed its words while it was approved.
 func (a *auditor) traceSpec(ctx context.Context, s *story, described *render.Story) error {
 	file := path.Join(s.Folder, gate.SpecFile)
 	counted := map[string]bool{} // a squash repeats its branch's edit
-	for _, c := range s.touches {
-		i := slices.IndexFunc(c.own, func(change diff.Change) bool { return change.Path == file })
-		if i < 0 {
+	for _, n := range s.touches {
+		i := slices.IndexFunc(n.Own, func(change diff.Change) bool { return change.Path == file })
+		// A spec that goes away was moved or reverted with its story.
+		if i < 0 || !n.Own[i].New.Exists() {
 			continue
 		}
-		before, after, err := a.specsOf(ctx, c.own[i])
+		before, err := a.specOf(ctx, n.Own[i].Old)
 		if err != nil {
 			return err
 		}
-		noted, err := a.note(ctx, c)
-		switch {
-		case err != nil:
+		after, err := a.specOf(ctx, n.Own[i].New)
+		if err != nil {
 			return err
-		case before.Approved && after.Digest != before.Digest && !counted[after.Digest]:
-			counted[after.Digest], described.Edits = true, append(described.Edits, noted)
+		}
+		switch {
+		case before.Approved && after.Wording != before.Wording && !counted[after.Wording]:
+			counted[after.Wording], described.Edits = true, append(described.Edits, a.commitOf(n))
+			if isGated(n) {
+				a.flag(render.SpecEdited, n, msg.FlagSpecChanged(described.Folder))
+			}
 		case after.Approved && described.Approval == nil:
-			described.Approval = &noted
+			described.Approval = new(a.commitOf(n))
 		}
 	}
 	return nil
 }
 
-func (a *auditor) specsOf(ctx context.Context, change diff.Change) (before, after spec.Spec, err error) {
-	read := func(v diff.Version) spec.Spec {
-		if !v.IsFile() || err != nil {
-			return spec.Spec{}
-		}
-		var data []byte
-		data, err = a.repo.Blob(ctx, git.ID(v.ID), disk.MaxText)
-		return spec.Parse(disk.Text(data))
+func (a *auditor) specOf(ctx context.Context, v diff.Version) (spec.Spec, error) {
+	text, found, err := a.textOf(ctx, v)
+	if err != nil {
+		return spec.Spec{}, err
 	}
-	before, after = read(change.Old), read(change.New)
-	return before, after, err
+	if !found {
+		return spec.Spec{}, nil
+	}
+	return spec.Parse(text), nil
 }

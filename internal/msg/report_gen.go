@@ -4,20 +4,15 @@ package msg
 
 import "strconv"
 
-const ReportAboutLimitsID ID = "report.about-limits"
-
-// ReportAboutLimits says: Every result was recomputed from the stored replies and decisions. The report shows that reviews took place, not that they were good, and it cannot tell a record forged on purpose from a real one.
-func ReportAboutLimits() Message { return Message{ID: "report.about-limits"} }
-
-const ReportAboutTermsID ID = "report.about-terms"
-
-// ReportAboutTerms says: A round is independent when a reviewer's model family is known to differ from the author's, and relayed when someone pasted a reply in. A blocking finding that nobody rejected counts as accepted.
-func ReportAboutTerms() Message { return Message{ID: "report.about-terms"} }
-
 const ReportAlteredID ID = "report.altered"
 
 // ReportAltered says: Altered records
 func ReportAltered() Message { return Message{ID: "report.altered"} }
+
+const ReportAttentionID ID = "report.attention"
+
+// ReportAttention says: Attention
+func ReportAttention() Message { return Message{ID: "report.attention"} }
 
 const ReportAuditMissingID ID = "report.audit-missing"
 
@@ -44,6 +39,13 @@ const ReportAuditWaivedID ID = "report.audit-waived"
 // ReportAuditWaived says: final audit waived
 func ReportAuditWaived() Message { return Message{ID: "report.audit-waived"} }
 
+const ReportBadDateID ID = "report.bad-date"
+
+// ReportBadDate says: --until takes a day as YEAR-MONTH-DAY, not "{{.Date}}"
+func ReportBadDate(date string) Message {
+	return Message{ID: "report.bad-date", Args: []Arg{{"Date", date}}}
+}
+
 const ReportChartAttemptsID ID = "report.chart-attempts"
 
 // ReportChartAttempts says: Results by round
@@ -66,10 +68,10 @@ func ReportCoverage(coveredN int, count int) Message {
 	return Message{ID: "report.coverage", Args: []Arg{{"CoveredN", strconv.Itoa(coveredN)}}, Count: count}
 }
 
-const ReportCoveredID ID = "report.covered"
+const ReportDamagedID ID = "report.damaged"
 
-// ReportCovered says: Commits covered
-func ReportCovered() Message { return Message{ID: "report.covered"} }
+// ReportDamaged says: git cannot read this clone's history; delete the folder and collect it again
+func ReportDamaged() Message { return Message{ID: "report.damaged"} }
 
 const ReportEventApprovalID ID = "report.event-approval"
 
@@ -96,22 +98,40 @@ const ReportIsIndependentID ID = "report.is-independent"
 // ReportIsIndependent says: independent
 func ReportIsIndependent() Message { return Message{ID: "report.is-independent"} }
 
-const ReportIsRelayedID ID = "report.is-relayed"
+const ReportIsUnconfirmedID ID = "report.is-unconfirmed"
 
-// ReportIsRelayed says: relayed
-func ReportIsRelayed() Message { return Message{ID: "report.is-relayed"} }
+// ReportIsUnconfirmed says: unconfirmed
+func ReportIsUnconfirmed() Message { return Message{ID: "report.is-unconfirmed"} }
 
-const ReportLanguageID ID = "report.language"
+const ReportKindCommandID ID = "report.kind-command"
 
-// ReportLanguage says: en
-func ReportLanguage() Message { return Message{ID: "report.language"} }
+// ReportKindCommand says: command
+func ReportKindCommand() Message { return Message{ID: "report.kind-command"} }
 
-const ReportMadeID ID = "report.made"
+const ReportKindEndpointID ID = "report.kind-endpoint"
 
-// ReportMade says: Made by parecer on {{.When}}, from the committed history of {{.Count}} repositories.
-func ReportMade(when string, count int) Message {
-	return Message{ID: "report.made", Args: []Arg{{"When", when}}, Count: count}
-}
+// ReportKindEndpoint says: service at
+func ReportKindEndpoint() Message { return Message{ID: "report.kind-endpoint"} }
+
+const ReportKindLocalEndpointID ID = "report.kind-local-endpoint"
+
+// ReportKindLocalEndpoint says: local endpoint
+func ReportKindLocalEndpoint() Message { return Message{ID: "report.kind-local-endpoint"} }
+
+const ReportKindRelayedID ID = "report.kind-relayed"
+
+// ReportKindRelayed says: relayed
+func ReportKindRelayed() Message { return Message{ID: "report.kind-relayed"} }
+
+const ReportKindToolID ID = "report.kind-tool"
+
+// ReportKindTool says: AI tool
+func ReportKindTool() Message { return Message{ID: "report.kind-tool"} }
+
+const ReportKindUnknownID ID = "report.kind-unknown"
+
+// ReportKindUnknown says: kind unknown
+func ReportKindUnknown() Message { return Message{ID: "report.kind-unknown"} }
 
 const ReportMissingAuditsID ID = "report.missing-audits"
 
@@ -120,12 +140,19 @@ func ReportMissingAudits() Message { return Message{ID: "report.missing-audits"}
 
 const ReportMoreID ID = "report.more"
 
-// ReportMore says: and {{.Count}} more; --json and --html list them all
+// ReportMore says: (and {{.Count}} more)
 func ReportMore(count int) Message { return Message{ID: "report.more", Count: count} }
+
+const ReportNoClassFolderID ID = "report.no-class-folder"
+
+// ReportNoClassFolder says: with a roster, name the folder of the clones too
+func ReportNoClassFolder(roster string) Message {
+	return Message{ID: "report.no-class-folder", Args: []Arg{{"Roster", roster}}}
+}
 
 const ReportNoCloneID ID = "report.no-clone"
 
-// ReportNoClone says: this folder is not a git clone with a work tree, or its .git is damaged
+// ReportNoClone says: this folder is not a git clone, or its .git is damaged
 func ReportNoClone() Message { return Message{ID: "report.no-clone"} }
 
 const ReportNoCommitsID ID = "report.no-commits"
@@ -137,6 +164,13 @@ const ReportNoFolderID ID = "report.no-folder"
 
 // ReportNoFolder says: there is no such folder
 func ReportNoFolder() Message { return Message{ID: "report.no-folder"} }
+
+const ReportNoPolicyID ID = "report.no-policy"
+
+// ReportNoPolicy says: {{.Path}} is not a git repository with an .agents/ folder in any commit
+func ReportNoPolicy(path string) Message {
+	return Message{ID: "report.no-policy", Args: []Arg{{"Path", path}}}
+}
 
 const ReportNoneReadID ID = "report.none-read"
 
@@ -155,17 +189,17 @@ const ReportNotIndependentID ID = "report.not-independent"
 // ReportNotIndependent says: not independent
 func ReportNotIndependent() Message { return Message{ID: "report.not-independent"} }
 
-const ReportNotSetUpID ID = "report.not-set-up"
-
-// ReportNotSetUp says: no branch has a committed .agents/config.toml, so no commit was checked
-func ReportNotSetUp() Message { return Message{ID: "report.not-set-up"} }
-
 const ReportNthRoundID ID = "report.nth-round"
 
 // ReportNthRound says: Round {{.RoundN}}
 func ReportNthRound(roundN int) Message {
 	return Message{ID: "report.nth-round", Args: []Arg{{"RoundN", strconv.Itoa(roundN)}}}
 }
+
+const ReportOpenWaiversID ID = "report.open-waivers"
+
+// ReportOpenWaivers says: Open waivers
+func ReportOpenWaivers() Message { return Message{ID: "report.open-waivers"} }
 
 const ReportOutcomeAcceptedID ID = "report.outcome-accepted"
 
@@ -181,11 +215,6 @@ const ReportOutcomeRejectedID ID = "report.outcome-rejected"
 
 // ReportOutcomeRejected says: rejected
 func ReportOutcomeRejected() Message { return Message{ID: "report.outcome-rejected"} }
-
-const ReportPartialID ID = "report.partial"
-
-// ReportPartial says: not fully checked
-func ReportPartial() Message { return Message{ID: "report.partial"} }
 
 const ReportProgressID ID = "report.progress"
 
@@ -207,6 +236,13 @@ const ReportRemarkAlteredID ID = "report.remark-altered"
 // ReportRemarkAltered says: record altered: {{.Dir}}
 func ReportRemarkAltered(dir string) Message {
 	return Message{ID: "report.remark-altered", Args: []Arg{{"Dir", dir}}}
+}
+
+const ReportRemarkAuthorID ID = "report.remark-author"
+
+// ReportRemarkAuthor says: {{.Name}}: {{.Count}} commits, {{.UnreviewedN}} unreviewed
+func ReportRemarkAuthor(name string, unreviewedN int, count int) Message {
+	return Message{ID: "report.remark-author", Args: []Arg{{"Name", name}, {"UnreviewedN", strconv.Itoa(unreviewedN)}}, Count: count}
 }
 
 const ReportRemarkEditID ID = "report.remark-edit"
@@ -235,18 +271,18 @@ func ReportRemarkRemoved(dir string) Message {
 	return Message{ID: "report.remark-removed", Args: []Arg{{"Dir", dir}}}
 }
 
+const ReportRemarkRepaidID ID = "report.remark-repaid"
+
+// ReportRemarkRepaid says: waived by {{.Who}}, and reviewed since: {{.Reason}}
+func ReportRemarkRepaid(reason string, who string) Message {
+	return Message{ID: "report.remark-repaid", Args: []Arg{{"Reason", reason}, {"Who", who}}}
+}
+
 const ReportRemarkTasksID ID = "report.remark-tasks"
 
 // ReportRemarkTasks says: rounds per task: {{.Counts}}
 func ReportRemarkTasks(counts string) Message {
 	return Message{ID: "report.remark-tasks", Args: []Arg{{"Counts", counts}}}
-}
-
-const ReportRemarkUnreviewedID ID = "report.remark-unreviewed"
-
-// ReportRemarkUnreviewed says: unreviewed: {{.Commit}}
-func ReportRemarkUnreviewed(commit string) Message {
-	return Message{ID: "report.remark-unreviewed", Args: []Arg{{"Commit", commit}}}
 }
 
 const ReportRemarkWaivedID ID = "report.remark-waived"
@@ -275,6 +311,11 @@ const ReportResultChangesID ID = "report.result-changes"
 
 // ReportResultChanges says: sent back
 func ReportResultChanges() Message { return Message{ID: "report.result-changes"} }
+
+const ReportResultRepaidID ID = "report.result-repaid"
+
+// ReportResultRepaid says: waived, and reviewed since
+func ReportResultRepaid() Message { return Message{ID: "report.result-repaid"} }
 
 const ReportResultWaivedID ID = "report.result-waived"
 
@@ -325,20 +366,22 @@ func ReportTasksDone(doneN int, count int) Message {
 	return Message{ID: "report.tasks-done", Args: []Arg{{"DoneN", strconv.Itoa(doneN)}}, Count: count}
 }
 
-const ReportTimeLayoutID ID = "report.time-layout"
-
-// ReportTimeLayout says: 2006-01-02 15:04
-func ReportTimeLayout() Message { return Message{ID: "report.time-layout"} }
-
-const ReportTitleID ID = "report.title"
-
-// ReportTitle says: Review report
-func ReportTitle() Message { return Message{ID: "report.title"} }
-
 const ReportTooSlowID ID = "report.too-slow"
 
 // ReportTooSlow says: gave up after {{.Count}} minutes
 func ReportTooSlow(count int) Message { return Message{ID: "report.too-slow", Count: count} }
+
+const ReportUnconfirmedID ID = "report.unconfirmed"
+
+// ReportUnconfirmed says: Unconfirmed rounds
+func ReportUnconfirmed() Message { return Message{ID: "report.unconfirmed"} }
+
+const ReportUnconfirmedCountID ID = "report.unconfirmed-count"
+
+// ReportUnconfirmedCount says: {{.Count}} unconfirmed rounds
+func ReportUnconfirmedCount(count int) Message {
+	return Message{ID: "report.unconfirmed-count", Count: count}
+}
 
 const ReportUnreadID ID = "report.unread"
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -11,10 +12,12 @@ import (
 
 // Class is the audit of one or many repositories. Its JSON is public interface.
 type Class struct {
-	Repos []Repo `json:"repos"`
+	Repos  []Repo `json:"repos"`
+	Policy string `json:"policy,omitempty"` // the instructor's repository, where one was given
+	Until  string `json:"until,omitempty"`  // the last day that counts, as 2006-01-02
 }
 
-// Repo is the audit of one repository. With an Error, the rest is empty.
+// Repo is the audit of one repository. With an Error, or with no Path, it has only its name and its flag.
 type Repo struct {
 	Path  string `json:"path"`
 	Error string `json:"error"`
@@ -24,6 +27,29 @@ type Repo struct {
 	Shallow   bool     `json:"shallow"` // older history is missing
 	Uncovered []Commit `json:"unreviewed_commits"`
 	Stories   []Story  `json:"stories"`
+
+	Name      string    `json:"name"` // the roster's, else the folder's
+	Attention int       `json:"attention"`
+	Flags     []Flag    `json:"flags"`
+	Authors   []Author  `json:"authors"`
+	Rechecks  []Recheck `json:"rechecks"`
+	Doubts
+
+	InRoster bool `json:"-"`
+}
+
+// NewRepo is an empty audit, whose lists are empty in JSON rather than null.
+func NewRepo(path, name string) Repo {
+	return Repo{Path: path, Name: name, Uncovered: []Commit{}, Stories: []Story{}, Flags: []Flag{}, Authors: []Author{}, Rechecks: []Recheck{}}
+}
+
+// Read reports whether there was a history to read.
+func (r Repo) Read() bool { return r.Path != "" && r.Error == "" }
+
+// Doubts are the counts that qualify a Tally's. They come last in JSON and CSV.
+type Doubts struct {
+	OpenWaivers int `json:"open_waivers"`
+	Unconfirmed int `json:"unconfirmed"` // rounds
 }
 
 // Tally holds the counts that a story and a repository both have.
@@ -67,6 +93,7 @@ type Story struct {
 	Uncovered []Commit     `json:"unreviewed_commits"`
 	Damage    []Alteration `json:"altered_records"`
 	Older     []string     `json:"unverified_files"` // verdict files that parecer did not write
+	Doubts
 }
 
 // SpecState says where a story's spec stands.
@@ -136,7 +163,11 @@ type Review struct {
 	Waiver      *Reason        `json:"waiver"`
 	Reviewers   []Reviewer     `json:"reviewers"`
 	Findings    []Finding      `json:"findings"`
+	Repaid      bool           `json:"repaid"`      // a waiver that a later review settled
+	Unconfirmed bool           `json:"unconfirmed"` // only commands, local endpoints or relayed replies reviewed
 }
+
+func (r Review) isOpenWaiver() bool { return r.Waiver != nil && !r.Repaid }
 
 // Reason is why a person decided as they did.
 type Reason struct {
@@ -150,6 +181,17 @@ type Reviewer struct {
 	Backend string `json:"backend"`
 	Family  string `json:"family"`
 	Model   string `json:"model"`
+
+	Kind record.ReviewerKind `json:"kind"`
+	Host string              `json:"host"`
+}
+
+// UnknownKind stands for what a format 1 round does not say.
+const UnknownKind record.ReviewerKind = "unknown"
+
+// unconfirmed reports whether the student's own machine could have made the reply up.
+func (r Reviewer) unconfirmed() bool {
+	return r.Kind == record.ByCommand || r.Kind == record.ByLocalEndpoint || r.Kind == record.ByRelay
 }
 
 // Finding is a merged finding with what was decided about it.
@@ -191,24 +233,34 @@ func ReviewOf(r record.Round, v verdict.Verdict) Review {
 		Dir: r.Dir, Subject: r.Subject, Round: r.Number, Time: r.Created, Result: Changes,
 		Independent: r.Independent(), Relayed: r.Relayed(), Reviewers: []Reviewer{}, Findings: []Finding{},
 	}
-	if r.Waiver != nil {
+	switch {
+	case r.Waiver != nil:
 		review.Result, review.Waiver = Waived, &Reason{r.Waiver.Who, r.Waiver.Reason}
-	} else if v.Passed {
+	case v.Passed:
 		review.Result = Approved
 	}
+	review.Unconfirmed = len(r.Replies) > 0
 	for _, reply := range r.Replies {
-		if who := (Reviewer{reply.Role, reply.Backend, reply.Family, reply.Model}); !slices.Contains(review.Reviewers, who) {
+		who := Reviewer{reply.Role, reply.Backend, reply.Family, reply.Model, cmp.Or(reply.Kind, UnknownKind), reply.Host}
+		review.Unconfirmed = review.Unconfirmed && who.unconfirmed()
+		if !slices.Contains(review.Reviewers, who) {
 			review.Reviewers = append(review.Reviewers, who)
 		}
 	}
-	for _, m := range v.Findings {
-		f := Finding{ID: m.ID, Severity: m.Severity, Place: m.Place(), Problem: m.Problem, Blocking: m.Blocking}
-		if d := m.Decision; d != nil {
-			f.Decision, f.Carried, f.Reason = d.Action, d.From != "", Reason{d.Who, d.Reason}
+	for _, merged := range v.Findings {
+		for _, m := range merged.Apart() {
+			review.Findings = append(review.Findings, findingOf(m))
 		}
-		review.Findings = append(review.Findings, f)
 	}
 	return review
+}
+
+func findingOf(m verdict.Merged) Finding {
+	f := Finding{ID: m.ID, Severity: m.Severity, Place: m.Place(), Problem: m.Problem, Blocking: m.Blocking}
+	if d := m.Decision; d != nil {
+		f.Decision, f.Carried, f.Reason = d.Action, d.From != "", Reason{d.Who, d.Reason}
+	}
+	return f
 }
 
 // findings lists the round's findings with one outcome, less those that only repeat an earlier decision.
@@ -216,14 +268,25 @@ func (r Review) findings(outcome Outcome) []Finding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Carried || f.Outcome() != outcome })
 }
 
-// Count fills in the tallies from the details.
+// Count fills in the tallies and the attention from the details.
 func (r *Repo) Count() {
-	r.Tally = Tally{}
+	r.Tally, r.Doubts = Tally{}, Doubts{}
 	for i := range r.Stories {
-		r.Stories[i].Tally = r.Stories[i].count()
-		r.add(r.Stories[i].Tally)
+		s := &r.Stories[i]
+		s.Tally, s.Doubts = s.count(), s.doubts()
+		r.add(s.Tally)
+		r.OpenWaivers, r.Unconfirmed = r.OpenWaivers+s.OpenWaivers, r.Unconfirmed+s.Unconfirmed
 	}
 	r.Unreviewed = len(r.Uncovered)
+	r.weigh()
+}
+
+func (s Story) doubts() (d Doubts) {
+	for _, r := range s.Reviews {
+		d.OpenWaivers += one(r.isOpenWaiver())
+		d.Unconfirmed += one(r.Unconfirmed)
+	}
+	return d
 }
 
 func (s Story) count() Tally {

@@ -2,13 +2,18 @@ package render
 
 import (
 	"bytes"
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
+	"fmt"
 	"html/template"
 	"slices"
+	"strings"
 	"time"
 
 	"parecer/internal/msg"
-	"parecer/internal/record"
+	"parecer/internal/safe"
+	"parecer/internal/spec"
 )
 
 var (
@@ -16,127 +21,162 @@ var (
 	pageTemplate string
 	//go:embed page.css
 	pageStyle template.CSS
+	//go:embed page.js
+	pageScript string
 )
 
-// HTML renders the audit as one page that loads nothing and runs no script.
+// page is what page.html is given.
+type page struct {
+	Class
+	Students []student // ranked
+	Kinds    []kindOption
+	Headline string
+	Terms    string // what the class was judged by
+
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string
+}
+
+// student is a repository with its place on the page.
+type student struct {
+	Repo
+	Anchor  string
+	Reasons []reason
+}
+
+// Kinds lists the kinds of its flags, for the filter.
+func (s student) Kinds() string {
+	return strings.Join(each(s.Reasons, func(r reason) string { return string(r.kind) }), " ")
+}
+
+// Doubtful reports whether a flag questions the rounds themselves, so that their coverage is not drawn in green.
+func (s student) Doubtful() bool { return len(s.Reasons) > 0 && s.Reasons[0].weight >= doubtsRecords }
+
+// HTML renders the audit as one page that loads nothing. Its one script only sorts and
+// filters, and the page's policy names it by its digest, so no other could run.
 func HTML(class Class, now time.Time, t msg.Translator) ([]byte, error) {
 	p := phrases(t)
-	page, err := template.New("page").Funcs(template.FuncMap{
-		"say":      func(id string) string { return p.say(msg.Message{ID: id}) },
-		"made":     func(when string, repos int) string { return p.say(msg.ReportMade(when, repos)) },
+	labels := p.pageLabels()
+	when := func(at time.Time) string { return at.In(now.Location()).Format(labels.TimeLayout) }
+	layout, err := template.New("page").Funcs(template.FuncMap{
+		"text": func() *pageLabels { return &labels }, "when": when, "short": shortID,
 		"older":    func(n int) string { return p.say(msg.ReportRemarkOlder(n)) },
-		"severity": p.severity, "outcome": p.outcomeName, "outcomeTone": Outcome.tone,
-		"labels": p.tallyLabels, "figures": p.figures, "coverage": p.coverage, "badges": p.badges, "alteration": p.alteration,
-		"charts": p.charts, "tasksChart": p.tasksChart, "timeline": p.timeline, "short": shortID, "caveats": p.caveats,
-		"when": func(at time.Time) string { return at.In(now.Location()).Format(p.say(msg.ReportTimeLayout())) },
+		"badge":    p.reasonBadge,
+		"severity": p.severity, "outcome": p.outcomeName, "outcomeTone": Outcome.tone, "roundName": p.roundName,
+		"labels": p.countLabels, "figures": p.figures, "coverage": p.coverage, "badges": p.badges, "alteration": p.alteration,
+		"charts": p.charts, "tasksChart": p.tasksChart, "timeline": p.timeline, "provenance": p.provenance, "reviewers": p.reviewerNames,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
+	script := safe.Terminal(pageScript)
+	digest := sha256.Sum256([]byte(script))
 	var out bytes.Buffer
-	err = page.Execute(&out, struct {
-		Class
-		Now   time.Time
-		Style template.CSS
-	}{class, now, pageStyle})
-	return out.Bytes(), err
+	err = layout.Execute(&out, page{
+		Class: class, Students: studentsOf(class), Kinds: p.kindsIn(class), Headline: p.headline(class), Terms: p.terms(class, when(now)),
+		Style: pageStyle, Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
+	})
+	// The template escapes markup, but would let through control characters and those that reverse text.
+	return []byte(safe.Terminal(out.String())), err
 }
 
-// Covered is the percentage of the commits needing a review that have one, rounded down.
-func (r Repo) Covered() int { return 100 * (r.Commits - r.Unreviewed) / max(r.Commits, 1) }
-
-// Alone is the class that has only this repository.
-func (r Repo) Alone() Class { return Class{Repos: []Repo{r}} }
-
-func (p phrases) charts(class Class) []chart {
-	var reviews []Review
+// studentsOf names anchors before it ranks, so that an address outlasts a change of rank.
+func studentsOf(class Class) []student {
+	var students []student
+	taken := map[string]bool{}
 	for _, r := range class.Repos {
-		for _, s := range r.Stories {
-			reviews = append(reviews, s.Reviews...)
+		anchor := "student-" + spec.Slug(r.Name)
+		for n := 2; taken[anchor]; n++ {
+			anchor = fmt.Sprintf("student-%s-%d", spec.Slug(r.Name), n)
+		}
+		taken[anchor] = true
+		students = append(students, student{r, anchor, r.reasons()})
+	}
+	slices.SortStableFunc(students, func(a, b student) int { return ByAttention(a.Repo, b.Repo) })
+	return students
+}
+
+func (p phrases) kindsIn(class Class) []kindOption {
+	counts := map[FlagKind]int{}
+	for _, r := range class.Repos {
+		for _, reason := range r.reasons() {
+			counts[reason.kind]++
 		}
 	}
-	return []chart{p.attemptsChart(reviews), p.findingsChart(reviews)}
-}
-
-// figure is a count with its name, toned when it calls for a look.
-type figure struct {
-	series
-	Value string
-}
-
-func (p phrases) figures(t Tally) []figure {
-	tones := []tone{plain, plain, plain, human, human, bad, bad, warn, bad, plain}
-	labels := p.tallyLabels()
-	var figures []figure
-	for i, value := range t.cells() {
-		if value == "0" {
-			tones[i] = "zero"
-		}
-		figures = append(figures, figure{series{labels[i], tones[i]}, value})
-	}
-	return figures
-}
-
-func (p phrases) badges(s Story) []series {
-	var badges []series
-	for _, label := range p.standing(s) {
-		badges = append(badges, series{label, plain})
-	}
-	if s.Spec == ApprovedSpec {
-		badges[0].Tone = good
-	}
-	switch audit := &badges[len(badges)-1]; s.Audit {
-	case AuditPassed:
-		audit.Tone = good
-	case AuditWaived:
-		audit.Tone = human
-	case AuditMissing:
-		audit.Tone = bad
-	case AuditNotDue, AuditUnverified:
-	}
-	return badges
-}
-
-// event is a point of a story's timeline: a commit or a round.
-type event struct {
-	Time   time.Time
-	Tone   tone
-	Title  string
-	Detail string
-	Commit *Commit
-	Review *Review
-	Result string
-}
-
-func (p phrases) timeline(s Story) []event {
-	var events []event
-	addCommit := func(c Commit, t tone, title string) {
-		events = append(events, event{Time: c.Time, Tone: t, Title: title, Commit: &c})
-	}
-	if s.Approval != nil {
-		addCommit(*s.Approval, good, p.say(msg.ReportEventApproval()))
-	}
-	for _, r := range s.Reviews {
-		events = append(events, event{
-			Time: r.Time, Tone: r.Result.tone(), Title: p.roundName(r), Detail: s.taskTitle(r.Subject), Review: &r, Result: p.resultName(r.Result),
-		})
-	}
-	for _, c := range s.Edits {
-		addCommit(c, warn, p.say(msg.ReportEventEdit()))
-	}
-	for _, c := range s.Uncovered {
-		addCommit(c, bad, p.say(msg.ReportEventUnreviewed()))
-	}
-	// Commits have whole seconds only.
-	slices.SortStableFunc(events, func(a, b event) int { return a.Time.Truncate(time.Second).Compare(b.Time.Truncate(time.Second)) })
-	return events
-}
-
-func (s Story) taskTitle(subject record.Subject) string {
-	for _, task := range s.Tasks {
-		if task.Number == subject.TaskNumber() {
-			return task.Title
+	var options []kindOption
+	for _, k := range flagKinds {
+		if counts[k.kind] > 0 {
+			options = append(options, kindOption{k.kind, p.say(k.label()), counts[k.kind]})
 		}
 	}
-	return ""
+	return options
+}
+
+// kindOption is a choice of the page's filter.
+type kindOption struct {
+	Kind  FlagKind
+	Label string
+	Count int // of students
+}
+
+func (p phrases) reasonBadge(r reason) series {
+	badge := series{p.say(r.label()), human}
+	switch {
+	case r.weight >= doubtsRecords:
+		badge.Tone = bad
+	case r.weight >= showsALack:
+		badge.Tone = warn
+	}
+	if len(r.Flags) > 1 {
+		badge.Label += fmt.Sprintf(" ×%d", len(r.Flags))
+	}
+	return badge
+}
+
+func (p phrases) headline(class Class) string {
+	if class.flagged() == 0 {
+		return p.say(msg.PageNoneFlagged())
+	}
+	return p.say(msg.PageFlagged(len(class.Repos), class.flagged()))
+}
+
+func (p phrases) terms(class Class, now string) string {
+	said := []string{p.say(msg.PageMade(now)), p.say(msg.PageOwnSettings())}
+	if class.Policy != "" {
+		said[1] = p.say(msg.PagePolicy(class.Policy))
+	}
+	if class.Until != "" {
+		said = append(said, p.say(msg.PageUntil(class.Until)))
+	}
+	return strings.Join(said, " ")
+}
+
+// pageLabels are the page's fixed texts.
+type pageLabels struct {
+	Language, TimeLayout, Title, AboutFlags, AboutTerms, AboutLimits           string
+	Search, Show, Everyone, Flagged, Clear, Shown, NoMatch, Print, Back        string
+	Student, Attention, Reasons, Covered, Nothing, Counts, Shallow             string
+	Authors, Author, Commits, Unreviewed                                       string
+	Rechecks, StudentSaid, RecheckSaid, NoFindings, Lacking, Agrees, Disagrees string
+}
+
+func (p phrases) pageLabels() pageLabels {
+	return pageLabels{
+		Language: p.say(msg.PageLanguage()), TimeLayout: p.say(msg.PageTimeLayout()), Title: p.say(msg.PageTitle()),
+		AboutFlags: p.say(msg.PageAboutFlags()), AboutTerms: p.say(msg.PageAboutTerms()), AboutLimits: p.say(msg.PageAboutLimits()),
+
+		Search: p.say(msg.PageSearch()), Show: p.say(msg.PageShow()), Everyone: p.say(msg.PageEveryone()),
+		Flagged: p.say(msg.PageOnlyFlagged()), Clear: p.say(msg.PageOnlyClear()), Shown: p.say(msg.PageShown()),
+		NoMatch: p.say(msg.PageNoMatch()), Print: p.say(msg.PagePrint()), Back: p.say(msg.PageBack()),
+
+		Student: p.say(msg.PageStudent()), Attention: p.say(msg.ReportAttention()), Reasons: p.say(msg.PageReasons()),
+		Covered: p.say(msg.PageCovered()), Nothing: p.say(msg.PageNothing()), Counts: p.say(msg.PageCounts()), Shallow: p.say(msg.ReportShallow()),
+
+		Authors: p.say(msg.PageAuthors()), Author: p.say(msg.PageAuthor()), Commits: p.say(msg.PageCommits()), Unreviewed: p.say(msg.ReportUnreviewed()),
+
+		Rechecks: p.say(msg.PageRechecks()), StudentSaid: p.say(msg.PageStudentSaid()), RecheckSaid: p.say(msg.PageRecheckSaid()),
+		NoFindings: p.say(msg.PageNoFindings()), Lacking: p.say(msg.PageLacking()), Agrees: p.say(msg.PageAgrees()),
+		Disagrees: p.say(msg.FlagRecheckDisagrees()),
+	}
 }

@@ -5,47 +5,72 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mattn/go-runewidth"
 
 	"parecer/internal/msg"
 )
 
-// shownCommits is how many unreviewed commits the terminal lists for a repository.
-const shownCommits = 20
+// shownFlags is the most flags of one kind that the terminal lists for a repository.
+const shownFlags = 20
 
-// Table renders a row for each repository. With stories, each repository's stories and remarks follow.
+// Table ranks the repositories, and gives the reasons to talk to each. With stories, every flag and story follows.
 func Table(class Class, stories bool, t msg.Translator) string {
 	p := phrases(t)
-	rows := p.tallyHead(p.say(msg.ReportRepository()))
-	var sections, failures []string
-	for _, r := range class.Repos {
-		if r.Error != "" {
-			rows = append(rows, append([]string{r.Path}, slices.Repeat([]string{"-"}, len(tallyKeys))...))
-			failures = append(failures, oneLine(r.Path+": "+r.Error))
-			continue
+	rows := p.tallyHead(p.say(msg.ReportRepository()), p.say(msg.ReportAttention()))
+	var reasons, sections []string
+	for _, r := range class.ranked() {
+		counts := slices.Repeat([]string{"-"}, len(tallyKeys))
+		if r.Read() {
+			counts = r.Tally.cells()
 		}
-		rows = append(rows, append([]string{r.Path}, r.cells()...))
-		for _, caveat := range p.caveats(r) {
-			failures = append(failures, oneLine(r.Path+": "+caveat))
-		}
-		if stories {
+		rows = append(rows, append([]string{r.label(), strconv.Itoa(r.Attention)}, counts...))
+		reasons = append(reasons, p.reasonLines(r, stories))
+		if stories && r.Read() {
 			sections = append(sections, p.details(r)...)
 		}
 	}
-	return paragraphs(slices.Concat([]string{grid(rows), strings.Join(failures, "\n")}, sections)...)
+	return paragraphs(slices.Concat([]string{grid(rows)}, reasons, sections)...)
 }
 
-// caveats say why a repository's counts may be too low.
-func (p phrases) caveats(r Repo) []string {
-	var said []string
-	if !r.SetUp {
-		said = append(said, p.say(msg.ReportNotSetUp()))
+// label is what the terminal calls a repository.
+func (r Repo) label() string {
+	if r.InRoster {
+		return r.Name
+	}
+	return r.Path
+}
+
+// reasonLines gives the first flag of each kind, or with all as many as a terminal should hold.
+func (p phrases) reasonLines(r Repo, all bool) string {
+	shown := 1
+	if all {
+		shown = shownFlags
+	}
+	lines := []string{r.label()}
+	for _, reason := range r.reasons() {
+		for _, f := range reason.Flags[:min(shown, len(reason.Flags))] {
+			lines = append(lines, p.say(reason.label())+": "+f.line())
+		}
+		if more := len(reason.Flags) - shown; more > 0 {
+			lines[len(lines)-1] += " " + p.say(msg.ReportMore(more))
+		}
 	}
 	if r.Shallow {
-		said = append(said, p.say(msg.ReportShallow()))
+		lines = append(lines, p.say(msg.ReportShallow()))
 	}
-	return said
+	if len(lines) == 1 {
+		return ""
+	}
+	return strings.Join(each(lines, oneLine), "\n  ")
+}
+
+func (f Flag) line() string {
+	if f.Commit == "" {
+		return f.Message
+	}
+	return fmt.Sprintf("%s (%s, %s, %s)", f.Message, shortID(f.Commit), f.Who, f.Time.Format(time.DateOnly))
 }
 
 func paragraphs(texts ...string) string {
@@ -61,8 +86,8 @@ func (p phrases) tallyLabels() []string {
 }
 
 // tallyHead breaks each label before its last word, to keep the table narrow.
-func (p phrases) tallyHead(first string) [][]string {
-	upper, lower := []string{""}, []string{first}
+func (p phrases) tallyHead(first ...string) [][]string {
+	upper, lower := make([]string, len(first)), first
 	for _, label := range p.tallyLabels() {
 		cut := strings.LastIndex(label, " ") + 1
 		upper, lower = append(upper, label[:cut]), append(lower, label[cut:])
@@ -71,13 +96,11 @@ func (p phrases) tallyHead(first string) [][]string {
 }
 
 func (p phrases) details(r Repo) []string {
-	sections := []string{oneLine(r.Path + ": " + p.coverage(r))}
-	for _, c := range r.Uncovered[:min(len(r.Uncovered), shownCommits)] {
-		sections[0] += "\n  " + oneLine(p.say(msg.ReportRemarkUnreviewed(c.line())))
+	lines := []string{r.label() + ": " + p.coverage(r)}
+	for _, a := range r.Authors {
+		lines = append(lines, p.say(msg.ReportRemarkAuthor(a.Name, a.Unreviewed, a.Commits)))
 	}
-	if more := len(r.Uncovered) - shownCommits; more > 0 {
-		sections[0] += "\n  " + p.say(msg.ReportMore(more))
-	}
+	sections := []string{strings.Join(each(lines, oneLine), "\n  ")}
 	for _, s := range r.Stories {
 		lines := append([]string{"specs/" + s.Folder + ": " + strings.Join(p.standing(s), ", ")}, p.remarks(s)...)
 		sections = append(sections, strings.Join(each(lines, oneLine), "\n  "))
@@ -93,7 +116,7 @@ func (p phrases) coverage(r Repo) string {
 }
 
 func (c Commit) line() string {
-	return fmt.Sprintf("%s %s (%s, %s)", shortID(c.ID), c.Subject, c.Author, c.Time.Format("2006-01-02"))
+	return fmt.Sprintf("%s %s (%s, %s)", shortID(c.ID), c.Subject, c.Author, c.Time.Format(time.DateOnly))
 }
 
 // standing sums a story up in a few phrases.
@@ -103,6 +126,9 @@ func (p phrases) standing(s Story) []string {
 		said = append(said, p.say(msg.ReportTasksDone(s.done(), len(s.Tasks))))
 	}
 	said = append(said, p.say(msg.ReportRoundCount(s.Independent, s.Relayed, s.Rounds)))
+	if s.Unconfirmed > 0 {
+		said = append(said, p.say(msg.ReportUnconfirmedCount(s.Unconfirmed)))
+	}
 	if s.Spec != NoSpec {
 		said = append(said, p.auditState(s.Audit))
 	}
@@ -142,7 +168,10 @@ func (p phrases) remarks(s Story) []string {
 		lines = append(lines, p.say(msg.ReportRemarkTasks(strings.Join(counts, ", "))))
 	}
 	for _, r := range s.Reviews {
-		if r.Waiver != nil {
+		switch {
+		case r.Repaid:
+			lines = append(lines, p.say(msg.ReportRemarkRepaid(r.Waiver.Reason, r.Waiver.Who)))
+		case r.Waiver != nil:
 			lines = append(lines, p.say(msg.ReportRemarkWaived(r.Waiver.Reason, r.Waiver.Who)))
 		}
 		for _, f := range r.findings(Rejected) {

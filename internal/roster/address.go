@@ -17,7 +17,10 @@ func tidy(address string) string {
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(u.Scheme, "http") {
+	if err != nil {
+		return address // git has forms of its own, such as host:path
+	}
+	if !strings.HasPrefix(u.Scheme, "http") {
 		return address
 	}
 	// GitLab, wherever it runs, puts its pages after "/-/"; its groups nest, so no depth marks the name's end.
@@ -62,10 +65,10 @@ func split(address string) (host, place string) {
 
 // Shown is an address without the password or token that it may hold.
 func Shown(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.User == nil || u.Scheme == "ssh" {
+	scheme, rest, isURL := strings.Cut(address, "://")
+	if !isURL {
 		return address
 	}
-	u.User = nil
-	return u.String()
+	authority, _, _ := strings.Cut(rest, "/")
+	return scheme + "://" + rest[strings.LastIndex(authority, "@")+1:]
 }

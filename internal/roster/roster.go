@@ -62,11 +62,11 @@ func Load(file string) ([]Team, error) {
 func locate(cell, rosterDir string) string {
 	for _, place := range []string{filepath.Join(rosterDir, cell), cell} {
 		info, err := os.Stat(place)
-		if err != nil || !info.IsDir() {
+		if err != nil {
 			continue
 		}
 		absolute, err := filepath.Abs(place)
-		if err == nil {
+		if err == nil && info.IsDir() {
 			return absolute
 		}
 	}
