@@ -25,6 +25,12 @@ func TestBackendsAddAsksOnATerminalAndInitOffersIt(t *testing.T) {
 	if strings.Contains(screen, serviceKey[:6]) || strings.Contains(screen, "maker/paid") || !strings.Contains(screen, "(maker/small:free)") {
 		t.Errorf("want the second free model, and neither the key nor a paid model:\n%q", screen)
 	}
+
+	// The stored back end has the stand-in's address, and is the first offer after "Not now".
+	s.converse("parecer init --tools opencode --language en --test true", "already on this machine", down+enter, "small:free", enter)
+	if settings := s.must("reading", "cat .agents/config.local.toml"); !strings.Contains(settings, `model = "maker/small:free"`) {
+		t.Errorf("the offer was not taken:\n%s", settings)
+	}
 }
 
 func TestCtrlCEndsAWait(t *testing.T) {

@@ -73,10 +73,10 @@ func TestEveryFaultIsRealAndEveryCleanCaseWorks(t *testing.T) {
 		t.Skip("starts node, python and java")
 	}
 	thorough := os.Getenv("PARECER_THOROUGH") == "1"
-	for _, c := range allCases(t) {
+	for i, c := range allCases(t) {
 		t.Run(c.Name, func(t *testing.T) {
-			if c.runner() == "Proof.java" && !thorough {
-				t.Skip("javac is slow: set PARECER_THOROUGH=1")
+			if !thorough && (i >= DefaultCases || c.runner() == "Proof.java") {
+				t.Skip("slow: set PARECER_THOROUGH=1")
 			}
 			t.Parallel()
 			files := maps.Clone(c.After)
