@@ -74,3 +74,6 @@ func readFile(t *testing.T, name string) string {
 	}
 	return string(data)
 }
+
+// thorough is set by .ci/run, which has time for every seed and case.
+func thorough() bool { return os.Getenv("PARECER_THOROUGH") == "1" }

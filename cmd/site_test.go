@@ -75,6 +75,3 @@ func (s site) passes(when string) bool {
 	}
 	return !refused
 }
-
-// thorough is set by .ci/run, which has time for every seed and case.
-func thorough() bool { return os.Getenv("PARECER_THOROUGH") == "1" }
