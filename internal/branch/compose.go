@@ -179,11 +179,11 @@ func (c *composer) byRevert(ctx context.Context, n *Node) (cover, error) {
 	if !c.queued {
 		return cover{}, nil
 	}
-	reverts, err := c.isRevert(ctx, n)
+	undone, err := c.revertOf(ctx, n)
 	if err != nil {
 		return cover{}, err
 	}
-	if !reverts {
+	if !undone.exact {
 		return cover{}, nil
 	}
 	return c.coverOfParents(ctx, n)

@@ -27,8 +27,8 @@ type Damage struct {
 }
 
 // without leaves out the losses that are no damage.
-func (d Damage) without(removed map[string]bool) Damage {
-	d.Lost = slices.DeleteFunc(d.Lost, func(held Held) bool { return removed[held.Path] })
+func (d Damage) without(removed []string) Damage {
+	d.Lost = slices.DeleteFunc(d.Lost, func(held Held) bool { return slices.Contains(removed, held.Path) })
 	return d
 }
 
@@ -45,7 +45,7 @@ func newHistory(repo *git.Repo, now git.Tree) history {
 }
 
 func (h history) note(c diff.Change, before, commit git.ID) {
-	if _, isRecord := store.Owner(c.Path); !isRecord {
+	if !isRecord(c) {
 		return
 	}
 	if c.Old.Exists() && len(h.versions[c.Path]) == 0 {
@@ -64,28 +64,49 @@ func (h history) note(c diff.Change, before, commit git.ID) {
 
 // Damage compares the content's records with every version since the base.
 func (state *State) Damage(ctx context.Context) (Damage, error) {
-	h := newHistory(state.Repo, state.Tree)
-	for _, change := range state.Changes {
-		h.note(change, state.Base, "")
-	}
-	commits, err := state.Repo.Touching(ctx, git.Range{Heads: state.Parents(), Bases: state.Bases}, gate.Specs)
+	h, err := state.recordHistory(ctx)
 	if err != nil {
 		return Damage{}, err
-	}
-	for _, commit := range commits {
-		for _, change := range commit.Changes {
-			h.note(change, state.Base, commit.ID)
-		}
 	}
 	damage, err := h.damage(ctx)
 	if err != nil {
 		return Damage{}, err
+	}
+	if len(damage.Lost)+len(damage.Altered) == 0 && len(h.versions) >= worthNoting {
+		state.noteCheckpoint(ctx)
 	}
 	if len(damage.Lost) == 0 {
 		return damage, nil
 	}
 	removed, err := state.removedByReverts(ctx)
 	return damage.without(removed), err
+}
+
+// recordHistory lists the versions since the base, or since a checkpoint, which keeps all the earlier ones.
+func (state *State) recordHistory(ctx context.Context) (history, error) {
+	h := newHistory(state.Repo, state.Tree)
+	since, changes, span := state.Base, state.Changes, git.Range{Heads: state.Parents(), Bases: state.Bases}
+	noted, err := state.checkpoint(ctx)
+	if err != nil {
+		return h, err
+	}
+	if noted != "" {
+		since, span.Bases = noted, append([]git.ID{noted}, state.Bases...)
+		changes, err = state.Repo.Changes(ctx, noted, state.Tree.ID)
+		if err != nil {
+			return h, err
+		}
+	}
+	for _, change := range changes {
+		h.note(change, since, "")
+	}
+	commits, err := state.Repo.Touching(ctx, span, gate.Specs)
+	for _, commit := range commits {
+		for _, change := range commit.Changes {
+			h.note(change, since, commit.ID)
+		}
+	}
+	return h, err
 }
 
 func (h history) damage(ctx context.Context) (Damage, error) {

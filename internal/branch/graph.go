@@ -52,11 +52,11 @@ type Coverage struct {
 	repo    *git.Repo
 	commits []*Node
 	byID    map[git.ID]*Node
-	removed map[string]bool // the files that exact reverts have taken away
+	removed []string // the files that exact reverts have taken away
 }
 
 func newCoverage(repo *git.Repo) *Coverage {
-	return &Coverage{repo: repo, byID: map[git.ID]*Node{}, removed: map[string]bool{}}
+	return &Coverage{repo: repo, byID: map[git.ID]*Node{}}
 }
 
 // Commits lists the commits, parents first.

@@ -115,11 +115,11 @@ func (j judgement) judge(ctx context.Context, n *Node) error {
 		}
 	}
 	if n.Unreviewed() || slices.ContainsFunc(n.Own, func(change diff.Change) bool { return !change.New.Exists() && gate.InSpecFolder(change.Path) }) {
-		n.Reverts, err = here.isRevert(ctx, n)
+		undone, err := here.revertOf(ctx, n)
 		if err != nil {
 			return err
 		}
-		n.Due = n.Due && !n.Reverts
+		n.Reverts, n.Due, j.removed = undone.exact, n.Due && !undone.exact, append(j.removed, undone.removed...)
 	}
 	j.reach(n.Parents...)
 	return nil

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"parecer/internal/diff"
 	"parecer/internal/disk"
@@ -22,16 +23,20 @@ func (p *Project) Lock(ctx context.Context, waiting func()) (unlock func(), err 
 
 // CheckRecords refuses a round, among those that the changes touch, whose files disagree with each other.
 func (state *State) CheckRecords(changes []diff.Change) error {
-	seen := map[string]bool{}
+	var dirs []string
 	for _, change := range changes {
-		if name, ok := store.Owner(change.Path); ok && change.New.Exists() && !seen[name.Dir] {
-			seen[name.Dir] = true
-			if _, err := store.Read(state.Tree, name.Dir); errors.Is(err, fs.ErrNotExist) {
-				return store.Altered(path.Join(name.Dir, store.RoundFile))
-			} else if err != nil {
-				return err
-			}
+		if isRecord(change) && change.New.Exists() {
+			dirs = append(dirs, path.Dir(change.Path))
 		}
+	}
+	slices.Sort(dirs)
+	dirs = slices.Compact(dirs)
+	rounds, err := readRounds([]fs.FS{state.Tree}, dirs)
+	if err != nil {
+		return err
+	}
+	if i := slices.Index(rounds, nil); i >= 0 {
+		return store.Altered(path.Join(dirs[i], store.RoundFile))
 	}
 	return nil
 }

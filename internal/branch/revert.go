@@ -92,20 +92,16 @@ func (m *matcher) undoing(ctx context.Context, name, mainline string, trunk git.
 	return git.Pair{From: commit, To: parents[max(chosen, 0)]}, nil
 }
 
-// isRevert reports whether one commit is an exact revert, and notes the files that it takes away.
-func (s search) isRevert(ctx context.Context, n *Node) (bool, error) {
-	if len(n.Parents) != 1 || n.from.base == nil {
-		return false, nil
+// revertOf is asRevert for one commit.
+func (m *matcher) revertOf(ctx context.Context, n *Node) (revert, error) {
+	if n.outside || len(n.Parents) != 1 || n.from.base == nil {
+		return revert{}, nil
 	}
-	_, message, err := s.matcher.repo.Message(ctx, n.ID)
+	_, message, err := m.repo.Message(ctx, n.ID)
 	if err != nil {
-		return false, err
+		return revert{}, err
 	}
-	found, err := s.asRevert(ctx, git.Pair{From: n.from.ID, To: n.ID}, n.Changes, n.from.base.ID, []string{message})
-	for _, file := range found.removed {
-		s.removed[file] = true
-	}
-	return found.exact, err
+	return m.asRevert(ctx, git.Pair{From: n.from.ID, To: n.ID}, n.Changes, n.from.base.ID, []string{message})
 }
 
 // findRevert checks the branch's whole difference. It has a matcher of its own, since Damage may ask while other work goes on.
@@ -133,30 +129,26 @@ func (state *State) findRevert(ctx context.Context) (revert, error) {
 }
 
 // removedByReverts lists the files that are gone because their commits were reverted.
-func (state *State) removedByReverts(ctx context.Context) (map[string]bool, error) {
+func (state *State) removedByReverts(ctx context.Context) ([]string, error) {
 	whole, err := state.revert()
 	if err != nil {
 		return nil, err
+	}
+	if whole.exact || !state.Queued() {
+		return whole.removed, nil
 	}
 	work, err := state.commits()
 	if err != nil {
 		return nil, err
 	}
-	removed := map[string]bool{}
-	for _, file := range whole.removed {
-		removed[file] = true
-	}
-	if whole.exact || !state.Queued() {
-		return removed, nil
-	}
-	each := search{Coverage: work.Coverage, matcher: state.matcher}
+	var removed []string
+	m := newMatcher(state.Repo, state.Paths)
 	for _, n := range work.commits {
-		if n.outside {
-			continue
-		}
-		if _, err := each.isRevert(ctx, n); err != nil {
+		one, err := m.revertOf(ctx, n)
+		if err != nil {
 			return nil, err
 		}
+		removed = append(removed, one.removed...)
 	}
-	return work.removed, nil
+	return removed, nil
 }

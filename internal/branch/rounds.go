@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"runtime"
 	"slices"
+	"sync"
 
+	"parecer/internal/git"
 	"parecer/internal/record"
 	"parecer/internal/store"
 	"parecer/internal/verdict"
@@ -45,13 +48,22 @@ func (state *State) Read(names []store.Name) ([]record.Round, error) {
 	if state.rounds == nil {
 		state.rounds = map[string]*record.Round{}
 	}
+	var unread []string
+	for _, name := range names {
+		if state.rounds[name.Dir] == nil {
+			unread = append(unread, name.Dir)
+		}
+	}
+	read, err := readRounds(state.records, unread)
+	if err != nil {
+		return nil, err
+	}
+	for i, dir := range unread {
+		state.rounds[dir] = read[i]
+	}
 	var rounds []record.Round
 	for _, name := range names {
-		round, err := state.readOne(name.Dir)
-		if err != nil {
-			return nil, err
-		}
-		if round != nil {
+		if round := state.rounds[name.Dir]; round != nil {
 			rounds = append(rounds, *round)
 		}
 	}
@@ -59,22 +71,42 @@ func (state *State) Read(names []store.Name) ([]record.Round, error) {
 	return rounds, nil
 }
 
-func (state *State) readOne(dir string) (*record.Round, error) {
-	if round := state.rounds[dir]; round != nil {
-		return round, nil
+// readRounds reads each round from the first source that has it, on every core; nil where none has.
+func readRounds(sources []fs.FS, dirs []string) ([]*record.Round, error) {
+	if len(dirs) == 0 {
+		return nil, nil
 	}
-	for _, source := range state.records {
+	if tree, committed := sources[0].(git.Tree); committed {
+		tree.ReadAhead(dirs, func(name string) bool { return name != store.VerdictFile })
+	}
+	rounds, failures := make([]*record.Round, len(dirs)), make([]error, len(dirs))
+	workers := min(runtime.GOMAXPROCS(0), len(dirs))
+	var reading sync.WaitGroup
+	for worker := range workers {
+		reading.Go(func() {
+			for i := worker; i < len(dirs); i += workers {
+				rounds[i], failures[i] = readRound(sources, dirs[i])
+			}
+		})
+	}
+	reading.Wait()
+	return rounds, cmp.Or(failures...)
+}
+
+func readRound(sources []fs.FS, dir string) (*record.Round, error) {
+	for _, source := range sources {
 		round, err := store.Read(source, dir)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
+		if !errors.Is(err, fs.ErrNotExist) {
+			return &round, err
 		}
-		if err != nil {
-			return nil, err
-		}
-		state.rounds[dir] = &round
-		return &round, nil
 	}
 	return nil, nil
+}
+
+// anyFindings tells, without parsing them, whether a folder's fresh rounds may hold a finding.
+func (state *State) anyFindings(ctx context.Context, folder string) (bool, error) {
+	names, err := state.freshNames(ctx, folder)
+	return slices.ContainsFunc(names, func(name store.Name) bool { return !store.FoundNothing(state.records[0], name.Dir) }), err
 }
 
 // Fresh reads the rounds that the base does not have yet: a folder's, or all for "".

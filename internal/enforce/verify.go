@@ -10,6 +10,7 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
+	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/store"
 	"parecer/internal/verdict"
@@ -101,7 +102,10 @@ func (r *Verified) check(ctx context.Context, state *branch.State, c *consultant
 }
 
 func (r *Verified) checkRecords(ctx context.Context, state *branch.State) error {
+	// One reads the history and the other the records, so they overlap.
+	disagree := proc.Ahead(func() (struct{}, error) { return struct{}{}, state.CheckRecords(state.Changes) })
 	damage, err := state.Damage(ctx)
+	_, recordsErr := disagree()
 	if err != nil {
 		return err
 	}
@@ -112,10 +116,7 @@ func (r *Verified) checkRecords(ctx context.Context, state *branch.State) error 
 			r.Refusals = append(r.Refusals, msg.Blocked(msg.VerifyLost(lost.Commit.Short(), lost.Path)))
 		}
 	}
-	if err := damage.Refusal(); err != nil {
-		return err
-	}
-	return state.CheckRecords(state.Changes)
+	return cmp.Or(damage.Refusal(), recordsErr)
 }
 
 // explain adds to a refusal why the round on this content, if there is one, does not count.

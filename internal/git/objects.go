@@ -36,12 +36,8 @@ func (r *Repo) EmptyTree() ID {
 func (r *Repo) request(ctx context.Context, name string, read func(io.Reader) error) (ID, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.reader == nil {
-		session, err := proc.Start(ctx, r.command([]string{"cat-file", "--batch-command"}))
-		if err != nil {
-			return "", msg.Other(msg.GitMissing()).Because(err)
-		}
-		r.reader = session
+	if err := r.startReader(ctx); err != nil {
+		return "", err
 	}
 	id, err := exchange(r.reader, name, read)
 	if err != nil {
@@ -50,6 +46,18 @@ func (r *Repo) request(ctx context.Context, name string, read func(io.Reader) er
 		return "", msg.Other(msg.GitFailed("cat-file")).Because(err)
 	}
 	return id, nil
+}
+
+func (r *Repo) startReader(ctx context.Context) error {
+	if r.reader != nil {
+		return nil
+	}
+	session, err := proc.Start(ctx, r.command([]string{"cat-file", "--batch-command"}))
+	if err != nil {
+		return msg.Other(msg.GitMissing()).Because(err)
+	}
+	r.reader = session
+	return nil
 }
 
 func exchange(s *proc.Session, name string, read func(io.Reader) error) (ID, error) {
@@ -104,6 +112,9 @@ func (r *Repo) stream(ctx context.Context, name string, read func(io.Reader) err
 
 // Blob reads at most limit bytes of an object.
 func (r *Repo) Blob(ctx context.Context, id ID, limit int64) (data []byte, err error) {
+	if data, known := r.readAhead(id, limit); known {
+		return data, nil
+	}
 	err = r.stream(ctx, string(id), func(body io.Reader) (err error) {
 		data, err = io.ReadAll(io.LimitReader(body, limit))
 		return err

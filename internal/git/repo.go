@@ -37,9 +37,10 @@ type Repo struct {
 	env     []string
 	scratch string // set on an isolated repository, and removed by Close
 
-	mu     sync.Mutex // guards reader and trees
+	mu     sync.Mutex // guards reader, trees and ahead
 	reader *proc.Session
 	trees  map[ID][]Entry
+	ahead  map[ID][]byte
 
 	merging sync.Mutex // one merge at a time
 	merger  *Repo      // where three-way merges run
