@@ -234,26 +234,3 @@ func (c *Coverage) Damage(ctx context.Context, tip *Node) (Damage, error) {
 	damage, err := h.damage(ctx)
 	return damage.without(c.removed), err
 }
-
-// Past is a commit of any age, measured from a base that the caller chose.
-type Past struct {
-	Commit, Base git.ID
-	Paths        gate.Paths
-	Content      gate.Content
-}
-
-// Matches reports whether a round is about that content, as the gate would judge it.
-func (p *Project) Matches(ctx context.Context, past Past, round record.Round) (bool, error) {
-	return newMatcher(p.Repo, past.Paths).isWhole(ctx, measured{past.Commit, past.Base, past.Content}, &round)
-}
-
-// DamageAt is Damage for a tip whose commits, oldest first, have been listed already.
-func (p *Project) DamageAt(ctx context.Context, tip git.ID, commits []git.Commit) (Damage, error) {
-	h := newHistory(p.Repo, p.Repo.Tree(ctx, tip))
-	for _, commit := range commits {
-		for _, change := range commit.Changes {
-			h.note(change, "", commit.ID)
-		}
-	}
-	return h.damage(ctx)
-}
