@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
+	"parecer/internal/agents"
 	"parecer/internal/diff"
 	"parecer/internal/disk"
 	"parecer/internal/manifest"
@@ -15,9 +17,10 @@ import (
 
 // IsUntouchedShell reports whether a file is just as sync wrote it. It is false on any doubt.
 func IsUntouchedShell(tree fs.FS, file string) bool {
-	if !tool.IsShell(file) {
-		return false
-	}
+	return tool.IsShell(file) && isAsSynced(tree, file)
+}
+
+func isAsSynced(tree fs.FS, file string) bool {
 	data, readErr := disk.Read(tree, manifest.Path)
 	record, parseErr := manifest.Parse(data)
 	content, err := disk.Read(tree, file)
@@ -27,7 +30,9 @@ func IsUntouchedShell(tree fs.FS, file string) bool {
 // ShellsLeftOut lists the shells that sync wrote for the staged changes to .agents/, and that are not staged with them.
 func (state *State) ShellsLeftOut(ctx context.Context, staged []diff.Change) ([]string, error) {
 	isSource := func(c diff.Change) bool {
-		return strings.HasPrefix(c.Path, ".agents/") && c.Path != manifest.Path && !tool.IsShell(c.Path)
+		// The user's own skills stand among the shells of .agents/skills/.
+		isOwnSkill := strings.HasPrefix(c.Path, agents.SkillsDir+"/") && c.New.Exists() && !isAsSynced(os.DirFS(state.Repo.Root), c.Path)
+		return isOwnSkill || strings.HasPrefix(c.Path, ".agents/") && c.Path != manifest.Path && !tool.IsSynced(c.Path)
 	}
 	if !slices.ContainsFunc(staged, isSource) {
 		return nil, nil
@@ -45,7 +50,7 @@ func (state *State) ShellsLeftOut(ctx context.Context, staged []diff.Change) ([]
 	}
 	var paths []string
 	for _, change := range unstaged {
-		if IsUntouchedShell(state.Repo.Tree(ctx, work), change.Path) {
+		if tool.IsSynced(change.Path) && isAsSynced(state.Repo.Tree(ctx, work), change.Path) {
 			paths = append(paths, change.Path)
 		}
 	}

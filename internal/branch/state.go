@@ -183,7 +183,7 @@ func (state *State) nearestBases(ctx context.Context) ([]git.ID, error) {
 // PathsAt sorts files by a commit's exempt list, so that a branch cannot exempt its own work.
 func (p *Project) PathsAt(ctx context.Context, commit git.ID) (gate.Paths, error) {
 	cfg, err := Settings(ctx, p.Repo, gate.Report, commit)
-	return gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: tool.IsShell}, err
+	return gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: tool.IsShell, Copy: tool.IsCopy}, err
 }
 
 // VersionIn is a file as a tree has it: the zero Version when it is absent.

@@ -25,10 +25,14 @@ const (
 type Paths struct {
 	Exempt func(path string) bool // the base commit's gate.exempt
 	Shell  func(path string) bool
+	Copy   func(path string) bool // of a skill, an MCP server or a rule, for one tool; nil is none
 }
 
 // IsSetup reports whether init or sync writes the file.
-func (p Paths) IsSetup(file string) bool {
+func (p Paths) IsSetup(file string) bool { return p.isOwnSetup(file) || p.Copy != nil && p.Copy(file) }
+
+// isOwnSetup leaves the copies out. It helps to decide what a fingerprint holds, so a path added here would void stored rounds.
+func (p Paths) isOwnSetup(file string) bool {
 	return strings.HasPrefix(file, ".agents/") || isLefthookConfig(file) || p.Shell(file) || slices.Contains([]string{
 		".gitignore", ".gitattributes", ".prettierignore", ".husky/pre-commit", ".husky/pre-push", ".github/workflows/parecer.yml", ".gitlab-ci.yml",
 	}, file)
@@ -42,7 +46,7 @@ func isLefthookConfig(file string) bool {
 
 // IsExempt reports whether the file needs no review. What steers an agent, a hook or CI always needs one.
 func (p Paths) IsExempt(file string) bool {
-	if !p.Exempt(file) || p.IsSetup(file) {
+	if !p.Exempt(file) || p.isOwnSetup(file) {
 		return false
 	}
 	steers := slices.Contains([]string{"AGENTS.md", "CLAUDE.md", ".gitlab-ci.yml"}, path.Base(file))

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	gogit "github.com/go-git/go-git/v5"
+	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/storage/filesystem"
 
 	"parecer/internal/disk"
 )
@@ -42,8 +44,12 @@ func Create(ctx context.Context, dir string) error {
 }
 
 func initialise(ctx context.Context, dir string) error {
-	repo, err := gogit.PlainInitWithOptions(dir, &gogit.PlainInitOptions{InitOptions: gogit.InitOptions{DefaultBranch: plumbing.Main}})
-	if err != nil {
+	// go-git's top package would do this in one call, and have every hook set up its SSH and PGP code.
+	repo := filesystem.NewStorage(osfs.New(filepath.Join(dir, ".git")), cache.NewObjectLRUDefault())
+	if err := repo.Init(); err != nil {
+		return err
+	}
+	if err := repo.SetReference(plumbing.NewSymbolicReference(plumbing.HEAD, plumbing.Main)); err != nil {
 		return err
 	}
 	settings, err := repo.Config()
