@@ -144,6 +144,7 @@ type Failure struct {
 	Class  record.Class
 	Detail string      // the back end's own words, on one short line; may be empty
 	Advice msg.Message // what we know and what to do; its ID may be empty
+	Said   string      // what there is of a reply that was cut off
 
 	passing bool // the same request may be answered later
 	stated  bool // the service said how long to wait

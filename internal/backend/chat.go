@@ -51,6 +51,7 @@ func (c completion) reply(prompt string) (Reply, error) {
 	choice := c.Choices[0]
 	if !slices.Contains([]string{"", "stop", "eos", "end_turn"}, strings.ToLower(choice.FinishReason)) {
 		failure := cutOff()
+		failure.Said = string(choice.Message.Content)
 		failure.Detail = oneLine("finish_reason: " + choice.FinishReason)
 		if strings.EqualFold(choice.FinishReason, "length") {
 			failure.Advice = msg.ReviewerCutOffLength()

@@ -82,7 +82,9 @@ func (t *transcript) outcome(result proc.Result) (Reply, *Failure) {
 	case result.Code != 0:
 		return Reply{}, classify(complaint(result), t.spec.Failures)
 	case !t.ended:
-		return Reply{}, cutOff()
+		failure := cutOff()
+		failure.Said = t.reply.Text
+		return Reply{}, failure
 	}
 	return t.reply, nil
 }

@@ -1,7 +1,6 @@
 package panel
 
 import (
-	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,19 +9,20 @@ import (
 	"parecer/internal/agents"
 	"parecer/internal/config"
 	"parecer/internal/edition"
-	"parecer/templates"
 )
 
-// builtInReviewer gives this release's text for a name. English comes first, where both languages have one.
-func builtInReviewer(name string) (reviewer Reviewer, found bool, err error) {
-	for _, language := range []config.Language{config.English, config.Portuguese} {
-		for _, folder := range []string{"agents", "reviewers"} {
-			file := "agents/" + string(language) + "/" + folder + "/" + name + ".md"
-			data, err := fs.ReadFile(templates.Agents, file)
+// anyPrefix names the workflows of a project that has none.
+const anyPrefix = "parecer"
+
+// builtInReviewer gives this release's text for a name: in the project's language, where both have one.
+func builtInReviewer(name string, own config.Language) (reviewer Reviewer, found bool, err error) {
+	for _, language := range []config.Language{own, config.English, config.Portuguese} {
+		for _, file := range []string{"agents/" + name + ".md", "reviewers/" + name + ".md"} {
+			text, err := edition.Read(language, file, anyPrefix)
 			if err != nil {
 				continue
 			}
-			document, err := config.ParseDocument(file, string(data))
+			document, err := config.ParseDocument(file, text)
 			return Reviewer{Name: name, Text: document.Body}, true, err
 		}
 	}

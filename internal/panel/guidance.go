@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -16,69 +17,90 @@ import (
 // Text is a rule or an instruction, as reviewers get it.
 type Text struct{ Path, Body string }
 
-// Guidance gives the project's instructions and rules that govern the paths, in
-// order of worth. overruled names those that the branch changed, to no effect.
-func (s Source) Guidance(paths []string) (texts []Text, overruled []string, err error) {
-	own, err := guidance(s.own.files, paths)
-	if err != nil {
-		return nil, nil, err
-	}
-	if s.base == nil {
-		return withoutRepeats(own), nil, nil
-	}
-	texts, err = guidance(s.base.files, paths)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, text := range slices.Concat(texts, own) {
-		if !slices.Contains(texts, text) || !slices.Contains(own, text) {
-			overruled = append(overruled, text.Path)
-		}
-	}
-	return withoutRepeats(texts), distinct(overruled), nil
+// Guidance is the project's instructions and rules that govern a change.
+type Guidance struct {
+	Texts      []Text        // in order of worth
+	Overruled  []string      // those that the branch changed, to no effect
+	Unreadable []msg.Message // why some file is left out
 }
 
-func guidance(files fs.FS, paths []string) ([]Text, error) {
+// Guidance gives what governs these paths.
+func (s Source) Guidance(paths []string) (Guidance, error) {
+	own, err := readGuidance(s.own.files, paths)
+	if err != nil {
+		return Guidance{}, err
+	}
+	g := own
+	if s.base != nil {
+		g, err = readGuidance(s.base.files, paths)
+		if fault, ours := errors.AsType[*msg.Error](err); ours && fault.Exit == msg.ExitUsage {
+			// A rule of the base cannot be read, and this branch has mended it.
+			g.Unreadable, err = append(g.Unreadable, fault.Message), nil
+		}
+		if err != nil {
+			return Guidance{}, err
+		}
+	}
+	for _, text := range slices.Concat(g.Texts, own.Texts) {
+		if !slices.Contains(g.Texts, text) || !slices.Contains(own.Texts, text) {
+			g.Overruled = append(g.Overruled, text.Path)
+		}
+	}
+	g.Texts, g.Overruled = withoutRepeats(g.Texts), distinct(g.Overruled)
+	return g, nil
+}
+
+func readGuidance(files fs.FS, paths []string) (g Guidance, err error) {
 	// What was written for reviewers comes before what was written for any agent.
-	forReviewers, err := instructions(files, paths, "REVIEW.md", ".cursor/BUGBOT.md")
-	if err != nil {
-		return nil, err
+	if err := g.addInstructions(files, paths, "REVIEW.md", ".cursor/BUGBOT.md"); err != nil {
+		return g, err
 	}
-	forAgents, err := instructions(files, paths, "AGENTS.md", "CLAUDE.md")
+	rules, err := agents.Rules(files)
 	if err != nil {
-		return nil, err
+		return g, err
 	}
-	documents, err := agents.Rules(files)
-	if err != nil {
-		return nil, err
-	}
-	var rules []Text
-	for _, rule := range documents {
+	for _, rule := range rules {
 		if governs(rule.Header, paths) {
-			rules = append(rules, Text{rule.Path, withoutAuthorRules(rule.Body)})
+			g.add(rule.Path, withoutAuthorRules(rule.Body))
 		}
 	}
-	return slices.DeleteFunc(slices.Concat(forReviewers, rules, forAgents), func(t Text) bool { return t.Body == "" }), nil
+	err = g.addInstructions(files, paths, "AGENTS.md", "CLAUDE.md")
+	return g, err
 }
 
-// instructions reads the files of these names, in the root and in each folder above a path.
-func instructions(files fs.FS, paths []string, names ...string) ([]Text, error) {
-	var texts []Text
+func (g *Guidance) add(file, body string) {
+	if body != "" {
+		g.Texts = append(g.Texts, Text{file, body})
+	}
+}
+
+// addInstructions reads the files of these names, in the root and in each folder above a path.
+func (g *Guidance) addInstructions(files fs.FS, paths []string, names ...string) error {
 	for _, folder := range foldersAbove(paths) {
 		for _, name := range names {
 			file := path.Join(folder, name)
-			text, err := agents.ReadText(files, file)
-			// A broken one never stops a review, or the change that mends it could not pass.
-			if isAbsent(err) || msg.ExitOf(err) == msg.ExitUsage {
-				continue
-			}
+			text, faults, err := ReadOptional(files, file)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			texts = append(texts, Text{file, usersPart(text)})
+			g.add(file, usersPart(text))
+			g.Unreadable = append(g.Unreadable, faults...)
 		}
 	}
-	return texts, nil
+	return nil
+}
+
+// ReadOptional reads a text that a review can do without; "" where there is none. One that
+// cannot be read gives a fault to warn of, and no error, or the change that mends it could not pass.
+func ReadOptional(files fs.FS, file string) (text string, faults []msg.Message, err error) {
+	text, err = agents.ReadText(files, file)
+	if isAbsent(err) {
+		return "", nil, nil
+	}
+	if fault, ours := errors.AsType[*msg.Error](err); ours && fault.Exit == msg.ExitUsage {
+		return "", []msg.Message{fault.Message}, nil
+	}
+	return text, nil, err
 }
 
 // usersPart is an instruction file without sync's block, which repeats the rules.

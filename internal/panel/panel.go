@@ -145,7 +145,7 @@ func (s Source) reviewer(name string) (reviewer Reviewer, found bool, err error)
 	case found && (err != nil || own.Body != settled.Body):
 		return Reviewer{Name: name, Text: settled.Body, Overruled: []string{settled.Path}}, true, nil
 	case errors.Is(err, fs.ErrNotExist) && s.builtIn:
-		return builtInReviewer(name)
+		return builtInReviewer(name, s.own.config.Language)
 	case errors.Is(err, fs.ErrNotExist):
 		return Reviewer{}, false, nil
 	case err != nil:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"strings"
 	"sync"
 	"time"
 
@@ -164,7 +165,7 @@ func (s *sitting) askPart(ctx context.Context, row int, reviewer panel.Reviewer,
 		return reply, nil
 	}
 	reply, err := s.askFor(ctx, row, reviewer, r, part, false)
-	if isUnreadable(err) && !s.objects(reply) && !s.once {
+	if _, objected := s.kept.objectionOf(reviewer.Name); isUnreadable(err) && !objected && !s.objects(reply) && !s.once {
 		reply, err = s.askFor(ctx, row, reviewer, r, part, true)
 	}
 	if err == nil {
@@ -185,10 +186,11 @@ func (s *sitting) askPart(ctx context.Context, row int, reviewer panel.Reviewer,
 // askFor asks about one part. A reply that is no verdict comes with a failure.
 func (s *sitting) askFor(ctx context.Context, row int, reviewer panel.Reviewer, r route, part int, again bool) (record.Reply, error) {
 	reply, err := s.call(ctx, row, reviewer.Name, r.candidate, r.layout.prompt(reviewer, part, again))
-	if err != nil {
-		return reply, err
-	}
 	reply.TextDigest = panel.Digest(reviewer.Text)
+	if err != nil {
+		// Half a review is no verdict, but what it found is not lost.
+		return record.Reply{}, cmp.Or(s.keepFragment(reply), err)
+	}
 	if !finding.Parse(reply.Text).Readable() {
 		return reply, &backend.Failure{Class: record.Unreadable, Advice: msg.ReviewUnreadable()}
 	}
@@ -216,6 +218,10 @@ func (s *sitting) call(ctx context.Context, row int, role string, c candidate, p
 	reply := record.Reply{
 		Role: role, Backend: c.Name, Model: got.Model, Family: cmp.Or(got.Family, c.Family), Via: record.Direct, Kind: c.Kind, Host: c.Host,
 		Seconds: seconds(time.Since(started)), InputTokens: got.InputTokens, OutputTokens: got.OutputTokens, Wrote: release(),
+	}
+	if failure, theirs := errors.AsType[*backend.Failure](err); theirs {
+		// The last line of a reply that was cut off may be half of one.
+		got.Text = failure.Said[:strings.LastIndexByte(failure.Said, '\n')+1]
 	}
 	setText(&reply, got.Text, dir)
 	return reply, err

@@ -32,6 +32,7 @@ type Brief struct {
 	onlyGenerated bool        // they are generated files, sent because nothing else changed
 	context       []section
 	seats         []seat
+	warnings      []msg.Message // about texts that are left out of the context
 }
 
 // judges are where a round's reviewers, texts and programs come from.
@@ -155,7 +156,11 @@ func (b *Brief) describe(ctx context.Context, about scope, by judges, author str
 	if changed := b.Round.JudgeChanged; len(changed) > 0 {
 		ob.Warn(msg.ReviewJudgeChanged(strings.Join(changed, ", ")))
 	}
-	return b.addContext(ctx, about, messages)
+	err = b.addContext(ctx, about, messages)
+	for _, warning := range b.warnings {
+		ob.Warn(warning)
+	}
+	return err
 }
 
 func (b Brief) kind() record.Kind { return b.Round.Subject.Kind() }

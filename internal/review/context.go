@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
 	"parecer/internal/disk"
 	"parecer/internal/gate"
 	"parecer/internal/git"
-	"parecer/internal/msg"
 	"parecer/internal/panel"
 	"parecer/internal/proc"
 	"parecer/internal/record"
@@ -74,11 +71,12 @@ func (b *Brief) add(t topic, name, text string) {
 }
 
 func (b *Brief) addGuidance(source panel.Source) error {
-	texts, overruled, err := source.Guidance(panel.ChangeOf(b.Round).Paths)
-	for _, text := range texts {
+	guidance, err := source.Guidance(panel.ChangeOf(b.Round).Paths)
+	for _, text := range guidance.Texts {
 		b.add(theGuidance, text.Path, text.Body)
 	}
-	b.noteOverruled(overruled...)
+	b.noteOverruled(guidance.Overruled...)
+	b.warnings = append(b.warnings, guidance.Unreadable...)
 	return err
 }
 
@@ -118,14 +116,11 @@ func (b *Brief) addContext(ctx context.Context, about scope, messages func() (st
 }
 
 func (b *Brief) addDocument(t topic, file string) error {
-	text, err := agents.ReadText(b.state.Tree, file)
-	// A document that cannot be read is no reason to refuse code.
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, agents.ErrBadLink) || msg.ExitOf(err) == msg.ExitUsage {
-		return nil
-	}
+	text, faults, err := panel.ReadOptional(b.state.Tree, file)
 	if err != nil {
 		return err
 	}
+	b.warnings = append(b.warnings, faults...)
 	if !panel.IsBlank(text) {
 		b.add(t, file, text)
 	}

@@ -155,7 +155,7 @@ func (s *shelf) objectionOf(role string) (objection, bool) {
 }
 
 // withLeftovers adds, as further parts, the kept replies that found something to fix
-// and that the round would lose: those of a back end that split the change otherwise, and then failed.
+// and that the round would lose: those of a back end that was cut off, or that split the change otherwise and then failed.
 func (s *shelf) withLeftovers(replies []record.Reply) []record.Reply {
 	for _, key := range slices.Sorted(maps.Keys(s.items)) {
 		left := s.items[key].reply()
@@ -174,6 +174,11 @@ func (s *shelf) withLeftovers(replies []record.Reply) []record.Reply {
 	return replies
 }
 
+// leftoverKey is the key of no question.
+func leftoverKey(reply record.Reply) string {
+	return "left-" + store.Digest([]byte(reply.Role + "\x00" + reply.Text))[:16]
+}
+
 func findsFault(reply record.Reply) bool {
 	findings, _ := verdict.ReadReply(reply)
 	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Bucket == finding.Fix })
@@ -184,11 +189,11 @@ func findsFault(reply record.Reply) bool {
 func (s *shelf) reopen() error {
 	for key, kept := range maps.Clone(s.items) {
 		if findsFault(kept.reply()) {
-			if err := s.keep("left-"+store.Digest([]byte(kept.Reply.Role + string(kept.Text)))[:16], kept.reply()); err != nil {
+			if err := s.keep(leftoverKey(kept.reply()), kept.reply()); err != nil {
 				return err
 			}
 		}
-		if !strings.HasPrefix(key, "left-") {
+		if key != leftoverKey(kept.reply()) {
 			disk.Discard(filepath.Join(s.dir, key+".json"))
 		}
 	}

@@ -29,6 +29,19 @@ func objects(reply record.Reply, cfg config.Config) bool {
 	return finding.Parse(reply.Text).Blocks(cfg.Gate.BlockOn)
 }
 
+// keepFragment keeps the start of a reply that was cut off, if it already stands against the change.
+// It answers no question, so it joins the round beside a whole reply.
+func (s *sitting) keepFragment(reply record.Reply) error {
+	parsed := finding.Parse(reply.Text)
+	switch {
+	case parsed.Readable() && findsFault(reply):
+		return s.kept.keep(leftoverKey(reply), reply)
+	case !parsed.Readable() && s.objects(reply) && !s.once:
+		return s.kept.keepObjection(objection{leftoverKey(reply), reply})
+	}
+	return nil
+}
+
 // rewriteObjections tries the objections of earlier runs on each back end of their reviewer.
 func (s *sitting) rewriteObjections(ctx context.Context, questions []Question) (a answer) {
 	for _, o := range s.kept.objections() {
