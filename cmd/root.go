@@ -57,14 +57,20 @@ func Main() int {
 }
 
 func runCommand() int {
+	a := newApp()
+	defer a.close()
+	// The guard runs before each of an agent's calls. It has nothing to clean up after a signal, and needs no other command.
+	if len(os.Args) > 1 && os.Args[1] == "guard" {
+		return execute(context.Background(), a, rootOf(a, guardCommand))
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// "parecer init | head" must not die before the hooks are in. Children would inherit signal.Ignore.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	a := newApp()
-	defer a.close()
+	return execute(ctx, a, newRoot(a))
+}
 
-	root := newRoot(a)
+func execute(ctx context.Context, a *app, root *cobra.Command) int {
 	ran, err := root.ExecuteContextC(ctx)
 	if code, ok := errors.AsType[exit](err); ok {
 		return int(code)
@@ -89,12 +95,14 @@ func runCommand() int {
 	return int(msg.ExitOf(err))
 }
 
-func newRoot(a *app) *cobra.Command {
+func newRoot(a *app) *cobra.Command { return rootOf(a, commands...) }
+
+func rootOf(a *app, builders ...func(*app) *cobra.Command) *cobra.Command {
 	root := &cobra.Command{Use: "parecer", Version: version, SilenceErrors: true, SilenceUsage: true}
 	for _, id := range []string{groupSetup, groupWork, groupAudit, groupCalls} {
 		root.AddGroup(&cobra.Group{ID: id})
 	}
-	for _, build := range commands {
+	for _, build := range builders {
 		root.AddCommand(build(a))
 	}
 	root.SetOut(a.ui.Out)
