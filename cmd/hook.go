@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"io"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -30,6 +31,8 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 	if !followsUp && (len(args) == 0 || !slices.Contains(hooks.Names(), args[0])) {
 		return msg.Usage(msg.HookUnknown())
 	}
+	// Most hooks are over before a collection could pay for itself.
+	debug.SetGCPercent(400)
 	repo, err := a.repository(c.Context())
 	if err != nil {
 		return err

@@ -118,5 +118,6 @@ func (p place) prePush() job {
 func (p place) preCommit() job {
 	p.write("src/new/staged.js", code(1, 20))
 	p.run("git", "add", "-A")
+	p.run("git", "write-tree") // as "git commit" does before it runs the hook
 	return p.job(p.path + "/.git/hooks/pre-commit")
 }

@@ -2,10 +2,6 @@ package enforce
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"parecer/internal/branch"
 	"parecer/internal/config"
@@ -112,36 +108,6 @@ func checkContent(ctx context.Context, state *branch.State, changes []diff.Chang
 		return err
 	}
 	return checkApprovals(ctx, state, changes)
-}
-
-// checkShells refuses shells that lag behind .agents/, on disk or in the commit.
-func checkShells(ctx context.Context, state *branch.State, changes []diff.Change, stale func() ([]string, error)) error {
-	paths, err := stale()
-	if err != nil {
-		return err
-	}
-	if len(paths) == 0 {
-		paths, err = state.ShellsLeftOut(ctx, changes)
-	}
-	if len(paths) > 0 {
-		return msg.Blocked(msg.GateStaleShells(paths[0], len(paths)))
-	}
-	return err
-}
-
-// staleShells finds none in a checkout from before the set-up, or in a sparse one that has only a part of it.
-func staleShells(ctx context.Context, p *branch.Project, c Commit) ([]string, error) {
-	if _, err := os.Stat(filepath.Join(p.Repo.Root, config.Path)); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	leftOut, err := branch.SetupLeftOut(ctx, p.Repo)
-	if err != nil {
-		return nil, err
-	}
-	if len(leftOut) > 0 {
-		return nil, nil
-	}
-	return c.StaleShells(p.Repo.Root, p.Config)
 }
 
 // reviewCommit runs the round that a commit needs, if it needs one and has none.

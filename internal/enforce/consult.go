@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"os"
+	"slices"
 
 	"parecer/internal/branch"
+	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
@@ -52,7 +56,7 @@ func (c consultant) consult(ctx context.Context, state *branch.State, kind recor
 	named.Branch = cmp.Or(state.Branch, "HEAD") // a round needs a folder's name, even one that is not stored
 	outcome, err := review.Consult(ctx, review.Consultation{State: &named, Kind: kind, Texts: c.base, Trusted: &c.base}, c)
 	if err != nil {
-		return noVerdict(err)
+		return noVerdict(err, state.Config)
 	}
 	result.Consulted = append(result.Consulted, outcome.Round.Subject)
 	switch {
@@ -69,13 +73,27 @@ func (c consultant) consult(ctx context.Context, state *branch.State, kind recor
 }
 
 // noVerdict words a failure for a forge's log, where the advice meant for a person's own clone does not apply.
-func noVerdict(err error) error {
+func noVerdict(err error, cfg config.Config) error {
 	failure, ours := errors.AsType[*msg.Error](err)
+	unset := unsetKeys(cfg)
 	switch {
 	case !ours || failure.Exit < msg.ExitLogin:
 		return err
+	case failure.Message.Is(msg.ReviewNobodyToAskID) && len(unset) > 0: // a service with no key counts as not installed
+		return msg.Fail(msg.ExitLogin, msg.VerifyNoKey()).With(unset...)
 	case failure.Exit == msg.ExitLogin:
 		return msg.Fail(failure.Exit, msg.VerifyNoKey()).With(failure.Details...)
 	}
 	return msg.Fail(failure.Exit, msg.VerifyNoVerdict()).Because(failure).With(failure.Details...)
+}
+
+// unsetKeys names the variables that the back ends take their keys from, and that are empty.
+func unsetKeys(cfg config.Config) []msg.Message {
+	var unset []msg.Message
+	for _, name := range slices.Sorted(maps.Keys(cfg.Backends)) {
+		if variable := cfg.Backends[name].KeyEnv; variable != "" && os.Getenv(variable) == "" {
+			unset = append(unset, msg.VerifyKeyUnset(name, variable))
+		}
+	}
+	return unset
 }

@@ -37,6 +37,13 @@ func VerifyJudgeMissing(dir string, role string) Message {
 	return Message{ID: "verify.judge-missing", Args: []Arg{{"Dir", dir}, {"Role", role}}}
 }
 
+const VerifyKeyUnsetID ID = "verify.key-unset"
+
+// VerifyKeyUnset says: {{.Backend}}: {{.Variable}} is empty
+func VerifyKeyUnset(backend string, variable string) Message {
+	return Message{ID: "verify.key-unset", Args: []Arg{{"Backend", backend}, {"Variable", variable}}}
+}
+
 const VerifyLostID ID = "verify.lost"
 
 // VerifyLost says: the review record {{.Path}} was removed
