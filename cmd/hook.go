@@ -33,6 +33,7 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 	}
 	// Most hooks are over before a collection could pay for itself.
 	debug.SetGCPercent(400)
+	go enforce.WarmUp(args[0] == hooks.PreCommit)
 	repo, err := a.repository(c.Context())
 	if err != nil {
 		return err

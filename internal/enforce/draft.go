@@ -18,6 +18,7 @@ import (
 // A draft goes through the hooks, so that the project's own jobs and git-lfs still run.
 // The gate knows it by a ticket: a file that lists its commit and refs, and that counts
 // only under the git that "parecer push --draft" started, where draftVariable is set.
+// The file stays, so that a plain push knows of a draft that git has no reason to send again.
 const (
 	draftTicket   = "draft"
 	draftVariable = "PARECER_DRAFT"
@@ -25,13 +26,42 @@ const (
 
 func ticketLine(commit git.ID, ref string) string { return string(commit) + " " + ref }
 
+func (e Enforcer) ticket() []string {
+	data, _ := os.ReadFile(filepath.Join(e.Repo.StateDir(), draftTicket)) // none, where no draft was pushed
+	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' })
+}
+
 // isDraft reports whether "parecer push --draft" has judged this update already.
 func (e Enforcer) isDraft(u update) bool {
-	if os.Getenv(draftVariable) == "" {
-		return false
+	return os.Getenv(draftVariable) != "" && slices.Contains(e.ticket(), ticketLine(u.object, u.ref))
+}
+
+// finishDraft serves a plain push that has nothing to send. If that is because the
+// checked-out commit went as a draft, the person now means it, and it is judged.
+func (s *push) finishDraft(ctx context.Context) error {
+	ticket := s.ticket()
+	if len(ticket) == 0 || os.Getenv(draftVariable) != "" {
+		return nil
 	}
-	ticket, _ := os.ReadFile(filepath.Join(e.Repo.StateDir(), draftTicket))
-	return slices.Contains(strings.Split(string(ticket), "\n"), ticketLine(u.object, u.ref))
+	if err := s.begin(ctx); err != nil {
+		return err
+	}
+	u := update{local: "HEAD", object: s.at.Head, ref: "refs/heads/" + s.at.Branch}
+	if !slices.Contains(ticket, ticketLine(u.object, u.ref)) {
+		return nil
+	}
+	s.updates = []update{u}
+	if err := s.judgeAll(ctx); err != nil {
+		return err
+	}
+	if len(s.records) == 0 {
+		return nil
+	}
+	if err := s.commitRecords(ctx); err != nil {
+		return err
+	}
+	// No ref will move, and a push from here would also happen under --dry-run.
+	return pushAgain(msg.PushWasDraft())
 }
 
 // judgeDraft asks only what cannot be put right after a push.
@@ -121,6 +151,9 @@ func (s *push) pushDraft(ctx context.Context, req PushRequest) (pushed bool, err
 	if err := private.Write(draftTicket, []byte(strings.Join(lines, "\n")), 0o666); err != nil {
 		return false, err
 	}
-	defer func() { _ = private.Remove(draftTicket) }()
-	return s.Repo.Push(ctx, req.Args, req.In, req.Out, req.Err, draftVariable+"=1")
+	pushed, err = s.Repo.Push(ctx, req.Args, req.In, req.Out, req.Err, draftVariable+"=1")
+	if !pushed || req.DryRun {
+		_ = private.Remove(draftTicket) // left behind, it would only have a later push judge this commit
+	}
+	return pushed, err
 }

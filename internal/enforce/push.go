@@ -33,7 +33,7 @@ func (e Enforcer) PrePush(ctx context.Context, remote string, stdin string) erro
 	}
 	s := push{Enforcer: e, remote: remote, updates: slices.DeleteFunc(updates, e.isDraft), inHook: true}
 	if len(s.updates) == 0 {
-		return nil
+		return s.finishDraft(ctx)
 	}
 	if err := s.begin(ctx); err != nil {
 		return err

@@ -173,3 +173,8 @@ const PushUnreviewedID ID = "push.unreviewed"
 func PushUnreviewed(branch string, command string) Message {
 	return Message{ID: "push.unreviewed", Args: []Arg{{"Branch", branch}, {"Command", command}}}
 }
+
+const PushWasDraftID ID = "push.was-draft"
+
+// PushWasDraft says: the remote already had this work as a draft, so git chose to send nothing
+func PushWasDraft() Message { return Message{ID: "push.was-draft"} }
