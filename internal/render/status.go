@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"parecer/internal/msg"
 	"parecer/internal/spec"
@@ -106,7 +107,8 @@ func (s Status) JSON() StatusJSON {
 func (s Status) Text(t msg.Translator) string {
 	p := phrases(t)
 	var b strings.Builder
-	row := func(label msg.Message, value string) { fmt.Fprintf(&b, "%-9s %s\n", p.say(label), value) }
+	width := max(9, utf8.RuneCountInString(p.say(msg.StatusSpec()))) // the longest label in Portuguese
+	row := func(label msg.Message, value string) { fmt.Fprintf(&b, "%-*s %s\n", width, p.say(label), value) }
 	if s.Branch != "" {
 		row(msg.StatusBranch(), s.Branch)
 	}
