@@ -62,6 +62,8 @@ func TestRejectionsInAnyWording(t *testing.T) {
 		"VERDICT: REQUEST_CHANGES", "STATUS: FAILED", "👎", "NACK", "Veredito: refazer", "## Veredito: NÃO PRONTO", "Approved: no",
 		"I cannot approve this change.", "Please do not merge.", "This is not ready to merge yet.", "It needs more work.",
 		"The total must be fixed first.", "This shouldn't be merged as it stands.", "Rejected: the total is short.",
+		"This change should be rejected.", "I don't think this is ready.", "<verdict>REJECT</verdict>", "Overall: needs improvement",
+		"## Suggestions\n1. `a.go:9` - a name\n\n**Recommendation:** request changes", "Não recomendo a aprovação.",
 		"Não posso aprovar.", "A soma precisa ser corrigida.", "Reprovado, a soma está curta.", "Requiere cambios.",
 	} {
 		for _, reply := range []string{rejection, rejection + "\n\nNO FINDINGS", "## Fix\nNone.\n\n" + rejection, rejection + "\n## Note\n" + remark} {

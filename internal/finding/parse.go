@@ -153,6 +153,8 @@ func (p *parser) isField(kind field, value string, l line, next string) bool {
 	switch {
 	case kind == noField:
 		return false
+	case kind == fixField && isVerdictAgainst(l.text):
+		return false // "Recommendation: request changes"
 	case kind == severityField && value != "":
 		return true
 	case p.open == nil:

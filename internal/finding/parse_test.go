@@ -55,6 +55,7 @@ func TestOneFindingInEveryForm(t *testing.T) {
 		"\x1b[31mHigh\x1b[0m | src/cart.ts:42" + rest,
 		"<think>\nLGTM? No. Low | a.go:1 | a draft | none\n</think>\n" + blocker,
 		prompt + blocker,
+		"## Fix\n" + blocker + "\n\nOtherwise the change is good.",
 		"## Fix\n" + blocker + "\nNo other issues found beyond these.",
 		"## Fix\n" + blocker + "\n\nLGTM",
 		"Note: I could not run the tests.\n" + blocker,

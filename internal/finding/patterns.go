@@ -9,7 +9,7 @@ type patternSet struct {
 	colour, fence, tag, bullet, listItem, rule, number, label *regexp.Regexp
 	brackets, sentenceEnd, quoted, placeholder                *regexp.Regexp
 	link, numberedPlace, place, file, lineCell, lineWords     *regexp.Regexp
-	lead, fixLead, marked, tagged, scope                      *regexp.Regexp
+	lead, fixLead, marked, tagged, scope, element             *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() *patternSet {
@@ -22,6 +22,7 @@ var patterns = sync.OnceValue(func() *patternSet {
 		colour:   regexp.MustCompile(`\x1b(?:\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`),
 		fence:    regexp.MustCompile("^(?:`{3,}|~{3,}) ?[a-zA-Z]*$"),
 		tag:      regexp.MustCompile(`^</?[a-z_]+>$`),
+		element:  regexp.MustCompile(`^<([a-z_]+)>([^<]+)</[a-z_]+>$`),
 		bullet:   regexp.MustCompile(`^(?:(?:>|#+ |[-*+•–] |\d+[.)] |\[[ xX]\] ) *)+`),
 		listItem: regexp.MustCompile(`^(?:> ?)*(?:[-*+•–]|\**(\d+)[.)]\**) `),
 		rule:     regexp.MustCompile(`^[-|:= ]*-[-|:= ]*$`),

@@ -34,7 +34,7 @@ func (p *parser) readLoose(title *entry, l line, named section) {
 		p.suspect(l.text) // "Fix: the total is wrong"
 	case rejects(l.text):
 		p.refusals = append(p.refusals, l.text)
-	case under.strict() && isIntroduction(l.text):
+	case under.strict() && (isIntroduction(l.text) || isClosingPraise(l.text)):
 	case under.strict(), title.Line > 0 && title.File != "" && findsFault(l.text) && under.kind != notes:
 		p.suspect(l.text)
 	case under.empty && under.kind != notes:
@@ -42,6 +42,13 @@ func (p *parser) readLoose(title *entry, l line, named section) {
 	default:
 		p.overhear(l.text)
 	}
+}
+
+// isClosingPraise accepts "Overall the change is good."
+func isClosingPraise(text string) bool {
+	said := words(text)
+	return len(said) > 0 && isIn(said[0], "overall otherwise") && anyIn(said, praiseWords) && !anyIn(said, doubtWords) &&
+		!findsFault(text) && findPlace(text).file == ""
 }
 
 // isIntroduction accepts "I found two problems:".

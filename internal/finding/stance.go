@@ -36,6 +36,8 @@ const (
 		"requesting changes, requires changes, needs changes, needs work, needs more work, needs revision, needs rework, needs fixes, " +
 		"must be fixed, must be addressed, has to be fixed, needs to be fixed, need to be fixed, before merging, before merge, " +
 		"before this can be merged, before it can be merged, i reject, i am rejecting, i m rejecting, i must reject, i have to reject, " +
+		"change should be rejected, change must be rejected, this should be rejected, pr should be rejected, recommend rejecting, " +
+		"recommend rejection, recommend against merging, needs improvement, needs fixing, recomendo a reprovacao, recomendo reprovar, " +
 		"change is rejected, pr is rejected, patch is incorrect, blocks the merge, send it back, sending it back, sending this back, " +
 		"precisa de correcao, precisa de correcoes, precisa de ajustes, precisa ser corrigido, precisa ser corrigida, deve ser corrigido, " +
 		"requer alteracoes, requer mudancas, requer correcoes, alteracoes solicitadas, mudancas solicitadas, solicito alteracoes, " +
@@ -43,6 +45,7 @@ const (
 	// These do so when they are denied: "cannot approve", "não pronto".
 	consentPhrases = "lgtm, approve this, approve it, approve the change, approving, ready to merge, ready for merge, ready to ship, " +
 		"ready for pr, be merged, merge this, merge it, mergeable, safe to merge, ship this, ship it, sign off, accept this, go in, " +
+		"think this is ready, think it is ready, think it s ready, recommend merging, recommend approval, recomendo a aprovacao, recomendo o merge, " +
 		"pronto para pr, pronta para pr, pronto para merge, aprovo, aprovar esta, aprovar a mudanca, ser mesclado, ser mesclada, mesclar, apruebo"
 	// So do these, where they end the sentence: "the order is not approved until paid" describes code.
 	consentWords = "approve approved merge ship ready acceptable aprovar aprovado aprovada pronto pronta aprobado aprobar"
@@ -122,7 +125,7 @@ func isAllClear(text string) bool {
 
 // isVerdictAgainst reports whether a line is a verdict, and nothing but one, that turns the work down.
 func isVerdictAgainst(text string) bool {
-	text = withoutBullet(text)
+	text = patterns().element.ReplaceAllString(withoutBullet(text), "$1: $2")
 	if value, labelled := verdictOf(text); labelled && isUnknownVerdict(value) {
 		return true
 	}
