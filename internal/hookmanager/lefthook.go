@@ -50,6 +50,9 @@ func decodeLefthook(file, text string) (table, error) {
 }
 
 func decodeFormat(file, text string) (config table, err error) {
+	if err := disk.CheckNesting(file, text); err != nil {
+		return nil, err
+	}
 	data := []byte(text)
 	switch filepath.Ext(file) {
 	case ".toml":
