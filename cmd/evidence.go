@@ -17,7 +17,7 @@ func evidenceCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		kept, err := story.Evidence(c.Context(), p, argv, a.ui.Text)
+		kept, err := story.Evidence(c.Context(), p, argv, a.ui)
 		if err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ func (a *app) newSpec(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	draft, err := story.New(c.Context(), p, issue, strings.Join(args[1:], " "))
+	draft, err := story.New(c.Context(), p, issue, strings.Join(args[1:], " "), a.ui)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (a *app) approveSpec(c *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	approval, err := story.Approve(c.Context(), p, a.ui.Text)
+	approval, err := story.Approve(c.Context(), p, a.ui)
 	if err != nil {
 		return err
 	}

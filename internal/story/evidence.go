@@ -32,7 +32,7 @@ type Kept struct {
 
 // Evidence runs a command where the user stands and keeps its output in the branch's folder.
 // One argument with spaces is a shell line. A command that fails is evidence too.
-func Evidence(ctx context.Context, p *branch.Project, argv []string, t msg.Translator) (Kept, error) {
+func Evidence(ctx context.Context, p *branch.Project, argv []string, v Voice) (Kept, error) {
 	branchName, _, err := p.Head(ctx)
 	if err != nil {
 		return Kept{}, err
@@ -55,7 +55,7 @@ func Evidence(ctx context.Context, p *branch.Project, argv []string, t msg.Trans
 		return Kept{}, err
 	}
 	kept := Kept{run, path.Join(dir, fmt.Sprintf("%02d-%s.md", number, spec.Slug(run.Command)))}
-	return kept, put(ctx, p, kept.Path, render.Evidence(run, t))
+	return kept, put(ctx, p, kept.Path, render.Evidence(run, v.Text), v)
 }
 
 func execute(ctx context.Context, argv []string, limit time.Duration) (render.Run, error) {

@@ -29,7 +29,7 @@ type Draft struct {
 }
 
 // New starts a story: its branch, unless the user is on one for that issue, and a draft spec.
-func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft, error) {
+func New(ctx context.Context, p *branch.Project, issue int, title string, v Voice) (Draft, error) {
 	branchName, head, err := p.Head(ctx)
 	if err != nil {
 		return Draft{}, err
@@ -40,12 +40,14 @@ func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft
 	draft, start := Draft{Branch: branchName}, git.Ref{ID: head}
 	if n, _ := spec.Issue(branchName); n != issue || p.Config.Gate.NoSpec.Match(branchName) {
 		draft.Branch, draft.Created = p.Config.Gate.BranchName(issue, spec.Slug(title)), true
-		if start, err = startOf(ctx, p, branchName, head); err != nil {
+		start, err = startOf(ctx, p, branchName, head)
+		if err != nil {
 			return draft, err
 		}
 		draft.From = start.Name
 	}
-	if draft.Path, err = freePath(ctx, p, draft, start.ID); err != nil {
+	draft.Path, err = freePath(ctx, p, draft, start.ID)
+	if err != nil {
 		return draft, err
 	}
 	texts, err := draftTexts(ctx, p, issue, title)
@@ -57,7 +59,7 @@ func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft
 			return draft, err
 		}
 	}
-	if err := put(ctx, p, draft.Path, []byte(texts.spec)); err != nil {
+	if err := put(ctx, p, draft.Path, []byte(texts.spec), v); err != nil {
 		return draft, err
 	}
 	planPath := path.Join(path.Dir(draft.Path), gate.PlanFile)
@@ -65,7 +67,7 @@ func New(ctx context.Context, p *branch.Project, issue int, title string) (Draft
 	if texts.plan == "" || !errors.Is(err, fs.ErrNotExist) { // a plan that is there already is the user's
 		return draft, nil
 	}
-	return draft, put(ctx, p, planPath, []byte(texts.plan))
+	return draft, put(ctx, p, planPath, []byte(texts.plan), v)
 }
 
 // startOf keeps one story's work out of the next: away from the trunk, a new branch starts at the tip that this one came from.
@@ -75,15 +77,22 @@ func startOf(ctx context.Context, p *branch.Project, branchName string, head git
 		return here, nil
 	}
 	base, err := p.Base(ctx, branchName, head)
-	if err != nil || base == head {
+	if err != nil {
 		return here, err
+	}
+	if base == head {
+		return here, nil // the branch has no work to keep out
 	}
 	for _, tip := range p.TrunkFirst() {
 		if _, err := p.Repo.Tree(ctx, tip.ID).Find(config.Path); err != nil {
-			continue
+			continue // a tip from before the set-up would start the story with no gate
 		}
-		if holds, err := p.Repo.Contains(ctx, tip.ID, base); holds || err != nil {
-			return tip, err
+		holds, err := p.Repo.Contains(ctx, tip.ID, base)
+		if err != nil {
+			return here, err
+		}
+		if holds {
+			return tip, nil
 		}
 	}
 	return here, nil
@@ -94,9 +103,11 @@ func freePath(ctx context.Context, p *branch.Project, draft Draft, start git.ID)
 	var story branch.Story
 	for _, fsys := range []fs.FS{p.Repo.Tree(ctx, start), os.DirFS(p.Repo.Root)} {
 		var err error
-		if story, err = p.StoryOf(fsys, draft.Branch); err != nil {
+		story, err = p.StoryOf(fsys, draft.Branch)
+		if err != nil {
 			return "", err
-		} else if story.Spec != nil {
+		}
+		if story.Spec != nil {
 			return "", msg.Usage(msg.SpecExists(path.Join(story.Folder, gate.SpecFile)))
 		}
 	}
@@ -108,9 +119,15 @@ func freePath(ctx context.Context, p *branch.Project, draft Draft, start git.ID)
 	return path.Join(story.Folder, gate.SpecFile), nil
 }
 
+// Voice speaks the user's language, and tells of a wait.
+type Voice interface {
+	Text(msg.Message) string
+	Note(msg.Message)
+}
+
 // put writes one file of a spec folder.
-func put(ctx context.Context, p *branch.Project, name string, data []byte) error {
-	unlock, err := p.Lock(ctx, func() {})
+func put(ctx context.Context, p *branch.Project, name string, data []byte, v Voice) error {
+	unlock, err := p.Lock(ctx, func() { v.Note(msg.ReviewWaitingForLock()) })
 	if err != nil {
 		return err
 	}
@@ -131,7 +148,7 @@ type Approval struct {
 }
 
 // Approve marks the branch's spec as approved, and commits that file alone.
-func Approve(ctx context.Context, p *branch.Project, t msg.Translator) (Approval, error) {
+func Approve(ctx context.Context, p *branch.Project, v Voice) (Approval, error) {
 	branchName, head, err := p.Head(ctx)
 	if err != nil {
 		return Approval{}, err
@@ -152,7 +169,8 @@ func Approve(ctx context.Context, p *branch.Project, t msg.Translator) (Approval
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return a, err
 	}
-	if a.Already = story.Approved() && committed == story.SpecText; a.Already {
+	a.Already = story.Approved() && committed == story.SpecText
+	if a.Already {
 		return a, nil
 	}
 	// This commit skips the hooks, so it makes their one check that applies to a spec.
@@ -164,9 +182,9 @@ func Approve(ctx context.Context, p *branch.Project, t msg.Translator) (Approval
 		if err != nil {
 			return a, err
 		}
-		if err := put(ctx, p, a.Path, []byte(spec.Approve(disk.Editable(data)))); err != nil {
+		if err := put(ctx, p, a.Path, []byte(spec.Approve(disk.Editable(data))), v); err != nil {
 			return a, err
 		}
 	}
-	return a, p.Repo.CommitPaths(ctx, t(msg.SpecCommitMessage(path.Base(story.Folder))), []string{a.Path})
+	return a, p.Repo.CommitPaths(ctx, v.Text(msg.SpecCommitMessage(path.Base(story.Folder))), []string{a.Path})
 }
