@@ -126,18 +126,32 @@ func FuzzParse(f *testing.F) {
 	for _, file := range replies(f) {
 		f.Add(string(file.Data))
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		reply := finding.Parse(text)
-		for _, found := range reply.Findings {
-			if found.Severity == 0 || found.Bucket == "" || found.Problem == "" || strings.ContainsAny(found.File+found.Problem+found.Fix, "\n\r\x1b") {
-				t.Fatalf("malformed finding %+v", found)
-			}
-		}
-		if reply.Rejects && !reply.Objects() && len(reply.Findings) == 0 {
-			t.Fatalf("a rejection was lost: %+v", reply)
-		}
-		if got := finding.Parse(text + "\n## Fix\n" + blocker); got.Readable() && !slices.Contains(got.Findings, blocking) {
-			t.Fatalf("the text before it hid a blocking finding: %+v", got)
-		}
+	f.Fuzz(func(t *testing.T, text string) { checkAnyReply(t, text) })
+}
+
+// Whole lines of real forms, in any order, reach states that changed bytes seldom do.
+func TestShuffledReplies(t *testing.T) {
+	var lines []string
+	for _, file := range replies(t) {
+		text, _, _ := strings.Cut(string(file.Data), "\n=> ")
+		lines = append(lines, strings.Split(text, "\n")...)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		checkAnyReply(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(lines), 1, 12).Draw(t, "lines"), "\n"))
 	})
+}
+
+func checkAnyReply(t rapid.TB, text string) {
+	reply := finding.Parse(text)
+	for _, found := range reply.Findings {
+		if found.Severity == 0 || found.Bucket == "" || found.Problem == "" || strings.ContainsAny(found.File+found.Problem+found.Fix, "\n\r\x1b") {
+			t.Fatalf("malformed finding %+v", found)
+		}
+	}
+	if reply.Rejects && !reply.Objects() && len(reply.Findings) == 0 {
+		t.Fatalf("a rejection was lost: %+v", reply)
+	}
+	if got := finding.Parse(text + "\n## Fix\n" + blocker); got.Readable() && !slices.Contains(got.Findings, blocking) {
+		t.Fatalf("the text before it hid a blocking finding: %+v", got)
+	}
 }
