@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
-	"strings"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -18,7 +15,6 @@ import (
 	"parecer/internal/msg"
 	"parecer/internal/panel"
 	"parecer/internal/record"
-	"parecer/internal/secret"
 )
 
 // Desk is what Ask works with.
@@ -42,33 +38,12 @@ func (b Brief) desk(kept *shelf) Desk {
 	return d
 }
 
-// Answers is what the reviewers said, and which back ends were passed over.
-type Answers struct {
-	Replies  []record.Reply
-	Failures []record.Failure
-	cut      []string // the sections that some reviewer did not get whole
-}
-
 // sitting is the reviewers of one round at work.
 type sitting struct {
 	Desk
 	ob    Observer
 	slots *semaphore.Weighted
 	show  func(row int, state msg.Message, final bool)
-}
-
-// answer is how one reviewer fared.
-type answer struct {
-	replies []record.Reply // one a part; none when every back end failed
-	cut     []string
-	passed  []passedOver
-	err     error // ours, not a back end's
-}
-
-type passedOver struct {
-	role    string
-	backend candidate
-	failure *backend.Failure
 }
 
 // Ask puts the questions to the models. One's failure does not stop the others, whose replies are kept for the next try.
@@ -165,15 +140,18 @@ func (s *sitting) askPart(ctx context.Context, row int, reviewer panel.Reviewer,
 		return reply, nil
 	}
 	reply, err := s.askFor(ctx, row, reviewer, r, part, false)
-	if _, objected := s.kept.objectionOf(reviewer.Name); isUnreadable(err) && !objected && !s.objects(reply) && !s.once {
+	if s.once {
+		return reply, err
+	}
+	if isUnreadable(err) && s.mayAskAfresh(reply, reviewer) {
 		reply, err = s.askFor(ctx, row, reviewer, r, part, true)
 	}
-	if err == nil {
+	switch {
+	case err == nil:
 		// Keeping it only saves a later call, so the round goes on if that fails.
 		_ = s.kept.keep(key, reply)
 		return reply, nil
-	}
-	if !isUnreadable(err) || !s.objects(reply) || s.once {
+	case !objects(reply, s.config):
 		return reply, err
 	}
 	o := objection{key, reply}
@@ -181,6 +159,12 @@ func (s *sitting) askPart(ctx context.Context, row int, reviewer panel.Reviewer,
 		return reply, err
 	}
 	return s.rewrite(ctx, row, o, r.candidate)
+}
+
+// mayAskAfresh reports whether a second reply would replace no objection.
+func (s *sitting) mayAskAfresh(unreadable record.Reply, reviewer panel.Reviewer) bool {
+	_, objected := s.kept.objectionOf(reviewer.Name)
+	return !objected && !objects(unreadable, s.config)
 }
 
 // askFor asks about one part. A reply that is no verdict comes with a failure.
@@ -200,95 +184,4 @@ func (s *sitting) askFor(ctx context.Context, row int, reviewer panel.Reviewer, 
 func isUnreadable(err error) bool {
 	failure, theirs := errors.AsType[*backend.Failure](err)
 	return theirs && failure.Class == record.Unreadable
-}
-
-func (s *sitting) objects(reply record.Reply) bool { return objects(reply, s.config) }
-
-// call is one request to a model.
-func (s *sitting) call(ctx context.Context, row int, role string, c candidate, prompt string) (record.Reply, error) {
-	dir, release, err := s.folderFor(c)
-	if err != nil {
-		return record.Reply{}, err
-	}
-	started := time.Now()
-	got, err := c.Run(ctx, backend.Request{
-		Role: role, Kind: s.kind, Prompt: prompt, Dir: dir,
-		Timeout: s.config.Review.Timeout, Waiting: func(why msg.Message) { s.show(row, why, false) },
-	})
-	reply := record.Reply{
-		Role: role, Backend: c.Name, Model: got.Model, Family: cmp.Or(got.Family, c.Family), Via: record.Direct, Kind: c.Kind, Host: c.Host,
-		Seconds: seconds(time.Since(started)), InputTokens: got.InputTokens, OutputTokens: got.OutputTokens, Wrote: release(),
-	}
-	if failure, theirs := errors.AsType[*backend.Failure](err); theirs {
-		// The last line of a reply that was cut off may be half of one.
-		got.Text = failure.Said[:strings.LastIndexByte(failure.Said, '\n')+1]
-	}
-	setText(&reply, got.Text, dir)
-	return reply, err
-}
-
-// folderFor gives a back end the copy that it runs in. An endpoint runs in none.
-func (s *sitting) folderFor(c candidate) (dir string, release func() (wrote []string), err error) {
-	switch {
-	case c.Kind == record.ByEndpoint || c.Kind == record.ByLocalEndpoint:
-		return "", func() []string { return nil }, nil
-	case c.Kind == record.ByCommand && s.trusted != nil:
-		return s.trusted.take(c.OwnCopy)
-	}
-	return s.copies.take(c.OwnCopy)
-}
-
-// setText takes a model's words into a reply, less dir's path and any secret.
-func setText(reply *record.Reply, text, dir string) {
-	cut := cutPath(text, dir)
-	reply.PathCut = cut != text
-	reply.Text, reply.Masked = secret.Mask(cut)
-}
-
-func seconds(d time.Duration) float64 { return math.Round(d.Seconds()*10) / 10 }
-
-// collect puts the answers together, or explains why there is no verdict.
-func (s *sitting) collect(all []answer) (Answers, error) {
-	var answers Answers
-	var ours error
-	var class record.Class
-	var details []msg.Message
-	for _, a := range all {
-		ours = cmp.Or(ours, a.err)
-		answers.Replies, answers.cut = append(answers.Replies, a.replies...), append(answers.cut, a.cut...)
-		for _, p := range a.passed {
-			answers.Failures = append(answers.Failures, record.Failure{Role: p.role, Backend: p.backend.Name, Class: p.failure.Class})
-			if a.replies != nil {
-				continue
-			}
-			details = append(details, s.describe(p))
-			// That a back end is absent says less than why a present one failed.
-			if p.backend.installed {
-				class = p.failure.Class
-			}
-		}
-	}
-	switch unread := s.kept.objections(); {
-	case ours != nil:
-		return answers, ours
-	case len(unread) > 0:
-		return answers, s.unreadObjection(unread[0]).With(details...)
-	case class != "" && s.command == "":
-		return answers, msg.Fail(class.Exit(), msg.ReviewNoOpinion(s.ob.Text(class.Message()))).With(details...)
-	case class != "":
-		return answers, msg.Fail(class.Exit(), msg.ReviewOutage(s.ob.Text(class.Message()), s.command)).With(details...)
-	}
-	answers.Replies = s.kept.withLeftovers(answers.Replies)
-	return answers, nil
-}
-
-func (s *sitting) describe(p passedOver) msg.Message {
-	why, _ := secret.Mask(p.failure.Detail)
-	if p.failure.Advice.ID != "" {
-		if why != "" {
-			why += "\n  "
-		}
-		why += s.ob.Text(p.failure.Advice)
-	}
-	return msg.ReviewFailure(p.backend.Name, s.ob.Text(p.failure.Class.Message()), p.role, why)
 }

@@ -36,7 +36,7 @@ func (s *sitting) keepFragment(reply record.Reply) error {
 	switch {
 	case parsed.Readable() && findsFault(reply):
 		return s.kept.keep(leftoverKey(reply), reply)
-	case !parsed.Readable() && s.objects(reply) && !s.once:
+	case !parsed.Readable() && objects(reply, s.config) && !s.once:
 		return s.kept.keepObjection(objection{leftoverKey(reply), reply})
 	}
 	return nil

@@ -31,7 +31,7 @@ func Preview(ctx context.Context, repo *git.Repo, t Trial, ob Observer) (Outcome
 		return Outcome{Result: Failed}, err
 	}
 	defer scratch.Close()
-	state, err := t.view(ctx, scratch)
+	state, err := t.state(ctx, scratch)
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
@@ -45,7 +45,7 @@ func Preview(ctx context.Context, repo *git.Repo, t Trial, ob Observer) (Outcome
 	}, ob)
 }
 
-func (t Trial) view(ctx context.Context, repo *git.Repo) (*branch.State, error) {
+func (t Trial) state(ctx context.Context, repo *git.Repo) (*branch.State, error) {
 	refs, err := repo.Refs(ctx)
 	if err != nil {
 		return nil, err

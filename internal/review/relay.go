@@ -171,7 +171,7 @@ func Record(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer
 	return outcome, err
 }
 
-// resume reads the prepared round, and views the content that it should be about.
+// resume reads the prepared round, and the content that it should be about.
 func resume(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer) (waiting pending, req Request, err error) {
 	if err := mayRelay(p, relayed.Role); err != nil {
 		return waiting, req, err
@@ -196,7 +196,7 @@ func resume(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer
 	return waiting, Request{State: state, Kind: waiting.Kind, Tasks: waiting.Tasks}, err
 }
 
-// withoutSavedReplies views the prepared content, where all that has happened
+// withoutSavedReplies gives the prepared content, where all that has happened
 // since is that files were added, and the reply's is one of them.
 func withoutSavedReplies(ctx context.Context, state *branch.State, prepared git.ID, file string, ob Observer) (*branch.State, error) {
 	if file == "" {
