@@ -169,7 +169,7 @@ func (a *app) sayBackends(root string, cfg config.Config) {
 
 // destinations gives a line for each back end, and whether any of them can review now.
 func destinations(root string, cfg config.Config) (places []msg.Message, usable bool) {
-	for _, name := range cfg.Review.Backends {
+	for _, name := range cfg.NamedBackends() {
 		b, err := backend.New(name, cfg.Backends[name], root)
 		switch {
 		case err != nil:

@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"os"
+	"reflect"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -73,7 +74,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	if err := r.carryOut(job, r.dryRun); err != nil {
 		return err
 	}
-	if err := r.followHookLines(); err != nil {
+	if err := r.followSettings(cfg); err != nil {
 		return err
 	}
 	if r.dryRun {
@@ -110,11 +111,14 @@ func (r *upgradeRun) follow(ctx context.Context, source manifest.Source) (*origi
 	return r.openTemplate(ctx, address, r.set, source.Answers, r.ui.Interactive())
 }
 
-// followHookLines is sync's last step, since a template may have changed gate.without_parecer.
-func (r *upgradeRun) followHookLines() error {
+// followSettings acts on what a template may have changed in the settings: where code is sent, and gate.without_parecer.
+func (r *upgradeRun) followSettings(was config.Config) error {
 	cfg, err := config.Load(r.repo.Root)
 	if err != nil {
 		return err
+	}
+	if !slices.Equal(was.NamedBackends(), cfg.NamedBackends()) || !reflect.DeepEqual(was.Backends, cfg.Backends) {
+		r.sayBackends(r.repo.Root, cfg)
 	}
 	_, err = r.syncHookLines(r.repo.Root, cfg, r.dryRun)
 	return err

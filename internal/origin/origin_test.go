@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -27,15 +30,55 @@ func TestAnAddressIsRecordedWithoutCredentials(t *testing.T) {
 	}
 }
 
-func TestAFailedDownloadShowsNoPassword(t *testing.T) {
-	t.Setenv("GIT_TERMINAL_PROMPT", "0")
-	t.Setenv("NO_PROXY", "127.0.0.1")
-	t.Setenv("no_proxy", "127.0.0.1")
-	server := httptest.NewServer(http.NotFoundHandler())
+func TestAPrivateTemplateIsFetchedWithTheUsersCredentials(t *testing.T) {
+	dir := t.TempDir()
+	settings := filepath.Join(dir, "gitconfig")
+	for name, value := range map[string]string{
+		"GIT_CONFIG_GLOBAL": settings, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS": "",
+		"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1",
+	} {
+		t.Setenv(name, value)
+	}
+	git := func(args ...string) {
+		if out, err := exec.Command("git", append([]string{"-C", dir}, args...)...).CombinedOutput(); err != nil {
+			t.Fatalf("git %q: %v\n%s", args, err, out)
+		}
+	}
+	if err := os.CopyFS(dir, fstest.MapFS{".agents/rules/a.md": {Data: []byte("A rule.")}}); err != nil {
+		t.Fatal(err)
+	}
+	git("init", "-q")
+	git("add", "-A")
+	git("-c", "user.name=T", "-c", "user.email=t@example.com", "commit", "-qm", "Publish")
+	git("update-server-info")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != "secret" {
+			w.Header().Set("WWW-Authenticate", `Basic realm="course"`)
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		http.FileServer(http.Dir(filepath.Join(dir, ".git"))).ServeHTTP(w, r)
+	}))
 	defer server.Close()
-	_, err := Open(t.Context(), ParseAddress(strings.Replace(server.URL, "//", "//ana:secret@", 1)+"/t.git", "."))
-	if !msg.Is(err, msg.TemplateCannotFetchID) || strings.Contains(err.Error(), "secret") {
-		t.Error(err)
+	open := func(user string) (recorded string, err error) {
+		template, err := Open(t.Context(), ParseAddress(strings.Replace(server.URL, "//", "//"+user, 1), "."))
+		if err != nil {
+			return "", err
+		}
+		defer template.Close()
+		handout, err := template.Handout(nil)
+		return handout.Source.URL, err
+	}
+
+	if _, err := open("ana:mistyped@"); !msg.Is(err, msg.TemplateCannotFetchID) || strings.Contains(err.Error(), "mistyped") {
+		t.Errorf("with a wrong password: %v", err)
+	}
+	if recorded, err := open("ana:secret@"); err != nil || recorded != server.URL {
+		t.Errorf("with the password in the address: %q, %v", recorded, err)
+	}
+	git("config", "--file", settings, "credential.helper", "!echo username=ana; echo password=secret; :")
+	if _, err := open(""); err != nil {
+		t.Errorf("with a credential helper: %v", err)
 	}
 }
 

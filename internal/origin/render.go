@@ -3,6 +3,7 @@ package origin
 import (
 	"bytes"
 	"errors"
+	"maps"
 	"path"
 	"strings"
 	"text/template"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/Masterminds/sprig/v3"
 
+	"parecer/internal/agents"
 	"parecer/internal/config"
 	"parecer/internal/disk"
 	"parecer/internal/handover"
@@ -74,6 +76,12 @@ func Render(name string, source []byte, answers map[string]string) ([]byte, erro
 	t, err := template.New(name).Funcs(functions()).Option("missingkey=error").Parse(text)
 	if err != nil {
 		return nil, msg.Usage(msg.TemplateBadFile(name)).Because(err)
+	}
+	if strings.HasPrefix(name, agents.SkeletonsDir+"/") {
+		// These two are filled in later, for each story.
+		later := map[string]string{"Issue": "{{.Issue}}", "Title": "{{.Title}}"}
+		maps.Copy(later, answers)
+		answers = later
 	}
 	var out cappedBuffer
 	done := make(chan error, 1)
