@@ -163,7 +163,7 @@ func (r *initRun) run(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.conclude(len(changes), installed)
+	return r.conclude(ctx, changes, installed)
 }
 
 // locate finds the project's root: the repository's, or this folder where there is none.
@@ -219,7 +219,13 @@ func (r *initRun) fetch(ctx context.Context) error {
 	}
 	address := origin.ParseAddress(r.from, r.root)
 	r.template, r.choices.From, err = r.openTemplate(ctx, address, r.set, record.Source.Answers, r.mayAsk())
-	return err
+	if err != nil {
+		return err
+	}
+	if !r.choices.CI && r.choices.From.Forge != ci.None {
+		r.choices.CI, r.choices.Forge = true, r.choices.From.Forge
+	}
+	return nil
 }
 
 // settle fills in what the flags left open, by asking where there is someone to ask.

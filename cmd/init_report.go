@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/course"
 	"parecer/internal/msg"
+	"parecer/internal/reconcile"
 	"parecer/internal/tool"
 	"parecer/scaffold"
 )
@@ -37,7 +39,8 @@ func (r *initRun) previewed() {
 }
 
 // conclude says what was set up, where code will go and what to do next.
-func (r *initRun) conclude(files int, installed bool) error {
+func (r *initRun) conclude(ctx context.Context, changes reconcile.Plan, installed bool) error {
+	files := len(changes)
 	cfg, err := config.Load(r.root)
 	if err != nil {
 		return err
@@ -47,6 +50,9 @@ func (r *initRun) conclude(files int, installed bool) error {
 		return err
 	}
 	s := summary{warnings: r.warnings, next: r.nextStep(cfg, now, files)}
+	if files > 0 && r.needsBranch(ctx, changes) {
+		s.next = msg.InitNextBranch()
+	}
 	if files == 0 && !installed && len(r.notes) == 0 {
 		s.next = msg.InitCurrent()
 	} else {
@@ -152,6 +158,21 @@ func (r *initRun) nextStep(cfg config.Config, now scaffold.Survey, files int) ms
 		return msg.InitNextCourse(now.Prefix)
 	}
 	return msg.InitNext()
+}
+
+// needsBranch reports whether the gate would refuse these files here, as it does a
+// template's own code on a protected branch. It only picks the advice, so a failure counts as no.
+func (r *initRun) needsBranch(ctx context.Context, written reconcile.Plan) bool {
+	p, err := r.project(ctx)
+	if err != nil {
+		return false
+	}
+	var files []string
+	for _, step := range written {
+		files = append(files, step.Path)
+	}
+	refused, _ := p.Refuses(ctx, files)
+	return refused
 }
 
 // fit shortens a summary to one screen. The last details go first, then the hints, then the last warnings.

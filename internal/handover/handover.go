@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/manifest"
 	"parecer/internal/reconcile"
@@ -30,6 +31,8 @@ type Handout struct {
 	// Complete says that the template is a project that init set up, so a built-in
 	// text that it lacks was deleted on purpose. Other templates get the rest filled in.
 	Complete bool
+	// Forge is set where the template includes the CI job that init wrote in it, which each project then gets too.
+	Forge ci.Forge
 }
 
 // Settings gives the template's config.toml, if it has one.

@@ -101,6 +101,11 @@ const InitNextID ID = "init.next"
 // InitNext says: Next: commit these files with git add -A, then git commit -m "Set up parecer". "parecer doctor" checks the set-up.
 func InitNext() Message { return Message{ID: "init.next"} }
 
+const InitNextBranchID ID = "init.next-branch"
+
+// InitNextBranch says: Next: this branch is protected, and these files need a review. Run git switch -c chore/parecer, git add -A and git commit -m "Set up parecer".
+func InitNextBranch() Message { return Message{ID: "init.next-branch"} }
+
 const InitNextCloneID ID = "init.next-clone"
 
 // InitNextClone says: Next: run "parecer status".

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"parecer/internal/agents"
+	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/disk"
 	"parecer/internal/gate"
@@ -32,6 +33,7 @@ type content struct {
 	files    []handover.File
 	links    []string // left out
 	complete bool
+	forge    ci.Forge
 }
 
 // reader walks one template.
@@ -124,6 +126,11 @@ func (r *reader) take(name string) error {
 	}
 	// What sync and init wrote in the template's own repository is written anew for each project.
 	own, block := handover.SplitBlock(data)
+	for _, forge := range ci.Forges() {
+		if entry := r.record.Setup[name]; name == forge.File() && (entry.Has(data) || block != nil) {
+			r.forge = forge
+		}
+	}
 	if r.record.Untouched(name, data) || r.record.Setup[name].Has(data) || block != nil && len(own) == 0 {
 		return nil
 	}

@@ -111,6 +111,7 @@ func (t *Template) Handout(answers map[string]string) (*handover.Handout, error)
 	h := &handover.Handout{
 		Source:   manifest.Source{URL: t.Address.String(), Ref: t.Address.Ref, Commit: string(t.Commit), Answers: answers},
 		Complete: t.complete,
+		Forge:    t.forge,
 	}
 	if err := checkClashes(t.files); err != nil {
 		return nil, err
