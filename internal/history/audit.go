@@ -129,7 +129,7 @@ func (a *auditor) auditOf(ctx context.Context, s *story, due bool) (render.Audit
 			continue
 		}
 		outdated := slices.ContainsFunc(s.entries[i+1:], func(later *entry) bool {
-			return later.Branch == e.Branch && later.covers() && a.hasCode(later) && later.isNewWork() && later.Fingerprint != e.Fingerprint
+			return later.Branch == e.Branch && later.covers() && a.hasCode(later) && later.isNewWork() && !branch.SameWork(&e.Round, &later.Round)
 		})
 		if outdated {
 			continue
