@@ -2,8 +2,11 @@ package branch
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"slices"
 
+	"parecer/internal/agents"
 	"parecer/internal/git"
 	"parecer/internal/panel"
 	"parecer/internal/record"
@@ -19,7 +22,22 @@ func (m *matcher) lacks(ctx context.Context, round *record.Round, now git.ID) ([
 	if base == "" {
 		base = now
 	}
-	return panel.Check(m.repo.Tree(ctx, base), *round)
+	return m.panels.Lacks(m.repo.Tree(ctx, base), *round)
+}
+
+// Panels remembers the reviewers of bases by their .agents/ folder, which most bases share.
+type Panels map[git.ID]*panel.Checker
+
+// Lacks lists the reviewers of a base that a round did not hear as the base words them.
+func (p Panels) Lacks(base git.Tree, round record.Round) ([]panel.Lack, error) {
+	folder, err := base.Find(agents.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if p[folder.ID] == nil {
+		p[folder.ID] = &panel.Checker{}
+	}
+	return p[folder.ID].Check(base, round)
 }
 
 // isFair reports whether a round left the choice of its judges to its base. No other round covers anything.

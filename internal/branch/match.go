@@ -24,6 +24,7 @@ type matcher struct {
 	covered  map[*Node][]diff.Change
 	merges   map[*Node]bool  // whether git would make the same
 	fair     map[string]bool // by a round's folder
+	panels   Panels
 	contents map[git.Pair]gate.Content
 	rebased  map[[3]git.ID]string
 	blobSums map[string]uint64
@@ -32,7 +33,7 @@ type matcher struct {
 
 func newMatcher(repo *git.Repo, paths gate.Paths) *matcher {
 	return &matcher{
-		repo: repo, paths: paths, covered: map[*Node][]diff.Change{}, merges: map[*Node]bool{}, contents: map[git.Pair]gate.Content{},
+		repo: repo, paths: paths, panels: Panels{}, covered: map[*Node][]diff.Change{}, merges: map[*Node]bool{}, contents: map[git.Pair]gate.Content{},
 		fair: map[string]bool{}, rebased: map[[3]git.ID]string{}, blobSums: map[string]uint64{}, hunks: map[git.Pair][]git.Hunk{},
 	}
 }

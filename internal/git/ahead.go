@@ -15,10 +15,16 @@ const maxAhead = 64 << 10
 // ReadAhead asks at once for the wanted files of some folders, so that reading them does not wait for git on each.
 // It only saves time: whatever goes wrong here, the reading meets again and reports.
 func (t Tree) ReadAhead(dirs []string, wanted func(name string) bool) {
-	var blobs []ID
+	var folders, blobs []ID
 	for _, dir := range dirs {
-		folder, _ := t.Find(dir)
-		entries, _ := t.list(folder)
+		// The top of a Tree may be a commit, whose bytes are no listing.
+		if folder, _ := t.Find(dir); folder.IsDir() && dir != "." {
+			folders = append(folders, folder.ID)
+		}
+	}
+	t.repo.keepBlobs(t.ctx, folders)
+	for _, folder := range folders {
+		entries, _ := t.repo.entries(t.ctx, folder)
 		for _, entry := range entries {
 			if entry.hasBlob() && wanted(entry.Name) {
 				blobs = append(blobs, entry.ID)
@@ -34,7 +40,7 @@ func (r *Repo) keepBlobs(ctx context.Context, blobs []ID) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, id := range blobs {
-		if _, known := r.ahead[id]; !known && !asked[id] {
+		if _, known := r.ahead[id]; !known && !asked[id] && r.trees[id] == nil {
 			asked[id] = true
 			requests.WriteString("contents " + string(id) + "\n")
 		}

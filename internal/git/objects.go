@@ -139,22 +139,32 @@ func (r *Repo) entries(ctx context.Context, id ID) ([]Entry, error) {
 	if known {
 		return list, nil
 	}
-	err := r.stream(ctx, string(id)+"^{tree}", func(body io.Reader) error {
-		data, err := io.ReadAll(body)
-		if err != nil {
-			return err
-		}
-		list, err = parseTree(data, len(r.EmptyTree())/2)
-		if err != nil {
-			return err
-		}
-		if r.trees == nil {
-			r.trees = map[ID][]Entry{}
-		}
-		r.trees[id] = list
-		return nil
+	data, err := r.treeBytes(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	list, err = parseTree(data, len(r.EmptyTree())/2)
+	if err != nil {
+		return nil, msg.Other(msg.GitFailed("cat-file")).Because(err)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.trees == nil {
+		r.trees = map[ID][]Entry{}
+	}
+	r.trees[id] = list
+	return list, nil
+}
+
+func (r *Repo) treeBytes(ctx context.Context, id ID) (data []byte, err error) {
+	if data, known := r.readAhead(id, maxAhead); known {
+		return data, nil
+	}
+	err = r.stream(ctx, string(id)+"^{tree}", func(body io.Reader) (err error) {
+		data, err = io.ReadAll(body)
+		return err
 	})
-	return list, err
+	return data, err
 }
 
 func parseTree(data []byte, idSize int) ([]Entry, error) {

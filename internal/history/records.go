@@ -172,7 +172,9 @@ func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool)
 	if found {
 		s.Plan = new(spec.ParsePlan(text))
 	}
-	for _, dir := range slices.Sorted(maps.Keys(s.stored)) {
+	dirs := slices.Sorted(maps.Keys(s.stored))
+	a.repo.Tree(ctx, s.latest().ID).ReadAhead(dirs, func(name string) bool { return name != store.VerdictFile })
+	for _, dir := range dirs {
 		e, err := a.readEntry(ctx, s, s.stored[dir])
 		if err != nil {
 			return err
@@ -239,7 +241,7 @@ func (a *auditor) judgeEntry(ctx context.Context, e *entry) (err error) {
 		return err
 	}
 	if base != nil {
-		e.lacks, err = a.lacksOf(ctx, base, e.Round)
+		e.lacks, err = a.panels.Lacks(a.repo.Tree(ctx, base.ID), e.Round)
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,6 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
-	"parecer/internal/panel"
 	"parecer/internal/record"
 	"parecer/internal/render"
 )
@@ -24,7 +23,7 @@ type auditor struct {
 	commits  []*branch.Node // those that some branch has, parents first
 	standard *standard      // nil without a policy
 	rules    map[string]*rules
-	panels   map[git.ID]*panel.Checker // by the tree of .agents/
+	panels   branch.Panels
 	people   *people
 	found    render.Repo
 }
@@ -35,7 +34,7 @@ func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*audit
 		return nil, err
 	}
 	a := &auditor{
-		Request: req, timeline: t, repo: repo, rules: map[string]*rules{}, panels: map[git.ID]*panel.Checker{},
+		Request: req, timeline: t, repo: repo, rules: map[string]*rules{}, panels: branch.Panels{},
 		people: newPeople(r.team.Students), found: render.NewRepo(r.dir, r.name()),
 	}
 	a.found.Shallow = repo.Shallow

@@ -16,7 +16,6 @@ import (
 	"parecer/internal/manifest"
 	"parecer/internal/msg"
 	"parecer/internal/panel"
-	"parecer/internal/record"
 	"parecer/internal/render"
 )
 
@@ -55,20 +54,6 @@ func (a *auditor) manifestAt(ctx context.Context, id git.ID) manifest.Manifest {
 	text, _ := disk.ReadText(a.repo.Tree(ctx, id), manifest.Path)
 	m, _ := manifest.Parse([]byte(text))
 	return m
-}
-
-// lacksOf holds a round to its base's reviewers, as verify does. Most bases have the same ones, which are read once.
-func (a *auditor) lacksOf(ctx context.Context, base *branch.Node, round record.Round) ([]panel.Lack, error) {
-	tree := a.repo.Tree(ctx, base.ID)
-	folder, _ := tree.Find(agents.Dir) // with none, there is no reviewer to hold it to
-	if a.panels[folder.ID] == nil {
-		checker, err := panel.CheckerOf(tree)
-		if err != nil {
-			return nil, err
-		}
-		a.panels[folder.ID] = checker
-	}
-	return a.panels[folder.ID].Check(round)
 }
 
 // flagTexts flags each reviewer's text that the course did not give: in a commit, or else in a round that was run with it.

@@ -13,32 +13,27 @@ type Lack struct {
 	Missing bool // it did not sit at all; otherwise it sat with another text
 }
 
-// Check holds a round to the reviewers and texts of its own base.
-func Check(base fs.FS, round record.Round) ([]Lack, error) {
-	checker, err := CheckerOf(base)
-	if err != nil {
-		return nil, err
-	}
-	return checker.Check(round)
-}
-
-// Checker checks any number of rounds against one base, whose files it reads once.
+// Checker checks rounds against bases that have one .agents/ folder, whose files it reads once.
 type Checker struct {
 	settled *side
-	digests map[string]string // by reviewer; "" where the base has no text
-}
-
-// CheckerOf reads a base's settings.
-func CheckerOf(base fs.FS) (*Checker, error) {
-	settled, err := baseSide(base)
-	return &Checker{settled, map[string]string{}}, err
+	digests map[string]string // by reviewer
 }
 
 // Check names the reviewers that a round did not hear. Format 1 does not record
 // the texts, and a waiver or a round with nothing to send has no reviewers.
-func (c *Checker) Check(round record.Round) ([]Lack, error) {
+func (c *Checker) Check(base fs.FS, round record.Round) ([]Lack, error) {
 	if !round.StoresFindings() || round.Waiver != nil || round.NoCall {
 		return nil, nil
+	}
+	if c.digests == nil {
+		settled, err := baseSide(base)
+		if err != nil {
+			return nil, err
+		}
+		c.settled, c.digests = settled, map[string]string{}
+	}
+	if c.settled != nil {
+		c.settled.files = base
 	}
 	// A reviewer that the branch adds has the base's text too, where the base has one.
 	names := c.settled.sitting(ChangeOf(round))
@@ -68,9 +63,13 @@ func (c *Checker) digest(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c.digests[name] = ""
+	digest := ""
 	if found {
-		c.digests[name] = Digest(text.Body)
+		digest = Digest(text.Body)
 	}
-	return c.digests[name], nil
+	// A link may lead out of .agents/, where the next base can differ.
+	if found && text.Target == text.Path {
+		c.digests[name] = digest
+	}
+	return digest, nil
 }

@@ -44,7 +44,7 @@ func TestARoundIsHeldToItsBasesReviewers(t *testing.T) {
 		"format 1 names no texts": {record.Round{Format: 1, Subject: "change"}, nil},
 		"a waiver":                {record.Round{Format: 2, Subject: "change", Waiver: &record.Waiver{}}, nil},
 	} {
-		got, err := panel.Check(base, c.round)
+		got, err := new(panel.Checker).Check(base, c.round)
 		if diff := cmp.Diff(c.lacks, got); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}

@@ -7,9 +7,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"parecer/internal/msg"
 	"parecer/internal/safe"
@@ -28,7 +33,8 @@ var (
 // page is what page.html is given.
 type page struct {
 	Class
-	Students []student // ranked
+	Students []student       // ranked
+	Sections []template.HTML // one for each student
 	Kinds    []kindOption
 	Headline string
 	Terms    string // what the class was judged by
@@ -41,8 +47,9 @@ type page struct {
 // student is a repository with its place on the page.
 type student struct {
 	Repo
-	Anchor  string
-	Reasons []reason
+	Anchor     string
+	Reasons    []reason
+	Classmates bool // the page has others to go back to
 }
 
 // Kinds lists the kinds of its flags, for the filter.
@@ -56,7 +63,7 @@ func (s student) Doubtful() bool { return len(s.Reasons) > 0 && s.Reasons[0].wei
 // HTML renders the audit as one page that loads nothing. Its one script only sorts and
 // filters, and the page's policy names it by its digest, so no other could run.
 func HTML(class Class, now time.Time, t msg.Translator) ([]byte, error) {
-	p := phrases(t)
+	p := phrases(remembering(t))
 	labels := p.pageLabels()
 	when := func(at time.Time) string { return at.In(now.Location()).Format(labels.TimeLayout) }
 	layout, err := template.New("page").Funcs(template.FuncMap{
@@ -70,15 +77,53 @@ func HTML(class Class, now time.Time, t msg.Translator) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	students := studentsOf(class)
+	sections, err := sectionsOf(layout, students)
+	if err != nil {
+		return nil, err
+	}
 	script := safe.Terminal(pageScript)
 	digest := sha256.Sum256([]byte(script))
 	var out bytes.Buffer
 	err = layout.Execute(&out, page{
-		Class: class, Students: studentsOf(class), Kinds: p.kindsIn(class), Headline: p.headline(class), Terms: p.terms(class, when(now)),
+		Class: class, Students: students, Sections: sections, Kinds: p.kindsIn(class), Headline: p.headline(class), Terms: p.terms(class, when(now)),
 		Style: pageStyle, Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
 	})
 	// The template escapes markup, but would let through control characters and those that reverse text.
 	return []byte(safe.Terminal(out.String())), err
+}
+
+// sectionsOf renders the students side by side, since their timelines are nearly all of a page.
+func sectionsOf(layout *template.Template, students []student) ([]template.HTML, error) {
+	sections := make([]template.HTML, len(students))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, s := range students {
+		group.Go(func() error {
+			var out strings.Builder
+			err := layout.ExecuteTemplate(&out, "student", s)
+			sections[i] = template.HTML(out.String()) // the template has escaped it
+			return err
+		})
+	}
+	return sections, group.Wait()
+}
+
+// remembering translates each message once. A page says the same few for every round.
+func remembering(t msg.Translator) msg.Translator {
+	var said sync.Map
+	return func(m msg.Message) string {
+		key := m.ID + "\x00" + strconv.Itoa(m.Count)
+		for _, arg := range m.Args {
+			key += "\x00" + arg.Value
+		}
+		text, known := said.Load(key)
+		if !known {
+			text = t(m)
+			said.Store(key, text)
+		}
+		return text.(string)
+	}
 }
 
 // studentsOf names anchors before it ranks, so that an address outlasts a change of rank.
@@ -91,7 +136,7 @@ func studentsOf(class Class) []student {
 			anchor = fmt.Sprintf("student-%s-%d", spec.Slug(r.Name), n)
 		}
 		taken[anchor] = true
-		students = append(students, student{r, anchor, r.reasons()})
+		students = append(students, student{r, anchor, r.reasons(), len(class.Repos) > 1})
 	}
 	slices.SortStableFunc(students, func(a, b student) int { return ByAttention(a.Repo, b.Repo) })
 	return students
