@@ -79,7 +79,7 @@ func TestReviewAndTriageOnATerminal(t *testing.T) {
 		t.Errorf("want a live row, no plain line and none of the reviewer's escapes:\n%q", screen)
 	}
 
-	s.converse("parecer triage", "decide on F1", enter, "decide on F2", down+enter, "Why do you reject", "by design"+enter, "decide on F3", down+enter)
+	s.converse("parecer triage", "decide on F1", enter, "decide on F2", down+enter, "Why do you reject", "by design"+enter, "decide on F3", down+down+enter)
 	decisions := s.must("reading", "cat specs/*/reviews/*/decisions.toml")
 	for _, want := range []string{`"one`, `decision = "accept"`, `decision = "reject", reason = "by design"`, `"three", decision = "promote"`} {
 		if !strings.Contains(decisions, want) {
