@@ -37,5 +37,5 @@ func skillRows(l *lab) []row {
 			p.check(err)
 		}
 	}
-	return []row{{"`sync` with 20 skills and 5 MCP servers", times[0], "`rulesync generate`", times[1], 1.0 / 30}}
+	return []row{{"`sync` with 20 skills and 5 MCP servers", times[0], "`rulesync generate`", times[1], 0.033}}
 }

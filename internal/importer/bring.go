@@ -62,7 +62,8 @@ func (d draft) keeping(own fields) draft {
 func (s *search) bring(d draft) error {
 	content, err := d.doc.bytes()
 	if err != nil {
-		return err
+		s.leaveUnread(d.Item, err)
+		return nil
 	}
 	content, variables := withoutSecrets(d.Name, content)
 	if len(variables) > 0 {
@@ -106,9 +107,10 @@ func (s *search) twinOf(d draft, content []byte, taken map[string]string) string
 		if d.Kind != Rule && !strings.EqualFold(name, d.Name) {
 			continue
 		}
-		existing, err := s.readDocument(taken[name], "")
-		if err != nil {
-			continue
+		existing, known := s.source[taken[name]]
+		if !known {
+			existing, _ = s.readDocument(taken[name], "") // sync names one that cannot be read
+			s.source[taken[name]] = existing
 		}
 		sameScope := existing.header.text("trigger") == wanted.header.text("trigger") && existing.header.list("globs") == wanted.header.list("globs")
 		if existing.body == wanted.body && sameScope {

@@ -19,6 +19,9 @@ import (
 	"parecer/internal/msg"
 )
 
+// maxHeader is how many lines a header may have.
+const maxHeader = 1000
+
 // document is a text with a header, whichever tool it is from. Reading takes keys out, so what stays is what we have no word for.
 type document struct {
 	header fields
@@ -116,6 +119,9 @@ func parse(file, text, textKey string) (document, error) {
 	end := 1 + slices.IndexFunc(lines[1:], isFence)
 	if end == 0 {
 		return document{}, msg.Usage(msg.ConfigOpenHeader(file))
+	}
+	if end > maxHeader {
+		return document{}, msg.Usage(msg.ImportLongHeader(file, maxHeader))
 	}
 	return document{parseHeader(lines[1:end]), strings.TrimSpace(strings.Join(lines[end+1:], "\n"))}, nil
 }

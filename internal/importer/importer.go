@@ -5,9 +5,11 @@ package importer
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"parecer/internal/manifest"
 	"parecer/internal/msg"
+	"parecer/internal/secret"
 	"parecer/internal/tool"
 )
 
@@ -101,7 +103,9 @@ type search struct {
 	Request
 	Result
 	own    map[string]tool.Own
-	placed map[string][]byte // the copies so far, by path
+	placed map[string][]byte   // the copies so far, by path
+	source map[string]document // the documents of .agents/ that have been compared with
+	below  func() []string     // the files that are some tool's rule for their folder
 }
 
 // Find plans the import of everything.
@@ -111,14 +115,16 @@ func Find(r Request) (Result, error) {
 }
 
 func run(r Request, steps ...func(*search, tool.Tool) error) (Result, error) {
-	s := &search{Request: r, own: map[string]tool.Own{}, placed: map[string][]byte{}}
+	s := &search{Request: r, own: map[string]tool.Own{}, placed: map[string][]byte{}, source: map[string]document{}}
+	var nested []string
 	for _, t := range tool.All() {
 		own, err := t.Own()
 		if err != nil {
 			return Result{}, err
 		}
-		s.own[t.ID] = own
+		s.own[t.ID], nested = own, append(nested, own.Nested...)
 	}
+	s.below = sync.OnceValue(func() []string { return r.Project.Below(nested) })
 	for _, step := range steps {
 		for _, t := range r.From {
 			if err := step(s, t); err != nil {
@@ -141,13 +147,16 @@ func (r Result) Writers() []string {
 	return names
 }
 
-// begin starts an item. It is not ok for a file that is ours, that another tool
-// has already claimed, or that is only a link into .agents/.
+// begin starts an item. It is not ok for a file that is not the user's, or that another tool has already claimed.
 func (s *search) begin(t tool.Tool, kind Kind, file string) (item Item, ok bool) {
-	entry, recorded := s.Manifest.Shells[file]
 	claimed := slices.ContainsFunc(s.Items, func(other Item) bool { return other.Path == file })
-	ok = !claimed && (!recorded || entry.Kind != manifest.File) && !inSource(s.Project.Target(file))
-	return s.item(t, kind, file), ok
+	return s.item(t, kind, file), !claimed && s.isUsers(file)
+}
+
+// isUsers is false for a file that is wholly ours, and for a mere link into .agents/.
+func (s *search) isUsers(file string) bool {
+	entry, recorded := s.Manifest.Shells[file]
+	return (!recorded || entry.Kind != manifest.File) && !inSource(s.Project.Target(file))
 }
 
 func (s *search) item(t tool.Tool, kind Kind, file string) Item {
@@ -166,7 +175,8 @@ func (s *search) leaveUnread(item Item, err error) {
 		s.leave(item, e.Message)
 		return
 	}
-	s.leave(item, msg.ImportUnreadable(err.Error(), item.Path))
+	cause, _ := secret.Mask(err.Error()) // a parser quotes what it stumbled on
+	s.leave(item, msg.ImportUnreadable(cause, item.Path))
 }
 
 func (s *search) place(file File) {

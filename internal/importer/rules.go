@@ -150,9 +150,9 @@ func (s *search) isFolder(name string) bool { return len(s.Project.Glob(name+"/*
 
 // nested gives the other tools a rule that points at each folder's own instructions, which stay where people look for them.
 func (s *search) nested(t tool.Tool) error {
-	for _, file := range s.Project.Below(s.own[t.ID].Nested) {
+	for _, file := range s.below() {
 		item, ok := s.begin(t, Rule, file)
-		if !ok || item.Seen || s.Project.Target(file) != file {
+		if !ok || !slices.Contains(s.own[t.ID].Nested, path.Base(file)) || item.Seen || s.Project.Target(file) != file {
 			continue
 		}
 		header := fields{}.with("trigger", word("glob")).withText("globs", path.Dir(file)+"/**")

@@ -21,10 +21,12 @@ func (s *search) skills(t tool.Tool) error {
 		}
 		for _, main := range files {
 			item, ok := s.begin(t, Skill, main)
-			isSkill := path.Base(main) == agents.SkillFile && path.Dir(path.Dir(main)) == folder
+			var inside []string
+			if path.Base(main) == agents.SkillFile && path.Dir(path.Dir(main)) == folder {
+				inside = s.usersFilesIn(path.Dir(main), files)
+			}
 			switch {
-			case ok && isSkill:
-				inside := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasPrefix(file, path.Dir(main)+"/") })
+			case len(inside) > 0:
 				if err := s.skill(item, inside); err != nil {
 					return err
 				}
@@ -39,7 +41,12 @@ func (s *search) skills(t tool.Tool) error {
 	return nil
 }
 
-// skill brings a skill's whole folder, or none of it.
+// usersFilesIn also finds a file that the user has added to our copy of a skill.
+func (s *search) usersFilesIn(folder string, files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasPrefix(file, folder+"/") || !s.isUsers(file) })
+}
+
+// skill brings all of a skill's files, or none.
 func (s *search) skill(item Item, files []string) error {
 	main := item.Path
 	item.Path = path.Dir(main)

@@ -54,6 +54,13 @@ func ImportLineWriter(target string, thing string) Message {
 	return Message{ID: "import.line-writer", Args: []Arg{{"Target", target}, {"Thing", thing}}}
 }
 
+const ImportLongHeaderID ID = "import.long-header"
+
+// ImportLongHeader says: {{.Path}} was not imported: its header is longer than {{.Count}} lines
+func ImportLongHeader(path string, count int) Message {
+	return Message{ID: "import.long-header", Args: []Arg{{"Path", path}}, Count: count}
+}
+
 const ImportNameTakenID ID = "import.name-taken"
 
 // ImportNameTaken says: {{.Path}} was not imported: {{.Taken}} has its name and another text
