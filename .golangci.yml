@@ -14,156 +14,95 @@ linters:
       forbid:
         - pattern: ^time\.(Now|Since)$
           msg: the core takes the time as an argument
-    # The layers of docs/architecture.md: a package imports only from those below it.
+    # The layers of docs/architecture.md. Each lists what it may import: its own packages,
+    # those of the layers below, and its libraries.
     depguard:
       rules:
+        entry:
+          list-mode: strict
+          files: ["**/cmd/*.go", "**/internal/ui/*.go", "!$test"]
+          allow: [$gostd, parecer/, charm.land/bubbles/v2, charm.land/huh/v2, github.com/BurntSushi/toml,
+            github.com/aymanbagabas/go-udiff, github.com/jeandeaual/go-locale, github.com/mattn/go-isatty,
+            github.com/nicksnyder/go-i18n/v2, github.com/spf13/cobra, github.com/spf13/pflag, github.com/vbauerster/mpb/v8,
+            golang.org/x/term, golang.org/x/text]
         use-cases:
-          files:
-            - "**/scaffold/*.go"
-            - "**/hooks/*.go"
-            - "**/internal/keeper/*.go"
-            - "**/internal/panel/*.go"
-            - "**/internal/story/*.go"
-            - "**/internal/audit/*.go"
-            - "**/internal/doctor/*.go"
-            - "**/internal/prove/*.go"
-            - "!$test"
-          deny:
-            - {pkg: parecer/cmd, desc: is in a higher layer}
-            - {pkg: parecer/internal/ui, desc: is in a higher layer}
-        project:
-          files:
-            - "**/internal/project/*.go"
-            - "!$test"
-          deny:
-            - {pkg: parecer/cmd, desc: is in a higher layer}
-            - {pkg: parecer/internal/ui, desc: is in a higher layer}
-            - {pkg: parecer/scaffold, desc: is in a higher layer}
-            - {pkg: parecer/hooks, desc: is in a higher layer}
-            - {pkg: parecer/internal/keeper, desc: is in a higher layer}
-            - {pkg: parecer/internal/panel, desc: is in a higher layer}
-            - {pkg: parecer/internal/story, desc: is in a higher layer}
-            - {pkg: parecer/internal/audit, desc: is in a higher layer}
-            - {pkg: parecer/internal/doctor, desc: is in a higher layer}
-            - {pkg: parecer/internal/prove, desc: is in a higher layer}
+          list-mode: strict
+          files: ["**/scaffold/*.go", "**/hooks/*.go", "**/internal/{enforce,review,story,history,collect,recheck,calibrate,connect,importer,course,doctor,lockproof}/*.go", "!$test"]
+          allow: [$gostd, parecer/scaffold$, parecer/hooks$, parecer/internal/enforce$, parecer/internal/review$,
+            parecer/internal/story$, parecer/internal/history$, parecer/internal/collect$, parecer/internal/recheck$,
+            parecer/internal/calibrate$, parecer/internal/connect$, parecer/internal/importer$, parecer/internal/course$,
+            parecer/internal/doctor$, parecer/internal/lockproof$, parecer/internal/branch$, parecer/internal/agents$,
+            parecer/internal/panel$, parecer/internal/backend$, parecer/internal/keyring$, parecer/internal/tool$,
+            parecer/internal/store$, parecer/internal/config$, parecer/internal/journal$, parecer/internal/origin$,
+            parecer/internal/edition$, parecer/internal/handover$, parecer/internal/roster$, parecer/internal/ci$,
+            parecer/internal/hookmanager$, parecer/internal/followup$, parecer/internal/scripted$, parecer/internal/git$,
+            parecer/internal/proc$, parecer/internal/disk$, parecer/internal/debug$, parecer/internal/record$,
+            parecer/internal/verdict$, parecer/internal/gate$, parecer/internal/finding$, parecer/internal/format1$,
+            parecer/internal/diff$, parecer/internal/spec$, parecer/internal/secret$, parecer/internal/guard$,
+            parecer/internal/reconcile$, parecer/internal/manifest$, parecer/internal/mcp$, parecer/internal/ruletext$,
+            parecer/internal/render$, parecer/internal/msg$, parecer/internal/safe$, parecer/internal/nesting$,
+            parecer/templates$, github.com/BurntSushi/toml, github.com/Masterminds/sprig/v3, github.com/aymanbagabas/go-udiff,
+            github.com/bmatcuk/doublestar/v4, github.com/evilmartians/lefthook/v2, github.com/rogpeppe/go-internal,
+            github.com/tailscale/hujson, github.com/urfave/cli/v3, go.yaml.in/yaml/v3, golang.org/x/mod, golang.org/x/sync,
+            mvdan.cc/sh/v3]
+        state:
+          list-mode: strict
+          files: ["**/internal/branch/*.go", "!$test"]
+          allow: [$gostd, parecer/internal/branch$, parecer/internal/agents$, parecer/internal/panel$, parecer/internal/backend$,
+            parecer/internal/keyring$, parecer/internal/tool$, parecer/internal/store$, parecer/internal/config$,
+            parecer/internal/journal$, parecer/internal/origin$, parecer/internal/edition$, parecer/internal/handover$,
+            parecer/internal/roster$, parecer/internal/ci$, parecer/internal/hookmanager$, parecer/internal/followup$,
+            parecer/internal/scripted$, parecer/internal/git$, parecer/internal/proc$, parecer/internal/disk$,
+            parecer/internal/debug$, parecer/internal/record$, parecer/internal/verdict$, parecer/internal/gate$,
+            parecer/internal/finding$, parecer/internal/format1$, parecer/internal/diff$, parecer/internal/spec$,
+            parecer/internal/secret$, parecer/internal/guard$, parecer/internal/reconcile$, parecer/internal/manifest$,
+            parecer/internal/mcp$, parecer/internal/ruletext$, parecer/internal/render$, parecer/internal/msg$,
+            parecer/internal/safe$, parecer/internal/nesting$, parecer/templates$]
         adapters:
-          files:
-            - "**/internal/reviewer/*.go"
-            - "**/internal/tool/*.go"
-            - "**/internal/store/*.go"
-            - "**/internal/config/*.go"
-            - "**/internal/journal/*.go"
-            - "**/internal/scripted/*.go"
-            - "!$test"
-          deny:
-            - {pkg: parecer/cmd, desc: is in a higher layer}
-            - {pkg: parecer/internal/ui, desc: is in a higher layer}
-            - {pkg: parecer/scaffold, desc: is in a higher layer}
-            - {pkg: parecer/hooks, desc: is in a higher layer}
-            - {pkg: parecer/internal/keeper, desc: is in a higher layer}
-            - {pkg: parecer/internal/panel, desc: is in a higher layer}
-            - {pkg: parecer/internal/story, desc: is in a higher layer}
-            - {pkg: parecer/internal/audit, desc: is in a higher layer}
-            - {pkg: parecer/internal/doctor, desc: is in a higher layer}
-            - {pkg: parecer/internal/prove, desc: is in a higher layer}
-            - {pkg: parecer/internal/project, desc: is in a higher layer}
+          list-mode: strict
+          files: ["**/internal/{agents,panel,backend,keyring,tool,store,config,journal,origin,edition,handover,roster,ci,hookmanager,followup,scripted}/*.go", "!$test"]
+          allow: [$gostd, parecer/internal/agents$, parecer/internal/panel$, parecer/internal/backend$, parecer/internal/keyring$,
+            parecer/internal/tool$, parecer/internal/store$, parecer/internal/config$, parecer/internal/journal$,
+            parecer/internal/origin$, parecer/internal/edition$, parecer/internal/handover$, parecer/internal/roster$,
+            parecer/internal/ci$, parecer/internal/hookmanager$, parecer/internal/followup$, parecer/internal/scripted$,
+            parecer/internal/git$, parecer/internal/proc$, parecer/internal/disk$, parecer/internal/debug$,
+            parecer/internal/record$, parecer/internal/verdict$, parecer/internal/gate$, parecer/internal/finding$,
+            parecer/internal/format1$, parecer/internal/diff$, parecer/internal/spec$, parecer/internal/secret$,
+            parecer/internal/guard$, parecer/internal/reconcile$, parecer/internal/manifest$, parecer/internal/mcp$,
+            parecer/internal/ruletext$, parecer/internal/render$, parecer/internal/msg$, parecer/internal/safe$,
+            parecer/internal/nesting$, parecer/templates$, github.com/BurntSushi/toml, github.com/Masterminds/sprig/v3,
+            github.com/bmatcuk/doublestar/v4, github.com/godbus/dbus/v5, github.com/tailscale/hujson,
+            github.com/zalando/go-keyring, go.yaml.in/yaml/v3, golang.org/x/sync, golang.org/x/term]
         system:
-          files:
-            - "**/internal/git/*.go"
-            - "**/internal/proc/*.go"
-            - "**/internal/disk/*.go"
-            - "!$test"
-          deny:
-            - {pkg: parecer/cmd, desc: is in a higher layer}
-            - {pkg: parecer/internal/ui, desc: is in a higher layer}
-            - {pkg: parecer/scaffold, desc: is in a higher layer}
-            - {pkg: parecer/hooks, desc: is in a higher layer}
-            - {pkg: parecer/internal/keeper, desc: is in a higher layer}
-            - {pkg: parecer/internal/panel, desc: is in a higher layer}
-            - {pkg: parecer/internal/story, desc: is in a higher layer}
-            - {pkg: parecer/internal/audit, desc: is in a higher layer}
-            - {pkg: parecer/internal/doctor, desc: is in a higher layer}
-            - {pkg: parecer/internal/prove, desc: is in a higher layer}
-            - {pkg: parecer/internal/project, desc: is in a higher layer}
-            - {pkg: parecer/internal/reviewer, desc: is in a higher layer}
-            - {pkg: parecer/internal/tool, desc: is in a higher layer}
-            - {pkg: parecer/internal/store, desc: is in a higher layer}
-            - {pkg: parecer/internal/config, desc: is in a higher layer}
-            - {pkg: parecer/internal/journal, desc: is in a higher layer}
-            - {pkg: parecer/internal/scripted, desc: is in a higher layer}
+          list-mode: strict
+          files: ["**/internal/{git,proc,disk,debug}/*.go", "!$test"]
+          allow: [$gostd, parecer/internal/git$, parecer/internal/proc$, parecer/internal/disk$, parecer/internal/debug$,
+            parecer/internal/record$, parecer/internal/verdict$, parecer/internal/gate$, parecer/internal/finding$,
+            parecer/internal/format1$, parecer/internal/diff$, parecer/internal/spec$, parecer/internal/secret$,
+            parecer/internal/guard$, parecer/internal/reconcile$, parecer/internal/manifest$, parecer/internal/mcp$,
+            parecer/internal/ruletext$, parecer/internal/render$, parecer/internal/msg$, parecer/internal/safe$,
+            parecer/internal/nesting$, parecer/templates$, github.com/go-git/go-billy/v5, github.com/go-git/go-git/v5,
+            github.com/gofrs/flock, github.com/rogpeppe/go-internal, golang.org/x/sys, golang.org/x/text, mvdan.cc/sh/v3]
         core:
-          files:
-            - "**/internal/gate/*.go"
-            - "**/internal/report/*.go"
-            - "**/internal/verdict/*.go"
-            - "**/internal/finding/*.go"
-            - "**/internal/diff/*.go"
-            - "**/internal/guard/*.go"
-            - "**/internal/plan/*.go"
-            - "**/internal/manifest/*.go"
-            - "**/internal/spec/*.go"
-            - "**/internal/secret/*.go"
-            - "!$test"
-          deny:
-            - {pkg: parecer/cmd, desc: is in a higher layer}
-            - {pkg: parecer/internal/ui, desc: is in a higher layer}
-            - {pkg: parecer/scaffold, desc: is in a higher layer}
-            - {pkg: parecer/hooks, desc: is in a higher layer}
-            - {pkg: parecer/internal/keeper, desc: is in a higher layer}
-            - {pkg: parecer/internal/panel, desc: is in a higher layer}
-            - {pkg: parecer/internal/story, desc: is in a higher layer}
-            - {pkg: parecer/internal/audit, desc: is in a higher layer}
-            - {pkg: parecer/internal/doctor, desc: is in a higher layer}
-            - {pkg: parecer/internal/prove, desc: is in a higher layer}
-            - {pkg: parecer/internal/project, desc: is in a higher layer}
-            - {pkg: parecer/internal/reviewer, desc: is in a higher layer}
-            - {pkg: parecer/internal/tool, desc: is in a higher layer}
-            - {pkg: parecer/internal/store, desc: is in a higher layer}
-            - {pkg: parecer/internal/config, desc: is in a higher layer}
-            - {pkg: parecer/internal/journal, desc: is in a higher layer}
-            - {pkg: parecer/internal/scripted, desc: is in a higher layer}
-            - {pkg: parecer/internal/git, desc: is in a higher layer}
-            - {pkg: parecer/internal/proc, desc: is in a higher layer}
-            - {pkg: parecer/internal/disk, desc: is in a higher layer}
-            - {pkg: "os", desc: the core does no I/O}
-            - {pkg: "net/http", desc: the core does no I/O}
-            - {pkg: "math/rand", desc: the core does no I/O}
+          list-mode: strict
+          files: ["**/internal/{record,verdict,gate,finding,format1,diff,spec,secret,guard,reconcile,manifest,mcp,ruletext,render}/*.go", "!$test"]
+          # Nothing of the standard library that does I/O.
+          allow: [bytes$, cmp$, crypto/sha256$, embed$, encoding/base64$, encoding/csv$, encoding/hex$, encoding/json$, errors$,
+            fmt$, html/template$, io/fs$, iter$, maps$, math$, net/url$, path$, regexp$, runtime$, slices$, strconv$, strings$,
+            sync$, time$, unicode$, unicode/utf8$, parecer/internal/record$, parecer/internal/verdict$, parecer/internal/gate$,
+            parecer/internal/finding$, parecer/internal/format1$, parecer/internal/diff$, parecer/internal/spec$,
+            parecer/internal/secret$, parecer/internal/guard$, parecer/internal/reconcile$, parecer/internal/manifest$,
+            parecer/internal/mcp$, parecer/internal/ruletext$, parecer/internal/render$, parecer/internal/msg$,
+            parecer/internal/safe$, parecer/internal/nesting$, parecer/templates$, github.com/BurntSushi/toml,
+            github.com/aymanbagabas/go-udiff, github.com/bluekeyes/go-gitdiff, github.com/mattn/go-runewidth,
+            github.com/tailscale/hujson, github.com/yuin/goldmark, github.com/zricethezav/gitleaks/v8, golang.org/x/sync,
+            golang.org/x/text, mvdan.cc/sh/v3]
         leaves:
-          files:
-            - "**/internal/problem/*.go"
-            - "**/templates/*.go"
-            - "!$test"
-          deny:
-            - {pkg: parecer/cmd, desc: is in a higher layer}
-            - {pkg: parecer/internal/ui, desc: is in a higher layer}
-            - {pkg: parecer/scaffold, desc: is in a higher layer}
-            - {pkg: parecer/hooks, desc: is in a higher layer}
-            - {pkg: parecer/internal/keeper, desc: is in a higher layer}
-            - {pkg: parecer/internal/panel, desc: is in a higher layer}
-            - {pkg: parecer/internal/story, desc: is in a higher layer}
-            - {pkg: parecer/internal/audit, desc: is in a higher layer}
-            - {pkg: parecer/internal/doctor, desc: is in a higher layer}
-            - {pkg: parecer/internal/prove, desc: is in a higher layer}
-            - {pkg: parecer/internal/project, desc: is in a higher layer}
-            - {pkg: parecer/internal/reviewer, desc: is in a higher layer}
-            - {pkg: parecer/internal/tool, desc: is in a higher layer}
-            - {pkg: parecer/internal/store, desc: is in a higher layer}
-            - {pkg: parecer/internal/config, desc: is in a higher layer}
-            - {pkg: parecer/internal/journal, desc: is in a higher layer}
-            - {pkg: parecer/internal/scripted, desc: is in a higher layer}
-            - {pkg: parecer/internal/git, desc: is in a higher layer}
-            - {pkg: parecer/internal/proc, desc: is in a higher layer}
-            - {pkg: parecer/internal/disk, desc: is in a higher layer}
-            - {pkg: parecer/internal/gate, desc: is in a higher layer}
-            - {pkg: parecer/internal/report, desc: is in a higher layer}
-            - {pkg: parecer/internal/verdict, desc: is in a higher layer}
-            - {pkg: parecer/internal/finding, desc: is in a higher layer}
-            - {pkg: parecer/internal/diff, desc: is in a higher layer}
-            - {pkg: parecer/internal/guard, desc: is in a higher layer}
-            - {pkg: parecer/internal/plan, desc: is in a higher layer}
-            - {pkg: parecer/internal/manifest, desc: is in a higher layer}
-            - {pkg: parecer/internal/spec, desc: is in a higher layer}
-            - {pkg: parecer/internal/secret, desc: is in a higher layer}
+          list-mode: strict
+          files: ["**/templates/*.go", "**/internal/{msg,safe,nesting}/*.go", "!$test"]
+          # Nothing of the standard library that does I/O.
+          allow: [embed$, errors$, path$, regexp$, strconv$, strings$, sync$, unicode$, unicode/utf8$, parecer/internal/msg$,
+            parecer/internal/safe$, parecer/internal/nesting$, parecer/templates$]
         processes:
           files: ["$all", "!$test", "!**/internal/proc/*.go"]
           deny:
@@ -175,7 +114,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: ^internal/(gate|report|verdict|finding|diff|guard|plan|manifest|spec|secret)/
+        path-except: ^internal/(record|verdict|gate|finding|format1|diff|spec|secret|guard|reconcile|manifest|mcp|ruletext|render)/
 
 formatters:
   enable: [gofmt]
