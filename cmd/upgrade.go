@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/config"
+	"parecer/internal/course"
 	"parecer/internal/disk"
 	"parecer/internal/handover"
 	"parecer/internal/manifest"
@@ -84,7 +85,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	if m, ok := r.commandsToRun(handover.Taken(steps)); ok {
 		r.ui.Say(m)
 	}
-	r.warnAll(slices.Concat(template.Warnings(), job.Warnings()))
+	r.warnAll(slices.Concat(template.Warnings(), job.Warnings(), course.Faults(os.DirFS(repo.Root))))
 	if err := conflictsOf(steps); err != nil {
 		return err
 	}

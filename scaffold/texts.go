@@ -49,7 +49,7 @@ func (j *Job) wantedTexts(cfg config.Config, prefix string, h *handover.Handout)
 			text.Path = strings.Replace(text.Path, agents.RolesDir, agents.ReviewersDir, 1)
 		}
 		if o.takes(text, texts) {
-			files = append(files, handover.File{Path: text.Path, Content: text.Content})
+			files = append(files, handover.File{Path: text.Path, Content: text.Content, BuiltIn: true})
 		}
 	}
 	return files, nil

@@ -22,6 +22,7 @@ type File struct {
 	Path       string
 	Content    []byte
 	Executable bool
+	BuiltIn    bool
 }
 
 // Handout is a template, rendered.

@@ -29,6 +29,10 @@ func (m Merger) merge(file File, digest string, ours []byte) (merged []byte, cle
 	if err != nil {
 		return nil, false, err
 	}
+	// A team's own text may stand under the name of a built-in one. Our rewording is no concern of theirs.
+	if file.BuiltIn && base != nil && !sharesASentence(disk.Text(base), disk.Text(ours)) {
+		return ours, true, nil
+	}
 	mergeTexts := m.mergeLines
 	if file.Path == config.Path {
 		mergeTexts = m.mergeSettings
@@ -42,6 +46,22 @@ func (m Merger) merge(file File, digest string, ours []byte) (merged []byte, cle
 		text = "\ufeff" + text
 	}
 	return []byte(text), clean, err
+}
+
+// sharesASentence passes over the header and short lines, which unrelated texts have in common.
+func sharesASentence(base, ours string) bool {
+	const sentence = 40 // bytes
+	if document, err := config.ParseDocument("", base); err == nil {
+		base = document.Body
+	}
+	ours = strings.Join(strings.Fields(ours), " ") // a formatter may have moved the line ends
+	for line := range strings.Lines(base) {
+		line = strings.Join(strings.Fields(line), " ")
+		if len(line) >= sentence && strings.Contains(ours, line) {
+			return true
+		}
+	}
+	return false
 }
 
 // isText reports whether decoding loses nothing. UTF-16 passes, as it has zero bytes only before that.
