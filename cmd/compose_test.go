@@ -297,7 +297,7 @@ func (m *team) check(b *strand) {
 
 	var report struct {
 		Repos []struct {
-			Uncovered []struct{ ID string }
+			Uncovered []struct{ ID string } `json:"unreviewed_commits"`
 		}
 	}
 	said, _ = ask(`parecer report --json ../ci 2>/dev/null`)
