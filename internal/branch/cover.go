@@ -86,9 +86,13 @@ func (state *State) passing(ctx context.Context) (*composer, error) {
 // content as git can make from reviewed changes. It is the base where there are none.
 func (state *State) LastReviewed(ctx context.Context) (git.ID, error) {
 	last, err := state.lastReviewed(ctx)
-	return last.tree, err
+	if err != nil {
+		return "", err
+	}
+	return state.composed.salvage(ctx, last.tree)
 }
 
+// lastReviewed is what any clone can make from the branch's commits and records.
 func (state *State) lastReviewed(ctx context.Context) (built, error) {
 	c, err := state.passing(ctx)
 	if err != nil {

@@ -27,7 +27,8 @@ type Project struct {
 	Tips  []git.Ref
 	Local bool
 
-	pinned bool // gate.remote chose the tips, and they are not those of the remote that is pushed to
+	pinned   bool      // gate.remote chose the tips, and they are not those of the remote that is pushed to
+	forkTips []git.Ref // which are these
 }
 
 // upstream is the usual name of the remote that a fork was made from.
@@ -49,7 +50,9 @@ func New(repo *git.Repo, cfg config.Config, refs []git.Ref, remote string) *Proj
 	// A maintainer's clone, and CI's, has no such remote: there origin is the project itself.
 	p.Tips = p.tipsOf(cfg.Gate.Remote)
 	if len(p.Tips) > 0 {
-		p.pinned = cfg.Gate.Remote != cmp.Or(remote, p.current().Remote, "origin")
+		if own := cmp.Or(remote, p.current().Remote, "origin"); own != cfg.Gate.Remote {
+			p.pinned, p.forkTips = true, p.tipsOf(own)
+		}
 		return p
 	}
 	for _, name := range append([]string{remote, p.current().Remote, "origin"}, remotesOf(refs)...) {
@@ -153,6 +156,9 @@ func (p *Project) IsShared(branchName string) bool {
 	return branchName == p.Config.Gate.Trunk || p.IsProtected(branchName)
 }
 
+// IsForkTrunk reports whether a branch only follows one of gate.remote, so that a commit of parecer's would set the two apart.
+func (p *Project) IsForkTrunk(branchName string) bool { return p.pinned && p.IsShared(branchName) }
+
 // NeedsSpec reports whether code on this branch needs an approved spec.
 func (p *Project) NeedsSpec(branchName string) bool {
 	return branchName != "" && p.Config.Gate.RequireSpec && !p.Config.Gate.NoSpec.Match(branchName)
@@ -205,6 +211,12 @@ func (p *Project) bases(ctx context.Context, branchName string, head git.ID) ([]
 	var tips []git.ID
 	for _, tip := range p.Tips {
 		tips = append(tips, tip.ID)
+	}
+	// The fork's trunk may be ahead of what was last fetched, and that is nobody's new work.
+	for _, tip := range p.forkTips {
+		if tip.Name == branchName && p.pinned {
+			tips = append(tips, tip.ID)
+		}
 	}
 	bases, err := p.Repo.MergeBases(ctx, head, tips...)
 	switch {

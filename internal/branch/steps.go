@@ -35,6 +35,13 @@ func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, erro
 	if err != nil {
 		return nil, err
 	}
+	salvaged, err := state.composed.salvage(ctx, last.tree)
+	if err != nil {
+		return nil, err
+	}
+	if sent == salvaged {
+		sent = last.tree // a step has to start where other clones can find it
+	}
 	starts := []struct {
 		of   record.StepKind
 		tree git.ID

@@ -105,8 +105,10 @@ func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own
 	}
 	whole := a.Decision == gate.Allowed && len(damage.Lost) == 0
 	// The hook leaves a whole commit alone. "parecer push" also takes along the records that it does not need.
-	mayComplete := own && !s.dryRun && !a.Protected
+	mayComplete := own && !s.dryRun && !a.Protected && !state.IsForkTrunk(state.Branch)
 	switch {
+	case !whole && state.IsForkTrunk(state.Branch):
+		return msg.Blocked(msg.ForkTrunk(state.Branch, state.Config.Gate.Remote))
 	case mayComplete && (!whole || !s.inHook):
 		if err := s.complete(ctx, u, state, damage); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"parecer/internal/branch"
+	"parecer/internal/gate"
 	"parecer/internal/render"
 	"parecer/internal/spec"
 )
@@ -43,7 +44,7 @@ func PullOf(ctx context.Context, p *branch.Project) (Pull, error) {
 	if story.Spec != nil && story.Spec.Issue > 0 {
 		pull.Issue = story.Spec.Issue
 	}
-	covering, err := state.Reviewed(ctx)
-	pull.Reviewed = covering != nil || state.Content.Empty()
+	assessed, err := state.Assess(ctx, gate.Verify)
+	pull.Reviewed = assessed.Reviewed
 	return pull, err
 }
