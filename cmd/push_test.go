@@ -1,19 +1,56 @@
 package cmd
 
 import (
+	"maps"
 	"os"
+	"os/exec"
 	"strings"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
 func init() {
 	scriptCommands["work"] = newWork
+	scriptCommands["hooks-folder"] = func(ts *testscript.TestScript, _ bool, _ []string) {
+		ts.Check(ts.Exec("git", "rev-parse", "--git-path", "hooks"))
+		ts.Setenv("HOOKS", strings.TrimSpace(ts.ReadFile("stdout")))
+	}
 	scriptCommands["synced"] = synced
 	scriptCommands["meanwhile"] = meanwhile
 	scriptCommands["program"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		writeLines(ts, os.O_TRUNC, append([]string{args[0], "#!/bin/sh"}, args[1:]...))
 		ts.Check(os.Chmod(ts.MkAbs(args[0]), 0o755))
+	}
+}
+
+// TestOnePushUnderHookManagers repeats every case of a plain push on each other route to the gate.
+func TestOnePushUnderHookManagers(t *testing.T) {
+	if !thorough() {
+		t.Skip("set PARECER_THOROUGH=1; the scripts in testdata/script/push have the usual case of each")
+	}
+	for _, manager := range []struct{ name, program, before, after string }{
+		{"husky", "husky", "mkdir -p repo/.husky; echo true >repo/.husky/pre-push", "husky"},
+		{"lefthook", "lefthook", "", "lefthook install"},
+		{"global", "git", `mkdir global; git config --global core.hooksPath "$WORK/global"`, ""},
+	} {
+		t.Run(manager.name, func(t *testing.T) {
+			t.Parallel()
+			if _, err := exec.LookPath(manager.program); err != nil {
+				t.Skip(manager.program + " is not on PATH; .ci/peers installs it")
+			}
+			params := scriptParams("")
+			for _, name := range []string{"one_push", "stale_note", "push_again"} {
+				params.Files = append(params.Files, "testdata/script/push/"+name+".txtar")
+			}
+			params.Cmds = maps.Clone(scriptCommands)
+			params.Cmds["project"] = func(ts *testscript.TestScript, neg bool, args []string) {
+				ts.Check(ts.Exec("sh", "-ec", manager.before))
+				newProject(ts, neg, args)
+				ts.Check(ts.Exec("sh", "-ec", manager.after))
+			}
+			testscript.Run(t, params)
+		})
 	}
 }
 
