@@ -32,7 +32,7 @@ func TestOnePushUnderHookManagers(t *testing.T) {
 	for _, manager := range []struct{ name, program, before, after string }{
 		{"husky", "husky", "mkdir -p repo/.husky; echo true >repo/.husky/pre-push", "husky"},
 		{"lefthook", "lefthook", "", "lefthook install"},
-		{"global", "git", `mkdir global; git config --global core.hooksPath "$WORK/global"`, ""},
+		{"global", "git", `mkdir global; git config --global core.hooksPath "$WORK/global"`, "git -C ../remote.git config core.hooksPath hooks"},
 	} {
 		t.Run(manager.name, func(t *testing.T) {
 			t.Parallel()

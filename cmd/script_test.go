@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -65,6 +66,11 @@ func isolatedEnv(work string) ([]string, error) {
 		return nil, err
 	}
 	path := []string{filepath.SplitList(os.Getenv("PATH"))[0], filepath.Dir(git), "/usr/bin", "/bin"}
+	peers, err := linkPeers(filepath.Join(home, ".peers"))
+	if err != nil {
+		return nil, err
+	}
+	path = append(path, peers)
 	const settings = "[user]\n\tname = Test\n\temail = test@example.com\n[init]\n\tdefaultBranch = main\n" +
 		"[advice]\n\tdetachedHead = false\n[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n"
 	return []string{
@@ -72,6 +78,17 @@ func isolatedEnv(work string) ([]string, error) {
 		"PATH=" + strings.Join(path, string(os.PathListSeparator)),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(work),
 	}, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(settings), 0o666)
+}
+
+// linkPeers fills a folder with the hook managers that the tests were started with, and nothing that lies beside them.
+func linkPeers(dir string) (string, error) {
+	err := os.MkdirAll(dir, 0o777)
+	for _, name := range []string{"husky", "lefthook"} {
+		if peer, missing := exec.LookPath(name); missing == nil && runtime.GOOS != "windows" {
+			err = errors.Join(err, os.Symlink(peer, filepath.Join(dir, name)))
+		}
+	}
+	return dir, err
 }
 
 // injectFault makes write step number $FAIL_WRITE fail as a full disk would,
