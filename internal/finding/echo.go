@@ -19,7 +19,7 @@ func ownWords(text string) (lines []string, unclosed string) {
 		return nil, unclosed
 	}
 	lines, unclosed = withoutEchoes(text)
-	return withoutLateThinking(lines), unclosed
+	return withoutHTML(withoutLateThinking(lines)), unclosed
 }
 
 func withoutEchoes(text string) (lines []string, unclosed string) {

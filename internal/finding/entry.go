@@ -2,6 +2,7 @@ package finding
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -60,6 +61,7 @@ func readTitle(source string) *entry {
 	}
 
 	text = strings.Trim(withoutBold(text[len(lead):]), separators)
+	e.mended = item != nil && saysMended(text)
 	if cut := patterns().fixLead.FindStringIndex(text); cut != nil && e.Severity != 0 && e.placeFirst {
 		text, e.fix = text[:cut[0]], []string{text[cut[1]:]}
 	}
@@ -166,10 +168,23 @@ func (e *entry) set(kind field, value string) {
 func (e *entry) setStatus(value string) {
 	said := words(value)
 	opening := strings.Join(said[:min(1, len(said))], "")
-	affirmed := isMet(opening) || isIn(opening, "yes sim")
-	e.mended = isMet(value) || isPhrase(said, "n a, not applicable, nao se aplica") || affirmed && !anyIn(said, doubtWords+" partly partially parte parcialmente")
+	// "Yes" may as well confirm a finding, so it mends none that has a severity.
+	e.met = isIn(opening, "yes sim") && !anyIn(said, partlyWords)
+	e.mended = isMet(value) || isPhrase(said, "n a, not applicable, nao se aplica") || isMet(opening) && !anyIn(said, partlyWords)
 	e.unmet = !e.mended && (isUnmet(value) || isIn(opening, "no not nao"))
-	e.doubted = !e.mended
+	e.doubted = !e.mended && !e.met
+}
+
+const partlyWords = doubtWords + " partly partially still yet parte parcialmente ainda"
+
+// saysMended reports whether an item starts or ends with only the word that an earlier finding is gone: "the total - fixed".
+func saysMended(text string) bool {
+	parts := slices.DeleteFunc(patterns().sentenceEnd.Split(text, -1), func(part string) bool { return len(words(part)) == 0 })
+	if len(parts) == 0 || anyIn(words(text), partlyWords) || strings.Contains(text, "?") {
+		return false
+	}
+	const mended = "fixed, now fixed, resolved, addressed, corrigido, corrigida, resolvido, resolvida"
+	return isPhrase(words(parts[0]), mended) || isPhrase(words(parts[len(parts)-1]), mended)
 }
 
 func (e *entry) setPlace(value string) {

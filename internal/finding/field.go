@@ -24,7 +24,7 @@ var fieldNames = []struct {
 }{
 	{severityField, severityLabels + " level nivel"},
 	{fixField, "fix suggestion recommendation remedy remediation solution action required suggested" +
-		" correcao sugestao recomendacao solucao acao solucion correccion"},
+		" correcao corrigir sugestao recomendacao solucao acao solucion correccion"},
 	{placeField, "file files path location place where arquivo arquivos local localizacao onde caminho archivo ubicacion"},
 	{lineField, "line lines linha linhas linea"},
 	{problemField, "problem issue finding description title weakness concern comment details defect message summary body" +

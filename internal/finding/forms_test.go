@@ -65,6 +65,8 @@ func TestRejectionsInAnyWording(t *testing.T) {
 		"This change should be rejected.", "I don't think this is ready.", "<verdict>REJECT</verdict>", "Overall: needs improvement",
 		"## Suggestions\n1. `a.go:9` - a name\n\n**Recommendation:** request changes", "Não recomendo a aprovação.",
 		"Não posso aprovar.", "A soma precisa ser corrigida.", "Reprovado, a soma está curta.", "Requiere cambios.",
+		"Decision: Hold", "**Parecer:** devolvido ao autor", "- **Decisão:** devolver", "**Status:** Mudanças necessárias", "## Resultado\n\nRefazer.",
+		"## Verdict\n\n- Back to the author", "Verdict: this should go back to the author since the total comes out short",
 	} {
 		for _, reply := range []string{rejection, rejection + "\n\nNO FINDINGS", "## Fix\nNone.\n\n" + rejection, rejection + "\n## Note\n" + remark} {
 			if got := finding.Parse(reply); !got.Blocks(finding.Critical) {
@@ -85,6 +87,7 @@ func TestDescriptionsAreNoRejections(t *testing.T) {
 		"The order is not approved until it is paid.", "The bug at cart.js:4 is fixed.", "Verdict: the change is small, correct and tested.",
 		"Tests: 12 passed, 0 failed.", "Verdict: looks good", "Ready to merge: yes", "Risk: low", "Não há nada a corrigir.",
 		"- Tests pass\n- Names are clear", "✅ CA1 holds at cart.js:4", "- CA1: met (cart.js:4)", "## 1. Overview\nIt adds a cart.",
+		"Status: reviewed", "# Parecer: Login", "Result: 12 tests ran", "## Verdict\n- Tests were added\n- Names are clear",
 	} {
 		if got := finding.Parse(prose + "\n\nNO FINDINGS"); !got.Readable() || len(got.Findings) > 0 {
 			t.Errorf("%q: got %+v", prose, got)

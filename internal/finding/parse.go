@@ -1,6 +1,9 @@
 package finding
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 type line struct {
 	text   string
@@ -15,11 +18,12 @@ type parser struct {
 	open    *entry // the one that following lines may belong to
 	outline outline
 	table   table
+	file    string // the last one that stood alone, as a heading over "Line 2: ..."
 
 	snippet     int // how many more lines are code that the open entry quotes
 	fenced      bool
 	beforeFence outline
-	verdictNext bool // the last line was a "Verdict" heading
+	ruling      string // the last line, if it was a heading such as "Verdict"
 
 	approves bool     // in a line of its own, not only by an empty section
 	refusals []string // lines that turn the work down, which need a finding to back them
@@ -28,16 +32,11 @@ type parser struct {
 	tallies  []tally
 }
 
-// tally is a line such as "Critical: 2", which the findings must bear out.
-type tally struct {
-	severity Severity
-	text     string
-}
-
 // read tries a line as a finding before anything else, so that no word inside
 // a finding is ever taken for a heading or a verdict.
 func (p *parser) read(l line, ahead []line) {
 	row, isRow := readRow(l.text)
+	tallies, counts := talliesIn(l.text)
 	switch {
 	case p.snippet > 0:
 		p.quote(l.text)
@@ -46,6 +45,8 @@ func (p *parser) read(l line, ahead []line) {
 	case isRule(l.text):
 	case isHeader(l.text, nextText(ahead)):
 		p.open, p.table = nil, readHeader(l.text)
+	case counts && headingLevel(l.text) == 0:
+		p.open, p.tallies = nil, append(p.tallies, tallies...)
 	case p.table.fits(l.text):
 		p.begin(p.table.read(l.text), l)
 	case isRow:
@@ -80,12 +81,16 @@ func (p *parser) pause() {
 // readWords reads a line that is no table and no decoration.
 func (p *parser) readWords(l line, next string) {
 	text := l.text
-	if p.verdictNext && !strings.HasPrefix(text, "#") && !isListItem(text) && len(words(text)) <= longestVerdict {
-		text = "Verdict: " + text
+	inList := isListItem(text) && isListItem(next)
+	if p.ruling != "" && !strings.HasPrefix(text, "#") && !inList && len(words(text)) <= longestVerdict && findPlace(text).file == "" {
+		text = p.ruling + ": " + withoutBullet(text)
 	}
-	p.verdictNext = false
+	p.ruling = ""
 
 	title := readTitle(l.text)
+	if title.File != "" && title.Line == 0 && len(title.problem) == 0 {
+		p.file = title.File
+	}
 	kind, value := cutField(l.text)
 	label, rest, _ := strings.Cut(withoutBullet(l.text), ":")
 	named := sectionNamed(label)
@@ -111,6 +116,9 @@ func (p *parser) readWords(l line, next string) {
 	case title.level > 0 && title.level < labelLevel && (p.open == nil || p.open.level == 0 || title.level <= p.open.level):
 		p.enter(section{kind: sectionAbout(l.text)}, l.text)
 		p.overhear(l.text)
+	case !indented && p.endsLabel(title, next):
+		p.enter(section{kind: sectionAbout(l.text)}, l.text)
+		p.overhear(l.text)
 	case p.open.owns(l):
 		p.explain(l.text)
 	default:
@@ -120,6 +128,9 @@ func (p *parser) readWords(l line, next string) {
 
 func (p *parser) begin(e *entry, l line) {
 	e.indent = l.indent
+	if e.File == "" && e.Line > 0 {
+		e.File = p.file
+	}
 	if p.open != nil && p.open.isGroupLabel() && p.open.owns(l) && (e.level == 0 || e.level > p.open.level) {
 		p.entries = p.entries[:len(p.entries)-1]
 	}
@@ -127,7 +138,17 @@ func (p *parser) begin(e *entry, l line) {
 		p.outline = p.outline.above(e.level)
 	}
 	e.under = p.outline.current()
-	p.entries, p.open, p.verdictNext = append(p.entries, e), e, false
+	p.entries, p.open, p.ruling = append(p.entries, e), e, ""
+}
+
+// endsLabel reports whether an unknown label heads a new list after one such as
+// "**Notes**" or "Strengths:". Its items may well block.
+func (p *parser) endsLabel(title *entry, next string) bool {
+	const longest = 4
+	under, text := p.outline.current(), title.source
+	isLabel := title.level == labelLevel || strings.HasSuffix(text, ":") && !isListItem(text)
+	return (under.kind == notes || under.kind == checked) && under.level == labelLevel &&
+		isLabel && title.File == "" && len(words(text)) <= longest && isListItem(next)
 }
 
 // isTitle reports whether a line with no severity of its own heads a finding.
@@ -186,6 +207,9 @@ func (p *parser) explain(text string) {
 		p.suspect(text) // another finding, perhaps a worse one
 		return
 	}
+	if anyIn(words(text), contrastWords+" still ainda") || findsFault(text) {
+		p.open.mended = p.open.mended && p.open.isRow // "fixed", and then a reservation
+	}
 	if p.open.Severity == 0 {
 		p.overhear(text)
 	}
@@ -201,5 +225,9 @@ func (p *parser) enter(s section, text string) {
 		level = labelLevel
 	}
 	p.open, p.outline = nil, p.outline.enter(s, level)
-	p.verdictNext = s.kind == summary && anyIn(words(text), verdictWords)
+	p.ruling = ""
+	said := words(text)
+	if at := slices.IndexFunc(said, func(word string) bool { return isIn(word, rulingWords) }); at >= 0 && s.kind == summary {
+		p.ruling = said[at]
+	}
 }

@@ -74,11 +74,6 @@ func (p *parser) none(text string) {
 	p.outline = append(p.outline.above(under.level), under)
 }
 
-func isCount(text string) bool {
-	said := words(text)
-	return saysNone(text) || len(said) == 1 && strings.Trim(said[0], "0123456789") == ""
-}
-
 // count reads "Fix: none" and "Critical: 2".
 func (p *parser) count(named section, number, text string) {
 	p.open = nil

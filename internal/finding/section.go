@@ -29,10 +29,10 @@ const (
 	outOfScope    = "also found, out of scope, nice to have, fora do escopo"
 	blockingWords = "fix fixes must required blocking blockers block corrigir correcao correcoes bloqueantes bloqueiam bloqueios" +
 		" bloqueadores corregir correcciones"
-	listingWords = "findings issues problems concerns bugs defects apontamentos achados problemas pendencias hallazgos"
+	listingWords = "findings issues problems concerns bugs defects weaknesses negativos fracos apontamentos achados problemas pendencias hallazgos"
 	noteWords    = "note notes suggestions nits nitpicks optional observations nota notas anotar observacao observacoes sugestoes" +
 		" observaciones sugerencias"
-	summaryWords = verdictWords + " summary overview conclusion assessment scope context resumo conclusao escopo contexto resumen"
+	summaryWords = rulingWords + " summary overview conclusion assessment scope context resumo conclusao escopo contexto resumen"
 	checkedWords = "criteria strengths positives positive verified verification checked checks checklist resolved criterios positivos" +
 		" fortes verificacoes verificacao verificado conferido resolvidos"
 	fillerWords = "found identified the this that of and to by be before merge changes review code key main other new open final overall" +

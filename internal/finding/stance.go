@@ -10,9 +10,10 @@ const (
 	verdictWords  = "verdict veredito veredicto"
 	verdictLabels = verdictWords + " final result overall conclusion status review answer decision recommendation assessment" +
 		" resultado parecer conclusao decisao recomendacao"
-	negations = "no none nothing 0 lgtm nenhum nenhuma nada sem nao ninguno ninguna ningun sin"
-	moreWords = "other further else beyond otherwise additional more outro outros outra mais alem otro otros"
-	noneWords = negations + " " + moreWords +
+	rulingWords = verdictWords + " result resultado decision decisao parecer"
+	negations   = "no none nothing 0 lgtm nenhum nenhuma nada sem nao ninguno ninguna ningun sin"
+	moreWords   = "other further else beyond otherwise additional more outro outros outra mais alem otro otros"
+	noneWords   = negations + " " + moreWords +
 		" i there are is was were found identified finding findings issue issues problem problems item items blocking blockers" +
 		" fix fixes to report note notes needed required here these those the above" +
 		" achado achados apontamento apontamentos problema problemas bloqueante bloqueantes encontrado encontrados encontrei" +
@@ -25,12 +26,12 @@ const (
 	clearLines   = "no issues found, approved, aprovado, aprobado, pronto para pr, nenhum problema encontrado"
 	approvals    = "approve approved pass passed accept accepted aprovado aprovada aprovo aprobado"
 	praiseWords  = approvals + " lgtm good fine correct clean ok sound safe ready solid ship meets implements holds works satisfies" +
-		" bom correto correta pronto conforme atende cumpre"
+		" success sucesso bom correto correta pronto conforme atende cumpre"
 
 	// These turn the work down when they are a whole statement. In a sentence, they may describe the code.
 	refusals = "reject, rejected, rejecting, blocked, block, fail, failed, denied, declined, nack, nak, no go, revise, rework, not ok, not yet, " +
 		"not met, unmet, needs attention, reprovado, reprovada, reprovo, rejeitado, rejeitada, recusado, bloqueado, apontamentos, " +
-		"nao atendido, nao conforme, rechazado"
+		"nao atendido, nao conforme, devolvido, on hold, rechazado"
 	// These do so in any sentence that does not deny them.
 	refusalPhrases = "changes requested, changes required, changes needed, changes are required, changes are needed, request changes, " +
 		"requesting changes, requires changes, needs changes, needs work, needs more work, needs revision, needs rework, needs fixes, " +
@@ -41,6 +42,7 @@ const (
 		"change is rejected, pr is rejected, patch is incorrect, blocks the merge, send it back, sending it back, sending this back, " +
 		"precisa de correcao, precisa de correcoes, precisa de ajustes, precisa ser corrigido, precisa ser corrigida, deve ser corrigido, " +
 		"requer alteracoes, requer mudancas, requer correcoes, alteracoes solicitadas, mudancas solicitadas, solicito alteracoes, " +
+		"mudancas necessarias, alteracoes necessarias, ajustes necessarios, correcoes necessarias, " +
 		"antes do merge, eu reprovo, esta reprovada, esta reprovado, requiere cambios, cambios solicitados"
 	// These do so when they are denied: "cannot approve", "não pronto".
 	consentPhrases = "lgtm, approve this, approve it, approve the change, approving, ready to merge, ready for merge, ready to ship, " +
@@ -125,6 +127,9 @@ func isAllClear(text string) bool {
 
 // isVerdictAgainst reports whether a line is a verdict, and nothing but one, that turns the work down.
 func isVerdictAgainst(text string) bool {
+	if rulesAgainst(text) {
+		return true
+	}
 	text = patterns().element.ReplaceAllString(withoutBullet(text), "$1: $2")
 	if value, labelled := verdictOf(text); labelled && isUnknownVerdict(value) {
 		return true
@@ -143,12 +148,27 @@ func asksConsent(label []string) bool {
 	return isPhrase(label, consentPhrases) || len(label) == 1 && isIn(label[0], consentWords)
 }
 
-// isUnknownVerdict takes any short verdict that is no approval for a rejection: there are too many wordings to list.
+// isUnknownVerdict takes any verdict that is no approval for a rejection: there are too many wordings to list.
+// A long one may also clear the change by what it denies, as in "nothing here would stop it".
 func isUnknownVerdict(value string) bool {
 	opening := firstSentence(patterns().brackets.ReplaceAllString(value, ""))
 	said := words(opening)
 	approves := anyIn(said, praiseWords) && !anyIn(said, denyingWords)
-	return len(said) > 0 && len(said) <= longestVerdict && !approves && !saysNone(opening)
+	if len(said) > longestVerdict {
+		return !anyIn(words(value), praiseWords+" "+negations)
+	}
+	return len(said) > 0 && !approves && !saysNone(opening)
+}
+
+// rulesAgainst reads "Decision: hold" as "Verdict: hold". Such a label may also
+// head a title or a count of tests, so only a few words with no number are a ruling.
+func rulesAgainst(text string) bool {
+	const longest = 3
+	label, value, _ := strings.Cut(text, ":")
+	said := words(label)
+	isTitle := headingLevel(text) == 1 && isPhrase(said, "parecer")
+	isRuling := anyIn(said, rulingWords) && allIn(said, verdictLabels) && len(words(value)) <= longest && !strings.ContainsAny(value, "0123456789`")
+	return isRuling && !isTitle && isUnknownVerdict(value)
 }
 
 // rejects reports whether any sentence of a line turns the work down.

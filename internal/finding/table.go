@@ -103,5 +103,6 @@ func isUnmet(cell string) bool {
 		return strings.ContainsAny(cell, failMarks)
 	}
 	return isPhrase(said, "not met, unmet, fail, failed, fails, missing, not satisfied, not covered, not fixed, unresolved, "+
+		"not implemented, nao implementado, nao implementada, "+
 		"nao atendido, nao atendida, nao atende, nao cumprido, nao corrigido, reprovado, no cumplido")
 }

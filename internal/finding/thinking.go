@@ -3,6 +3,7 @@ package finding
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // thinkingMarks are what models put around the reasoning that comes before their answer.
@@ -11,6 +12,7 @@ var thinkingMarks = []struct{ start, end string }{
 	{"<thinking>", "</thinking>"},
 	{"<thought>", "</thought>"},
 	{"<reasoning>", "</reasoning>"},
+	{"<THINK>", "</THINK>"},
 	{"[THINK]", "[/THINK]"},
 	{"◁think▷", "◁/think▷"},
 	{"<|channel>thought", "<channel|>"},
@@ -80,7 +82,8 @@ func cutThinkingEnd(text string) (rest string, found bool) {
 		}
 		inFinding := strings.Contains(before, "|") || isListItem(before) || strings.Count(before, "`")%2 == 1
 		endsSentence := strings.TrimRight(before, ".!?") != before
-		if before == "" || strings.HasPrefix(before, mark.start) || endsSentence && !inFinding {
+		endsWord := strings.TrimRightFunc(before, unicode.IsLetter) != before && !strings.Contains(before, mark.start)
+		if before == "" || strings.HasPrefix(before, mark.start) || (endsSentence || endsWord) && !inFinding {
 			return after, true
 		}
 	}

@@ -20,8 +20,10 @@ func (p *parser) weigh() {
 	for _, e := range entries {
 		severity, bucket := p.rate(e)
 		repeats := e.Severity == 0 && ratedAt[e.Place()] && !e.under.strict() && !e.unmet && e.under.kind != unnamed
+		// Among findings, a tick may only mean that the reviewer is sure of it.
+		ticked := e.under.strict() && !e.isRow && e.Line > 0 && !anyIn(words(e.source), mendedWords+" met atendido")
 		switch {
-		case e.mended || e.met && e.Severity == 0 || repeats:
+		case e.mended || e.met && e.Severity == 0 && !ticked || repeats:
 		case severity != 0 && len(e.problem) > 0:
 			p.Findings = append(p.Findings, e.finding(severity, bucket))
 		case severity != 0 || e.mayComplain():
