@@ -94,6 +94,10 @@ func largeRows(l *lab) []row {
 func longRows(l *lab) []row {
 	long, short := l.story(small, 100), l.story(small, 10)
 	push := race(l.runs, long.prePush(), short.prePush())
+	// A new clone, or a rebase, has no note of how far the records were whole.
+	unnoted := long.prePush()
+	unnoted.prepare = func() { l.check(os.RemoveAll(filepath.Join(long.path, ".git", "parecer", "whole-records"))) }
+	first := race(l.runs, unnoted, short.prePush())
 	commit := race(l.runs, long.preCommit(), short.preCommit())
 	for _, p := range []place{long, short} {
 		p.run("git", "reset", "-q", "--hard")
@@ -103,8 +107,9 @@ func longRows(l *lab) []row {
 	verify := race(l.runs, long.job("parecer", "verify"), short.job("parecer", "verify"))
 	const baseline = "50 commits, 10 rounds"
 	return []row{
-		{"pre-push of 500 commits and 100 rounds", push[0], baseline, push[1], 10},
-		{"pre-commit on the same", commit[0], baseline, commit[1], 10},
+		{"pre-push of 500 commits and 100 rounds", push[0], baseline, push[1], 2},
+		{"the same, as a clone's first hook", first[0], baseline, first[1], 10},
+		{"pre-commit on the same", commit[0], baseline, commit[1], 2},
 		{"`verify` of the same", verify[0], baseline, verify[1], 10},
 	}
 }

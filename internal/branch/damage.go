@@ -64,7 +64,11 @@ func (h history) note(c diff.Change, before, commit git.ID) {
 
 // Damage compares the content's records with every version since the base.
 func (state *State) Damage(ctx context.Context) (Damage, error) {
-	h, err := state.recordHistory(ctx)
+	noted, err := state.wholeAt(ctx)
+	if err != nil {
+		return Damage{}, err
+	}
+	h, err := state.recordHistory(ctx, noted)
 	if err != nil {
 		return Damage{}, err
 	}
@@ -72,7 +76,7 @@ func (state *State) Damage(ctx context.Context) (Damage, error) {
 	if err != nil {
 		return Damage{}, err
 	}
-	if len(damage.Lost)+len(damage.Altered) == 0 && len(h.versions) >= worthNoting {
+	if len(damage.Lost)+len(damage.Altered) == 0 && (noted != "" || len(h.versions) >= worthNoting) {
 		state.noteCheckpoint(ctx)
 	}
 	if len(damage.Lost) == 0 {
@@ -83,14 +87,11 @@ func (state *State) Damage(ctx context.Context) (Damage, error) {
 }
 
 // recordHistory lists the versions since the base, or since a checkpoint, which keeps all the earlier ones.
-func (state *State) recordHistory(ctx context.Context) (history, error) {
+func (state *State) recordHistory(ctx context.Context, noted git.ID) (history, error) {
 	h := newHistory(state.Repo, state.Tree)
 	since, changes, span := state.Base, state.Changes, git.Range{Heads: state.Parents(), Bases: state.Bases}
-	noted, err := state.checkpoint(ctx)
-	if err != nil {
-		return h, err
-	}
 	if noted != "" {
+		var err error
 		since, span.Bases = noted, append([]git.ID{noted}, state.Bases...)
 		changes, err = state.Repo.Changes(ctx, noted, state.Tree.ID)
 		if err != nil {

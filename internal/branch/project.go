@@ -208,17 +208,7 @@ func (p *Project) bases(ctx context.Context, branchName string, head git.ID) ([]
 	if p.Local && (p.IsShared(branchName) || len(p.Tips) == 0) {
 		return fromStart()
 	}
-	var tips []git.ID
-	for _, tip := range p.Tips {
-		tips = append(tips, tip.ID)
-	}
-	// The fork's trunk may be ahead of what was last fetched, and that is nobody's new work.
-	for _, tip := range p.forkTips {
-		if tip.Name == branchName && p.pinned {
-			tips = append(tips, tip.ID)
-		}
-	}
-	bases, err := p.Repo.MergeBases(ctx, head, tips...)
+	bases, err := p.mergeBases(ctx, head, p.tipsFor(branchName))
 	switch {
 	case err != nil:
 		return nil, err
@@ -231,6 +221,21 @@ func (p *Project) bases(ctx context.Context, branchName string, head git.ID) ([]
 		return fromStart()
 	}
 	return bases, nil
+}
+
+// tipsFor lists the commits whose history is no work of a branch's.
+func (p *Project) tipsFor(branchName string) []git.ID {
+	var tips []git.ID
+	for _, tip := range p.Tips {
+		tips = append(tips, tip.ID)
+	}
+	// The fork's trunk may be ahead of what was last fetched from gate.remote.
+	for _, tip := range p.forkTips {
+		if tip.Name == branchName && p.pinned {
+			tips = append(tips, tip.ID)
+		}
+	}
+	return tips
 }
 
 // Start is the commit that added config.toml, or head where none has. What came before is not ours to judge.

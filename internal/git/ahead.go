@@ -22,7 +22,7 @@ func (t Tree) ReadAhead(dirs []string, wanted func(name string) bool) {
 			folders = append(folders, folder.ID)
 		}
 	}
-	t.repo.keepBlobs(t.ctx, folders)
+	t.repo.keepObjects(t.ctx, folders)
 	for _, folder := range folders {
 		entries, _ := t.repo.entries(t.ctx, folder)
 		for _, entry := range entries {
@@ -31,15 +31,15 @@ func (t Tree) ReadAhead(dirs []string, wanted func(name string) bool) {
 			}
 		}
 	}
-	t.repo.keepBlobs(t.ctx, blobs)
+	t.repo.keepObjects(t.ctx, blobs)
 }
 
-func (r *Repo) keepBlobs(ctx context.Context, blobs []ID) {
+func (r *Repo) keepObjects(ctx context.Context, objects []ID) {
 	var requests strings.Builder
 	asked := map[ID]bool{}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, id := range blobs {
+	for _, id := range objects {
 		if _, known := r.ahead[id]; !known && !asked[id] && r.trees[id] == nil {
 			asked[id] = true
 			requests.WriteString("contents " + string(id) + "\n")

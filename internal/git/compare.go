@@ -34,6 +34,7 @@ func (c *comparison) trees(ctx context.Context, dir string, from, to ID) error {
 	if err != nil {
 		return err
 	}
+	c.readAhead(ctx, before, after)
 	for len(before)+len(after) > 0 {
 		var was, is Entry // the zero Entry is a name that one side lacks
 		switch order := compareFirst(before, after); {
@@ -49,6 +50,25 @@ func (c *comparison) trees(ctx context.Context, dir string, from, to ID) error {
 		}
 	}
 	return nil
+}
+
+// readAhead asks at once for the folders that a tree has gained, such as a long branch's rounds.
+func (c *comparison) readAhead(ctx context.Context, before, after []Entry) {
+	const few = 4
+	if gained := len(after) - len(before); gained <= few || gained > treeBudget {
+		return
+	}
+	had := map[ID]bool{}
+	for _, entry := range before {
+		had[entry.ID] = true
+	}
+	var folders []ID
+	for _, entry := range after {
+		if entry.IsDir() && !had[entry.ID] {
+			folders = append(folders, entry.ID)
+		}
+	}
+	c.repo.keepObjects(ctx, folders)
 }
 
 func (c *comparison) entry(ctx context.Context, dir string, was, is Entry) error {
