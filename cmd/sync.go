@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -35,6 +36,8 @@ func syncCommand(a *app) *cobra.Command {
 }
 
 func (r *syncRun) run(ctx context.Context) error {
+	// With a few dozen skills, collecting took a fifth of the time to save some megabytes.
+	debug.SetGCPercent(400)
 	repo, cfg, err := r.configured(ctx)
 	if err != nil {
 		return err

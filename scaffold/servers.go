@@ -75,7 +75,7 @@ func (j *Job) withholds(s mcp.Server) bool {
 	if len(s.Extra) > 0 {
 		j.warnings = append(j.warnings, msg.ServersExtra(strings.Join(s.Extra, ", "), s.Name))
 	}
-	if len(secret.Find(mcp.Path, string(s.Raw))) > 0 {
+	if s.HoldsKnownSecret() {
 		j.warnings = append(j.warnings, msg.ServersSecretInSource(s.Name))
 		return true
 	}
@@ -119,7 +119,7 @@ func (f serverFile) isOurs(s mcp.Server) bool {
 func (f serverFile) holdsSecret() bool {
 	return slices.ContainsFunc(f.here, func(s mcp.Server) bool {
 		shared, _ := mcp.Find(f.job.source.servers, s.Name)
-		if f.isOurs(s) || s.Equal(shared) && len(s.Extra) == 0 {
+		if s.Equal(shared) && len(s.Extra) == 0 || f.isOurs(s) {
 			return false
 		}
 		_, secrets := s.WithoutSecrets()

@@ -112,6 +112,9 @@ func (f Format) readEntry(raw json.RawMessage) (Server, error) {
 	}
 	var asked []string
 	s = s.edited(func(key, value string) string {
+		if !strings.Contains(value, "{") {
+			return value
+		}
 		asked = append(asked, onlyItsOwn().FindAllString(value, -1)...)
 		if _, isVariable := s.Env[key]; isVariable && strings.HasPrefix(value, "${input:") && strings.Count(value, "}") == 1 {
 			return reference(key) // the one spelling that every tool can express

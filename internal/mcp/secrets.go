@@ -34,6 +34,19 @@ func (s Server) WithoutSecrets() (Server, []string) {
 	return clean, sortedKeys(h.values)
 }
 
+// HoldsKnownSecret reports whether a value is a secret by its form alone. It runs before every commit.
+func (s Server) HoldsKnownSecret() bool {
+	var lines []string
+	s.edited(func(key, value string) string {
+		// A name such as TOKEN would have the scanner compile its rules for a value that is only a variable.
+		if variable().ReplaceAllString(value, "") != "" {
+			lines = append(lines, key+"="+value)
+		}
+		return value
+	})
+	return len(secret.Find(Path, strings.Join(lines, "\n"))) > 0
+}
+
 // hider hands out the variables of one server.
 type hider struct {
 	server string
