@@ -82,7 +82,7 @@ func hookRows(l *lab) []row {
 	return []row{
 		{"pre-push on reviewed work", push[0], peer, push[1], 0.8},
 		{"pre-commit with no review due", commit[0], peer, commit[1], 1},
-		{"`guard`", call[0], peer, call[1], 0.5},
+		{"`guard`", call[0], peer, call[1], 0.4},
 	}
 }
 
