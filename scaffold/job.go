@@ -222,8 +222,8 @@ func (j *Job) write(root *disk.Root, step reconcile.Step) error {
 	}
 	// Remove fails on a folder that still holds something, which ends the climb.
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		stillUsed := root.Remove(folder)
-		if stillUsed != nil {
+		emptied := root.Remove(folder) == nil
+		if !emptied {
 			break
 		}
 	}

@@ -79,7 +79,7 @@ func noVerdict(err error, cfg config.Config) error {
 	switch {
 	case !ours || failure.Exit < msg.ExitLogin:
 		return err
-	case failure.Message.Is(msg.ReviewNobodyToAskID) && len(unset) > 0: // a service with no key counts as not installed
+	case failure.Is(msg.ReviewNobodyToAskID) && len(unset) > 0: // a service with no key counts as not installed
 		return msg.Fail(msg.ExitLogin, msg.VerifyNoKey()).With(unset...)
 	case failure.Exit == msg.ExitLogin:
 		return msg.Fail(failure.Exit, msg.VerifyNoKey()).With(failure.Details...)

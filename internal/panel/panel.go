@@ -141,8 +141,9 @@ func (s Source) reviewer(name string) (reviewer Reviewer, found bool, err error)
 		return Reviewer{}, false, err
 	}
 	own, err := agents.Reviewer(s.own.files, name)
+	untouched := err == nil && own.Body == settled.Body
 	switch {
-	case found && (err != nil || own.Body != settled.Body):
+	case found && !untouched:
 		return Reviewer{Name: name, Text: settled.Body, Overruled: []string{settled.Path}}, true, nil
 	case errors.Is(err, fs.ErrNotExist) && s.builtIn:
 		return builtInReviewer(name, s.own.config.Language)
