@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -105,6 +106,9 @@ func (f reportFlags) request(ctx context.Context) (req history.Request, err erro
 func (a *app) audit(ctx context.Context, req history.Request) ([]history.Audit, error) {
 	step, finish := a.ui.Bar(msg.ReportProgress(), len(req.Clones))
 	defer finish()
+	// Reading records makes much garbage and keeps little, so memory buys time here, up to a limit.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(300 << 20)
 	req.Say = a.ui.Text
 	return history.Class(ctx, req, step)
 }

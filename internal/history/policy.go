@@ -91,9 +91,6 @@ type standard struct {
 }
 
 func (p *Policy) standard(answers map[string]string) *standard {
-	if p.fixed != nil {
-		return p.fixed
-	}
 	s := &standard{texts: map[string][]string{}}
 	for _, f := range p.files {
 		target, text, ok := f.render(answers)

@@ -158,14 +158,12 @@ func (s *story) note(n *branch.Node, change diff.Change) {
 }
 
 func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool) error {
-	text, found, err := a.textOf(ctx, s.files[path.Join(s.Folder, gate.SpecFile)])
+	var err error
+	s.Spec, err = a.specOf(ctx, s.files[path.Join(s.Folder, gate.SpecFile)])
 	if err != nil {
 		return err
 	}
-	if found {
-		s.Spec = new(spec.Parse(text))
-	}
-	text, found, err = a.textOf(ctx, s.files[path.Join(s.Folder, gate.PlanFile)])
+	text, found, err := a.textOf(ctx, s.files[path.Join(s.Folder, gate.PlanFile)])
 	if err != nil {
 		return err
 	}

@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"parecer/internal/branch"
+	"parecer/internal/diff"
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/render"
+	"parecer/internal/spec"
 )
 
 // auditor reads one isolated repository.
@@ -24,6 +26,7 @@ type auditor struct {
 	standard *standard      // nil without a policy
 	rules    map[string]*rules
 	panels   branch.Panels
+	specs    map[diff.Version]*spec.Spec
 	people   *people
 	found    render.Repo
 }
@@ -34,11 +37,14 @@ func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*audit
 		return nil, err
 	}
 	a := &auditor{
-		Request: req, timeline: t, repo: repo, rules: map[string]*rules{}, panels: branch.Panels{},
+		Request: req, timeline: t, repo: repo, rules: map[string]*rules{}, panels: branch.Panels{}, specs: map[diff.Version]*spec.Spec{},
 		people: newPeople(r.team.Students), found: render.NewRepo(r.dir, r.name()),
 	}
 	a.found.Shallow = repo.Shallow
 	if req.Policy != nil {
+		a.standard = req.Policy.fixed
+	}
+	if req.Policy != nil && a.standard == nil {
 		a.standard = req.Policy.standard(a.manifestAt(ctx, t.head).Source.Answers)
 	}
 	cfg, err := branch.Settings(ctx, repo, gate.Report, t.head)

@@ -123,8 +123,7 @@ func (a *auditor) traceSpec(ctx context.Context, s *story, described *render.Sto
 	counted := map[string]bool{} // a squash repeats its branch's edit
 	for _, n := range s.touches {
 		i := slices.IndexFunc(n.Own, func(change diff.Change) bool { return change.Path == file })
-		// A spec that goes away was moved or reverted with its story.
-		if i < 0 || !n.Own[i].New.Exists() {
+		if i < 0 {
 			continue
 		}
 		before, err := a.specOf(ctx, n.Own[i].Old)
@@ -136,7 +135,8 @@ func (a *auditor) traceSpec(ctx context.Context, s *story, described *render.Sto
 			return err
 		}
 		switch {
-		case before.Approved && after.Wording != before.Wording && !counted[after.Wording]:
+		case after == nil: // it was moved or reverted with its story
+		case before != nil && before.Approved && after.Wording != before.Wording && !counted[after.Wording]:
 			counted[after.Wording], described.Edits = true, append(described.Edits, a.commitOf(n))
 			if isGated(n) {
 				a.flag(render.SpecEdited, n, msg.FlagSpecChanged(described.Folder))
@@ -148,13 +148,17 @@ func (a *auditor) traceSpec(ctx context.Context, s *story, described *render.Sto
 	return nil
 }
 
-func (a *auditor) specOf(ctx context.Context, v diff.Version) (spec.Spec, error) {
+// specOf is nil where a version holds no spec. Each version is parsed once.
+func (a *auditor) specOf(ctx context.Context, v diff.Version) (*spec.Spec, error) {
+	if parsed, known := a.specs[v]; known {
+		return parsed, nil
+	}
 	text, found, err := a.textOf(ctx, v)
 	if err != nil {
-		return spec.Spec{}, err
+		return nil, err
 	}
-	if !found {
-		return spec.Spec{}, nil
+	if found {
+		a.specs[v] = new(spec.Parse(text))
 	}
-	return spec.Parse(text), nil
+	return a.specs[v], nil
 }

@@ -141,7 +141,7 @@ func entriesOf(file string, header row, rows []row) ([]entry, error) {
 			continue
 		case len(r.cells) > len(header.cells):
 			return nil, msg.Usage(msg.RosterExtraCells(file, r.number))
-		case name == "" && repo == "" && emails == "":
+		case FoldName(name+repo+emails) == "": // nothing, or a ruled line
 			continue
 		case name == "":
 			return nil, msg.Usage(msg.RosterNoName(file, r.number))
