@@ -3,7 +3,6 @@ package cmd
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -62,7 +61,7 @@ func (a *app) calibrate(ctx context.Context, f calibrateFlags) error {
 	var stopped error
 	for _, t := range tallies {
 		if t.Stopped != nil {
-			stopped = stoppedEarly(t)
+			stopped = stoppedBy(t.Stopped, msg.CalibrateStopped(t.Backend, len(t.Scored)))
 			a.ui.Fail(stopped)
 		}
 	}
@@ -75,15 +74,6 @@ func (a *app) calibrate(ctx context.Context, f calibrateFlags) error {
 		return exit(msg.ExitOf(stopped))
 	}
 	return err
-}
-
-// stoppedEarly keeps a failed round's code and reasons, without its advice on trying that round again.
-func stoppedEarly(t calibrate.Tally) error {
-	stopped := msg.Fail(msg.ExitOf(t.Stopped), msg.CalibrateStopped(t.Backend, len(t.Scored)))
-	if outage, ok := errors.AsType[*msg.Error](t.Stopped); ok && outage.Details != nil {
-		return stopped.With(outage.Details...)
-	}
-	return stopped.Because(t.Stopped)
 }
 
 // calibrationJSON is the object of calibrate --json.

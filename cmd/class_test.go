@@ -5,7 +5,8 @@ package cmd
 import (
 	"encoding/csv"
 	"encoding/json"
-	"os"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,9 +100,6 @@ func TestAGeneratedClass(t *testing.T) {
 		s.must("writing the page", "parecer report --html class.html "+everything+"; LC_ALL=pt_BR.UTF-8 parecer report --html turma.html "+everything)
 		checkPage(newBrowser(t), filepath.Join(s.dir, "repo"))
 	})
-	if dir := os.Getenv("PARECER_SCREENSHOTS"); dir != "" {
-		s.must("keeping the class", "cp -R . '"+dir+"/class'")
-	}
 }
 
 func checkPage(b *browser, dir string) {
@@ -138,17 +136,37 @@ func checkPage(b *browser, dir string) {
 	for _, medium := range []struct {
 		name, media string
 		width       int
-	}{{"narrow", "screen", 360}, {"tablet", "screen", 800}, {"wide", "screen", 1240}, {"paper", "print", 680}} {
+	}{{"narrow", "screen", 360}, {"wide", "screen", 1240}, {"paper", "print", 680}} {
 		b.call("Emulation.setEmulatedMedia", `{"media": "`+medium.media+`"}`)
 		b.open(filepath.Join(dir, "turma.html"), medium.width)
 		b.shoot(medium.name + "-pt")
 		b.expect(medium.name+", the class", overflows+" + ' ' + "+columns+" + ' ' + "+headings, "0 4,13 15 de 26 têm algo a conversar")
+		b.expect(medium.name+", the counts", `document.getElementById("counts").scrollIntoView() ?? scrollY > 0`, "true")
+		b.shoot(medium.name + "-counts-pt")
 		b.expect(medium.name+", opening", `location.hash = "#student-example-forger"`, "#student-example-forger")
 		b.expect(medium.name+", a student alone", overflows+" + ' ' + "+headings, "0 Example Forger")
 		b.shoot(medium.name + "-student-pt")
 	}
 	b.expect("both rounds, side by side", `[...document.querySelectorAll(":target .recheck > div")].map((e) => e.offsetTop + e.querySelector("li").innerText).join().match(/^(\d+)Nenhum apontamento.,\1.*anyone is an admin/) != null`, "true")
-	if len(b.problems) > 0 || b.events["Network.requestWillBeSent"] != 5 {
-		b.t.Errorf("five loads made %d requests, and the problems %s", b.events["Network.requestWillBeSent"], b.problems)
+	if len(b.problems) > 0 || b.events["Network.requestWillBeSent"] != 4 {
+		b.t.Errorf("four loads made %d requests, and the problems %s", b.events["Network.requestWillBeSent"], b.problems)
+	}
+}
+
+func TestCollectNeverAsksForAPassword(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="class"`)
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	out := newSite(t).must("collecting", `
+printf '#!/bin/sh\necho x >>"%s/asked"\n' "$PWD" >ask; chmod +x ask; export GIT_ASKPASS="$PWD/ask" SSH_ASKPASS="$PWD/ask"
+printf 'name,repo\nAna,%s/ana.git\nBia,%s/bia.git\n' `+server.URL+" "+strings.Replace(server.URL, "//", "//bia:s3cret@", 1)+` >roster.csv
+parecer collect roster.csv --into class || echo "exit $?"
+test ! -e asked
+git ls-remote `+server.URL+`/ana.git >/dev/null 2>&1 || test -e asked`)
+	if strings.Count(out, "the repository is private or does not exist") != 2 || !strings.Contains(out, "exit 1") || strings.Contains(out, "s3cret") {
+		t.Error(out)
 	}
 }

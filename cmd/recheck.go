@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,15 +79,12 @@ func (a *app) recheck(ctx context.Context, dirs []string, flags recheckFlags) er
 		ended++
 		a.ui.Note(msg.RecheckProgress(r.Dir, ended, r.Name, a.ui.Text(a.recheckState(r)), len(items)))
 	})
-	if outage != nil {
-		a.ui.Note(msg.RecheckStopped(flags.out, recheck.Pending(items, done)))
-	}
 	next := slices.Concat([]string{"parecer", "report", "--policy", ".", "--recheck", flags.out, "--html", "class.html"}, dirs)
 	if err := a.sayRechecked(results, proc.Spell(next), flags.json); err != nil {
 		return err
 	}
 	if outage != nil {
-		return outage
+		return stoppedBy(outage, msg.RecheckStopped(flags.out, recheck.Pending(items, done)))
 	}
 	for _, r := range results {
 		if r.State == recheck.Failed {
@@ -94,6 +92,15 @@ func (a *app) recheck(ctx context.Context, dirs []string, flags recheckFlags) er
 		}
 	}
 	return nil
+}
+
+// stoppedBy keeps an outage's code and reasons, without its advice to a student whose round failed.
+func stoppedBy(outage error, what msg.Message) error {
+	stopped := msg.Fail(msg.ExitOf(outage), what)
+	if e, ok := errors.AsType[*msg.Error](outage); ok && e.Details != nil {
+		return stopped.With(e.Details...)
+	}
+	return stopped.Because(outage)
 }
 
 // agreeToRecheck states the cost, and goes on only with --yes or a person's word.

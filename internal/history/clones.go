@@ -91,31 +91,33 @@ func rowsOf(clones []string, teams []roster.Team) []row {
 			continue
 		}
 		origin := git.OriginOf(dir)
-		byPlace[roster.Key(absolute(dir))] = i
-		// A folder's name is the last resort: a clone that has an origin has said whose it is.
-		if origin == "" {
+		byOrigin[roster.Key(origin)], byPlace[roster.Key(absolute(dir))] = i, i
+		// A clone of a server's repository has said whose it is. A folder that it was cloned from may have moved.
+		if origin == "" || filepath.IsAbs(origin) {
 			byName[strings.ToLower(rows[i].name())] = i
-		} else {
-			byOrigin[roster.Key(origin)] = i
 		}
 	}
-	for _, team := range teams {
-		key := roster.Key(team.Address)
-		found := -1
-		for _, try := range []struct {
-			in  map[string]int
-			key string
-		}{{byOrigin, key}, {byPlace, key}, {byName, team.Folder()}, {byName, strings.TrimSuffix(path.Base(key), ".git")}} {
-			i, ok := try.in[try.key]
-			if ok && found < 0 && team.Address != "" && rows[i].team.Students == nil {
-				found = i
+	address := func(team roster.Team) string { return roster.Key(team.Address) }
+	repoName := func(team roster.Team) string { return strings.TrimSuffix(path.Base(address(team)), ".git") }
+	left := slices.Clone(teams)
+	// The surer ways go first for everyone, so that a guess never takes another team's clone.
+	for _, way := range []struct {
+		clones map[string]int
+		keyOf  func(roster.Team) string
+	}{{byOrigin, address}, {byPlace, address}, {byName, roster.Team.Folder}, {byName, repoName}} {
+		var unmatched []roster.Team
+		for _, team := range left {
+			i, found := way.clones[way.keyOf(team)]
+			if found && team.Address != "" && rows[i].team.Students == nil {
+				rows[i].team = team
+			} else {
+				unmatched = append(unmatched, team)
 			}
 		}
-		if found < 0 {
-			rows = append(rows, row{team: team})
-		} else {
-			rows[found].team = team
-		}
+		left = unmatched
+	}
+	for _, team := range left {
+		rows = append(rows, row{team: team})
 	}
 	return rows
 }

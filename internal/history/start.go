@@ -58,6 +58,10 @@ func (a *auditor) flagStart() {
 		a.flag(render.NotSetUp, a.commits[len(a.commits)-1], msg.FlagNeverSetUp())
 		return
 	}
+	// A shallow clone's oldest commit seems to add every file at once.
+	if a.found.Shallow {
+		return
+	}
 	excused := a.earlierHistory()
 	var last *branch.Node
 	count, example := 0, ""

@@ -97,7 +97,7 @@ func RecheckSomeFailed(count int) Message { return Message{ID: "recheck.some-fai
 
 const RecheckStoppedID ID = "recheck.stopped"
 
-// RecheckStopped says: Stopped with {{.Count}} still to read. What was read is kept in {{.Dir}}; run the same command again to go on.
+// RecheckStopped says: stopped with {{.Count}} still to read; what was read is kept in {{.Dir}}
 func RecheckStopped(dir string, count int) Message {
 	return Message{ID: "recheck.stopped", Args: []Arg{{"Dir", dir}}, Count: count}
 }
