@@ -3,7 +3,6 @@
 # Every name is made up. Run it with "sh -e" in an empty folder, in the script tests' environment.
 top=$PWD
 echo 'name,repo,email,expected' >roster.csv
-git config --global core.hooksPath /dev/null
 
 rewrite() { sed "$2" "$1" >"$top/rewritten"; cat "$top/rewritten" >"$1"; }
 save() { git add -A; git commit -qm "$1"; }
@@ -46,16 +45,18 @@ merge() { git switch -q "${2:-main}"; git merge -q --no-ff -m "Merge $1" "$1"; }
 
 # The instructor's template has starter code, and a second version from the middle of the term.
 as 'Example Instructor' instructor@example.com
-mkdir work template
-cd template
+mkdir work first
+cd first
 git init -q
 code shared "$(seq 40)"
 save 'Add the starter code'
-git config core.hooksPath .git/hooks
 parecer init --yes --tools opencode
-git config --unset core.hooksPath
-printf '%s' "$FAKE_CONFIG" >.agents/config.local.toml
 save 'Set the course up'
+# A clone has no hooks, so its students can do what the gate would refuse.
+git clone -q . ../template
+cd ../template
+git remote remove origin
+printf '%s' "$FAKE_CONFIG" >.agents/config.local.toml
 cp -R . ../handout
 echo 'Also check the names of the tests.' >>.agents/agents/code-reviewer.md
 rewrite .agents/config.toml 's|^exempt = \[|exempt = ["assets/**", |'
