@@ -119,19 +119,19 @@ func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own
 	if !own || !s.inHook { // "parecer push" runs the hook next
 		return nil
 	}
-	return s.remark(ctx, state)
+	s.remark(ctx, state)
+	return nil
 }
 
 // remark lists the findings that did not block, which would otherwise never be seen again.
-func (s *push) remark(ctx context.Context, state *branch.State) error {
+func (s *push) remark(ctx context.Context, state *branch.State) {
 	open, err := state.WithLocalRecords(ctx).OpenFindings(ctx)
 	if err != nil {
-		return err
+		return // the push has passed, and "parecer findings" will say what is wrong
 	}
 	if text := render.Remarks(open, s.Text); text != "" {
 		s.Note(msg.UiText(text))
 	}
-	return nil
 }
 
 // refusalFor explains a ref that cannot be reviewed from here.
