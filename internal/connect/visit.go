@@ -109,9 +109,9 @@ func (a *addition) explain(failure *backend.Failure, host string) error {
 	case failure.Advice.Is(msg.ReviewerKeyringLockedID):
 		said = msg.BackendsKeyringLocked()
 	case failure.Class == record.Login && a.Key != "":
-		said = msg.BackendsKeyRefused(host, a.Name)
+		said = msg.BackendsKeyRefused(host)
 	case failure.Class == record.Login:
-		said = msg.BackendsNoGoodKey(host, a.Name)
+		said = msg.BackendsNoGoodKey(host)
 	}
 	err := msg.Fail(failure.Class.Exit(), said)
 	if failure.Detail != "" {

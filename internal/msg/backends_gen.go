@@ -105,8 +105,8 @@ func BackendsKeyInKeyring() Message { return Message{ID: "backends.key-in-keyrin
 const BackendsKeyRefusedID ID = "backends.key-refused"
 
 // BackendsKeyRefused says: {{.Host}} refused the key, so nothing was changed
-func BackendsKeyRefused(host string, name string) Message {
-	return Message{ID: "backends.key-refused", Args: []Arg{{"Host", host}, {"Name", name}}}
+func BackendsKeyRefused(host string) Message {
+	return Message{ID: "backends.key-refused", Args: []Arg{{"Host", host}}}
 }
 
 const BackendsKeyringLockedID ID = "backends.keyring-locked"
@@ -145,8 +145,8 @@ func BackendsNextShared(name string) Message {
 const BackendsNoGoodKeyID ID = "backends.no-good-key"
 
 // BackendsNoGoodKey says: {{.Host}} wants a key, and has been given none that it accepts
-func BackendsNoGoodKey(host string, name string) Message {
-	return Message{ID: "backends.no-good-key", Args: []Arg{{"Host", host}, {"Name", name}}}
+func BackendsNoGoodKey(host string) Message {
+	return Message{ID: "backends.no-good-key", Args: []Arg{{"Host", host}}}
 }
 
 const BackendsNoModelsID ID = "backends.no-models"
