@@ -8,6 +8,7 @@ import (
 
 	"parecer/internal/diff"
 	"parecer/internal/disk"
+	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/record"
 	"parecer/internal/verdict"
@@ -51,23 +52,12 @@ func (state *State) findingsIn(ctx context.Context, folder string) ([]verdict.Op
 func (state *State) Follow(ctx context.Context, all []verdict.Open) error {
 	t := tracker{state: state, listings: map[[2]string]Listing{}, moves: map[[2]string]diff.Moves{}, digests: map[string]map[string][]int{}}
 	for i := range all {
-		o := &all[i]
-		if !o.Stands() {
+		if !all[i].Stands() {
 			continue
 		}
-		fixed, err := t.fixed(ctx, *o)
-		if err != nil {
+		if err := t.follow(ctx, &all[i]); err != nil {
 			return err
 		}
-		if fixed || o.Seen.Line == "" {
-			o.Fixed = fixed
-			continue
-		}
-		now, err := t.listing(ctx, state.Tree.ID, o.File)
-		if err != nil {
-			return err
-		}
-		o.Line = cmp.Or(t.lineIn(ctx, now, *o), o.Line)
 	}
 	return nil
 }
@@ -78,6 +68,77 @@ type tracker struct {
 	listings map[[2]string]Listing       // by tree and path
 	moves    map[[2]string]diff.Moves    // by the ids of two versions of a file
 	digests  map[string]map[string][]int // by the id of a version
+}
+
+func (t tracker) follow(ctx context.Context, o *verdict.Open) error {
+	file, err := t.presentName(ctx, *o)
+	if err != nil {
+		return err
+	}
+	// Moving a file fixes nothing, so the finding is judged where a round last read its code.
+	if reread := o.RereadAs(file); file != o.File && reread != nil {
+		o.File, o.Reread = file, reread
+	}
+	o.Fixed, err = t.fixed(ctx, *o)
+	if err != nil {
+		return err
+	}
+	if o.Fixed {
+		return nil
+	}
+	o.File = file
+	if o.Seen.Line == "" {
+		return nil
+	}
+	now, err := t.listing(ctx, t.state.Tree.ID, file)
+	if err != nil {
+		return err
+	}
+	o.Line = cmp.Or(t.lineIn(ctx, now, *o), o.Line)
+	return nil
+}
+
+// presentName is the name of a finding's file, or of the new file that has taken its place: the one
+// with most of its lines, and more than half. Git cannot say, since a clone may lack the tree that the round saw.
+func (t tracker) presentName(ctx context.Context, o verdict.Open) (string, error) {
+	now, err := VersionIn(t.state.Tree, o.File)
+	if err != nil {
+		return "", err
+	}
+	if now.Exists() || !isHex(o.Seen.Blob) {
+		return o.File, nil
+	}
+	// Where this clone lacks that version too, only an unedited move is found.
+	data, _ := t.state.Repo.Blob(ctx, git.ID(o.Seen.Blob), maxListing)
+	var digests []string
+	for line := range strings.Lines(disk.Text(data)) {
+		if strings.TrimSpace(line) != "" {
+			digests = append(digests, lineDigest(line))
+		}
+	}
+	name, most := o.File, len(digests)/2
+	for _, change := range t.state.Changes {
+		if change.Old.Exists() || !change.New.IsFile() || gate.InSpecFolder(change.Path) || slices.Contains(o.Round.Files, change.Path) {
+			continue
+		}
+		if change.New.ID == o.Seen.Blob {
+			return change.Path, nil
+		}
+		listing, err := t.listing(ctx, t.state.Tree.ID, change.Path)
+		if err != nil {
+			return "", err
+		}
+		lines, kept := t.linesOf(listing), 0
+		for _, digest := range digests {
+			if len(lines[digest]) > 0 {
+				kept++
+			}
+		}
+		if kept > most {
+			name, most = change.Path, kept
+		}
+	}
+	return name, nil
 }
 
 // fixed reports whether the code had changed when a later round read it and let the finding go.
@@ -136,15 +197,19 @@ func (t tracker) lineIn(ctx context.Context, later Listing, o verdict.Open) int 
 
 // nearest finds, of the lines that read as the finding's did, the closest to where that was; 0 if there is none.
 func (t tracker) nearest(later Listing, o verdict.Open) int {
-	if t.digests[later.blob] == nil {
-		t.digests[later.blob] = later.byDigest()
-	}
-	alike := t.digests[later.blob][o.Seen.Line]
+	alike := t.linesOf(later)[o.Seen.Line]
 	if len(alike) == 0 {
 		return 0
 	}
 	distance := func(line int) int { return max(line-o.Line, o.Line-line) }
 	return slices.MinFunc(alike, func(a, b int) int { return distance(a) - distance(b) })
+}
+
+func (t tracker) linesOf(l Listing) map[string][]int {
+	if t.digests[l.blob] == nil {
+		t.digests[l.blob] = l.byDigest()
+	}
+	return t.digests[l.blob]
 }
 
 // ReviewedTree is the content that a round saw; "" if it does not say, or this clone lacks it.

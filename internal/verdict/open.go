@@ -17,6 +17,18 @@ type Open struct {
 	// Reread is the latest round since then that was sent its file and did not
 	// repeat it. If the code had changed by then, the finding is fixed.
 	Reread *record.Round
+
+	since []*record.Round // the later rounds in which a reviewer answered, oldest first
+}
+
+// RereadAs is Reread for the name that the finding's file has been given since.
+func (o Open) RereadAs(file string) *record.Round {
+	for _, round := range slices.Backward(o.since) {
+		if slices.Contains(round.Files, file) {
+			return round
+		}
+	}
+	return nil
 }
 
 // Stands reports whether nobody fixed or rejected the finding.
@@ -57,6 +69,7 @@ func (o Open) after(round *record.Round) Open {
 	if len(round.Replies) == 0 {
 		return o // a waiver, or a round with nothing to send
 	}
+	o.since = append(o.since, round)
 	if o.Blocking && round.Subject.Kind().Series() == o.Round.Subject.Kind().Series() {
 		o.Fixed = true
 	}
