@@ -51,9 +51,38 @@ func (r *Repo) lacksCommit(ctx context.Context, folder string) bool {
 	return err == nil && newest == ""
 }
 
-// Tracked is WorkTree without the files that git does not know.
+// Tracked is the tree of the files that git knows, as they are on the disk: also those that it is told to overlook.
 func (r *Repo) Tracked(ctx context.Context) (ID, error) {
-	return r.treeAfter(ctx, r.Index, call{args: []string{"add", "--update", "--sparse"}})
+	overlooked, err := r.Overlooked(ctx)
+	if err != nil {
+		return "", err
+	}
+	update := call{args: []string{"add", "--update", "--sparse"}}
+	if len(overlooked) == 0 {
+		return r.treeAfter(ctx, r.Index, update)
+	}
+	// update-index takes one such flag at a time.
+	unmark := func(flag string) call {
+		return call{args: []string{"update-index", flag, "-z", "--stdin"}, stdin: strings.NewReader(strings.Join(overlooked, "\x00"))}
+	}
+	return r.treeAfter(ctx, r.Index, unmark("--no-assume-unchanged"), unmark("--no-skip-worktree"), update)
+}
+
+// Overlooked lists the files on the disk whose edits git does not show: those marked assume-unchanged or skip-worktree.
+func (r *Repo) Overlooked(ctx context.Context) ([]string, error) {
+	out, err := r.output(ctx, "ls-files", "-v", "-z")
+	var files []string
+	for entry := range strings.SplitSeq(out, "\x00") {
+		tag, file, _ := strings.Cut(entry, " ")
+		if tag != "h" && tag != "s" && tag != "S" {
+			continue
+		}
+		// What a sparse checkout leaves out has the same mark, and is no edit.
+		if _, err := os.Lstat(filepath.Join(r.Root, file)); err == nil {
+			files = append(files, file)
+		}
+	}
+	return files, err
 }
 
 // Overlay is a tree with the new side of each change put in.

@@ -20,7 +20,7 @@ import (
 // workTreeDiffers names a file in which the work tree differs from the reviewed content; "" when there is none.
 func workTreeDiffers(ctx context.Context, state *branch.State) (string, error) {
 	if state.Source == branch.WorkTree {
-		return "", nil
+		return overlookedEdit(ctx, state)
 	}
 	untracked := proc.Ahead(func() ([]string, error) { return state.Repo.Untracked(ctx) })
 	edited, err := trackedDiffers(ctx, state, func(diff.Change) bool { return true })
@@ -38,6 +38,18 @@ func workTreeDiffers(ctx context.Context, state *branch.State) (string, error) {
 		}
 	}
 	return "", err
+}
+
+// overlookedEdit names an edited file that a snapshot of the work tree lacks, since git is told to take it as unchanged.
+func overlookedEdit(ctx context.Context, state *branch.State) (string, error) {
+	overlooked, err := state.Repo.Overlooked(ctx)
+	if err != nil {
+		return "", err
+	}
+	if len(overlooked) == 0 {
+		return "", nil
+	}
+	return trackedDiffers(ctx, state, func(c diff.Change) bool { return slices.Contains(overlooked, c.Path) })
 }
 
 // changedUnderTests names a file that changed while the tests ran in the work
