@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 
 	"parecer/internal/backend"
@@ -65,7 +66,13 @@ func (t Trial) state(ctx context.Context, repo *git.Repo) (*branch.State, error)
 		}
 		p.Tips, p.Local = []git.Ref{{Name: cfg.Gate.Trunk, ID: tip}}, false
 	}
-	return p.Uncommitted(ctx, t.Staged)
+	state, err := p.Uncommitted(ctx, t.Staged)
+	if err != nil {
+		return nil, err
+	}
+	// A branch names the folder for the record. A preview has no record, so it also works on a bare commit, as in CI.
+	state.Branch = cmp.Or(state.Branch, "HEAD")
+	return state, nil
 }
 
 func (t Trial) settings(ctx context.Context, repo *git.Repo, refs []git.Ref) (cfg config.Config, err error) {
