@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"syscall"
 
 	"parecer/internal/msg"
 	"parecer/internal/proc"
@@ -96,7 +97,8 @@ func (f folder) write(root *os.Root, put func(dir *os.Root, file Entry) error) e
 }
 
 func writeBlob(dir *os.Root, entry Entry, body io.Reader) error {
-	f, err := dir.OpenFile(entry.Name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, entryInfo{entry: entry}.Mode())
+	// O_NONBLOCK means nothing to a plain file. Without it, Go sets and clears it on each: four system calls of eight.
+	f, err := dir.OpenFile(entry.Name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NONBLOCK, entryInfo{entry: entry}.Mode())
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -27,6 +28,9 @@ type copies struct {
 	prefix string
 	export func(dir string) error
 	shared func() (string, error)
+	// writers admits one to a core. All at once, no copy would be ready before the last. In turns, the
+	// first reviewers start sooner, and their copies are deleted while the last are still at work.
+	writers chan struct{}
 
 	mu       sync.Mutex
 	made     []string
@@ -37,7 +41,7 @@ type copies struct {
 const looseCopies = "parecer-loose-"
 
 func newCopies(prefix string, export func(dir string) error) *copies {
-	c := &copies{prefix: prefix, export: export}
+	c := &copies{prefix: prefix, export: export, writers: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	c.shared = sync.OnceValues(c.make)
 	return c
 }
@@ -91,6 +95,8 @@ func (c *copies) take(own bool) (dir string, release func() (wrote []string), er
 		dir, err = c.shared()
 		return dir, func() []string { return nil }, err
 	}
+	c.writers <- struct{}{}
+	defer func() { <-c.writers }()
 	dir, err = c.make()
 	if err != nil {
 		return "", nil, err
