@@ -27,7 +27,10 @@ func findingsDigest(round record.Round) string {
 func keepsFindings(round record.Round) bool {
 	if !round.StoresFindings() {
 		// Otherwise lowering the format would hand the replies to the old parser.
-		return round.FindingsDigest == "" && len(round.Findings) == 0
+		return round.FindingsDigest == "" && len(round.Findings) == 0 && round.Version == "" && len(round.Steps) == 0
+	}
+	if round.Waiver != nil && len(round.Replies) > 0 {
+		return false // a waiver is a round of its own: one written into a review would overrule its findings
 	}
 	return round.FindingsDigest == findingsDigest(round)
 }

@@ -80,7 +80,11 @@ func TestAnEditToFormat2IsCaught(t *testing.T) {
 		"the findings cut out":   {store.RoundFile, func(text string) string { return text[:strings.Index(text, "[[findings]]")] }, true},
 		"the digest cut out":     {store.RoundFile, swap("findings_digest", "# findings_digest"), true},
 		"the format lowered":     {store.RoundFile, swap("format = 2", "format = 1"), true},
-		"the original reply":     {"code-reviewer.original.md", swap("Changes requested", "Approved"), true},
+		"a waiver written in":    {store.RoundFile, func(text string) string { return text + "[waiver]\nreason = 'late'\n" }, true},
+		"made to look like format 1": {store.RoundFile, func(text string) string {
+			return strings.NewReplacer("format = 2", "format = 1", "findings_digest", "# findings_digest").Replace(text[:strings.Index(text, "[[findings]]")])
+		}, true},
+		"the original reply": {"code-reviewer.original.md", swap("Changes requested", "Approved"), true},
 	} {
 		edited := fstest.MapFS{}
 		files, _ := store.Files(os.DirFS(fixture), failing)
