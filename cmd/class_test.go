@@ -88,6 +88,9 @@ func TestAGeneratedClass(t *testing.T) {
 	if got := of("Repayer"); got.Waivers != 1 || got.OpenWaivers != 0 {
 		t.Errorf("a repaid waiver counts as %+v", got.Doubts)
 	}
+	if got := s.must("reading", "parecer report class/example-scripter"); !strings.Contains(got, "2 rounds (0 independent, 0 relayed), 2 unconfirmed") {
+		t.Errorf("a script's rounds read as:\n%s", got)
+	}
 	if got := of("Migrant"); got.Unverified != 1 || got.Stories[0].Audit != render.AuditUnverified {
 		t.Errorf("earlier history counts as %+v", got.Stories)
 	}

@@ -26,18 +26,23 @@ type Piece struct {
 	Key      string // names the round, in any clone and after any rebase
 	Doubtful bool   // no confirmed reviewer read it
 
-	entry *entry
-	story *story
+	// A piece outlives its audit, so it holds values and nothing that leads to the history.
+	who    string
+	review render.Review
+	had    []render.Finding
 }
 
 // pieces lists the approved work, newest first. What was waived was never approved.
 func (a *auditor) pieces(stories []*story) []Piece {
-	unused := map[string]Piece{}
+	type approval struct {
+		story *story
+		entry *entry
+	}
+	unused := map[string]approval{}
 	for _, s := range stories {
 		for _, e := range s.entries {
 			if e.covers() && e.Waiver == nil {
-				key := fmt.Sprintf("%x", sha256.Sum256([]byte(e.Dir+" "+e.Fingerprint)))[:16]
-				unused[e.Dir] = Piece{Dir: e.Dir, Folder: s.Folder, Key: key, Doubtful: e.review.Unconfirmed, entry: e, story: s}
+				unused[e.Dir] = approval{s, e}
 			}
 		}
 	}
@@ -46,14 +51,26 @@ func (a *auditor) pieces(stories []*story) []Piece {
 		if n.Round == nil || unused[n.Round.Dir].entry == nil {
 			continue
 		}
-		piece := unused[n.Round.Dir]
-		delete(unused, piece.Dir)
-		piece.From, piece.To = a.startOf(n), n.ID
-		if piece.From != "" {
-			pieces = append(pieces, piece)
+		s, e := unused[n.Round.Dir].story, unused[n.Round.Dir].entry
+		delete(unused, e.Dir)
+		if from := a.startOf(n); from != "" {
+			pieces = append(pieces, Piece{
+				Dir: e.Dir, Folder: s.Folder, From: from, To: n.ID, Doubtful: e.review.Unconfirmed,
+				Key: fmt.Sprintf("%x", sha256.Sum256([]byte(e.Dir+" "+e.Fingerprint)))[:16],
+				who: e.Who, review: e.review, had: append(s.standingFindings(), e.review.Findings...),
+			})
 		}
 	}
 	return pieces
+}
+
+// standingFindings are those that the student refused or left as remarks. They were hidden from nobody.
+func (s *story) standingFindings() []render.Finding {
+	var standing []render.Finding
+	for _, e := range s.entries {
+		standing = append(standing, e.review.Findings...)
+	}
+	return slices.DeleteFunc(standing, func(f render.Finding) bool { return f.Outcome() == render.Accepted })
 }
 
 // startOf is the commit before the run of commits that one round covers. Where the trunk was merged in, it is the round's base.
@@ -113,14 +130,9 @@ func LoadOpinions(dir string) (Opinions, error) {
 
 // Compare sets an opinion beside the student's round.
 func (p Piece) Compare(o Opinion) render.Recheck {
-	// What the student was told and refused, or left as a remark, was not hidden from anyone.
-	had := slices.Clone(p.entry.review.Findings)
-	for _, e := range p.story.entries {
-		had = append(had, slices.DeleteFunc(slices.Clone(e.review.Findings), func(f render.Finding) bool { return f.Outcome() == render.Accepted })...)
-	}
-	recheck := render.Recheck{Dir: p.Dir, Commit: string(p.To), Reviewers: o.Reviewers, Findings: o.Findings, Lacking: []string{}, Student: p.entry.review}
+	recheck := render.Recheck{Dir: p.Dir, Commit: string(p.To), Reviewers: o.Reviewers, Findings: o.Findings, Lacking: []string{}, Student: p.review}
 	for _, f := range o.Findings {
-		if f.Blocking && !slices.ContainsFunc(had, func(other render.Finding) bool { return sameFinding(f, other) }) {
+		if f.Blocking && !slices.ContainsFunc(p.had, func(other render.Finding) bool { return sameFinding(f, other) }) {
 			recheck.Lacking = append(recheck.Lacking, f.ID)
 		}
 	}
@@ -159,7 +171,7 @@ func (a *auditor) compareOpinions(pieces []Piece) {
 		a.found.Rechecks = append(a.found.Rechecks, recheck)
 		for _, f := range recheck.Findings {
 			if recheck.Lacks(f) {
-				a.flagPerson(render.RecheckDisagrees, a.coverage.Commit(piece.To), piece.entry.Who,
+				a.flagPerson(render.RecheckDisagrees, a.coverage.Commit(piece.To), piece.who,
 					msg.FlagRecheckFound(f.Problem, path.Base(piece.Folder)))
 			}
 		}

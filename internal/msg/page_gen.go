@@ -16,7 +16,7 @@ func PageAboutLimits() Message { return Message{ID: "page.about-limits"} }
 
 const PageAboutTermsID ID = "page.about-terms"
 
-// PageAboutTerms says: A round is independent when a reviewer's model family is said to differ from the author's, relayed when someone pasted a reply in, and unconfirmed when only a command, a local endpoint or a pasted reply reviewed it. A blocking finding that nobody rejected counts as accepted.
+// PageAboutTerms says: A round is unconfirmed when only a command, a local endpoint or a pasted reply reviewed it; any other is independent when a reviewer's model family is said to differ from the author's. It is relayed when someone pasted a reply in. A blocking finding that nobody rejected counts as accepted.
 func PageAboutTerms() Message { return Message{ID: "page.about-terms"} }
 
 const PageAgreesID ID = "page.agrees"

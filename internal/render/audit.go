@@ -281,6 +281,24 @@ func (r *Repo) Count() {
 	r.weigh()
 }
 
+// shown is the tally as a person reads it. JSON and CSV count a round as independent on
+// its record's word; here a script that names another family is not called that.
+func (r Repo) shown() Tally {
+	t := r.Tally
+	t.Independent = 0
+	for _, s := range r.Stories {
+		t.Independent += s.confirmedIndependent()
+	}
+	return t
+}
+
+func (s Story) confirmedIndependent() (count int) {
+	for _, r := range s.Reviews {
+		count += one(r.Independent && !r.Unconfirmed)
+	}
+	return count
+}
+
 func (s Story) doubts() (d Doubts) {
 	for _, r := range s.Reviews {
 		d.OpenWaivers += one(r.isOpenWaiver())

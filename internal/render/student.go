@@ -78,7 +78,7 @@ func (p phrases) figures(r Repo) []figure {
 	tones := []tone{plain, plain, plain, human, human, bad, bad, warn, bad, plain, warn, warn}
 	labels := p.countLabels()
 	var figures []figure
-	for i, value := range slices.Concat(r.Tally.cells(), r.Doubts.cells()) {
+	for i, value := range slices.Concat(r.shown().cells(), r.Doubts.cells()) {
 		if value == "0" {
 			tones[i] = "zero"
 		}

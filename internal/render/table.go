@@ -23,7 +23,7 @@ func Table(class Class, stories bool, t msg.Translator) string {
 	for _, r := range class.ranked() {
 		counts := slices.Repeat([]string{"-"}, len(tallyKeys))
 		if r.Read() {
-			counts = r.Tally.cells()
+			counts = r.shown().cells()
 		}
 		rows = append(rows, append([]string{r.label(), strconv.Itoa(r.Attention)}, counts...))
 		reasons = append(reasons, p.reasonLines(r, stories))
@@ -125,7 +125,7 @@ func (p phrases) standing(s Story) []string {
 	if len(s.Tasks) > 0 {
 		said = append(said, p.say(msg.ReportTasksDone(s.done(), len(s.Tasks))))
 	}
-	said = append(said, p.say(msg.ReportRoundCount(s.Independent, s.Relayed, s.Rounds)))
+	said = append(said, p.say(msg.ReportRoundCount(s.confirmedIndependent(), s.Relayed, s.Rounds)))
 	if s.Unconfirmed > 0 {
 		said = append(said, p.say(msg.ReportUnconfirmedCount(s.Unconfirmed)))
 	}
