@@ -1,12 +1,14 @@
 package branch
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"path"
 	"slices"
 
 	"parecer/internal/gate"
+	"parecer/internal/git"
 	"parecer/internal/record"
 	"parecer/internal/store"
 )
@@ -15,6 +17,7 @@ import (
 const (
 	maxSpan   = 500 // commits that one change is spread over
 	maxUndone = 10  // paths that those commits changed and then restored
+	maxPicked = 8   // starts tried that are older than every round's base
 	maxTrials = 8   // starts tried for a format 1 round, since each costs processes
 )
 
@@ -179,15 +182,25 @@ func (s search) lastWork(n *Node) *Node {
 // longest come first, since a branch's last round covers the most; but where git is asked, the nearest.
 func (s search) starts(end *Node, how effort) iter.Seq[start] {
 	sizes, largest, bases := map[int]bool{}, 0, map[string]bool{}
+	oldest := end.Index // of the rounds' bases; a base that is not loaded may be of any age
 	for _, c := range s.claims {
 		bases[c.Base] = true
+		oldest = min(oldest, cmp.Or(s.byID[git.ID(c.Base)], s.commits[0]).Index)
 		for _, step := range stepsOf(c.Round) {
 			sizes[step.Changed], largest = true, max(largest, step.Changed)
 		}
 	}
 	return func(yield func(start) bool) {
 		var later []start
+		older := 0
 		for from, d := range s.walk(end, 2*largest+maxUndone) {
+			// Only a cherry-pick to an older line starts before its round's base, and that is a few commits long.
+			if from != nil && from.Index < oldest {
+				older++
+			}
+			if older > maxPicked {
+				break
+			}
 			if len(d) == 0 || !sizes[len(d)] {
 				continue
 			}
