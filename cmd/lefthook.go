@@ -31,7 +31,8 @@ func (a *app) lefthook(ctx context.Context, args []string) error {
 	// Outside a repository lefthook can still print its help, and says what is wrong otherwise.
 	if repo, err := a.repository(ctx); err == nil {
 		var partly bool
-		if args, partly, err = hooks.KeepUnstaged(ctx, repo, args); err != nil {
+		args, partly, err = hooks.KeepUnstaged(ctx, repo, args)
+		if err != nil {
 			return err
 		}
 		if partly {

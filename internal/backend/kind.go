@@ -14,7 +14,10 @@ func KindOf(settings config.Backend) (kind record.ReviewerKind, host string) {
 		return record.ByCommand, ""
 	}
 	base, err := url.Parse(settings.BaseURL)
-	if err != nil || base.Host == "" {
+	if err != nil {
+		return "", ""
+	}
+	if base.Host == "" {
 		return "", ""
 	}
 	if isLocal(base) {
