@@ -8,7 +8,6 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/gate"
 	"parecer/internal/record"
-	"parecer/internal/spec"
 )
 
 // Assessment is the gate's decision on some content, with the facts and rounds that it rests on.
@@ -153,7 +152,7 @@ func (state *State) assessStory(ctx context.Context, stage gate.Stage, a *Assess
 // borrowSpecs lets a branch with no code of its own stand on the specs of the branches that it is made from.
 func (state *State) borrowSpecs(ctx context.Context, a *Assessment) error {
 	// A name with an issue's number promises a story, and other stories' work does not make one.
-	if _, numbered := spec.Issue(state.Branch); numbered && !a.HasSpec {
+	if _, numbered := state.Config.Gate.Issue(state.Branch); numbered && !a.HasSpec {
 		return nil
 	}
 	others, err := state.buildGuests(ctx, func(guest) bool { return true })
@@ -188,7 +187,7 @@ func (g guest) branchName() string { return g.rounds[len(g.rounds)-1].Branch }
 
 func (state *State) lacksSpec(g guest) bool {
 	// A branch may have been renamed to one that needs no spec. In a queue, its own check has seen the last name.
-	if _, numbered := spec.Issue(g.branchName()); state.Queued() && !numbered && g.Spec == nil {
+	if _, numbered := state.Config.Gate.Issue(g.branchName()); state.Queued() && !numbered && g.Spec == nil {
 		return false
 	}
 	return gate.Work{NeedsSpec: state.NeedsSpec(g.branchName()), HasCode: state.hasCode(g), SpecApproved: g.Approved()}.LacksSpec()

@@ -62,7 +62,7 @@ func (p *Project) StoryOf(fsys fs.FS, branchName string) (Story, error) {
 	if err != nil {
 		return Story{}, err
 	}
-	issue, numbered := spec.Issue(branchName)
+	issue, numbered := p.Config.Gate.Issue(branchName)
 	folders := make([]spec.Folder, len(dirs))
 	for i, dir := range dirs {
 		folders[i].Name = path.Base(dir)
@@ -74,7 +74,7 @@ func (p *Project) StoryOf(fsys fs.FS, branchName string) (Story, error) {
 			}
 		}
 	}
-	name, err := spec.FolderOf(branchName, p.Config.Gate.NoSpec.Match(branchName), folders)
+	name, err := spec.FolderOf(p.Config.Gate.StoryName(branchName), p.Config.Gate.NoSpec.Match(branchName), folders)
 	if err != nil {
 		return Story{}, err
 	}

@@ -26,6 +26,26 @@ func (g Gate) BranchName(issue int, slug string) string {
 	return strings.NewReplacer("{issue}", strconv.Itoa(issue), "{slug}", slug).Replace(g.Branch)
 }
 
+// StoryName reads a name that gate.branch gave as "ISSUE-SLUG", by which its folder is found. Any other name stays as it is.
+func (g Gate) StoryName(branchName string) string {
+	if g.Branch == DefaultBranch || !strings.Contains(g.Branch, "{issue}") {
+		return branchName
+	}
+	groups := strings.NewReplacer(`\{issue\}`, `(?P<issue>[0-9]+)`, `\{slug\}`, `(?P<slug>[^/]+)`)
+	pattern, err := regexp.Compile("^" + groups.Replace(regexp.QuoteMeta(g.Branch)) + "$")
+	if err != nil {
+		return branchName
+	}
+	match := pattern.FindStringSubmatchIndex(branchName)
+	if match == nil {
+		return branchName
+	}
+	return strings.TrimSuffix(string(pattern.ExpandString(nil, "${issue}-${slug}", branchName, match)), "-")
+}
+
+// Issue reads the number of the issue that a branch is for.
+func (g Gate) Issue(branchName string) (int, bool) { return spec.Issue(g.StoryName(branchName)) }
+
 // CheckBranch refuses a value that gate.branch may not have.
 func CheckBranch(pattern string) error {
 	if namesBranches(pattern) {
@@ -40,8 +60,9 @@ func namesBranches(pattern string) bool {
 		return true // every hook checks the settings, and need not compile the expression below
 	}
 	const issue = 1234
-	name := Gate{Branch: pattern}.BranchName(issue, "slug")
-	found, _ := spec.Issue(name)
+	g := Gate{Branch: pattern}
+	name := g.BranchName(issue, "2-factors-or-3") // a slug may start or end with digits
+	found, _ := g.Issue(name)
 	if found != issue {
 		return false
 	}

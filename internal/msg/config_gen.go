@@ -6,7 +6,7 @@ import "strconv"
 
 const ConfigBadBranchID ID = "config.bad-branch"
 
-// ConfigBadBranch says: {{.Place}}: {{.Key}} does not give a branch name whose last part starts with the number
+// ConfigBadBranch says: {{.Place}}: {{.Key}} does not give a branch name that git takes and that shows the number
 func ConfigBadBranch(key string, place string) Message {
 	return Message{ID: "config.bad-branch", Args: []Arg{{"Key", key}, {"Place", place}}}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"parecer/internal/branch"
+	"parecer/internal/gate"
 	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/secret"
@@ -70,9 +71,6 @@ func (b Brief) isStuck(ctx context.Context) (bool, error) {
 	if hasObjection(b.state) {
 		return true, nil
 	}
-	if b.state.Content.Empty() || b.story.Spec == nil {
-		return false, nil
-	}
-	audit, err := b.state.Audited(ctx)
-	return audit == nil, err
+	assessed, err := b.state.Assess(ctx, gate.Verify)
+	return assessed.AuditDue && !assessed.Audited, err
 }

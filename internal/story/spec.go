@@ -38,7 +38,7 @@ func New(ctx context.Context, p *branch.Project, issue int, title string, v Voic
 		return Draft{}, msg.Usage(msg.SpecNoCommit())
 	}
 	draft, start := Draft{Branch: branchName}, git.Ref{ID: head}
-	if n, _ := spec.Issue(branchName); n != issue || p.Config.Gate.NoSpec.Match(branchName) {
+	if n, _ := p.Config.Gate.Issue(branchName); n != issue || p.Config.Gate.NoSpec.Match(branchName) {
 		draft.Branch, draft.Created = p.Config.Gate.BranchName(issue, spec.Slug(title)), true
 		start, err = startOf(ctx, p, branchName, head)
 		if err != nil {
