@@ -20,6 +20,7 @@ import (
 
 // TestCIJobs runs the generated jobs' shell steps as a forge's runner would, with a server of archives on loopback.
 func TestCIJobs(t *testing.T) {
+	slow(t)
 	if exec.Command("python3", "-c", "import tomllib").Run() != nil {
 		t.Skip("needs python3, 3.11 or later")
 	}

@@ -44,6 +44,7 @@ mkdir -p ../class/broken/.git
 `
 
 func TestReportOnAClass(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	s := newSite(t)
 	s.must("preparing", semester)

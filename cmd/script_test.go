@@ -35,17 +35,41 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args [
 
 func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
+// quickScripts are those that -short runs: the main path of each feature.
+var quickScripts = []string{
+	"backends/add", "class/policy", "gate/commits", "gate/pushes", "guard/answers", "guard/roles", "init/empty_folder",
+	"push/processes", "released/answers", "review/findings", "review/preview", "review/triage", "story/two_tasks",
+	"sync/drift", "teams/twins", "template/from", "tools/import_claude", "usage/wrong_usage",
+}
+
 // TestScripts runs testdata/script/<topic>/*.txtar.
 func TestScripts(t *testing.T) {
-	topics, err := os.ReadDir("testdata/script")
+	const dir = "testdata/script"
+	if testing.Short() {
+		params := scriptParams("")
+		for _, name := range quickScripts {
+			params.Files = append(params.Files, filepath.Join(dir, name+".txtar"))
+		}
+		testscript.Run(t, params)
+		return
+	}
+	topics, err := os.ReadDir(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, topic := range topics {
 		t.Run(topic.Name(), func(t *testing.T) {
 			t.Parallel()
-			testscript.Run(t, scriptParams(filepath.Join("testdata/script", topic.Name())))
+			testscript.Run(t, scriptParams(filepath.Join(dir, topic.Name())))
 		})
+	}
+}
+
+// slow leaves a test out of -short.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
 	}
 }
 
@@ -72,10 +96,11 @@ func isolatedEnv(work string) ([]string, error) {
 	}
 	path = append(path, peers)
 	const settings = "[user]\n\tname = Test\n\temail = test@example.com\n[init]\n\tdefaultBranch = main\n" +
-		"[advice]\n\tdetachedHead = false\n[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n"
+		"[advice]\n\tdetachedHead = false\n[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n[core]\n\tfsync = none\n"
 	return []string{
 		"HOME=" + home, "USERPROFILE=" + home, "FAKE=" + fake, "LANG=C.UTF-8", "PARECER_TOOL_PATH=",
 		"PATH=" + strings.Join(path, string(os.PathListSeparator)),
+		"GORACE=atexit_sleep_ms=0", // under -race, each of our programs would wait a second before it ends
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(work),
 	}, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(settings), 0o666)
 }

@@ -31,6 +31,7 @@ printf '[review]\nbackends = ["scripted"]\n[backends.scripted]\ncommand = ["../r
 // A tutorial's sh blocks are run, a block that names a file is written there,
 // and a text block must be in the output of the commands before it.
 func TestTutorials(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	node, err := exec.LookPath("node")
 	if err != nil {
