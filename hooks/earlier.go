@@ -77,7 +77,7 @@ func (d *dispatch) runEarlier(ctx context.Context) error {
 		if !h.runnable() || h.isLefthooks() || h.text == readHook(place).text {
 			continue
 		}
-		d.noteStaged(ctx)
+		d.noteUnstaged(ctx)
 		if err := d.runAsBefore(ctx, h); err != nil {
 			return err
 		}

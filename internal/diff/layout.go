@@ -1,28 +1,61 @@
 package diff
 
 import (
-	"maps"
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
-	"unicode"
+	"sync"
 )
 
-// SameWords reports whether two texts differ only as a formatter makes them: in spacing,
-// letter case, quotes, brackets, separators and order, with every word and operator kept.
+// SameWords reports whether two versions of a file differ only as a formatter makes them: in spacing,
+// letter case, quotes, brackets and separators. Every word and operator keeps its place, except in what formatters sort.
 // It proves nothing about meaning, so it is only for a rewrite that a formatter is known to have made.
-func SameWords(before, after string) bool { return maps.Equal(wordsOf(before), wordsOf(after)) }
-
-// operators are counted one by one. Formatters add, drop or swap the
-// rest: "-", "*" and "|" in Markdown and in types, "/" in HTML, "." in numbers.
-const operators = "!%&+<=>?^~"
-
-func wordsOf(text string) map[string]int {
-	counts := map[string]int{}
-	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isBreak) {
-		counts[word]++
+func SameWords(file, before, after string) bool {
+	word := codeWord()
+	if slices.Contains([]string{".md", ".mdx", ".markdown"}, strings.ToLower(path.Ext(file))) {
+		word = proseWord()
 	}
-	for _, operator := range strings.Split(operators, "") {
-		counts[operator] = strings.Count(text, operator)
+	placedBefore, sortedBefore := wordsOf(before, word)
+	placedAfter, sortedAfter := wordsOf(after, word)
+	return slices.Equal(placedBefore, placedAfter) && slices.Equal(sortedBefore, sortedAfter)
+}
+
+// In Markdown "-", "*", "#" and "|" are layout. In code only a single "|" is, which may lead a type's first case.
+var (
+	proseWord = lazily(`[\pL\pN]+|[!%&+<=>?^~]`)
+	codeWord  = lazily(`[\pL\pN]+|[!%&+<=>?^~*/#-]|\|\|`)
+
+	decimal = lazily(`\d*\.\d+`)
+
+	// sortable finds imports, and the lists of classes in markup.
+	sortable = lazily(`(?m)^[ \t]*(?:import\b|from \S+ import\b|use \w+::|using [\w.]+;|#include\b)[^\n({]*(?:\([^)]*\)|\{[^}]*\})?.*` +
+		`|\bclass(?:Name)?=(?:"[^"]*"|'[^']*')`)
+)
+
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// oneSpelling makes the same word of ".5", "0.5" and "0.50", and of "1.0" and "1".
+func oneSpelling(number string) string {
+	whole, fraction, _ := strings.Cut(number, ".")
+	whole, fraction = cmp.Or(whole, "0"), strings.TrimRight(fraction, "0")
+	if fraction == "" {
+		return whole
 	}
-	return counts
+	return whole + "point" + fraction
+}
+
+// wordsOf gives a text's words and operators in order, and apart from them those whose order is free.
+func wordsOf(text string, word *regexp.Regexp) (placed, sorted []string) {
+	text = strings.ReplaceAll(text, "/>", ">") // HTML's <br> becomes <br />
+	text = decimal().ReplaceAllStringFunc(text, oneSpelling)
+	rest := sortable().ReplaceAllStringFunc(text, func(part string) string {
+		sorted = append(sorted, word.FindAllString(strings.ToLower(part), -1)...)
+		return " "
+	})
+	slices.Sort(sorted)
+	return word.FindAllString(strings.ToLower(rest), -1), sorted
 }

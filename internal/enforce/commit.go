@@ -80,7 +80,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 		for _, change := range changes {
 			paths = append(paths, change.Path)
 		}
-		e.watchLaterJobs(state, paths)
+		e.watchLaterJobs(ctx, state, paths)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/disk"
 	"parecer/internal/followup"
+	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/hookmanager"
 	"parecer/internal/msg"
@@ -21,35 +22,48 @@ import (
 )
 
 // A review carries over to a formatter's rewrite only where both hold: the rewrite happened
-// inside "git commit", so the project's own jobs made it, and it kept every word and operator.
+// inside "git commit", to files with no unstaged edit, so the project's own jobs made it; and it kept every word and operator.
 // Jobs that run before the gate leave a note of what was staged. For those that may run
 // after it, the gate leaves a note of its own, and looks again once the commit is made.
 
-// stagedBeforeJobs reads that note, once; "" where no job has run.
-func (e Enforcer) stagedBeforeJobs() git.ID {
+// stagedBeforeJobs reads that note, once. It is empty where no job has run.
+func (e Enforcer) stagedBeforeJobs() followup.Commit {
 	file := filepath.Join(e.Repo.Dir, hookmanager.StagedFile)
 	data, err := os.ReadFile(file)
 	if err != nil {
-		return ""
+		return followup.Commit{}
 	}
 	if err := os.Remove(file); err != nil {
-		return "" // a later commit would take it for its own
+		return followup.Commit{} // a later commit would take it for its own
 	}
-	return git.ID(strings.TrimSpace(string(data)))
+	tree, unstaged, _ := strings.Cut(string(data), "\n")
+	return followup.Commit{Staged: git.ID(tree), Unstaged: strings.Split(unstaged, "\x00")}
 }
 
+// authorDate is given by git to every hook of one "git commit".
+func authorDate() string { return os.Getenv("GIT_AUTHOR_DATE") }
+
 // watchLaterJobs leaves the gate's own note, for a commit that brings a round.
-func (e Enforcer) watchLaterJobs(state *branch.State, paths []string) {
+func (e Enforcer) watchLaterJobs(ctx context.Context, state *branch.State, paths []string) {
 	bringsRound := slices.ContainsFunc(paths, func(file string) bool { return path.Base(file) == store.RoundFile })
 	if !bringsRound || state.Branch == "" || followup.Obstacle(e.Repo) != nil {
 		return
 	}
 	// With no note, the rewrite is reviewed as any other edit.
-	_ = followup.Leave(e.Repo, "refs/heads/"+state.Branch, followup.Note{Staged: state.Tree.ID})
+	unstaged, err := e.Repo.Unstaged(ctx)
+	if err != nil {
+		return
+	}
+	before := followup.Commit{Staged: state.Tree.ID, Unstaged: unstaged, Date: authorDate()}
+	_ = followup.Leave(e.Repo, "refs/heads/"+state.Branch, followup.Note{Commit: &before})
 }
 
 // afterLaterJobs carries the reviews of a staged tree over to the commit that was made of it.
-func (e Enforcer) afterLaterJobs(ctx context.Context, ref string, commit, staged git.ID) error {
+func (e Enforcer) afterLaterJobs(ctx context.Context, ref string, commit git.ID, before followup.Commit) error {
+	// A commit that was given up leaves its note behind, and a person may have edited since.
+	if before.Date != authorDate() {
+		return nil
+	}
 	mover, err := e.Repo.LastMover(ctx, ref)
 	if err != nil {
 		return err
@@ -65,14 +79,14 @@ func (e Enforcer) afterLaterJobs(ctx context.Context, ref string, commit, staged
 	if err != nil {
 		return err
 	}
-	_, err = e.carryOver(ctx, state.WithLocalRecords(ctx), staged)
+	_, err = e.carryOver(ctx, state.WithLocalRecords(ctx), before)
 	return err
 }
 
 // carryOver extends the rounds of a tree to the viewed content, where that is the tree, formatted.
 // It gives the content with whatever it stored in sight.
-func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before git.ID) (*branch.State, error) {
-	if before == "" || state.Branch == "" {
+func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before followup.Commit) (*branch.State, error) {
+	if before.Staged == "" || state.Branch == "" {
 		return state, nil
 	}
 	formatted, err := isFormatted(ctx, state, before)
@@ -82,7 +96,11 @@ func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before git
 	if !formatted {
 		return state, nil
 	}
-	earlier, err := state.WithContent(ctx, before)
+	earlier, err := state.WithContent(ctx, before.Staged)
+	if err != nil {
+		return nil, err
+	}
+	base, err := branch.Settings(ctx, state.Repo, gate.Report, state.Base) // broken settings must not stop the commit that mends them
 	if err != nil {
 		return nil, err
 	}
@@ -98,6 +116,10 @@ func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before git
 		if from == nil || has != nil {
 			continue
 		}
+		// The new round has no findings and no reviewers, so verify would pass it where it refuses the first.
+		if !branch.PolicyOf(base).Passes(*from) {
+			continue
+		}
 		if err := review.CarryOver(ctx, state, *from, e); err != nil {
 			return nil, err
 		}
@@ -108,13 +130,17 @@ func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before git
 }
 
 // isFormatted reports whether the content differs from a tree, and only in the layout of text files.
-func isFormatted(ctx context.Context, state *branch.State, before git.ID) (bool, error) {
-	rewritten, err := state.Between(ctx, before, state.Tree.ID)
+func isFormatted(ctx context.Context, state *branch.State, before followup.Commit) (bool, error) {
+	rewritten, err := state.Between(ctx, before.Staged, state.Tree.ID)
 	if err != nil {
 		return false, err
 	}
 	for _, change := range rewritten.Changes {
 		if !change.New.IsFile() || change.Old.Mode != change.New.Mode {
+			return false, nil
+		}
+		// A job's "git add" takes the whole file, with whatever a person had left unstaged.
+		if slices.Contains(before.Unstaged, change.Path) {
 			return false, nil
 		}
 		var texts []string
@@ -128,7 +154,7 @@ func isFormatted(ctx context.Context, state *branch.State, before git.ID) (bool,
 			}
 			texts = append(texts, disk.Text(data))
 		}
-		if !diff.SameWords(texts[0], texts[1]) {
+		if !diff.SameWords(change.Path, texts[0], texts[1]) {
 			return false, nil
 		}
 	}

@@ -54,8 +54,10 @@ func (e Enforcer) RefMoved(ctx context.Context, ref string, to git.ID) error {
 		return nil
 	case note.Push != nil:
 		return e.sendRecords(ctx, ref, to, *note.Push)
+	case note.Commit != nil:
+		return e.afterLaterJobs(ctx, ref, to, *note.Commit)
 	}
-	return e.afterLaterJobs(ctx, ref, to, note.Staged)
+	return nil
 }
 
 func (e Enforcer) sendRecords(ctx context.Context, tracking string, to git.ID, next followup.Push) error {

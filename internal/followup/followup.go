@@ -42,8 +42,15 @@ exit 0
 
 // Note is the work that waits for a ref. One field is set.
 type Note struct {
-	Push   *Push  `json:",omitempty"`
-	Staged git.ID `json:",omitempty"` // the reviewed tree that a commit had before its formatters ran
+	Push   *Push   `json:",omitempty"`
+	Commit *Commit `json:",omitempty"`
+}
+
+// Commit is what a commit held before its formatters ran.
+type Commit struct {
+	Staged   git.ID
+	Unstaged []string // the files in which a person's edits lay within a job's reach
+	Date     string   // the author's, which tells this commit from a later try
 }
 
 // Push is a commit of records, to be sent once the commit under it has arrived.

@@ -8,12 +8,13 @@ import (
 )
 
 // StagedFile, in a work tree's git directory, names the tree that was staged before the
-// project's pre-commit jobs ran. By it the gate tells a formatter's rewrite from a person's edit.
+// project's pre-commit jobs ran. After that line come the files that had unstaged edits, parted by NUL.
+// By it the gate tells a formatter's rewrite from a person's edit.
 const StagedFile = "parecer-staged"
 
 // noteStaged writes that file where a hook manager runs the jobs before the gate. It needs no parecer, and never fails.
 // The path may hold spaces and the line no double quote, so IFS is emptied.
-const noteStaged = "(IFS=; git write-tree >$(git rev-parse --git-dir)/" + StagedFile + ") 2>/dev/null || true"
+const noteStaged = "(IFS=; (git write-tree; git diff-files --name-only -z) >$(git rev-parse --git-dir)/" + StagedFile + ") 2>/dev/null || true"
 
 // addHuskyNote puts noteStaged ahead of the commands that come before the gate.
 func addHuskyNote(text string) string {
