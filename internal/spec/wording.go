@@ -39,6 +39,8 @@ func prose(line string) string {
 		return "" // a rule, a heading's underline, or the line under a table's head
 	}
 	line = strings.TrimLeft(line, "> \t")
+	// A row's outer bars are optional. The inner ones say which column a mark is in.
+	line = strings.TrimSuffix(strings.TrimPrefix(line, "|"), "|")
 	marker, rest, _ := strings.Cut(strings.ReplaceAll(line, "\t", " "), " ")
 	number := strings.TrimRight(marker, ".)")
 	switch {
@@ -53,8 +55,6 @@ func prose(line string) string {
 		switch r {
 		case '\\':
 			return -1
-		case '|':
-			return ' '
 		case '_':
 			return '*'
 		case '\'':

@@ -32,3 +32,13 @@ func TestWordingOutlivesAFormatter(t *testing.T) {
 		}
 	}
 }
+
+func TestWordingKeepsATablesColumns(t *testing.T) {
+	of := func(row string) string { return Parse("role | read | write\n-|-|-\n" + row + "\n").Wording }
+	if of("| guest | yes | |") == of("| guest | | yes |") {
+		t.Error("a mark moved to another column unseen")
+	}
+	if of("guest|yes|no") != of("| guest | yes  | no    |") {
+		t.Error("a row's layout counts")
+	}
+}
