@@ -174,7 +174,7 @@ func (f serverFile) entry(s mcp.Server, force bool) mcp.Entry {
 		return entry
 	case canOwn && (f.isOurs(present) || force && len(present.Extra) == 0):
 	default:
-		if hidden, _ := present.WithoutSecrets(); !f.format.Says(hidden, s) && !f.format.Says(present, s) {
+		if !f.format.SaysButForSecrets(present, s) {
 			j.warnings = append(j.warnings, msg.ServersOwnEntry(s.Name, f.tool.Name))
 		}
 		return mcp.Entry{}

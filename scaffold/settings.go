@@ -42,8 +42,16 @@ func (j *Job) planConfig(c Choices, branch string) (config.Config, error) {
 	if cfg.Gate.Branch == config.DefaultBranch {
 		cfg.Gate.Branch = cmp.Or(branch, cfg.Gate.Branch)
 	}
+	if c.Backends == nil && j.templatePicksBackends() {
+		c.Backends = append([]string{}, was.Review.Backends...)
+	}
 	c.applyTo(&cfg, roles)
 	return cfg, j.saveConfig(content, was, cfg)
+}
+
+// templatePicksBackends reports whether the project's template says where code may go. A choice of tool then adds no back end.
+func (j *Job) templatePicksBackends() bool {
+	return config.Sets(j.stored.Source.Settings, "review.backends")
 }
 
 // firstConfig gives the text that a new project's settings start from, and completes the choices to go with it.

@@ -13,6 +13,7 @@ import (
 	"parecer/internal/edition"
 	"parecer/internal/handover"
 	"parecer/internal/manifest"
+	"parecer/internal/msg"
 )
 
 // offer picks the built-in texts that a project gets, beside those of its template.
@@ -128,12 +129,29 @@ func (j *Job) planTexts(cfg config.Config, prefix string, mode handover.Mode, o 
 	maps.Copy(record, unread)
 	j.during.Templates, j.after.Templates = record, record
 	j.recordSource(o.Handout)
-	for _, step := range steps {
+	// The removals come last in a plan, so by then the settings are as the job leaves them.
+	for i, step := range steps {
+		if step.Fate == handover.Removed && j.isNeededReviewer(cfg, step.Path) {
+			steps[i].Fate, record[step.Path] = handover.Current, request.Record[step.Path]
+			j.warnings = append(j.warnings, msg.UpgradeStillNamed(step.Path))
+			continue
+		}
 		if err := j.carry(step); err != nil {
 			return nil, err
 		}
 	}
 	return steps, nil
+}
+
+// isNeededReviewer reports whether a file is the only text of a reviewer that the settings name. Every review would fail without it.
+func (j *Job) isNeededReviewer(cfg config.Config, file string) bool {
+	// Settings that cannot be read stop the job later.
+	cfg, _ = j.plannedConfig(cfg)
+	name := agents.NameOf(file)
+	isOther := func(other string) bool {
+		return other != file && agents.IsReviewerText(other) && agents.NameOf(other) == name
+	}
+	return agents.IsReviewerText(file) && slices.Contains(cfg.NamedReviewers(), name) && !slices.ContainsFunc(j.tree.documents(), isOther)
 }
 
 // readTexts fills in what the project has. It takes out of the request what cannot be read, and gives the record of that.

@@ -58,6 +58,9 @@ func changeTools(root string, change func(*Job, *config.Config) error) (*Job, co
 	if err := change(j, &cfg); err != nil {
 		return nil, cfg, err
 	}
+	if j.templatePicksBackends() {
+		cfg.Review.Backends = was.Review.Backends
+	}
 	if err := j.saveConfig(content, was, cfg); err != nil {
 		return nil, cfg, err
 	}

@@ -200,7 +200,7 @@ func (r Request) drop(name string) Step {
 	case r.hasConflictFile(name):
 		return kept.as(Unresolved)
 	case !exists:
-		return forgotten
+		return kept // the deletion still stands if a later version has the text again
 	case block == nil && kept.entry.Has(own):
 		return forgotten.as(Removed)
 	}

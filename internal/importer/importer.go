@@ -102,10 +102,11 @@ type Result struct {
 type search struct {
 	Request
 	Result
-	own    map[string]tool.Own
-	placed map[string][]byte   // the copies so far, by path
-	source map[string]document // the documents of .agents/ that have been compared with
-	below  func() []string     // the files that are some tool's rule for their folder
+	own     map[string]tool.Own
+	placed  map[string][]byte   // the copies so far, by path
+	source  map[string]document // the documents of .agents/ that have been compared with
+	secrets map[string]string   // of the servers so far, by variable
+	below   func() []string     // the files that are some tool's rule for their folder
 }
 
 // Find plans the import of everything.
@@ -115,7 +116,7 @@ func Find(r Request) (Result, error) {
 }
 
 func run(r Request, steps ...func(*search, tool.Tool) error) (Result, error) {
-	s := &search{Request: r, own: map[string]tool.Own{}, placed: map[string][]byte{}, source: map[string]document{}}
+	s := &search{Request: r, own: map[string]tool.Own{}, placed: map[string][]byte{}, source: map[string]document{}, secrets: map[string]string{}}
 	var nested []string
 	for _, t := range tool.All() {
 		own, err := t.Own()
@@ -133,6 +134,7 @@ func run(r Request, steps ...func(*search, tool.Tool) error) (Result, error) {
 		}
 	}
 	s.followMoves()
+	s.noteOldPaths()
 	return s.Result, nil
 }
 

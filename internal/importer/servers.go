@@ -56,20 +56,20 @@ func (s *search) server(item Item, format mcp.Format, original mcp.Server) error
 	if err != nil {
 		return err
 	}
-	server, variables := original.WithoutSecrets()
-	existing, taken := mcp.Find(shared, server.Name)
+	existing, taken := mcp.Find(shared, original.Name)
 	switch {
-	case taken && (format.Says(server, existing) || format.Says(original, existing)):
+	case taken && format.SaysButForSecrets(original, existing):
 		item.Fate = Present
 		s.Items = append(s.Items, item)
 		return nil
-	case server.Disabled || (server.Command == "") == (server.URL == ""):
-		s.leave(item, msg.ImportServerOff(server.Name, item.Path))
+	case original.Disabled || (original.Command == "") == (original.URL == ""):
+		s.leave(item, msg.ImportServerOff(original.Name, item.Path))
 		return nil
 	case taken:
-		s.leave(item, msg.ImportServerTaken(server.Name, item.Path))
+		s.leave(item, msg.ImportServerTaken(original.Name, item.Path))
 		return nil
 	}
+	server, variables := original.WithoutSecretsBeside(shared, s.secrets)
 	if len(variables) > 0 {
 		item.Notes = append(item.Notes, msg.ImportSecret(item.Path, strings.Join(variables, ", ")))
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,6 +100,10 @@ func (s *search) skillCopies(item Item, files []string) (copies []File, secrets 
 				return nil, nil, err
 			}
 		}
+		// A copy that the user made by hand is the same skill as it stands.
+		if byHand, _, _ := s.read(item.Target + name); manifest.Sum(byHand) != manifest.Sum(content) {
+			content = repointed(content, item.Path, item.Target)
+		}
 		if isSecretFile(file, content) {
 			secrets = append(secrets, msg.ImportSecretFile(file))
 			continue
@@ -111,6 +116,34 @@ func (s *search) skillCopies(item Item, files []string) (copies []File, secrets 
 		copies = append(copies, File{item.Target + name, append([]byte{}, content...), s.Project.IsExecutable(file)})
 	}
 	return copies, secrets, nil
+}
+
+// repointed makes a skill that calls its own scripts by their path find them in its new folder.
+func repointed(content []byte, from, to string) []byte {
+	if !isText(content) || !bytes.Contains(content, []byte(from)) {
+		return content
+	}
+	mention := regexp.MustCompile(`(~/|HOME\}?/)?` + regexp.QuoteMeta(from) + `[\w-]*`)
+	return mention.ReplaceAllFunc(content, func(found []byte) []byte {
+		if string(found) != from {
+			return found // a longer name, or a skill of the home folder
+		}
+		return []byte(to)
+	})
+}
+
+// noteOldPaths names the other copies that still point into the folder which a skill has left.
+func (s *search) noteOldPaths() {
+	for i, item := range s.Items {
+		if item.Kind != Skill || item.Fate != Brought || !s.moves(item, item.Path) {
+			continue
+		}
+		for _, file := range s.Copies {
+			if !bytes.Equal(repointed(file.Content, item.Path, item.Target), file.Content) {
+				s.Items[i].Notes = append(s.Items[i].Notes, msg.ImportOldPath(file.Path, item.Path, item.Target))
+			}
+		}
+	}
 }
 
 // portableSkill gives SKILL.md what the strictest tools need: a name, a description, and nothing before its header.

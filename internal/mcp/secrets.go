@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,7 +14,46 @@ import (
 // WithoutSecrets puts a variable in the place of each secret, and names those variables. A
 // secret is what the scanner knows by its form, and any value whose name or place says so.
 func (s Server) WithoutSecrets() (Server, []string) {
-	h := hider{server: s.Name, values: map[string]string{}}
+	clean, values := s.hidden(false)
+	return clean, sortedKeys(values)
+}
+
+// WithoutSecretsBeside is WithoutSecrets for a server that joins others. Two servers may each have an API_KEY, and one
+// must never be sent the other's. known has the secrets so far, by variable, and gets this server's.
+func (s Server) WithoutSecretsBeside(others []Server, known map[string]string) (Server, []string) {
+	clean, values := s.hidden(false)
+	for name, value := range values {
+		isUsed := slices.ContainsFunc(others, func(other Server) bool { return other.uses(name) })
+		if isUsed && known[name] != value {
+			clean, values = s.hidden(true)
+			break
+		}
+	}
+	maps.Copy(known, values)
+	return clean, sortedKeys(values)
+}
+
+// SaysButForSecrets reports whether an entry says what s does, where s may have variables in the place of its secrets.
+func (f Format) SaysButForSecrets(entry, s Server) bool {
+	plain, _ := entry.hidden(false)
+	prefixed, _ := entry.hidden(true)
+	return f.Says(entry, s) || f.Says(plain, s) || f.Says(prefixed, s)
+}
+
+func (s Server) uses(name string) bool {
+	found := false
+	s.edited(func(_, value string) string {
+		for _, parts := range variable().FindAllStringSubmatch(value, -1) {
+			found = found || parts[1] == name
+		}
+		return value
+	})
+	return found
+}
+
+// hidden gives the secrets by variable. With prefixed, those of the environment also start with the server's name.
+func (s Server) hidden(prefixed bool) (Server, map[string]string) {
+	h := hider{server: s.Name, prefixed: prefixed, values: map[string]string{}}
 	clean := s.edited(func(key, value string) string {
 		_, isVariable := s.Env[key]
 		switch {
@@ -31,7 +71,7 @@ func (s Server) WithoutSecrets() (Server, []string) {
 			clean.Args[i] = h.hide(s.Args[i-1], arg)
 		}
 	}
-	return clean, sortedKeys(h.values)
+	return clean, h.values
 }
 
 // HoldsKnownSecret reports whether a value is a secret by its form alone. It runs before every commit.
@@ -49,8 +89,9 @@ func (s Server) HoldsKnownSecret() bool {
 
 // hider hands out the variables of one server.
 type hider struct {
-	server string
-	values map[string]string // by variable, so that two secrets never share one
+	server   string
+	prefixed bool
+	values   map[string]string // by variable, so that two secrets never share one
 }
 
 func (h hider) hide(key, value string) string {
@@ -71,8 +112,12 @@ func (h hider) inVariable(key, value string) string {
 		return value
 	}
 	name := VariableName(key)
-	if parts := variable().FindStringSubmatch(value); parts != nil && parts[0] == value {
+	isTaken := h.values[name] != "" && h.values[name] != value
+	switch parts := variable().FindStringSubmatch(value); {
+	case parts != nil && parts[0] == value:
 		name = parts[1] // the secret was its default
+	case h.prefixed, isTaken:
+		return h.hide(key, value)
 	}
 	h.values[name] = value
 	return reference(name)

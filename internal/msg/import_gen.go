@@ -87,6 +87,13 @@ const ImportNothingID ID = "import.nothing"
 // ImportNothing says: Nothing new to import.
 func ImportNothing() Message { return Message{ID: "import.nothing"} }
 
+const ImportOldPathID ID = "import.old-path"
+
+// ImportOldPath says: {{.File}} names {{.From}}, which is now {{.To}}
+func ImportOldPath(file string, from string, to string) Message {
+	return Message{ID: "import.old-path", Args: []Arg{{"File", file}, {"From", from}, {"To", to}}}
+}
+
 const ImportOnlyTheirsID ID = "import.only-theirs"
 
 // ImportOnlyTheirs says: {{.Path}} stays with {{.Tool}}: no other tool can express it

@@ -51,3 +51,10 @@ const UpgradeOrphanedID ID = "upgrade.orphaned"
 func UpgradeOrphaned(path string) Message {
 	return Message{ID: "upgrade.orphaned", Args: []Arg{{"Path", path}}}
 }
+
+const UpgradeStillNamedID ID = "upgrade.still-named"
+
+// UpgradeStillNamed says: the template no longer has {{.Path}}; your settings still name that reviewer, so it was kept
+func UpgradeStillNamed(path string) Message {
+	return Message{ID: "upgrade.still-named", Args: []Arg{{"Path", path}}}
+}

@@ -44,9 +44,11 @@ func Defence(ctx context.Context, state *branch.State, name string) (render.Defe
 	return d, err
 }
 
-// patchOf leaves out what nobody wrote or can read: lock files and binaries.
+// patchOf leaves out what is not the student's to defend: lock files, binaries, and set-up files, which an upgrade brings.
 func patchOf(ctx context.Context, state *branch.State, work branch.StoryWork) (string, error) {
-	changes := slices.DeleteFunc(slices.Clone(work.Changes), func(c diff.Change) bool { return diff.IsLockFile(c.Path) })
+	changes := slices.DeleteFunc(slices.Clone(work.Changes), func(c diff.Change) bool {
+		return diff.IsLockFile(c.Path) || state.Paths.IsSetup(c.Path)
+	})
 	if len(changes) == 0 {
 		return "", nil
 	}
