@@ -73,7 +73,19 @@ func Init(root string, c Choices) (*Job, config.Config, error) {
 	if err != nil {
 		return nil, cfg, err
 	}
+	if c.From != nil {
+		j.warnOfMissingReviewers(cfg)
+	}
 	return j, cfg, j.planProject(cfg, c)
+}
+
+// warnOfMissingReviewers shows a slip in a template's settings now, and not at each student's first review.
+func (j *Job) warnOfMissingReviewers(cfg config.Config) {
+	for _, name := range cfg.NamedReviewers() {
+		if len(j.tree.reviewerTexts(name)) == 0 {
+			j.warnings = append(j.warnings, msg.DoctorNoRole(name))
+		}
+	}
 }
 
 // handOver writes the texts once. A later init leaves them to upgrade, unless a choice asks for others.

@@ -148,10 +148,12 @@ func (j *Job) isNeededReviewer(cfg config.Config, file string) bool {
 	// Settings that cannot be read stop the job later.
 	cfg, _ = j.plannedConfig(cfg)
 	name := agents.NameOf(file)
-	isOther := func(other string) bool {
-		return other != file && agents.IsReviewerText(other) && agents.NameOf(other) == name
-	}
-	return agents.IsReviewerText(file) && slices.Contains(cfg.NamedReviewers(), name) && !slices.ContainsFunc(j.tree.documents(), isOther)
+	return slices.Contains(cfg.NamedReviewers(), name) && slices.Equal(j.tree.reviewerTexts(name), []string{file})
+}
+
+// reviewerTexts lists the files that a reviewer of this name can take its text from.
+func (t *tree) reviewerTexts(name string) []string {
+	return slices.DeleteFunc(t.documents(), func(file string) bool { return !agents.IsReviewerText(file) || agents.NameOf(file) != name })
 }
 
 // readTexts fills in what the project has. It takes out of the request what cannot be read, and gives the record of that.

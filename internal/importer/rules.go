@@ -41,8 +41,14 @@ func (s *search) instructionsIn(t tool.Tool, files []string) error {
 			s.leaveUnread(item, err)
 			continue
 		}
-		// A text that points into the rules is a shell that the team wrote by hand.
-		if text == "" || strings.Contains(text, agents.RulesDir+"/") {
+		if text == "" {
+			continue
+		}
+		// A text that points into the rules may be a shell that the team wrote by hand, so it is not made a rule.
+		if strings.Contains(text, agents.RulesDir+"/") {
+			if !item.Seen && saysMore(text) {
+				s.leave(item, msg.ImportPointsAtRules(file))
+			}
 			continue
 		}
 		item.Name = "project"
@@ -60,6 +66,17 @@ func (s *search) instructionsIn(t tool.Tool, files []string) error {
 		}
 	}
 	return nil
+}
+
+// saysMore reports whether a text has anything besides headings and lines that point into the rules.
+func saysMore(text string) bool {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' && !strings.Contains(line, agents.RulesDir+"/") {
+			return true
+		}
+	}
+	return false
 }
 
 // ownText gives what a file holds outside our block, less any line that only imports another such file.

@@ -101,6 +101,13 @@ func ImportOnlyTheirs(path string, tool string) Message {
 	return Message{ID: "import.only-theirs", Args: []Arg{{"Path", path}, {"Tool", tool}}}
 }
 
+const ImportPointsAtRulesID ID = "import.points-at-rules"
+
+// ImportPointsAtRules says: {{.Path}} was not imported, since it points into .agents/rules/ itself
+func ImportPointsAtRules(path string) Message {
+	return Message{ID: "import.points-at-rules", Args: []Arg{{"Path", path}}}
+}
+
 const ImportReadOnlyID ID = "import.read-only"
 
 // ImportReadOnly says: the role {{.Role}} could not edit files, so it now only reads and searches, without: {{.Lost}}
