@@ -16,7 +16,7 @@ import (
 )
 
 // limitedService refuses what passes its limit, in the words of Groq or of LM Studio.
-// It logs each request as "answered" or "refused".
+// It logs each request as "answered" or "refused", and adds "new minute" for one that comes a minute after another.
 type limitedService struct {
 	log       string
 	perMinute int           // tokens; with 0 the limit is one request at a time
@@ -51,9 +51,9 @@ func (s *limitedService) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		case <-s.collided:
 		}
 	}
-	s.mu.Lock()
-	s.running--
-	s.mu.Unlock()
+	if s.leave() >= time.Minute {
+		s.note("new minute")
+	}
 	s.note("answered")
 	_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"content":"NO FINDINGS"}}],"usage":{"prompt_tokens":%d}}`, tokens)
 }
@@ -82,6 +82,17 @@ func (s *limitedService) admit(tokens, replyLimit int) (first bool, status int, 
 	s.running++
 	s.spent[time.Now()] += tokens
 	return first, http.StatusOK, ""
+}
+
+// leave ends a request, and says how long ago the first one came.
+func (s *limitedService) leave() (age time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.running--
+	for at := range s.spent {
+		age = max(age, time.Since(at))
+	}
+	return age
 }
 
 func (s *limitedService) note(event string) {
