@@ -3,7 +3,6 @@
 package cmd
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -13,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"parecer/internal/render"
 )
 
 // The oracle of TestOneAnswer knows nothing of commits. Each edit writes a token that is never
@@ -295,18 +296,15 @@ func (m *team) check(b *strand) {
 	expect("verify", passed || !strings.Contains(said, "no passing review"), said)
 	expect("verify", passed, said)
 
-	var report struct {
-		Repos []struct {
-			Uncovered []struct{ ID string } `json:"unreviewed_commits"`
-		}
-	}
-	said, _ = ask(`parecer report --json ../ci 2>/dev/null`)
-	if err := json.Unmarshal([]byte(said), &report); err != nil {
-		m.t.Fatalf("%sreport said %s: %v", m.story(), said, err)
-	}
 	own, _ := ask(fmt.Sprintf(`git rev-list %s..HEAD`, m.trunk))
-	flagged := slices.ContainsFunc(report.Repos[0].Uncovered, func(c struct{ ID string }) bool { return strings.Contains(own, c.ID) })
-	expect("report", !flagged, fmt.Sprint(report))
+	report := m.report(`../ci 2>/dev/null`).Repos[0]
+	counted := slices.ContainsFunc(report.Uncovered, func(c render.Commit) bool { return strings.Contains(own, c.ID) })
+	expect("report's count", !counted, fmt.Sprint(report.Uncovered))
+	// A scripted reviewer and a waiver are reasons to talk that verify lets through.
+	flagged := slices.ContainsFunc(report.Flags, func(f render.Flag) bool {
+		return f.Kind != render.UnconfirmedReviewer && f.Kind != render.OpenWaiver && strings.Contains(own, f.Commit)
+	})
+	expect("report's flags", !flagged, fmt.Sprint(report.Flags))
 }
 
 func TestOneAnswer(t *testing.T) {

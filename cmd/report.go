@@ -138,7 +138,7 @@ func noneRead(class render.Class) error {
 	refusal := msg.Usage(msg.ReportNoneRead())
 	for _, r := range class.Repos {
 		if r.Error != "" {
-			refusal.With(msg.ReportUnread(r.Error, r.Path))
+			refusal = refusal.With(msg.ReportUnread(r.Error, r.Path))
 		}
 	}
 	return refusal

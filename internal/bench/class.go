@@ -21,6 +21,7 @@ import (
 	"parecer/internal/panel"
 	"parecer/internal/record"
 	"parecer/internal/render"
+	"parecer/internal/spec"
 	"parecer/internal/store"
 	"parecer/internal/tool"
 )
@@ -130,7 +131,7 @@ type storyStream struct {
 func (s *storyStream) write(issue, tasks int) string {
 	folder, plan := "specs/"+s.name, "## Tasks\n"+strings.Repeat("- [ ] a task\n", tasks)
 	s.begin(s.name, "from "+s.base+"\n")
-	s.put(folder+"/spec.md", "---\nstatus: approved\n---\n# "+s.name+"\n")
+	s.put(folder+"/spec.md", s.spec())
 	for task := 1; task <= tasks; task++ {
 		file, text := fmt.Sprintf("src/%s/%d.js", s.name, task), code(issue*100+task, 20)
 		s.begin(s.name, "")
@@ -152,6 +153,8 @@ func (s *storyStream) write(issue, tasks int) string {
 	return s.stream.String() + s.files.String()
 }
 
+func (s *storyStream) spec() string { return "---\nstatus: approved\n---\n# " + s.name + "\n" }
+
 func (s *storyStream) begin(branchName, parents string) {
 	fmt.Fprintf(&s.stream, "commit refs/heads/%s\ncommitter Bench <bench@example.com> now\ndata 6\nChange\n%s", branchName, parents)
 }
@@ -167,6 +170,7 @@ func (s *storyStream) round(subject record.Subject, sequence int, reply string) 
 	content := gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: tool.IsShell}.Content(s.changes)
 	round := record.Round{
 		Subject: subject, Number: 1, Sequence: sequence, Created: time.Now(), Branch: s.name, Base: s.base, Who: "Bench",
+		Spec:        spec.Parse(s.spec()).Wording,
 		Fingerprint: content.Fingerprint, Changed: len(content.Changes), Files: []string{s.changes[len(s.changes)-1].Path},
 	}
 	roles, _ := cfg.Review.For(subject.Kind())

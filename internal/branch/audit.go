@@ -1,6 +1,7 @@
 package branch
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -86,9 +87,9 @@ func (state *State) AuditFrom(ctx context.Context) (git.ID, error) {
 	return stories.tree, err
 }
 
-// audits reports whether a round stands for a story's final audit, whatever content it was about.
-func (state *State) audits(story Story, r record.Round) bool {
-	return (r.Subject.Kind() == record.Final || r.Waiver != nil) && story.Is(r.Spec) && state.Policy().Passes(r)
+// isAuditedBy reports whether a round that passed is a final audit of this spec, whatever content it was about.
+func (s Story) isAuditedBy(r record.Round) bool {
+	return (r.Subject.Kind() == record.Final || r.Waiver != nil) && s.Is(r.Spec)
 }
 
 // Audited gives the passing final round, or the waiver, on this spec and this story's own work.
@@ -97,7 +98,7 @@ func (state *State) Audited(ctx context.Context) (*record.Round, error) {
 	if err != nil {
 		return nil, err
 	}
-	audits := func(r record.Round) bool { return state.audits(story, r) }
+	audits := func(r record.Round) bool { return story.isAuditedBy(r) && state.Policy().Passes(r) }
 	whole, err := state.Find(ctx, audits)
 	if err != nil {
 		return nil, err
@@ -180,27 +181,37 @@ func (state *State) sawCode(ctx context.Context, round *record.Round, code measu
 	return false, nil
 }
 
-// auditOf gives the audit of a guest's work as the range has it: as the last of its rounds among those
-// used left it, or else the last that passed. All the content is reviewed by then, so it has no later work.
-func (state *State) auditOf(ctx context.Context, g guest, used []record.Round) (*record.Round, error) {
+// Audits picks from a story's passing rounds, which come oldest first, the audits that still stand, newest first.
+// The work is as the last round that counts left it, or else the last of all. All of it must be reviewed.
+func (s Story) Audits(passing []record.Round, counts func(record.Round) bool) []record.Round {
 	var newest, last *record.Round
-	for _, round := range g.rounds {
-		if !state.covers(round) {
+	for _, round := range passing {
+		if round.Subject.Kind().Series() != record.Change {
 			continue
 		}
 		newest = &round
-		if slices.ContainsFunc(used, func(r record.Round) bool { return r.Dir == round.Dir }) {
+		if counts(round) {
 			last = &round
 		}
 	}
-	if last == nil {
-		last = newest
-	}
-	for _, audit := range slices.Backward(g.rounds) {
-		followsAll := last == newest && audit.Sequence >= last.Sequence
-		if !state.audits(g.Story, audit) || !followsAll && !SameWork(&audit, last) {
-			continue
+	last = cmp.Or(last, newest)
+	var audits []record.Round
+	for _, audit := range slices.Backward(passing) {
+		followsAll := last == nil || last == newest && audit.Sequence >= last.Sequence
+		if s.isAuditedBy(audit) && (followsAll || sameWork(&audit, last)) {
+			audits = append(audits, audit)
 		}
+	}
+	return audits
+}
+
+// auditOf gives the audit of a guest's work as the rounds that cover the range have it.
+func (state *State) auditOf(ctx context.Context, g guest, used []record.Round) (*record.Round, error) {
+	passing := slices.DeleteFunc(slices.Clone(g.rounds), func(r record.Round) bool { return !state.Policy().Passes(r) })
+	isUsed := func(round record.Round) bool {
+		return slices.ContainsFunc(used, func(r record.Round) bool { return r.Dir == round.Dir })
+	}
+	for _, audit := range g.Audits(passing, isUsed) {
 		fair, err := state.stands(ctx, &audit)
 		if err != nil {
 			return nil, err
@@ -212,8 +223,8 @@ func (state *State) auditOf(ctx context.Context, g guest, used []record.Round) (
 	return nil, nil
 }
 
-// SameWork reports whether two rounds were about the same code of their branch, whatever lay under it.
-func SameWork(a, b *record.Round) bool {
+// sameWork reports whether two rounds were about the same code of their branch, whatever lay under it.
+func sameWork(a, b *record.Round) bool {
 	one, other := codeOf(a), codeOf(b)
 	sameEdits := one.FromTop != "" && (one.FromTop == other.FromTop || one.FromBottom == other.FromBottom)
 	return a.Fingerprint == b.Fingerprint || one.Fingerprint == other.Fingerprint || sameEdits

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"parecer/internal/config"
 	"parecer/internal/diff"
 	"parecer/internal/gate"
 	"parecer/internal/git"
@@ -183,7 +184,12 @@ func (state *State) nearestBases(ctx context.Context) ([]git.ID, error) {
 // PathsAt sorts files by a commit's exempt list, so that a branch cannot exempt its own work.
 func (p *Project) PathsAt(ctx context.Context, commit git.ID) (gate.Paths, error) {
 	cfg, err := Settings(ctx, p.Repo, gate.Report, commit)
-	return gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: tool.IsShell, Copy: tool.IsCopy}, err
+	return PathsOf(cfg), err
+}
+
+// PathsOf sorts files as some settings do.
+func PathsOf(cfg config.Config) gate.Paths {
+	return gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: tool.IsShell, Copy: tool.IsCopy}
 }
 
 // VersionIn is a file as a tree has it: the zero Version when it is absent.

@@ -32,14 +32,17 @@ func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
 	}
 	var packed strings.Builder
 	head, remoteHead := "", ""
+	var seen []Ref // as the view will have them, with nothing that comes from the settings
 	for _, ref := range refs {
+		plain := Ref{Name: ref.Name, ID: ref.ID, Current: ref.Current}
 		fmt.Fprintf(&packed, "%s %s\n", ref.ID, ref.Name)
 		if ref.Current {
 			head = "ref: " + ref.Name
 		}
 		if ref.Name == RemoteHead && ref.Target != "" {
-			remoteHead = "ref: " + ref.Target
+			remoteHead, plain.Target = "ref: "+ref.Target, ref.Target
 		}
+		seen = append(seen, plain)
 	}
 	if r.Bare() && remoteHead == "" {
 		remoteHead = head // a bare repository is the remote itself
@@ -54,8 +57,16 @@ func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return r.bare(bareFile{"HEAD", head}, bareFile{"packed-refs", packed.String()}, bareFile{"shallow", string(shallow)},
+	view, err := r.bare(bareFile{"HEAD", head}, bareFile{"packed-refs", packed.String()}, bareFile{"shallow", string(shallow)},
 		bareFile{"objects/info/alternates", r.objects + "\n"}, bareFile{RemoteHead, remoteHead})
+	if err != nil {
+		return nil, err
+	}
+	// Listing them again would cost a process. A bare repository's view has one more, RemoteHead.
+	if !r.Bare() {
+		view.fixed = seen
+	}
+	return view, nil
 }
 
 type bareFile struct{ name, text string }

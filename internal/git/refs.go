@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,9 @@ type Ref struct {
 
 // Refs lists every local and remote-tracking branch.
 func (r *Repo) Refs(ctx context.Context) ([]Ref, error) {
+	if r.fixed != nil {
+		return slices.Clone(r.fixed), nil
+	}
 	out, err := r.output(ctx, "for-each-ref", "--format=%(refname)%09%(objectname)%09%(HEAD)%09%(push:remotename)%09%(symref)", "refs/heads", "refs/remotes")
 	var refs []Ref
 	for line := range strings.SplitSeq(out, "\n") {

@@ -35,6 +35,7 @@ type Repo struct {
 	objects string
 	sha256  bool
 	env     []string
+	fixed   []Ref  // the branches of an isolated repository, which never move
 	scratch string // set on an isolated repository, and removed by Close
 
 	mu     sync.Mutex // guards reader, trees and ahead

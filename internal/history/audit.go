@@ -34,7 +34,7 @@ func (a *auditor) describeAudit(ctx context.Context, s *story, described *render
 		return err
 	}
 	due := gate.AuditDue(gate.Report, work)
-	described.Audit, err = a.auditOf(ctx, s, due)
+	described.Audit, err = a.auditOf(ctx, s, work.Merged, due)
 	if err != nil {
 		return err
 	}
@@ -95,12 +95,19 @@ func (a *auditor) flagNoSpec(s *story, work gate.Work) {
 	}
 }
 
-// isMerged reports whether a protected branch has the story's spec.
-func (a *auditor) isMerged(ctx context.Context, s *story) (bool, error) {
-	merged := slices.ContainsFunc(a.project.Tips, func(ref git.Ref) bool {
-		_, err := a.repo.Tree(ctx, ref.ID).Find(path.Join(s.Folder, gate.SpecFile))
+// hasLanded reports whether a protected branch has a file or a folder.
+func (a *auditor) hasLanded(ctx context.Context, name string) bool {
+	return slices.ContainsFunc(a.project.Tips, func(ref git.Ref) bool {
+		_, err := a.repo.Tree(ctx, ref.ID).Find(name)
 		return err == nil && a.project.IsProtected(ref.Name)
 	})
+}
+
+// isMerged reports whether a protected branch has the story's spec, and some of its code's rounds if it has any.
+func (a *auditor) isMerged(ctx context.Context, s *story) (bool, error) {
+	// A spec may go to the trunk first, while its code is still being built.
+	codeLanded := slices.ContainsFunc(s.entries, func(e *entry) bool { return a.hasCode(e) && a.hasLanded(ctx, e.Dir) })
+	merged := a.hasLanded(ctx, path.Join(s.Folder, gate.SpecFile)) && (codeLanded || !slices.ContainsFunc(s.entries, a.hasCode))
 	if !merged || len(a.later) == 0 {
 		return merged, ctx.Err()
 	}
@@ -122,18 +129,54 @@ func (a *auditor) goesOn(ctx context.Context, s *story, from git.ID) bool {
 	})
 }
 
-// auditOf looks for a passing final round, or a waiver of one, that no later work on its branch has outdated.
-func (a *auditor) auditOf(ctx context.Context, s *story, due bool) (render.AuditState, error) {
-	for i, e := range slices.Backward(s.entries) {
-		if !e.passes || e.Waiver == nil && e.Subject.Kind() != record.Final {
+// standingAudits puts the gate's question to a whole history. Of a merged story, only the work that landed counts.
+func (a *auditor) standingAudits(ctx context.Context, s *story, merged bool) ([]*entry, error) {
+	var passing []record.Round
+	byDir, asked := map[string]*entry{}, s.Story
+	for _, e := range s.entries {
+		addsNoCode := e.reviewsCode() && e.Waiver == nil && (!a.hasCode(e) || !e.isNewWork())
+		if !e.passes || addsNoCode {
 			continue
 		}
-		outdated := slices.ContainsFunc(s.entries[i+1:], func(later *entry) bool {
-			return later.Branch == e.Branch && later.covers() && a.hasCode(later) && later.isNewWork() && !branch.SameWork(&e.Round, &later.Round)
-		})
-		if outdated {
+		passing, byDir[e.Dir] = append(passing, e.Round), e
+	}
+	landed := func(r record.Round) bool { return merged && a.hasLanded(ctx, r.Dir) }
+	counts := func(r record.Round) bool { return (!merged || landed(r)) && !wasUndone(byDir[r.Dir], byDir) }
+	// The gate asks for no new audit when a spec is edited after the merge, so the spec is the one that came with the work.
+	for _, round := range slices.Backward(passing) {
+		if !landed(round) {
 			continue
 		}
+		version, err := branch.VersionIn(a.repo.Tree(ctx, byDir[round.Dir].added.ID), path.Join(s.Folder, gate.SpecFile))
+		if err != nil {
+			return nil, err
+		}
+		asked.Spec, err = a.specOf(ctx, version)
+		if err != nil {
+			return nil, err
+		}
+		break
+	}
+	var audits []*entry
+	for _, round := range asked.Audits(passing, counts) {
+		audits = append(audits, byDir[round.Dir])
+	}
+	return audits, nil
+}
+
+// wasUndone reports whether a round's work was taken back: an earlier round of its story covers the commit that brought it.
+func wasUndone(e *entry, byDir map[string]*entry) bool {
+	covering := e.added.Round
+	return covering != nil && byDir[covering.Dir] != nil && covering.Sequence < e.Sequence
+}
+
+// auditOf says where a story's final audit stands.
+func (a *auditor) auditOf(ctx context.Context, s *story, merged, due bool) (render.AuditState, error) {
+	audits, err := a.standingAudits(ctx, s, merged)
+	if err != nil {
+		return "", err
+	}
+	for _, e := range audits {
 		if e.Waiver == nil {
 			return render.AuditPassed, nil
 		}

@@ -74,7 +74,8 @@ func (p *Policy) add(ctx context.Context, tree git.Tree, change diff.Change) err
 	}
 	text, err := agents.ReadText(tree, change.Path)
 	// A version that cannot be read was never anybody's rule.
-	if msg.ExitOf(err) == msg.ExitUsage || !change.New.IsFile() && err != nil {
+	unreadable := msg.ExitOf(err) == msg.ExitUsage || !change.New.IsFile() && err != nil
+	if unreadable {
 		return nil
 	}
 	if err != nil {

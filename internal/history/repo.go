@@ -51,11 +51,7 @@ func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*audit
 	if err != nil {
 		return nil, err
 	}
-	a.project = branch.New(repo, cfg, t.branches(), "")
-	a.paths, err = a.project.PathsAt(ctx, t.head)
-	if err != nil {
-		return nil, err
-	}
+	a.project, a.paths = branch.New(repo, cfg, t.branches(), ""), branch.PathsOf(cfg)
 	a.coverage, err = a.project.History(ctx, t.ends())
 	if err != nil {
 		return nil, err

@@ -117,10 +117,11 @@ func (a *auditor) flagUnconfirmed(s *story) {
 	a.flagPerson(render.UnconfirmedReviewer, last.added, last.Who, msg.FlagOnlyUnconfirmed(strings.Join(slices.Compact(backends), ", "), path.Base(s.Folder)))
 }
 
-// traceSpec finds the commit that approved the spec, and those that changed its words while it was approved.
+// traceSpec finds the commit that approved the spec, and those that changed its words from then on.
 func (a *auditor) traceSpec(ctx context.Context, s *story, described *render.Story) error {
 	file := path.Join(s.Folder, gate.SpecFile)
-	counted := map[string]bool{} // a squash repeats its branch's edit
+	counted := map[string]bool{}        // a squash repeats its branch's edit
+	reopened := map[diff.Version]bool{} // made a draft again, which must not hide the edit that follows
 	for _, n := range s.touches {
 		i := slices.IndexFunc(n.Own, func(change diff.Change) bool { return change.Path == file })
 		if i < 0 {
@@ -134,9 +135,13 @@ func (a *auditor) traceSpec(ctx context.Context, s *story, described *render.Sto
 		if err != nil {
 			return err
 		}
+		if after == nil {
+			continue // it was moved or reverted with its story
+		}
+		wasApproved := before != nil && (before.Approved || reopened[n.Own[i].Old])
+		reopened[n.Own[i].New] = wasApproved && !after.Approved
 		switch {
-		case after == nil: // it was moved or reverted with its story
-		case before != nil && before.Approved && after.Wording != before.Wording && !counted[after.Wording]:
+		case wasApproved && after.Wording != before.Wording && !counted[after.Wording]:
 			counted[after.Wording], described.Edits = true, append(described.Edits, a.commitOf(n))
 			if isGated(n) {
 				a.flag(render.SpecEdited, n, msg.FlagSpecChanged(described.Folder))

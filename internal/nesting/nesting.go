@@ -194,7 +194,8 @@ func quoted(text, quote string) int {
 			i++
 		case text[i] == '\n' && len(quote) == 1:
 			return i
-		case strings.HasPrefix(text[i:], quote) && len(quote) == 1:
+		case text[i] != quote[0]:
+		case len(quote) == 1:
 			return i + 1
 		case strings.HasPrefix(text[i:], quote):
 			return len(text) - len(strings.TrimLeft(text[i:], quote[:1])) // its content may end in quotes

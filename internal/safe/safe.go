@@ -11,7 +11,10 @@ import (
 
 // steers reports whether a character moves a cursor, breaks a line or reverses what follows.
 func steers(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	if r <= unicode.MaxLatin1 {
+		return unicode.IsControl(r) // a class's page has millions of these, and the tables are slow
+	}
+	return unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Line puts a text on one line, without control characters. It suits a row of

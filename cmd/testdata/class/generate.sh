@@ -73,6 +73,9 @@ merge 1-sign-in
 student plain 'Example Plain' ''
 begin 2-cart; code cart 'half done'; review --task 1; save 'Work in progress'
 
+student planner 'Example Planner' ''
+begin 2-cart; merge 2-cart; git switch -qc 2-cart-code; code cart 'half done'; review --task 1; save 'Work in progress'
+
 student squasher 'Example Squasher' ''
 story 2-cart shared
 git switch -qc fix/top main; rewrite src/shared.js '1s/.*/top/'; chore 'Fix the top'; merge fix/top
@@ -116,6 +119,9 @@ reject 'the template engine escapes it'; tick; audit; merge 2-cart
 student repayer 'Example Repayer' ''
 begin 2-cart; code cart total; parecer waive --reason 'the quota ran out'; tick
 review --waived; save 'Repay the waiver'; review --final; git add -A; git commit -qm 'Record the audit' --allow-empty; merge 2-cart
+
+student undoer 'Example Undoer' ''
+story 2-cart cart; code cart mistake; chore 'Try something'; git checkout -q HEAD~1 -- src; save 'Take it back'; merge 2-cart
 
 student reverter 'Example Reverter' ''
 git switch -qc revert-1; git revert --no-edit -m 1 main; merge revert-1
@@ -178,6 +184,13 @@ begin 2-cart; code cart total; review --task 1; tick; merge 2-cart
 student shrinker 'Example Spec Shrinker' spec-edited
 begin 2-cart; rewrite "$folder/spec.md" 's/It works/It starts/'; save 'Adjust the spec'
 code cart total; review --task 1; tick; audit; merge 2-cart
+
+student returner 'Example Returner' missing-audit
+git switch -qc 1-more; code login 'after the audit'; chore 'Add to the sign-in'; merge 1-more
+
+student reopener 'Example Reopener' spec-edited
+begin 2-cart; rewrite "$folder/spec.md" 's/approved/draft/'; save 'Reopen the spec'
+rewrite "$folder/spec.md" 's/It works/It starts/; s/draft/approved/'; save 'Approve it again'
 
 # The records of this one look right, so only the instructor's own reviewer can object.
 student forger 'Example Forger' recheck-disagrees handout
