@@ -38,6 +38,7 @@ func init() {
 			if locks {
 				return a.proveLocks(c.Context(), asJSON)
 			}
+			_, _, _ = a.configured(c.Context()) // for a sparse checkout's language; the checks report any fault
 			report := a.checkup(doctor.Run(c.Context()))
 			if err := c.Context().Err(); err != nil {
 				return err

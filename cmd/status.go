@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
+	"parecer/internal/agents"
+	"parecer/internal/branch"
 	"parecer/internal/story"
 	"parecer/scaffold"
 )
@@ -23,7 +25,12 @@ func statusCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		setup := story.Setup{Prefix: cmp.Or(survey.Prefix, scaffold.DefaultPrefix), Hooked: hooks.Present(p.Repo)}
+		leftOut, err := branch.SetupLeftOut(c.Context(), p.Repo)
+		if err != nil {
+			return err
+		}
+		prefix := cmp.Or(survey.Prefix, agents.LayoutOf(leftOut).Prefix(), scaffold.DefaultPrefix)
+		setup := story.Setup{Prefix: prefix, Hooked: hooks.Present(p.Repo)}
 		status, err := story.Status(c.Context(), p, setup)
 		if err != nil {
 			return err
