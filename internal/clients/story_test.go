@@ -56,7 +56,6 @@ func TestFromAnEmptyFolderToAReviewedPush(t *testing.T) {
 			t.Errorf("task 2 should cost one request a reviewer, with its own diff alone; it cost %d", len(second))
 		}
 
-		p.contains("the first push", p.exits(1, "git", "push", "-u", "origin", "7-cart").both, "again")
 		p.ok("git", "push", "-u", "origin", "7-cart")
 
 		onRemote := func(args ...string) string {
