@@ -149,7 +149,7 @@ func (a *app) record(ctx context.Context, f reviewFlags) (review.Outcome, error)
 
 // showReview prints the outcome of a review, which failure may have ended. Its error is only that of printing.
 func (a *app) showReview(outcome review.Outcome, failure error, f reviewFlags) error {
-	failed, nothing := failure != nil, outcome.Result == review.NothingToReview
+	nothing := outcome.Result == review.NothingToReview
 	switch {
 	case f.json:
 		out := a.reviewJSON(outcome, failure)
@@ -157,7 +157,8 @@ func (a *app) showReview(outcome review.Outcome, failure error, f reviewFlags) e
 			out.Dir = nil
 		}
 		return a.ui.JSON(out)
-	case failed: // the caller prints it
+	case failure != nil:
+		return nil //nolint:nilerr // the caller prints the failure
 	case nothing && f.preview:
 		a.ui.Say(msg.ReviewNothingToPreview())
 	case nothing && f.waived:

@@ -25,9 +25,9 @@ type script struct {
 
 func (s *script) commit(ref string, parents []int, files ...string) int {
 	s.count++
-	fmt.Fprintf(s, "reset refs/heads/%s\ncommit refs/heads/%[1]s\nmark :%d\ncommitter T <t@example.com> %[2]d +0000\ndata 0\n", ref, s.count)
+	_, _ = fmt.Fprintf(s, "reset refs/heads/%s\ncommit refs/heads/%[1]s\nmark :%d\ncommitter T <t@example.com> %[2]d +0000\ndata 0\n", ref, s.count)
 	for i, parent := range parents {
-		fmt.Fprintf(s, "%s :%d\n", []string{"from", "merge"}[min(i, 1)], parent)
+		_, _ = fmt.Fprintf(s, "%s :%d\n", []string{"from", "merge"}[min(i, 1)], parent)
 	}
 	s.WriteString(strings.Join(files, ""))
 	return s.count

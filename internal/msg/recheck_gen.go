@@ -16,7 +16,7 @@ func RecheckBadSample() Message { return Message{ID: "recheck.bad-sample"} }
 
 const RecheckCostID ID = "recheck.cost"
 
-// RecheckCost says: {{.PendingN}} of the {{.TotalN}} sampled pieces of work are still to be read. That takes about {{.CallsN}} model calls, more for large changes, and sends the students' code to: {{.Backends}}.
+// RecheckCost says: Still to be read: {{.PendingN}} of the {{.TotalN}} sampled pieces of work. That takes about {{.CallsN}} model calls, more for large changes, and sends the students' code to: {{.Backends}}.
 func RecheckCost(backends string, callsN int, pendingN int, totalN int) Message {
 	return Message{ID: "recheck.cost", Args: []Arg{{"Backends", backends}, {"CallsN", strconv.Itoa(callsN)}, {"PendingN", strconv.Itoa(pendingN)}, {"TotalN", strconv.Itoa(totalN)}}}
 }
