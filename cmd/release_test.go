@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"archive/tar"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
@@ -35,6 +36,13 @@ func TestRelease(t *testing.T) {
 	runIn(t, source, "git", "remote", "add", "origin", "https://example.com/team/parecer.git")
 	runIn(t, source, ".ci/release", "v"+releaseVersion, server.URL+"/files/")
 
+	// A script looks on its own PATH for the programs that it needs.
+	optional := t.TempDir()
+	for _, program := range []string{"npm", "pwsh"} {
+		if err := os.Symlink(cmp.Or(lookPath(program), "missing"), filepath.Join(optional, program)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	params := scriptParams("testdata/release")
 	isolate := params.Setup
 	params.Setup = func(env *testscript.Env) error {
@@ -42,6 +50,7 @@ func TestRelease(t *testing.T) {
 		for _, program := range []string{"node", "npm", "pwsh"} {
 			env.Setenv(strings.ToUpper(program), lookPath(program))
 		}
+		env.Setenv("PATH", env.Getenv("PATH")+":"+optional)
 		// $BARE is a PATH without the test's own parecer.
 		env.Setenv("BARE", strings.Join(filepath.SplitList(env.Getenv("PATH"))[1:], ":"))
 		env.Setenv("FAKE_REVIEWER", lookPath("fake-reviewer"))
