@@ -8,15 +8,17 @@ import "fmt"
 func pushRows(l *lab) []row {
 	one, two := l.recordedPush("push"), l.recordedPush("stop")
 	one.words = []string{"sh", "-c", "git push -q"}
-	two.words = []string{"sh", "-c", "! git push -q 2>/dev/null && git push -q"}
+	// The first step is the hook, which commits the records, and the sending of the work. The second may cost one "git push".
+	two.words = []string{"sh", "-c", "! git push -q 2>/dev/null && git push -q --no-verify origin HEAD~:" + branch + " && git push -q"}
 	pushes := race(l.runs, one, two)
 
-	ours, theirs := one.place, l.withoutParecer(one.place)
+	// Both are copies, since a folder that has been written in for long is slower than a new one.
+	ours, theirs := l.copyOf(one.place), l.withoutParecer(one.place)
 	fetches := race(l.runs, ours.fetch(), theirs.fetch())
 	rebases := race(l.runs, ours.rebase(), theirs.rebase())
 	const peer = "the same clone without parecer"
 	return []row{
-		{"one `git push` that commits and sends the records", pushes[0], "pushing twice", pushes[1], 1},
+		{"one `git push` that commits and sends the records", pushes[0], "its first step, then a `git push`", pushes[1], 1},
 		{"`git fetch` of 20 branches", fetches[0], peer, fetches[1], 1.05},
 		{"`git rebase` of 20 commits", rebases[0], peer, rebases[1], 1.05},
 	}
@@ -42,10 +44,16 @@ func (l *lab) recordedPush(afterReview string) job {
 	return push
 }
 
-// withoutParecer copies a clone, less its hooks.
-func (l *lab) withoutParecer(p place) place {
+func (l *lab) copyOf(p place) place {
 	twin := l.folder()
 	twin.run("cp", "-R", p.path+"/.", ".")
+	twin.run("git", "reset", "-q", "--hard")
+	return twin
+}
+
+// withoutParecer copies a clone, less its hooks.
+func (l *lab) withoutParecer(p place) place {
+	twin := l.copyOf(p)
 	twin.run("parecer", "uninstall", "--yes")
 	twin.run("git", "reset", "-q", "--hard")
 	return twin
