@@ -19,7 +19,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -30,12 +30,14 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
-      - name: Install GoReleaser, for the test that installs from an archive
+      - name: Install GoReleaser, for the test that installs a release
         if: runner.os != 'Windows'
         uses: goreleaser/goreleaser-action@v6
         with:
           version: "~> v2"
           install-only: true
       - run: go vet ./...
-      - run: go test -timeout 30m ./...
+      - run: go test -timeout 40m ./...
+        env:
+          PARECER_THOROUGH: "1"
       - run: go run ./cmd/parecer sync --check
