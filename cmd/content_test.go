@@ -34,6 +34,7 @@ parecer review && save Record
 type edit struct{ name, script string }
 
 func TestAReviewFollowsContent(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	harmless := []edit{
 		{"reword", `git commit -q --amend -m Reworded`},
@@ -88,6 +89,7 @@ func TestAReviewFollowsContent(t *testing.T) {
 }
 
 func TestNoDiffSettingMatters(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	origin := newSite(t)
 	origin.must("preparing", reviewedBranch+movedTrunk+`git rebase -q main && printf 'twins.py\n*\n' >.git/order`)
@@ -118,12 +120,13 @@ func TestNoDiffSettingMatters(t *testing.T) {
 // The oracle: the branch and the trunk own lines of one file that lie apart, so history
 // never matters, and the branch is reviewed just when its lines are as some round saw them.
 func TestRandomHistories(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	origin := newSite(t)
 	origin.must("preparing", `for i in $(seq 0 5); do printf "slot$i=0\n%s\n" "$(seq -f "gap $i %g" 4)"; done >app.py`+published+`git switch -qc fix/work`)
-	seeds := 12
-	if testing.Short() {
-		seeds = 2
+	seeds := 4
+	if thorough() {
+		seeds = 12
 	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

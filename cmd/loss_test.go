@@ -93,9 +93,7 @@ type fixture struct {
 }
 
 func eachJob(t *testing.T, test func(f fixture)) {
-	if testing.Short() {
-		t.Skip("runs each command many times")
-	}
+	slow(t)
 	for _, j := range jobs() {
 		t.Run(j.name, func(t *testing.T) {
 			t.Parallel()

@@ -39,6 +39,9 @@ func stopAt(t *testing.T, n int, run func() error) bool {
 
 // atEveryStep checks that however first is cut short, second ends where it would have anyway.
 func atEveryStep(t *testing.T, start files, first, second func(root string) error) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	whole := start.writeTo(t, t.TempDir())
 	must(t, first(whole))
 	must(t, second(whole))

@@ -115,6 +115,9 @@ func TestAnUntestedToolSeesOnlyOurConfiguration(t *testing.T) {
 }
 
 func TestFloodsAndHangsAreBounded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	check := func(b bench, backend *Backend) {
 		b.play("-- deaf --\n-- flood --\n" + strings.Repeat("x", 500) + "\n")
 		_, err := b.run(backend, strings.Repeat("p", 150_000))
