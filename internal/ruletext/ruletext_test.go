@@ -29,7 +29,7 @@ func TestImportsFollowTheirRuleAndComeBack(t *testing.T) {
 		"See @README, then @docs/a.md#top.":      "See @../../README, then @../../docs/a.md#top.",
 		"(@docs/a.md) **@docs/a.md**\n- @README": "(@../../docs/a.md) **@../../docs/a.md**\n- @../../README",
 		`Read @my\ notes.md now`:                 `Read @../../my\ notes.md now`,
-		"@../shared/x.md":                        "@../../../shared/x.md",
+		"@../common/x.md":                        "@../../../common/x.md",
 		"@.agents/rules/x.md":                    "@./x.md",
 		"```\n@README\n```\n@README":             "```\n@README\n```\n@../../README",
 
