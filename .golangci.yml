@@ -81,7 +81,7 @@ linters:
             parecer/internal/format1$, parecer/internal/diff$, parecer/internal/spec$, parecer/internal/secret$,
             parecer/internal/guard$, parecer/internal/reconcile$, parecer/internal/manifest$, parecer/internal/mcp$,
             parecer/internal/ruletext$, parecer/internal/render$, parecer/internal/msg$, parecer/internal/safe$,
-            parecer/internal/nesting$, parecer/templates$, github.com/go-git/go-billy/v5, github.com/go-git/go-git/v5,
+            parecer/internal/nesting$, parecer/templates$, github.com/go-git/go-git/v5,
             github.com/gofrs/flock, github.com/rogpeppe/go-internal, golang.org/x/sys, golang.org/x/text, mvdan.cc/sh/v3]
         core:
           list-mode: strict

@@ -4,14 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/go-git/go-billy/v5/osfs"
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/storage/filesystem"
 
 	"parecer/internal/disk"
 )
@@ -37,37 +31,9 @@ func Create(ctx context.Context, dir string) error {
 		return err
 	}
 	defer disk.Discard(filepath.Join(dir, nursery))
-	if err := initialise(ctx, filepath.Join(dir, nursery)); err != nil {
+	outside := &Repo{Root: dir, env: slices.DeleteFunc(os.Environ(), locatesRepository)}
+	if _, err := outside.output(ctx, "init", "--quiet", "--initial-branch=main", nursery); err != nil {
 		return err
 	}
 	return root.Rename(nursery+"/.git", ".git")
-}
-
-func initialise(ctx context.Context, dir string) error {
-	// go-git's top package would do this in one call, and have every hook set up its SSH and PGP code.
-	repo := filesystem.NewStorage(osfs.New(filepath.Join(dir, ".git")), cache.NewObjectLRUDefault())
-	if err := repo.Init(); err != nil {
-		return err
-	}
-	if err := repo.SetReference(plumbing.NewSymbolicReference(plumbing.HEAD, plumbing.Main)); err != nil {
-		return err
-	}
-	settings, err := repo.Config()
-	if err != nil {
-		return err
-	}
-	// git learns these only when it creates a repository itself.
-	core := settings.Raw.Section("core")
-	if _, err := os.Stat(filepath.Join(dir, ".GIT")); err == nil {
-		core.SetOption("ignorecase", "true")
-	}
-	if runtime.GOOS == "darwin" {
-		core.SetOption("precomposeunicode", "true")
-	}
-	if err := repo.SetConfig(settings); err != nil {
-		return err
-	}
-	// Run again by git, init adds the user's template and finds out whether file modes work.
-	_, err = (&Repo{Root: dir, env: slices.DeleteFunc(os.Environ(), locatesRepository)}).output(ctx, "init", "--quiet")
-	return err
 }
