@@ -62,12 +62,15 @@ func (f BackendFile) Read() (Backends, error) {
 	if err != nil {
 		return Backends{}, err
 	}
-	file := source{f.Path, text}
+	file, err := parse(source{f.Path, text})
+	if err != nil {
+		return Backends{}, err
+	}
 	var cfg Config
 	if err := decode(file, &cfg); err != nil {
 		return Backends{}, err
 	}
-	return Backends{cfg.Review.Backends, cfg.Review.Backends != nil, cfg.Backends}, cfg.checkBackends(file)
+	return Backends{cfg.Review.Backends, cfg.Review.Backends != nil, cfg.Backends}, cfg.checkBackends(file.source)
 }
 
 // SetOrder sets review.backends.

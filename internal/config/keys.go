@@ -14,13 +14,28 @@ import (
 // source is a settings file, kept to say where a mistake is.
 type source struct{ path, text string }
 
-// decode fills target and refuses a key that it has no place for.
-func decode[T Config | local](file source, target *T) error {
-	meta, err := toml.Decode(file.text, target)
+// parsed is a file whose syntax has been read, so that it can be decoded twice for the price of once.
+type parsed struct {
+	source
+	meta toml.MetaData
+	root toml.Primitive
+}
+
+func parse(file source) (parsed, error) {
+	var root toml.Primitive
+	meta, err := toml.Decode(file.text, &root)
 	if err != nil {
+		return parsed{}, msg.Usage(msg.ConfigSyntax(file.path)).Because(err)
+	}
+	return parsed{file, meta, root}, nil
+}
+
+// decode fills target and refuses a key that it has no place for.
+func decode[T Config | local](file parsed, target *T) error {
+	if err := file.meta.PrimitiveDecode(file.root, target); err != nil {
 		return msg.Usage(msg.ConfigSyntax(file.path)).Because(err)
 	}
-	if unknown := meta.Undecoded(); len(unknown) > 0 {
+	if unknown := file.meta.Undecoded(); len(unknown) > 0 {
 		key := unknown[0]
 		return msg.Usage(msg.ConfigUnknownKey(key.String(), nearestKey(reflect.TypeFor[T](), key), file.place(key...)))
 	}

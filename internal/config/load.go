@@ -7,8 +7,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
 	"parecer/internal/disk"
 	"parecer/internal/msg"
 )
@@ -37,13 +35,16 @@ func LoadFrom(fsys fs.FS) (Config, error) {
 	} else if err != nil {
 		return cfg, err
 	}
+	file, err := parse(source{LocalPath, text})
+	if err != nil {
+		return cfg, err
+	}
 	var mine local
-	file := source{LocalPath, text}
 	if err := decode(file, &mine); err != nil {
 		return cfg, err
 	}
 	cfg.override(mine)
-	return cfg, cfg.check(file)
+	return cfg, cfg.check(file.source)
 }
 
 // Read reads config.toml alone, from a work tree or a commit.
@@ -66,12 +67,16 @@ func Parse(text string) (Config, error) {
 	if _, err := disk.UserText(Path, []byte(text)); err != nil {
 		return Default(English), err
 	}
+	file, err := parse(source{Path, text})
+	if err != nil {
+		return Default(English), err
+	}
 	// The language picks the defaults, and a newer format explains unknown keys.
 	var first struct {
 		Format   int
 		Language Language
 	}
-	_, _ = toml.Decode(text, &first)
+	_ = file.meta.PrimitiveDecode(file.root, &first)
 	language := English
 	if strings.EqualFold(string(first.Language), string(Portuguese)) {
 		language = Portuguese
@@ -80,11 +85,10 @@ func Parse(text string) (Config, error) {
 	if first.Format > Format {
 		return cfg, msg.Usage(msg.ConfigNewer(first.Format))
 	}
-	file := source{Path, text}
 	if err := decode(file, &cfg); err != nil {
 		return Default(language), err
 	}
-	if err := cfg.check(file); err != nil {
+	if err := cfg.check(file.source); err != nil {
 		return Default(language), err
 	}
 	return cfg, nil
