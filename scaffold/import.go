@@ -3,7 +3,6 @@ package scaffold
 import (
 	"io/fs"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -88,26 +87,28 @@ func (p project) Glob(pattern string) []string {
 }
 
 func (p project) Below(names []string) []string {
-	if len(names) == 0 {
-		return nil
-	}
 	ignore := p.ignoreRules()
 	var found []string
 	// A folder that cannot be listed holds nothing that a tool could read either.
 	_ = fs.WalkDir(os.DirFS(p.root), ".", func(name string, entry fs.DirEntry, _ error) error {
-		switch {
-		case name == ".":
-		case entry.IsDir():
-			_, hidden := ignore.Hides(name + "/" + names[0])
-			_, err := os.Lstat(p.abs(name + "/.git"))
-			isRepository := err == nil
-			if hidden || isRepository || strings.HasPrefix(entry.Name(), ".") || slices.Contains(litter, entry.Name()) || entry.Name() == "vendor" {
-				return fs.SkipDir
+		if name == "." || !entry.IsDir() {
+			return nil
+		}
+		_, hidden := ignore.Hides(name + "/any-file")
+		if hidden || p.has(name+"/.git") || strings.HasPrefix(entry.Name(), ".") || slices.Contains(litter, entry.Name()) || entry.Name() == "vendor" {
+			return fs.SkipDir
+		}
+		for _, wanted := range names {
+			if p.has(name + "/" + wanted) {
+				found = append(found, name+"/"+wanted)
 			}
-		case path.Dir(name) != "." && slices.Contains(names, entry.Name()):
-			found = append(found, name)
 		}
 		return nil
 	})
 	return found
+}
+
+func (p project) has(name string) bool {
+	_, err := os.Lstat(p.abs(name))
+	return err == nil
 }

@@ -18,7 +18,7 @@ type Project interface {
 	Read(name string) (content []byte, exists bool, err error)
 	// Files lists the files at any depth of a folder, in order.
 	Files(folder string) ([]string, error)
-	// Below lists the files that have one of these names in the subfolders that hold the project's own work.
+	// Below lists where these files and folders stand in the subfolders that hold the project's own work.
 	Below(names []string) []string
 	// Glob lists the files that a pattern matches.
 	Glob(pattern string) []string
@@ -106,7 +106,7 @@ type search struct {
 	placed  map[string][]byte   // the copies so far, by path
 	source  map[string]document // the documents of .agents/ that have been compared with
 	secrets map[string]string   // of the servers so far, by variable
-	below   func() []string     // the files that are some tool's rule for their folder
+	below   func() []string     // the files and folders that hold some tool's rules for a subfolder
 }
 
 // Find plans the import of everything.
@@ -124,8 +124,14 @@ func run(r Request, steps ...func(*search, tool.Tool) error) (Result, error) {
 			return Result{}, err
 		}
 		s.own[t.ID], nested = own, append(nested, own.Nested...)
+		for _, folder := range own.Rules {
+			if folder.Nested {
+				nested = append(nested, folder.Path)
+			}
+		}
 	}
-	s.below = sync.OnceValue(func() []string { return r.Project.Below(nested) })
+	slices.Sort(nested)
+	s.below = sync.OnceValue(func() []string { return r.Project.Below(slices.Compact(nested)) })
 	for _, step := range steps {
 		for _, t := range r.From {
 			if err := step(s, t); err != nil {

@@ -101,11 +101,34 @@ func (s *search) ownText(file string) (text string, block []byte, err error) {
 }
 
 func (s *search) rules(t tool.Tool) error {
+	for _, folder := range s.own[t.ID].Rules {
+		if err := s.rulesOf(t, folder, ""); err != nil {
+			return err
+		}
+		for _, found := range s.below() {
+			subfolder, isNested := strings.CutSuffix(found, "/"+folder.Path)
+			if !isNested {
+				continue
+			}
+			if err := s.rulesOf(t, tool.Folder{Path: found, Ending: folder.Ending}, subfolder); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// rulesOf brings a folder of rules that govern one subfolder of the project, or all of it for "".
+func (s *search) rulesOf(t tool.Tool, folder tool.Folder, subfolder string) error {
 	own := s.own[t.ID]
-	return s.eachDocument(t, Rule, own.Rules, func(item Item, doc document) draft {
+	return s.eachDocument(t, Rule, []tool.Folder{folder}, func(item Item, doc document) draft {
 		description := doc.header.text("description")
 		globs := ruletext.Globs(doc.header.list(own.Scope))
 		trigger := triggerOf(own, doc.header, globs)
+		if subfolder != "" {
+			item.Name = plainName(subfolder + "/" + item.Name)
+			trigger, globs = confined(trigger, globs, subfolder)
+		}
 		header := fields{}.with("trigger", word(trigger))
 		if trigger == "glob" {
 			header = header.withText("globs", strings.Join(globs, ","))
@@ -117,6 +140,25 @@ func (s *search) rules(t tool.Tool) error {
 		}
 		return d
 	})
+}
+
+// confined gives the trigger and patterns that keep a rule to its subfolder, once it has left it.
+func confined(trigger string, globs []string, subfolder string) (string, []string) {
+	if trigger == "always_on" {
+		return "glob", []string{subfolder + "/**"}
+	}
+	var inside []string
+	for _, pattern := range globs {
+		switch {
+		case strings.HasPrefix(pattern, subfolder+"/"): // written from the root already
+			inside = append(inside, pattern)
+		case strings.Contains(pattern, "/"):
+			inside = append(inside, path.Join(subfolder, pattern))
+		default: // a bare name matches at any depth
+			inside = append(inside, path.Join(subfolder, "**", pattern))
+		}
+	}
+	return trigger, inside
 }
 
 // triggerOf says when a rule applies, in Antigravity's words, which are ours.

@@ -20,10 +20,11 @@ func (s *search) skills(t tool.Tool) error {
 		if err != nil {
 			return err
 		}
+		mains := skillFiles(folder, files)
 		for _, main := range files {
 			item, ok := s.begin(t, Skill, main)
 			var inside []string
-			if path.Base(main) == agents.SkillFile && path.Dir(path.Dir(main)) == folder {
+			if slices.Contains(mains, main) {
 				inside = s.usersFilesIn(path.Dir(main), files)
 			}
 			switch {
@@ -40,6 +41,21 @@ func (s *search) skills(t tool.Tool) error {
 		}
 	}
 	return nil
+}
+
+// skillFiles picks each skill's main file from a folder of skills, which may be sorted into subfolders.
+// One that lies inside another skill is only a file of that skill.
+func skillFiles(folder string, files []string) []string {
+	var all []string
+	for _, file := range files {
+		if strings.EqualFold(path.Base(file), agents.SkillFile) && path.Dir(file) != folder {
+			all = append(all, file)
+		}
+	}
+	all = slices.CompactFunc(all, strings.EqualFold) // our SKILL.md, beside the skill.md that it was made from
+	return slices.DeleteFunc(slices.Clone(all), func(file string) bool {
+		return slices.ContainsFunc(all, func(outer string) bool { return strings.HasPrefix(path.Dir(file), path.Dir(outer)+"/") })
+	})
 }
 
 // usersFilesIn also finds a file that the user has added to our copy of a skill.
@@ -80,8 +96,8 @@ func (s *search) skill(item Item, files []string) error {
 		s.place(file)
 	}
 	s.Items = append(s.Items, item)
-	// With a secret in it, the original stays whole.
-	if len(secrets) == 0 && !slices.ContainsFunc(files, func(file string) bool { return !s.moves(item, file) }) {
+	// With a secret in it, the original stays whole. So does a skill.md, which on Windows is the very file that sync writes.
+	if len(secrets) == 0 && slices.Contains(files, item.Path+"/"+agents.SkillFile) && !slices.ContainsFunc(files, func(file string) bool { return !s.moves(item, file) }) {
 		s.removeSkill(item, copies)
 	}
 	return nil
@@ -94,7 +110,8 @@ func (s *search) skillCopies(item Item, files []string) (copies []File, secrets 
 			return nil, nil, err
 		}
 		name := file[len(item.Path):]
-		if name == "/"+agents.SkillFile {
+		if strings.EqualFold(name, "/"+agents.SkillFile) {
+			name = "/" + agents.SkillFile
 			content, err = s.portableSkill(item, file, content)
 			if err != nil {
 				return nil, nil, err

@@ -27,7 +27,10 @@ type Own struct {
 }
 
 // Folder holds documents at any depth.
-type Folder struct{ Path, Ending string }
+type Folder struct {
+	Path, Ending string
+	Nested       bool // any subfolder of the project may have one too, whose rules govern that subfolder
+}
 
 // Settings is a JSON or TOML file with the user's things among its top-level keys.
 type Settings struct {
