@@ -185,24 +185,37 @@ func (state *State) sawCode(ctx context.Context, round *record.Round, code measu
 // The work is as the last round that counts left it, or else the last of all. All of it must be reviewed.
 func (s Story) Audits(passing []record.Round, counts func(record.Round) bool) []record.Round {
 	var newest, last *record.Round
+	var counted []record.Round
 	for _, round := range passing {
 		if round.Subject.Kind().Series() != record.Change {
 			continue
 		}
 		newest = &round
 		if counts(round) {
-			last = &round
+			last, counted = &round, append(counted, round)
 		}
 	}
 	last = cmp.Or(last, newest)
 	var audits []record.Round
 	for _, audit := range slices.Backward(passing) {
 		followsAll := last == nil || last == newest && audit.Sequence >= last.Sequence
-		if s.isAuditedBy(audit) && (followsAll || sameWork(&audit, last)) {
+		if s.isAuditedBy(audit) && (followsAll || sameWork(&audit, last)) && !missedOne(audit, counted) {
 			audits = append(audits, audit)
 		}
 	}
 	return audits
+}
+
+// missedOne reports whether an audit was run without one of these rounds, as when two teammates work side by side.
+// A round's sequence is one more than the number of rounds that its clone had, so no more than that can precede it.
+func missedOne(audit record.Round, rounds []record.Round) bool {
+	earlier := map[string]bool{} // by content, which both may have had reviewed
+	for _, round := range rounds {
+		if round.Sequence <= audit.Sequence && round.Dir != audit.Dir {
+			earlier[round.Fingerprint] = true
+		}
+	}
+	return len(earlier) >= max(audit.Sequence, 1)
 }
 
 // auditOf gives the audit of a guest's work as the rounds that cover the range have it.
