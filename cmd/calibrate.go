@@ -25,7 +25,7 @@ func init() {
 	register(groupAudit, func(a *app) *cobra.Command {
 		var f calibrateFlags
 		c := &cobra.Command{Use: "calibrate [flags]", RunE: func(c *cobra.Command, _ []string) error { return a.calibrate(c.Context(), f) }}
-		c.Flags().StringSliceVar(&f.backends, "backends", nil, "")
+		backendsFlag(c, &f.backends)
 		c.Flags().IntVar(&f.cases, "cases", calibrate.DefaultCases, "")
 		c.Flags().BoolVarP(&f.yes, "yes", "y", false, "")
 		c.Flags().BoolVar(&f.json, "json", false, "")
@@ -41,7 +41,7 @@ func (a *app) calibrate(ctx context.Context, f calibrateFlags) error {
 	if project.Root == "" {
 		project.Config = config.Default(ui.SystemLanguage())
 	}
-	plan, err := calibrate.NewPlan(project.Config, project.Root, distinct(f.backends), f.cases)
+	plan, err := calibrate.NewPlan(project.Config, project.Root, f.backends, f.cases)
 	if err != nil {
 		return err
 	}

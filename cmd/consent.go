@@ -3,6 +3,8 @@ package cmd
 import (
 	"context"
 
+	"github.com/spf13/cobra"
+
 	"parecer/internal/msg"
 	"parecer/internal/ui"
 )
@@ -26,4 +28,16 @@ func (a *app) consentToCalls(ctx context.Context, given bool) error {
 		return exit(0)
 	}
 	return nil
+}
+
+// backendsFlag adds --backends. An empty list, as an unset variable gives, must not send code to the default back ends.
+func backendsFlag(c *cobra.Command, names *[]string) {
+	c.Flags().StringSliceVar(names, "backends", nil, "")
+	c.PreRunE = func(c *cobra.Command, _ []string) error {
+		*names = distinct(*names)
+		if c.Flags().Changed("backends") && len(*names) == 0 {
+			return msg.Usage(msg.UsageNoValue(c.CommandPath(), "backends"))
+		}
+		return nil
+	}
 }

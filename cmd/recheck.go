@@ -39,7 +39,7 @@ func recheckCommand(a *app) *cobra.Command {
 		return a.recheck(c.Context(), dirs, flags)
 	}
 	c.Flags().StringVar(&flags.out, "out", "", "")
-	c.Flags().StringSliceVar(&flags.backends, "backends", nil, "")
+	backendsFlag(c, &flags.backends)
 	c.Flags().IntVar(&flags.sample, "sample", 0, "")
 	c.Flags().BoolVar(&flags.yes, "yes", false, "")
 	c.Flags().BoolVar(&flags.json, "json", false, "")

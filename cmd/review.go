@@ -44,7 +44,7 @@ func reviewCommand(a *app) *cobra.Command {
 	c.Flags().StringVar(&f.author, "author", "", "")
 	c.Flags().BoolVar(&f.preview, "preview", false, "")
 	c.Flags().StringVar(&f.base, "base", "", "")
-	c.Flags().StringSliceVar(&f.backends, "backends", nil, "")
+	backendsFlag(c, &f.backends)
 	c.Flags().BoolVar(&f.prepare, "prepare", false, "")
 	c.Flags().StringVar(&f.record, "record", "", "")
 	c.Flags().StringVar(&f.by, "by", "", "")
