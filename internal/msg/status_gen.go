@@ -160,7 +160,7 @@ func StatusWhyNewBranch() Message { return Message{ID: "status.why-new-branch"} 
 
 const StatusWhyNewSpecID ID = "status.why-new-spec"
 
-// StatusWhyNewSpec says: Work starts with a story, which has its own branch and spec.
+// StatusWhyNewSpec says: Work starts with a story, which has its own branch and spec. Use the number of its issue, and a title of your own.
 func StatusWhyNewSpec() Message { return Message{ID: "status.why-new-spec"} }
 
 const StatusWhyNoHooksID ID = "status.why-no-hooks"
