@@ -2,12 +2,14 @@ package cmd
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
 	"parecer/internal/agents"
 	"parecer/internal/branch"
+	"parecer/internal/msg"
 	"parecer/internal/story"
 	"parecer/scaffold"
 )
@@ -34,6 +36,9 @@ func statusCommand(a *app) *cobra.Command {
 		status, err := story.Status(c.Context(), p, setup)
 		if err != nil {
 			return err
+		}
+		if len(status.Loosened) > 0 {
+			a.ui.Warn(msg.GateLoosened(strings.Join(status.Loosened, ", ")))
 		}
 		if asJSON {
 			return a.ui.JSON(status.JSON())

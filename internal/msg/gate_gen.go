@@ -23,6 +23,13 @@ func GateFilesHidden(command string) Message {
 	return Message{ID: "gate.files-hidden", Args: []Arg{{"Command", command}}}
 }
 
+const GateLoosenedID ID = "gate.loosened"
+
+// GateLoosened says: this branch loosens the gate ({{.Settings}}); until it is merged, verify in CI goes by the base's settings
+func GateLoosened(settings string) Message {
+	return Message{ID: "gate.loosened", Args: []Arg{{"Settings", settings}}}
+}
+
 const GateNoSpecID ID = "gate.no-spec"
 
 // GateNoSpec says: {{.Branch}} has code and no approved spec

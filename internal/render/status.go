@@ -41,8 +41,9 @@ type Status struct {
 	Accepted       []verdict.Open   // not fixed yet, and not among those
 	Unplanned      []spec.Link      // criteria that no task covers
 	WaiversOpen    int
-	Draft          bool   // the remote holds work of this branch that its records do not cover
-	Refusal        string // what the last push was told, while that still holds
+	Draft          bool     // the remote holds work of this branch that its records do not cover
+	Refusal        string   // what the last push was told, while that still holds
+	Loosened       []string // the branch's own settings that verify will not go by
 	Step           Step
 	Why            msg.Message
 	Next           string

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+
 	"parecer/internal/backend"
 	"parecer/internal/msg"
 	"parecer/internal/record"

@@ -64,6 +64,9 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 			return brief, nil, err
 		}
 	}
+	if loosened := req.State.Loosened(ctx); len(loosened) > 0 {
+		ob.Warn(msg.GateLoosened(strings.Join(loosened, ", ")))
+	}
 	by, err := projectJudges(ctx, req.State)
 	if err != nil {
 		return brief, nil, err

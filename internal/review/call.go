@@ -5,12 +5,13 @@ import (
 	"context"
 	"errors"
 	"math"
+	"strings"
+	"time"
+
 	"parecer/internal/backend"
 	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/secret"
-	"strings"
-	"time"
 )
 
 // call is one request to a model.

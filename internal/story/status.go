@@ -39,7 +39,7 @@ func statusOf(ctx context.Context, state *branch.State, setup Setup) (render.Sta
 			return render.Status{}, err
 		}
 	}
-	s.Refusal = lastRefusal(state.Repo, state.Refs)
+	s.Refusal, s.Status.Loosened = lastRefusal(state.Repo, state.Refs), state.Loosened(ctx)
 	for _, rule := range []func(context.Context) (*move, error){s.setUp, s.mend, s.resend, s.start, s.repair, s.build, s.deliver} {
 		next, err := rule(ctx)
 		if err != nil {
