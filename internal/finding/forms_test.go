@@ -67,6 +67,9 @@ func TestRejectionsInAnyWording(t *testing.T) {
 		"Não posso aprovar.", "A soma precisa ser corrigida.", "Reprovado, a soma está curta.", "Requiere cambios.",
 		"Decision: Hold", "**Parecer:** devolvido ao autor", "- **Decisão:** devolver", "**Status:** Mudanças necessárias", "## Resultado\n\nRefazer.",
 		"## Verdict\n\n- Back to the author", "Verdict: this should go back to the author since the total comes out short",
+		"| Verdict | REJECTED |\n|-|-|\n| Files | 2 |", "| **Veredito** | ❌ Reprovado |\n|-|-|", "| Verdict | Files |\n|-|-|\n| Needs work | 2 |",
+		"| Item | Value |\n|-|-|\n| Verdict | Back to the author |", "| | |\n|-|-|\n| Status | Changes requested |",
+		"| Check | Answer |\n|-|-|\n| Ready to merge | No |",
 	} {
 		for _, reply := range []string{rejection, rejection + "\n\nNO FINDINGS", "## Fix\nNone.\n\n" + rejection, rejection + "\n## Note\n" + remark} {
 			if got := finding.Parse(reply); !got.Blocks(finding.Critical) {
@@ -88,6 +91,9 @@ func TestDescriptionsAreNoRejections(t *testing.T) {
 		"Tests: 12 passed, 0 failed.", "Verdict: looks good", "Ready to merge: yes", "Risk: low", "Não há nada a corrigir.",
 		"- Tests pass\n- Names are clear", "✅ CA1 holds at cart.js:4", "- CA1: met (cart.js:4)", "## 1. Overview\nIt adds a cart.",
 		"Status: reviewed", "# Parecer: Login", "Result: 12 tests ran", "## Verdict\n- Tests were added\n- Names are clear",
+		"| Verdict | APPROVED |\n|-|-|\n| Files | 2 |", "| Verdict | Files |\n|-|-|\n| Approved | 2 |", "| Passed | Failed |\n|-|-|\n| 12 | 0 |",
+		"| Item | Value |\n|-|-|\n| Verdict | Approved |\n| Result | 12 tests ran |", "| Approved | Rejected |\n|-|-|\n| 3 | 1 |",
+		"| Password | Outcome |\n|-|-|\n| empty | Rejected |",
 	} {
 		if got := finding.Parse(prose + "\n\nNO FINDINGS"); !got.Readable() || len(got.Findings) > 0 {
 			t.Errorf("%q: got %+v", prose, got)

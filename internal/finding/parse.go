@@ -18,6 +18,7 @@ type parser struct {
 	open    *entry // the one that following lines may belong to
 	outline outline
 	table   table
+	header  string // the line that heads that table
 	file    string // the last one that stood alone, as a heading over "Line 2: ..."
 
 	snippet     int // how many more lines are code that the open entry quotes
@@ -44,11 +45,11 @@ func (p *parser) read(l line, ahead []line) {
 		p.pause()
 	case isRule(l.text):
 	case isHeader(l.text, nextText(ahead)):
-		p.open, p.table = nil, readHeader(l.text)
+		p.openTable(l.text)
 	case counts && headingLevel(l.text) == 0:
 		p.open, p.tallies = nil, append(p.tallies, tallies...)
 	case p.table.fits(l.text):
-		p.begin(p.table.read(l.text), l)
+		p.readTableRow(l)
 	case isRow:
 		p.begin(rowEntry(row, l.text), l)
 	case patterns().fence.MatchString(l.text):
@@ -61,6 +62,24 @@ func (p *parser) read(l line, ahead []line) {
 		p.table = nil
 		p.readWords(l, nextText(ahead))
 	}
+}
+
+func (p *parser) openTable(header string) {
+	p.open, p.table, p.header = nil, readHeader(header), header
+	if headerRefuses(header) {
+		p.refusals = append(p.refusals, header)
+	}
+}
+
+func (p *parser) readTableRow(l line) {
+	e := p.table.read(l.text)
+	if rowRefuses(p.header, l.text) {
+		p.open, p.refusals = nil, append(p.refusals, l.text)
+		if e.Severity == 0 && e.Line == 0 && !e.unmet && !e.complains {
+			return // a verdict, and nothing more
+		}
+	}
+	p.begin(e, l)
 }
 
 func nextText(ahead []line) string {

@@ -87,6 +87,30 @@ func (t table) read(text string) *entry {
 	return e
 }
 
+// headerRefuses reads "| Verdict | Rejected |", where a table of labels and values has no header of its own.
+// The second cell may well name a column, so only a known refusal counts.
+func headerRefuses(header string) bool {
+	row := tableCells(header)
+	return len(row) == 2 && labelsVerdict(row[0]) && rejects(row[1])
+}
+
+// rowRefuses reports whether a row turns the work down, beside a label such as "Verdict" or in a column of that name.
+func rowRefuses(header, text string) bool {
+	names, row := tableCells(header), tableCells(text)
+	for i, cell := range row {
+		if anyIn(words(names[i]), verdictWords) && rejects(cell) {
+			return true
+		}
+	}
+	isLabel := labelsVerdict(row[0]) || asksConsent(words(row[0]))
+	return isLabel && len(row) > 1 && rejects(row[0]+": "+row[1])
+}
+
+func labelsVerdict(cell string) bool {
+	label := words(cell)
+	return len(label) > 0 && allIn(label, verdictLabels)
+}
+
 // isMet recognises the cell that marks a criterion as holding, or an earlier finding as mended.
 func isMet(cell string) bool {
 	said := words(patterns().brackets.ReplaceAllString(cell, ""))
