@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -136,16 +135,4 @@ func printPeak(ctx context.Context, words []string) error {
 	}
 	fmt.Println(usage.Maxrss)
 	return nil
-}
-
-// reviewer stands in for a model: it reads the prompt, takes its time and approves.
-func reviewer(duration string) error {
-	wait, err := time.ParseDuration(duration)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(io.Discard, os.Stdin)
-	time.Sleep(wait)
-	fmt.Println("NO FINDINGS")
-	return err
 }

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench measures parecer beside its peers and prints a Markdown table.
-// .ci/bench builds it, and puts parecer, rulesync and lefthook on its PATH.
+// .ci/bench builds it, and puts parecer, reviewer, rulesync and lefthook on its PATH.
 package main
 
 import (
@@ -32,12 +32,9 @@ func main() {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
-	switch flag.Arg(0) {
-	case "reviewer":
-		err = reviewer(flag.Arg(1))
-	case "peak":
+	if flag.Arg(0) == "peak" {
 		err = printPeak(ctx, flag.Args()[1:])
-	default:
+	} else {
 		err = measureAll(ctx, max(*runs, 1), flag.Args())
 	}
 	stop()

@@ -68,7 +68,7 @@ func (l *lab) project(s size, preset, wait string) place {
 	p := l.repository(s)
 	p.run("parecer", "init", "--yes", "--preset", preset, "--tools", "claude,cursor,opencode")
 	p.write(".agents/config.local.toml", fmt.Sprintf(
-		"[review]\nbackends = [\"bench\"]\n[backends.bench]\ncommand = [\"bench\", \"reviewer\", %q]\nmax_input = 400000\n", wait))
+		"[review]\nbackends = [\"bench\"]\n[backends.bench]\ncommand = [\"reviewer\", %q]\nmax_input = 400000\n", wait))
 	p.commit()
 	p.publish()
 	return p

@@ -124,7 +124,7 @@ func panelRows(l *lab) []row {
 		seed++
 		p.write("src/new.js", code(seed, 20))
 	}
-	times := race(min(l.runs, maxRuns), review, p.job("bench", "reviewer", "2s"))
+	times := race(min(l.runs, maxRuns), review, p.job("reviewer", "2s"))
 	return []row{{"`review` with six reviewers of 2 s", times[0], "one reviewer alone", times[1], 1.08}}
 }
 
