@@ -3,12 +3,12 @@ package cmd
 import (
 	"context"
 	"io"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
+	"parecer/internal/branch"
 	"parecer/internal/enforce"
 	"parecer/internal/followup"
 	"parecer/internal/git"
@@ -31,9 +31,8 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 	if !followsUp && (len(args) == 0 || !slices.Contains(hooks.Names(), args[0])) {
 		return msg.Usage(msg.HookUnknown())
 	}
-	// Most hooks are over before a collection could pay for itself.
-	debug.SetGCPercent(400)
-	go enforce.WarmUp(args[0] == hooks.PreCommit)
+	putOffCollecting()
+	go branch.WarmUp(args[0] == hooks.PreCommit)
 	repo, err := a.repository(c.Context())
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ import (
 	"parecer/internal/git"
 	"parecer/internal/proc"
 	"parecer/internal/record"
+	"parecer/internal/secret"
 	"parecer/internal/tool"
 )
 
@@ -199,4 +200,12 @@ func VersionIn(tree git.Tree, file string) (diff.Version, error) {
 		return diff.Version{}, nil
 	}
 	return diff.Version{Mode: entry.Mode, ID: string(entry.ID)}, err
+}
+
+// WarmUp loads the tables that measuring content will need, and scanning it, for a caller that is about to wait for git.
+func WarmUp(forSecrets bool) {
+	tool.IsShell("README.md")
+	if forSecrets {
+		secret.Find("README.md", "some text")
+	}
 }

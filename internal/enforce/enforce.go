@@ -19,8 +19,6 @@ import (
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/review"
-	"parecer/internal/secret"
-	"parecer/internal/tool"
 )
 
 // Observer follows the gate's work for the user.
@@ -170,12 +168,4 @@ func unfit(ctx context.Context, state *branch.State, changes []diff.Change) erro
 		}
 	}
 	return nil
-}
-
-// WarmUp loads the tables that a hook will need, for a caller that is about to wait for git.
-func WarmUp(forCommit bool) {
-	tool.IsShell("README.md")
-	if forCommit {
-		secret.Find("README.md", "some text")
-	}
 }

@@ -19,34 +19,44 @@ type folder struct {
 	files []Entry
 }
 
-// Export writes the files that keep accepts into an empty folder. No filter or
-// hook runs, and a link becomes a file that holds its target.
-func (t Tree) Export(dir string, keep func(path string) bool) error {
+// blobSource hands a file's bytes to read.
+type blobSource func(file Entry, read func(body io.Reader) error) error
+
+// stream writes the files that keep accepts into an empty folder, as git gives them.
+func (t Tree) stream(dir string, keep func(path string) bool) error {
 	folders, err := t.folders(".", t.ID, keep)
 	if err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(dir)
+	var files []Entry
+	for _, f := range folders {
+		files = append(files, f.files...)
+	}
+	next, stop, err := t.readBlobs(files)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = root.Close() }()
+	defer stop()
+	return writeFolders(dir, folders, next)
+}
 
-	// A git of its own, asked for everything at once: several exports run side by side, and none waits for each file.
-	blobs, err := proc.Start(t.ctx, t.repo.command([]string{"cat-file", "--batch"}))
+// readBlobs asks a git of its own for all the files at once, so that nobody waits for each. They must be taken in order.
+func (t Tree) readBlobs(files []Entry) (next blobSource, stop func(), err error) {
+	blobs, err := proc.Start(t.ctx, t.repo.command([]string{"cat-file", "--batch", "--buffer"}))
 	if err != nil {
-		return msg.Other(msg.GitMissing()).Because(err)
+		return nil, nil, msg.Other(msg.GitMissing()).Because(err)
 	}
-	defer blobs.Close()
 	var ids strings.Builder
-	for _, f := range folders {
-		for _, file := range f.files {
-			ids.WriteString(string(file.ID) + "\n")
-		}
+	for _, file := range files {
+		ids.WriteString(string(file.ID) + "\n")
 	}
-	go func() { _, _ = io.WriteString(blobs.In, ids.String()) }() // a failure shows in the answers
-	put := func(dir *os.Root, file Entry) error {
-		found, err := receive(blobs, func(body io.Reader) error { return writeBlob(dir, file, body) })
+	go func() {
+		// A failure shows in the answers, the last of which git holds back until its input ends.
+		_, _ = io.WriteString(blobs.In, ids.String())
+		_ = blobs.In.Close()
+	}()
+	return func(file Entry, read func(io.Reader) error) error {
+		found, err := receive(blobs, read)
 		if err != nil {
 			return err
 		}
@@ -54,9 +64,17 @@ func (t Tree) Export(dir string, keep func(path string) bool) error {
 			return msg.Other(msg.GitNoObject(string(file.ID)))
 		}
 		return nil
+	}, blobs.Close, nil
+}
+
+func writeFolders(dir string, folders []folder, next blobSource) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
 	}
+	defer func() { _ = root.Close() }()
 	for _, f := range folders {
-		if err := f.write(root, put); err != nil {
+		if err := f.write(root, next); err != nil {
 			return err
 		}
 	}
@@ -79,7 +97,7 @@ func (t Tree) folders(dir string, id ID, keep func(string) bool) ([]folder, erro
 	return all, err
 }
 
-func (f folder) write(root *os.Root, put func(dir *os.Root, file Entry) error) error {
+func (f folder) write(root *os.Root, next blobSource) error {
 	if err := root.MkdirAll(f.path, 0o700); err != nil {
 		return err
 	}
@@ -89,7 +107,8 @@ func (f folder) write(root *os.Root, put func(dir *os.Root, file Entry) error) e
 	}
 	defer func() { _ = dir.Close() }()
 	for _, file := range f.files {
-		if err := put(dir, file); err != nil {
+		err := next(file, func(body io.Reader) error { return writeBlob(dir, file, body) })
+		if err != nil {
 			return err
 		}
 	}

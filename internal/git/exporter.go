@@ -2,71 +2,125 @@ package git
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"os"
-	"sync"
+	"path/filepath"
+
+	"parecer/internal/proc"
 )
 
 // Past either of these, a tree is streamed for each export instead of being held in memory.
 const (
-	maxHeldFiles = 2000
+	maxHeldPaths = 2000
 	maxHeldBytes = 8 << 20
 )
+
+var errTooLargeToHold = errors.New("git: the tree is too large to hold")
+
+// Exporter writes a tree's files into any number of empty folders. No filter
+// or hook runs, and a link becomes a file that holds its target.
+type Exporter struct {
+	tree Tree
+	keep func(path string) bool
+	held func() (held, error)
+}
 
 // held is a tree's folders with the bytes of their files.
 type held struct {
 	folders []folder
-	blobs   map[ID][]byte // nil for a tree that is too large
+	blobs   map[ID][]byte
+	room    int64 // in bytes
 }
 
-// Exporter is Export for any number of folders. A small tree is read once for them all, with no new process.
-func (t Tree) Exporter(keep func(path string) bool) func(dir string) error {
-	load := sync.OnceValues(func() (held, error) { return t.hold(keep) })
-	return func(dir string) error {
-		h, err := load()
-		if err != nil {
-			return err
-		}
-		if h.blobs == nil {
-			return t.Export(dir, keep)
-		}
-		root, err := os.OpenRoot(dir)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = root.Close() }()
-		for _, f := range h.folders {
-			err := f.write(root, func(dir *os.Root, file Entry) error { return writeBlob(dir, file, bytes.NewReader(h.blobs[file.ID])) })
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+// Exporter starts to read the files that keep accepts, so that a small tree is at hand when the first folder is asked for.
+func (t Tree) Exporter(keep func(path string) bool) Exporter {
+	return Exporter{t, keep, proc.Ahead(func() (held, error) { return t.hold(keep) })}
+}
+
+// Close waits for that reading, which must not outlive the repository.
+func (e Exporter) Close() { _, _ = e.held() }
+
+// To writes the files into dir.
+func (e Exporter) To(dir string) error {
+	h, err := e.held()
+	if errors.Is(err, errTooLargeToHold) {
+		return e.tree.stream(dir, e.keep)
 	}
+	if err != nil {
+		return err
+	}
+	return writeFolders(dir, h.folders, func(file Entry, read func(io.Reader) error) error {
+		return read(bytes.NewReader(h.blobs[file.ID]))
+	})
 }
 
 func (t Tree) hold(keep func(path string) bool) (held, error) {
-	folders, err := t.folders(".", t.ID, keep)
+	// The listing stops at the limit, since it may turn out that no reviewer needs a copy.
+	paths := 0
+	folders, err := t.folders(".", t.ID, func(path string) bool {
+		paths++
+		return paths <= maxHeldPaths && keep(path)
+	})
 	if err != nil {
 		return held{}, err
 	}
-	var files []Entry
-	for _, f := range folders {
-		files = append(files, f.files...)
+	if paths > maxHeldPaths {
+		return held{}, errTooLargeToHold
 	}
-	if len(files) > maxHeldFiles {
-		return held{}, nil
-	}
-	blobs, room := map[ID][]byte{}, int64(maxHeldBytes)
-	for _, file := range files {
-		data, err := t.repo.Blob(t.ctx, file.ID, room+1)
-		if err != nil {
-			return held{}, err
-		}
-		room -= int64(len(data))
-		if room < 0 {
-			return held{}, nil
-		}
-		blobs[file.ID] = data
-	}
-	return held{folders, blobs}, nil
+	h := held{folders, map[ID][]byte{}, maxHeldBytes}
+	err = h.takeFromGit(t, h.takeFromWorkTree(t.repo))
+	return h, err
 }
+
+// takeFromWorkTree adds each file whose bytes on the disk have its id, which is far quicker than git, and lists the others.
+func (h *held) takeFromWorkTree(repo *Repo) (lacking []Entry) {
+	for _, f := range h.folders {
+		for _, file := range f.files {
+			data, found := readSmall(filepath.Join(repo.Root, f.path, file.Name), h.room)
+			if found && repo.idOf("blob", data) == file.ID {
+				h.add(file.ID, data)
+			} else {
+				lacking = append(lacking, file)
+			}
+		}
+	}
+	return lacking
+}
+
+// readSmall reads a regular file of at most limit bytes.
+func readSmall(name string, limit int64) (data []byte, found bool) {
+	info, err := os.Lstat(name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return nil, false
+	}
+	data, err = os.ReadFile(name)
+	return data, err == nil
+}
+
+func (h *held) takeFromGit(t Tree, files []Entry) error {
+	if len(files) == 0 {
+		return nil
+	}
+	next, stop, err := t.readBlobs(files)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	for _, file := range files {
+		err := next(file, func(body io.Reader) error {
+			data, err := io.ReadAll(io.LimitReader(body, h.room+1))
+			h.add(file.ID, data)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if h.room < 0 {
+			return errTooLargeToHold
+		}
+	}
+	return nil
+}
+
+func (h *held) add(id ID, data []byte) { h.blobs[id], h.room = data, h.room-int64(len(data)) }

@@ -4,11 +4,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -94,13 +90,7 @@ func (r *Repo) standIn(ctx context.Context, content, parent ID) (ID, error) {
 		body += "parent " + string(parent) + "\n"
 	}
 	body += "author parecer <> 0 +0000\ncommitter parecer <> 0 +0000\n\nside\n"
-	object := fmt.Appendf(nil, "commit %d\x00%s", len(body), body)
-	hash := sha1.New()
-	if r.sha256 {
-		hash = sha256.New()
-	}
-	hash.Write(object)
-	id := hex.EncodeToString(hash.Sum(nil))
+	object, id := looseObject("commit", []byte(body)), string(r.idOf("commit", []byte(body)))
 
 	var packed bytes.Buffer
 	packer, err := zlib.NewWriterLevel(&packed, zlib.HuffmanOnly)

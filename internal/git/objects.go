@@ -3,8 +3,11 @@ package git
 import (
 	"bytes"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -179,4 +182,18 @@ func parseTree(data []byte, idSize int) ([]Entry, error) {
 		data = rest[idSize:]
 	}
 	return list, nil
+}
+
+// looseObject is an object as git hashes and stores it.
+func looseObject(kind string, body []byte) []byte {
+	return append(fmt.Appendf(nil, "%s %d\x00", kind, len(body)), body...)
+}
+
+func (r *Repo) idOf(kind string, body []byte) ID {
+	hash := sha1.New()
+	if r.sha256 {
+		hash = sha256.New()
+	}
+	hash.Write(looseObject(kind, body))
+	return ID(hex.EncodeToString(hash.Sum(nil)))
 }

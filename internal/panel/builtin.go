@@ -63,6 +63,9 @@ var authorRules = sync.OnceValue(func() map[string]bool {
 	return known
 })
 
+// WarmUp loads them, for a caller that has time to spare.
+func WarmUp() { authorRules() }
+
 // withoutAuthorRules leaves what a team wrote itself, also where it wrote that into the built-in file.
 func withoutAuthorRules(text string) string {
 	all := blocks(text)

@@ -30,12 +30,8 @@ type Desk struct {
 	once     bool // one call a question, whatever comes back
 }
 
-func (b Brief) desk(kept *shelf) Desk {
-	d := Desk{kept: kept, config: b.Config, kind: b.kind(), command: b.command, maxParts: b.maxParts}
-	if b.state != nil {
-		d.copies = b.contentCopies()
-	}
-	return d
+func (b Brief) desk(content *copies, kept *shelf) Desk {
+	return Desk{copies: content, kept: kept, config: b.Config, kind: b.kind(), command: b.command, maxParts: b.maxParts}
 }
 
 // sitting is the reviewers of one round at work.

@@ -55,10 +55,10 @@ func Consult(ctx context.Context, c Consultation, ob Observer) (Outcome, error) 
 		return Outcome{Result: NothingToReview, Round: record.Round{Subject: brief.Round.Subject}}, nil
 	}
 
-	desk := brief.desk(memoryShelf())
+	desk := brief.desk(contentCopies(looseCopies, c.State.Tree, c.Kind), memoryShelf())
 	defer desk.copies.discard()
 	if c.Trusted != nil {
-		desk.trusted = newCopies(looseCopies, c.Trusted.Exporter(func(string) bool { return true }))
+		desk.trusted = treeCopies(looseCopies, *c.Trusted, func(string) bool { return true })
 		defer desk.trusted.discard()
 	}
 	by, err := c.judges(desk.trusted)
@@ -164,8 +164,8 @@ func Try(ctx context.Context, s Sample, ob Observer) (Outcome, error) {
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
-	desk := brief.desk(memoryShelf())
-	desk.once, desk.copies = s.Once, newCopies(looseCopies, func(dir string) error { return os.CopyFS(dir, s.Content) })
+	desk := brief.desk(newCopies(looseCopies, func(dir string) error { return os.CopyFS(dir, s.Content) }), memoryShelf())
+	desk.once = s.Once
 	defer desk.copies.discard()
 	return opinion(ctx, brief, desk, false, ob)
 }

@@ -32,9 +32,9 @@ type copies struct {
 	// first reviewers start sooner, and their copies are deleted while the last are still at work.
 	writers chan struct{}
 
-	mu       sync.Mutex
-	made     []string
-	removing sync.WaitGroup
+	mu   sync.Mutex
+	made []string
+	busy sync.WaitGroup // reading ahead, and deleting
 }
 
 // looseCopies is the prefix of copies made without the round lock, which no other run may sweep away.
@@ -46,15 +46,20 @@ func newCopies(prefix string, export func(dir string) error) *copies {
 	return c
 }
 
-func (b Brief) contentCopies() *copies {
-	prefix := looseCopies
-	if b.stores() {
-		prefix = copyPrefix(b.state.Repo)
-	}
-	return newCopies(prefix, b.state.Tree.Exporter(func(file string) bool {
+// treeCopies are copies of the files of a tree that keep accepts. It starts to read them at once.
+func treeCopies(prefix string, tree git.Tree, keep func(file string) bool) *copies {
+	exporter := tree.Exporter(keep)
+	c := newCopies(prefix, exporter.To)
+	c.busy.Go(exporter.Close)
+	return c
+}
+
+// contentCopies are copies of the content as a kind of round may see it.
+func contentCopies(prefix string, content git.Tree, kind record.Kind) *copies {
+	return treeCopies(prefix, content, func(file string) bool {
 		// The audit holds the code to the spec, and must not learn the plan from the folder either.
-		return b.kind() != record.Final || !gate.InSpecFolder(file) || path.Base(file) == gate.SpecFile
-	}))
+		return kind != record.Final || !gate.InSpecFolder(file) || path.Base(file) == gate.SpecFile
+	})
 }
 
 // copyPrefix starts the name of every copy that a work tree's rounds make.
@@ -104,13 +109,13 @@ func (c *copies) take(own bool) (dir string, release func() (wrote []string), er
 	before := stamps(dir)
 	return dir, func() []string {
 		// The round is stored meanwhile.
-		defer c.removing.Go(func() { disk.Discard(dir) })
+		defer c.busy.Go(func() { disk.Discard(dir) })
 		return written(before, stamps(dir))
 	}, nil
 }
 
 func (c *copies) discard() {
-	c.removing.Wait()
+	c.busy.Wait()
 	for _, dir := range c.made {
 		disk.Discard(dir)
 	}

@@ -11,6 +11,7 @@ import (
 	"parecer/internal/backend"
 	"parecer/internal/branch"
 	"parecer/internal/msg"
+	"parecer/internal/panel"
 	"parecer/internal/record"
 )
 
@@ -62,9 +63,18 @@ func (r Request) Command() string {
 	return command
 }
 
+// WarmUp loads the tables that a round will need, for a caller that is about to wait for git.
+func WarmUp() {
+	branch.WarmUp(true)
+	panel.WarmUp()
+}
+
 // Run gives the round for the request: the stored one where there is one, else a new one.
 // An error means no verdict; Outcome.Refusal says whether a verdict blocks.
 func Run(ctx context.Context, req Request, ob Observer) (Outcome, error) {
+	// The files are read while the round is prepared, so that no reviewer waits for that.
+	content := contentCopies(copyPrefix(req.State.Repo), req.State.Tree, req.Kind)
+	defer content.discard()
 	return attempt(ctx, req, ob, func(brief Brief) (Outcome, error) {
 		if req.NoModel {
 			return brief.failed(nil), msg.Blocked(msg.ReviewNoModel(brief.command))
@@ -77,9 +87,7 @@ func Run(ctx context.Context, req Request, ob Observer) (Outcome, error) {
 		if err != nil {
 			return brief.failed(brief.absent()), err
 		}
-		desk := brief.desk(openShelf(brief))
-		defer desk.copies.discard()
-		answers, err := Ask(ctx, questions, desk, ob)
+		answers, err := Ask(ctx, questions, brief.desk(content, openShelf(brief)), ob)
 		if err != nil {
 			return brief.failed(answers.Failures), err
 		}
