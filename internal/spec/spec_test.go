@@ -73,6 +73,13 @@ func TestCriteria(t *testing.T) {
 	}
 }
 
+func TestACriterionEndsWithItsList(t *testing.T) {
+	got := spec.Parse("## Acceptance criteria\n\n- It adds up\n\nA remark.\n").Criteria
+	if diff := cmp.Diff([]string{"It adds up"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestDigestIgnoresOnlyTicksAndLayout(t *testing.T) {
 	text := fmt.Sprintf(story, "## Critérios de aceite")
 	for _, edit := range []struct {
