@@ -64,6 +64,15 @@ func (h history) note(c diff.Change, before, commit git.ID) {
 
 // Damage compares the content's records with every version since the base.
 func (state *State) Damage(ctx context.Context) (Damage, error) {
+	damage, err := state.AllDamage(ctx)
+	if err != nil {
+		return Damage{}, err
+	}
+	return state.Unexcused(ctx, damage)
+}
+
+// AllDamage is Damage with the records that a revert took along. It only reads from git, so it may run beside Assess.
+func (state *State) AllDamage(ctx context.Context) (Damage, error) {
 	noted, err := state.wholeAt(ctx)
 	if err != nil {
 		return Damage{}, err
@@ -79,6 +88,11 @@ func (state *State) Damage(ctx context.Context) (Damage, error) {
 	if len(damage.Lost)+len(damage.Altered) == 0 && (noted != "" || len(h.versions) >= worthNoting) {
 		state.noteCheckpoint(ctx)
 	}
+	return damage, nil
+}
+
+// Unexcused leaves out of AllDamage what a revert took along.
+func (state *State) Unexcused(ctx context.Context, damage Damage) (Damage, error) {
 	if len(damage.Lost) == 0 {
 		return damage, nil
 	}

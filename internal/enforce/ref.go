@@ -11,6 +11,7 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
+	"parecer/internal/proc"
 	"parecer/internal/render"
 	"parecer/internal/review"
 )
@@ -88,14 +89,18 @@ func (s *push) checkForward(ctx context.Context, u update, commit git.ID) error 
 
 // judgeWork passes content that committed rounds cover. For the checked-out branch it supplies what is missing.
 func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own bool) error {
+	damaged := proc.Ahead(func() (branch.Damage, error) { return state.AllDamage(ctx) })
 	a, assessErr := state.Assess(ctx, gate.Push)
+	damage, damageErr := damaged()
 	switch {
 	case a.Free:
 		return nil
 	case a.Decision == gate.Protected:
 		return msg.Blocked(msg.GateProtectedPush(state.Branch)).Because(unfit(ctx, state, state.Changes))
 	}
-	damage, damageErr := state.Damage(ctx)
+	if damageErr == nil {
+		damage, damageErr = state.Unexcused(ctx, damage)
+	}
 	// An altered record fails the assessment too, and is better explained as damage.
 	if err := cmp.Or(damageErr, damage.Refusal(), assessErr); err != nil {
 		return err
