@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"parecer/cmd"
+	"parecer/internal/startup"
 )
 
-func main() { os.Exit(cmd.Main()) }
+func main() {
+	startup.Finish()
+	os.Exit(cmd.Main())
+}
