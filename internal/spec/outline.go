@@ -8,9 +8,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"parecer/internal/nesting"
 )
@@ -51,7 +52,7 @@ func parseOutline(body string) outline {
 	if nesting.InMarkdown(body) > 0 {
 		return outline{unticked: string(source)}
 	}
-	root := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(source))
+	root := blockParser().Parse(source)
 	var doc outline
 	var under []heading
 	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
@@ -70,11 +71,36 @@ func parseOutline(body string) outline {
 	return doc
 }
 
+// blockParser has CommonMark's blocks alone. With links, "- [x]: done" would be a link's definition, and no task.
+func blockParser() parser.Parser {
+	var blocks []util.PrioritizedValue[parser.BlockParser]
+	for rank, block := range []parser.BlockParser{
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
+		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(),
+		parser.NewHTMLBlockParser(), parser.NewParagraphParser(),
+	} {
+		blocks = append(blocks, util.Prioritized(block, rank))
+	}
+	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(blocks...))
+}
+
+// linesOf gives the lines of a paragraph or a heading; none for any other node.
+func linesOf(node ast.Node) []text.Segment {
+	switch node := node.(type) {
+	case *ast.Paragraph:
+		return node.Source()
+	case *ast.Heading:
+		return node.Source()
+	}
+	return nil
+}
+
 func headingOf(node ast.Node, source []byte) (level int, name string) {
-	if node.Lines().Len() != 1 {
+	lines := linesOf(node)
+	if len(lines) != 1 {
 		return 0, ""
 	}
-	name = strings.TrimSpace(string(node.Lines().Value(source)))
+	name = strings.TrimSpace(lines[0].Str(source))
 	if h, ok := node.(*ast.Heading); ok {
 		return h.Level, name
 	}
@@ -90,6 +116,10 @@ func readList(node ast.Node, source []byte, under []heading) (items []item) {
 	}
 	for entry := node.FirstChild(); entry != nil; entry = entry.NextSibling() {
 		items = append(items, readItem(entry, source, under))
+		// An empty bullet groups nothing, so what is indented under it stands in its place.
+		for child := entry.FirstChild(); child != nil && child.Kind() == ast.KindList; child = child.NextSibling() {
+			items = append(items, readList(child, source, under)...)
+		}
 	}
 	return items
 }
@@ -113,21 +143,29 @@ func readItem(entry ast.Node, source []byte, under []heading) item {
 
 // textStart is the offset of a list item's own first words.
 func textStart(entry ast.Node) (int, bool) {
-	first := entry.FirstChild()
-	if entry.Kind() != ast.KindListItem || first == nil || first.IsRaw() || first.Lines().Len() == 0 {
+	lines := linesOf(entry.FirstChild())
+	if entry.Kind() != ast.KindListItem || len(lines) == 0 {
 		return 0, false
 	}
-	return first.Lines().At(0).Start, true
+	return lines[0].Start, true
 }
 
 // blockEnd is the start of the line on which the next block begins.
 func blockEnd(node ast.Node, source []byte) int {
 	for ; node != nil; node = node.Parent() {
-		if next := node.NextSibling(); next != nil && next.Pos() >= 0 {
-			return bytes.LastIndexByte(source[:min(next.Pos(), len(source))], '\n') + 1
+		if next := node.NextSibling(); next != nil && startOf(next) >= 0 {
+			return bytes.LastIndexByte(source[:min(startOf(next), len(source))], '\n') + 1
 		}
 	}
 	return len(source)
+}
+
+// startOf is Pos, which goldmark 2.1 does not know for a paragraph of one line.
+func startOf(node ast.Node) int {
+	if lines := linesOf(node); node.Kind() == ast.KindParagraph && len(lines) > 0 {
+		return lines[0].Start
+	}
+	return node.Pos()
 }
 
 // untick empties, in source, the boxes of list items at any depth.
@@ -137,10 +175,8 @@ func untick(node ast.Node, source []byte) {
 			source[start+i] = ' '
 		}
 	}
-	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		if child.Type() == ast.TypeBlock {
-			untick(child, source)
-		}
+	for child := range node.Children() {
+		untick(child, source)
 	}
 }
 

@@ -80,6 +80,13 @@ func TestACriterionEndsWithItsList(t *testing.T) {
 	}
 }
 
+func TestCriteriaUnderAnEmptyBulletCount(t *testing.T) {
+	got := spec.Parse("## Acceptance criteria\n\n- \n  - [ ] one\n  - [ ] two\n- three\n").Criteria
+	if diff := cmp.Diff([]string{"one", "two", "three"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestDigestIgnoresOnlyTicksAndLayout(t *testing.T) {
 	text := fmt.Sprintf(story, "## Critérios de aceite")
 	for _, edit := range []struct {
