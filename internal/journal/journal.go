@@ -3,6 +3,7 @@ package journal
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"parecer/internal/disk"
 	"parecer/internal/record"
 )
 
@@ -37,16 +39,19 @@ type Reviewer struct {
 // Path is where the log lies.
 func Path(commonGitDir string) string { return filepath.Join(commonGitDir, "parecer", "log.jsonl") }
 
-// Append adds an entry in one write, so that reviews running at once do not mix their lines.
+// Append adds an entry, also that of an interrupted review.
 func Append(commonGitDir string, e Entry) error {
 	line, err := json.Marshal(e)
 	if err != nil {
 		return err
 	}
 	path := Path(commonGitDir)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	// Linked work trees share the log, and not every file system appends atomically.
+	unlock, err := disk.Lock(context.Background(), path+".lock", func() {})
+	if err != nil {
 		return err
 	}
+	defer unlock()
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o644)
 	if err != nil {
 		return err
