@@ -16,6 +16,7 @@ import (
 )
 
 // releasedDir holds what the first release wrote and answered. Its make.sh says how.
+// The folder beside it, with "-format2" after the name, holds the same for the second release.
 const releasedDir = "testdata/released"
 
 func init() {
@@ -25,14 +26,15 @@ func init() {
 }
 
 func readReleased(ts *testscript.TestScript, name string) string {
-	data, err := os.ReadFile(filepath.Join(releasedDir, name))
+	data, err := os.ReadFile(filepath.Join(ts.Getenv("RELEASED"), name))
 	ts.Check(err)
 	return string(data)
 }
 
-// released enters $WORK/repo, a clone as the first release left it, on main. Only main is on $WORK/remote.git.
-func releasedProject(ts *testscript.TestScript, _ bool, _ []string) {
-	stream, err := filepath.Abs(filepath.Join(releasedDir, "project.export"))
+// released [format2] enters $WORK/repo, a clone as an earlier release left it, on main. Only main is on $WORK/remote.git.
+func releasedProject(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv("RELEASED", strings.Join(append([]string{releasedDir}, args...), "-"))
+	stream, err := filepath.Abs(filepath.Join(ts.Getenv("RELEASED"), "project.export"))
 	ts.Check(err)
 	binary, err := exec.LookPath("parecer")
 	ts.Check(err)
@@ -92,7 +94,7 @@ func sameAnswers(ts *testscript.TestScript, _ bool, _ []string) {
 		}
 	}
 	if len(faults) > 0 {
-		ts.Fatalf("answers differ from the first release's:\n%s", strings.Join(faults, "\n"))
+		ts.Fatalf("answers differ from the earlier release's:\n%s", strings.Join(faults, "\n"))
 	}
 }
 
