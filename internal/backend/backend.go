@@ -31,6 +31,10 @@ type Request struct {
 	Prompt string
 	Dir    string // the disposable copy of the reviewed files
 
+	// Schema is a JSON Schema for the reply, or "". A back end that cannot enforce one ignores it, and one that refuses
+	// it is asked again without it, so the prompt must describe the fields too and the caller must check the reply.
+	Schema string
+
 	// Timeout bounds the call, with its retries and their pauses. It does not run while the request waits for its turn.
 	Timeout time.Duration
 	// Waiting, if set, is told of each wait and of its end.
@@ -41,6 +45,10 @@ type Request struct {
 type Reply struct {
 	Text, Model, Family       string
 	InputTokens, OutputTokens int
+
+	// Earlier is what the model said on the way to Text: an answer in prose that its tool had it repeat as JSON,
+	// or part of one that broke off before a retry. A finding in it must not be lost.
+	Earlier string
 }
 
 // Backend is one way to reach a model. It is safe for concurrent use.
@@ -64,6 +72,7 @@ type transport interface {
 	check(ctx context.Context) error
 	installed() bool
 	destination() string
+	takesSchema() bool
 }
 
 // New builds the back end of this name: a command or an endpoint where the
@@ -124,6 +133,9 @@ func (b *Backend) Check(ctx context.Context) error {
 
 // Run asks one question, until ctx ends. Its error is a *Failure.
 func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
+	if r.Schema != "" && !b.EnforcesSchema() {
+		r.Schema = ""
+	}
 	reply, err := b.takeTurn(ctx, r)
 	if err != nil {
 		return Reply{}, failureOf(ctx, err)
@@ -132,7 +144,7 @@ func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
 	case len(reply.Text) > MaxReply:
 		return Reply{}, flooded()
 	case strings.TrimSpace(reply.Text) == "":
-		return Reply{}, advised(record.Unreadable, msg.ReviewerEmpty())
+		return Reply{}, &Failure{Class: record.Unreadable, Advice: msg.ReviewerEmpty(), Said: reply.Earlier}
 	}
 	reply.Model = cmp.Or(reply.Model, b.Model)
 	reply.Family = b.familyOf(reply.Model)
@@ -150,6 +162,8 @@ type Failure struct {
 	stated  bool // the service said how long to wait
 	wait    time.Duration
 	crowded bool // the request may fit when no other is running
+
+	misplaced bool // the model answered only in its reasoning, as some do under a schema
 }
 
 func (f *Failure) Error() string {

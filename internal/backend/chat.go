@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"parecer/internal/msg"
+	"parecer/internal/record"
 )
 
 type chatRequest struct {
@@ -18,6 +19,19 @@ type chatRequest struct {
 
 	MaxTokens           int `json:"max_tokens,omitempty"`
 	MaxCompletionTokens int `json:"max_completion_tokens,omitempty"`
+
+	Format *responseFormat `json:"response_format,omitempty"`
+}
+
+type responseFormat struct {
+	Type   string      `json:"type"`
+	Schema namedSchema `json:"json_schema"`
+}
+
+type namedSchema struct {
+	Name   string          `json:"name"`
+	Strict bool            `json:"strict"`
+	Schema json.RawMessage `json:"schema"`
 }
 
 type chatMessage struct {
@@ -30,7 +44,10 @@ type completion struct {
 	Model   string
 	Error   *serviceError
 	Choices []struct {
-		Message      struct{ Content content }
+		Message struct {
+			Content   content
+			Reasoning content `json:"reasoning_content"`
+		}
 		FinishReason string `json:"finish_reason"`
 		Error        *serviceError
 	}
@@ -57,6 +74,9 @@ func (c completion) reply(prompt string) (Reply, error) {
 			failure.Advice = msg.ReviewerCutOffLength()
 		}
 		return Reply{}, failure
+	}
+	if strings.TrimSpace(string(choice.Message.Content)) == "" && choice.Message.Reasoning != "" {
+		return Reply{}, &Failure{Class: record.Unreadable, Advice: msg.ReviewerEmpty(), misplaced: true}
 	}
 	return Reply{Text: string(choice.Message.Content), Model: c.Model, InputTokens: c.Usage.Prompt, OutputTokens: c.Usage.Completion}, nil
 }

@@ -2,18 +2,26 @@ package backend
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 
 	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
+// claudeAnswerTool is the tool through which Claude Code has the model answer, when it is given a schema.
+const claudeAnswerTool = "StructuredOutput"
+
 // claudeEvent is a line of `claude -p --output-format stream-json`.
 type claudeEvent struct {
 	Type, Subtype string
 	Message       struct {
 		Model   string
-		Content []struct{ Type, Text string }
+		Content []struct {
+			Type, Text, Name string
+			Input            json.RawMessage
+			IsError          bool `json:"is_error"`
+		}
 	}
 
 	Result         string
@@ -35,10 +43,17 @@ func (e claudeEvent) apply(t *transcript) {
 		t.reply.Model = e.Message.Model
 		for _, block := range e.Message.Content {
 			t.say(block.Text)
-			if block.Type == "tool_use" {
+			switch {
+			case block.Name == claudeAnswerTool:
+				// What came before is an answer too: prose, or an object that broke the schema.
+				t.keepEarlier()
+				t.say(string(block.Input))
+			case block.Type == "tool_use":
 				t.useTool()
 			}
 		}
+	case e.Type == "user" && t.reply.Text != "" && e.remindsOfSchema():
+		t.keepEarlier()
 	case e.Subtype == "compact_boundary":
 		t.stop(advised(record.TooLarge, msg.ReviewerSummarised()))
 	case e.Type == "result" && e.IsError:
@@ -48,4 +63,14 @@ func (e claudeEvent) apply(t *transcript) {
 		t.reply.InputTokens = e.Usage.Input + e.Usage.CacheRead + e.Usage.CacheCreated
 		t.reply.OutputTokens = e.Usage.Output
 	}
+}
+
+// remindsOfSchema reports Claude Code's own message to a model that answered in prose, or with an object that broke the schema.
+func (e claudeEvent) remindsOfSchema() bool {
+	for _, block := range e.Message.Content {
+		if block.IsError || strings.Contains(block.Text, claudeAnswerTool) {
+			return true
+		}
+	}
+	return false
 }

@@ -61,6 +61,8 @@ func (c *cli) destination() string {
 	return c.tool.Name
 }
 
+func (c *cli) takesSchema() bool { return c.spec.SchemaArgs != nil }
+
 func (c *cli) installed() bool {
 	_, ok := tool.Find(c.tool.Programs...)
 	return ok

@@ -32,6 +32,8 @@ func (b *Backend) useCommand(words []string, root string) {
 
 func (c command) destination() string { return strings.Join(c.words, " ") }
 
+func (c command) takesSchema() bool { return false }
+
 func (c command) installed() bool {
 	_, err := c.resolve()
 	return err == nil

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -70,13 +71,15 @@ func (b *Backend) useEndpoint(settings config.Backend) error {
 
 func (e *endpoint) destination() string { return e.base.Host + " (" + e.model + ")" }
 
+func (e *endpoint) takesSchema() bool { return true }
+
 func (e *endpoint) installed() bool { return e.key.atHand() }
 
 func (e *endpoint) ask(ctx context.Context, r Request) (Reply, error) {
 	if err := checkNetwork(); err != nil {
 		return Reply{}, err
 	}
-	answer, err := e.complete(ctx, r.Prompt)
+	answer, err := e.complete(ctx, r)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -87,13 +90,16 @@ func (e *endpoint) ask(ctx context.Context, r Request) (Reply, error) {
 	reply, err := done.reply(r.Prompt)
 	// A reply is stored in the repository, and a service may quote the request's headers.
 	reply.Text, reply.Model = e.key.mask(reply.Text), e.key.mask(reply.Model)
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		failure.Said = e.key.mask(failure.Said)
+	}
 	return reply, err
 }
 
 // complete posts the prompt, and once more where the service objects only to the reply's limit.
-func (e *endpoint) complete(ctx context.Context, prompt string) (response, error) {
-	limit, newName := e.limits.outputFor(prompt), e.newLimitName.Load()
-	answer, err := e.post(ctx, prompt, limit, newName)
+func (e *endpoint) complete(ctx context.Context, r Request) (response, error) {
+	limit, newName := e.limits.outputFor(r.Prompt), e.newLimitName.Load()
+	answer, err := e.post(ctx, r, limit, newName)
 	if err != nil {
 		return response{}, err
 	}
@@ -101,15 +107,18 @@ func (e *endpoint) complete(ctx context.Context, prompt string) (response, error
 	switch {
 	case limit > 0 && !newName && answer.refusesMaxTokens():
 		e.newLimitName.Store(true)
-		return e.post(ctx, prompt, limit, true)
+		return e.post(ctx, r, limit, true)
 	case excess > 0 && !e.limits.outputStated && limit-excess >= minOutput:
-		return e.post(ctx, prompt, limit-excess, newName)
+		return e.post(ctx, r, limit-excess, newName)
 	}
 	return answer, nil
 }
 
-func (e *endpoint) post(ctx context.Context, prompt string, limit int, newName bool) (response, error) {
-	request := chatRequest{Model: e.model, Messages: []chatMessage{{"user", prompt}}, MaxTokens: limit}
+func (e *endpoint) post(ctx context.Context, r Request, limit int, newName bool) (response, error) {
+	request := chatRequest{Model: e.model, Messages: []chatMessage{{"user", r.Prompt}}, MaxTokens: limit}
+	if r.Schema != "" {
+		request.Format = &responseFormat{"json_schema", namedSchema{"review", true, json.RawMessage(r.Schema)}}
+	}
 	if newName {
 		request.MaxTokens, request.MaxCompletionTokens = 0, limit
 	}

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"io/fs"
@@ -35,7 +36,15 @@ func (c *cli) prepare(r Request, release tool.Invocation) (cmd proc.Cmd, undo fu
 	if c.model != "" {
 		cmd.Args = append(cmd.Args, c.spec.ModelArgs...)
 	}
-	inArgs := strings.NewReplacer("{model}", c.model, "{copy}", r.Dir, "{here}", s.dir)
+	schema, schemaFile := "", ""
+	if r.Schema != "" {
+		cmd.Args = append(cmd.Args, c.spec.SchemaArgs...)
+		schema, schemaFile, err = s.schema(r.Schema)
+		if err != nil {
+			return cmd, s.undo, err
+		}
+	}
+	inArgs := strings.NewReplacer("{model}", c.model, "{copy}", r.Dir, "{here}", s.dir, "{schema}", schema, "{schema_file}", schemaFile)
 	for i, arg := range cmd.Args {
 		cmd.Args[i] = inArgs.Replace(arg)
 	}
@@ -120,4 +129,19 @@ func (s *stage) write(name, text string) error {
 		s.later(func() error { return os.Remove(made) })
 	}
 	return os.WriteFile(path, []byte(text), 0o600)
+}
+
+// schema gives a schema on one line, as a command line needs it, and in a file outside the reviewed copy.
+func (s *stage) schema(text string) (line, file string, err error) {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, []byte(text)); err != nil {
+		return "", "", err
+	}
+	dir, err := emptyFolder()
+	if err != nil {
+		return "", "", err
+	}
+	s.later(func() error { return os.RemoveAll(dir) })
+	file = filepath.Join(dir, "schema.json")
+	return compact.String(), file, os.WriteFile(file, compact.Bytes(), 0o600)
 }

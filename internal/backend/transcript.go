@@ -67,7 +67,11 @@ func (c *cli) converse(parent context.Context, cmd proc.Cmd, input string) (Repl
 		t.reply.Text, t.ended = string(result.Stdout), true
 	}
 	result.Stdout, result.Stderr = append(result.Stdout, stray.Bytes()...), stderr.Bytes()
-	return t.outcome(result)
+	reply, failure := t.outcome(result)
+	if failure != nil {
+		failure.Said = t.reply.Earlier + failure.Said
+	}
+	return reply, failure
 }
 
 func (t *transcript) outcome(result proc.Result) (Reply, *Failure) {
@@ -101,7 +105,7 @@ func (t *transcript) event(d dialect, line []byte, stray io.Writer) {
 	if err := d.decode(t, line); err != nil {
 		_, _ = stray.Write(append(line, '\n'))
 	}
-	if len(t.reply.Text) > MaxReply {
+	if len(t.reply.Text)+len(t.reply.Earlier) > MaxReply {
 		t.stop(flooded())
 	}
 }
@@ -146,6 +150,14 @@ func (t *transcript) say(text string) {
 
 // useTool drops what the model said on the way to a tool call: it is not the reply.
 func (t *transcript) useTool() { t.reply.Text, t.tries = "", 0 }
+
+// keepEarlier sets aside an answer that the tool makes the model give again.
+func (t *transcript) keepEarlier() {
+	if t.reply.Text != "" {
+		t.reply.Earlier += t.reply.Text + "\n"
+	}
+	t.reply.Text = ""
+}
 
 // lines hands a stream on line by line, in bounded memory.
 type lines struct {

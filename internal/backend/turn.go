@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"strings"
 	"time"
 
 	"parecer/internal/debug"
@@ -31,6 +32,7 @@ type turn struct {
 	held   int64         // slots
 	left   time.Duration // of the timeout; waiting behind our own requests takes none of it
 	waited bool          // the user was last told of a wait
+	said   string        // what the model said in the tries that failed
 }
 
 func (b *Backend) takeTurn(ctx context.Context, r Request) (Reply, error) {
@@ -44,7 +46,12 @@ func (b *Backend) takeTurn(ctx context.Context, r Request) (Reply, error) {
 
 	reply, err := t.run(ctx, waits)
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
-		return Reply{}, context.Cause(t.open)
+		err = context.Cause(t.open)
+	}
+	if err != nil && t.said != "" {
+		failure := *failureOf(ctx, err) // a copy, since other requests may have been given the same one
+		failure.Said = strings.TrimSuffix(t.said, "\n")
+		return Reply{}, &failure
 	}
 	return reply, err
 }
@@ -54,6 +61,7 @@ func (t *turn) run(ctx, waits context.Context) (Reply, error) {
 	if err := t.hold(waits, 1); err != nil {
 		return Reply{}, err
 	}
+	withSchema := t.request.Schema != ""
 	for retries := 0; ; retries++ {
 		booked, err := t.pace(waits)
 		if err != nil {
@@ -61,7 +69,17 @@ func (t *turn) run(ctx, waits context.Context) (Reply, error) {
 		}
 		reply, failure := t.ask(ctx, booked)
 		if failure == nil {
+			if withSchema && t.request.Schema == "" {
+				t.backend.rememberSchemaRefusal()
+			}
+			reply.Earlier = t.said + reply.Earlier
 			return reply, nil
+		}
+		if t.request.Schema != "" && failure.mayBeAboutSchema() {
+			debug.Logf(debug.Request, "%s is asked again without the schema: %s", t.backend.Name, failure.Detail)
+			t.request.Schema = ""
+			t.lane.settle(booked, 0)
+			continue
 		}
 		if failure.Class == record.Quota {
 			t.lane.turnAway(failure)
@@ -84,6 +102,9 @@ func (t *turn) ask(ctx context.Context, booked *spending) (Reply, *Failure) {
 	t.left -= time.Since(started)
 	if err != nil {
 		failure := failureOf(ctx, err)
+		if failure.Said != "" {
+			t.said += failure.Said + "\n"
+		}
 		if failure.passing {
 			t.lane.settle(booked, 0) // no model read it
 		}

@@ -16,6 +16,7 @@ type Reviewer struct {
 	MaxInput   int      `toml:"max_input"`
 	CutsAt     int      `toml:"cuts_at"` // the prompt size past which it silently drops the rest
 	ModelArgs  []string `toml:"model_args"`
+	SchemaArgs []string `toml:"schema_args"` // ask for a reply of the JSON Schema {schema}, which is also in the file {schema_file}
 	NeedsModel bool     `toml:"needs_model"`
 	Login      string   // the command that a person runs to log in
 	Unset      []string // variables that would loosen it
