@@ -29,3 +29,11 @@ type Problem struct {
 	Problem  string           `toml:"problem"`
 	Fix      string           `toml:"fix"`
 }
+
+// Program stands among a finding's reviewers where parecer raised the finding itself.
+const Program = "parecer"
+
+// ByProgram reports whether parecer raised the finding from a fact, such as a failed test, with no model's opinion in it.
+func (f Finding) ByProgram() bool {
+	return len(f.Backends) == 0 && len(f.Reviewers) == 1 && f.Reviewers[0] == Program
+}
