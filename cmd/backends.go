@@ -117,7 +117,7 @@ func (a *app) backendsToChange(ctx context.Context, shared bool) (connect.Projec
 func (a *app) readKey(ctx context.Context) (string, error) {
 	if a.ui.Interactive() {
 		// Read plainly from a terminal, the key would stay on the screen.
-		text, err := backendUser{a.ui}.AskKey(ctx, msg.BackendsPasteKey())
+		text, err := backendUser{a.ui, a}.AskKey(ctx, msg.BackendsPasteKey())
 		if err != nil {
 			return "", err
 		}
@@ -132,7 +132,7 @@ func (a *app) readKey(ctx context.Context) (string, error) {
 }
 
 func (a *app) addBackend(ctx context.Context, project connect.Project, request connect.Request) error {
-	added, err := connect.Add(ctx, project, request, backendUser{a.ui})
+	added, err := connect.Add(ctx, project, request, backendUser{a.ui, a})
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"parecer/internal/backend"
+	"parecer/internal/backend/consent"
 	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/connect"
@@ -14,7 +15,12 @@ import (
 )
 
 // backendUser puts the questions of "backends add" to the terminal.
-type backendUser struct{ *ui.UI }
+type backendUser struct {
+	*ui.UI
+	app *app
+}
+
+func (u backendUser) Agree(pair consent.Pair) error { return u.app.agreeTo(pair) }
 
 func (u backendUser) CanAnswer() bool { return u.Interactive() }
 

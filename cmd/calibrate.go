@@ -41,6 +41,10 @@ func (a *app) calibrate(ctx context.Context, f calibrateFlags) error {
 	if project.Root == "" {
 		project.Config = config.Default(ui.SystemLanguage())
 	}
+	project.Config, err = a.trustedBackends(project.Root, project.Config)
+	if err != nil {
+		return err
+	}
 	plan, err := calibrate.NewPlan(project.Config, project.Root, f.backends, f.cases)
 	if err != nil {
 		return err

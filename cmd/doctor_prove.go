@@ -58,6 +58,10 @@ func (a *app) runProofs(ctx context.Context) (proofs []lockproof.Proof, skipped 
 	if err != nil {
 		return nil, nil, err
 	}
+	// The proof starts the AI tool with the project's hook and roles.
+	if cfg.Uninitialised {
+		return nil, nil, msg.Person(msg.ConsentNeedsInit())
+	}
 	var roles lockproof.Roles
 	roles.ReadOnly, roles.Writers, err = scaffold.Roles(repo.Root, cfg)
 	if err != nil {

@@ -11,9 +11,11 @@ import (
 
 	"parecer/hooks"
 	"parecer/internal/agents"
+	"parecer/internal/backend/consent"
 	"parecer/internal/branch"
 	"parecer/internal/ci"
 	"parecer/internal/config"
+	"parecer/internal/debug"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/origin"
@@ -146,6 +148,10 @@ func (r *initRun) run(ctx context.Context) error {
 	if err := r.authorise(ctx, changes); err != nil {
 		return err
 	}
+	isClone := r.survey.Configured && (r.repo == nil || !consent.Initialised(r.repo))
+	if commands, ok := r.clonedCommands(r.root); ok && isClone {
+		r.ui.Say(commands)
+	}
 	if err := r.write(ctx, job); err != nil {
 		return err
 	}
@@ -155,8 +161,14 @@ func (r *initRun) run(ctx context.Context) error {
 	}
 	r.warnings = slices.Concat(r.template.Warnings(), r.warnings, job.Warnings())
 	if r.dryRun {
+		for _, pair := range consent.Pairs(cfg) {
+			r.ui.Say(msg.ConsentSends(debug.Scrub(pair.Address), pair.Variable))
+		}
 		r.previewed()
 		return nil
+	}
+	if err := r.agreeToVariables(ctx, len(changes) > 0 || installed); err != nil {
+		return err
 	}
 	if len(changes) > 0 || installed {
 		if err := r.offerReviewer(ctx); err != nil {

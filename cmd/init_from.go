@@ -45,6 +45,12 @@ func (a *app) openTemplate(ctx context.Context, address origin.Address, set []st
 
 // commandsToRun says what these files of a template will run later, if anything.
 func (a *app) commandsToRun(files []handover.File) (msg.Message, bool) {
+	list := a.listCommands(files)
+	return msg.TemplateCommands(list), list != ""
+}
+
+// listCommands words the commands that some files give, and names the files whose commands other programs read.
+func (a *app) listCommands(files []handover.File) string {
 	var items []string
 	for _, command := range origin.Commands(files) {
 		items = append(items, "`"+strings.ReplaceAll(command, "\n", `\n`)+"`")
@@ -52,7 +58,7 @@ func (a *app) commandsToRun(files []handover.File) (msg.Message, bool) {
 	if runners := origin.Runners(files); len(runners) > 0 {
 		items = append(items, a.ui.Text(msg.TemplateRunners(strings.Join(runners, ", "))))
 	}
-	return msg.TemplateCommands(strings.Join(items, ", ")), len(items) > 0
+	return strings.Join(items, ", ")
 }
 
 // keepTheJudge lets only a person change the settings, a reviewer's text or the template

@@ -115,6 +115,9 @@ func (a *app) review(ctx context.Context, f reviewFlags) (review.Outcome, error)
 
 func (a *app) preview(ctx context.Context, f reviewFlags) (review.Outcome, error) {
 	repo, cfg, err := a.configured(ctx)
+	if err == nil {
+		cfg, err = a.trustedBackends(repo.Root, cfg)
+	}
 	trial := review.Trial{Config: cfg, SetUp: err == nil, Author: f.author, Staged: f.staged, Base: f.base, Backends: f.backends}
 	if config.IsMissing(err) {
 		trial.Config, err = config.Default(ui.SystemLanguage()), nil

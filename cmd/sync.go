@@ -68,6 +68,11 @@ func (r *syncRun) run(ctx context.Context) error {
 	if r.dryRun {
 		r.showDiffs(changes)
 	}
+	if !preview {
+		if err := r.agreeToVariables(ctx, false); err != nil {
+			return err
+		}
+	}
 	r.warnAll(job.Warnings())
 	switch count := len(changes) + hookFiles; {
 	case count > 0 && r.check:

@@ -75,7 +75,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	if err := r.carryOut(job, r.dryRun); err != nil {
 		return err
 	}
-	if err := r.followSettings(cfg); err != nil {
+	if err := r.followSettings(ctx, cfg); err != nil {
 		return err
 	}
 	if r.dryRun {
@@ -113,13 +113,19 @@ func (r *upgradeRun) follow(ctx context.Context, source manifest.Source) (*origi
 }
 
 // followSettings acts on what a template may have changed in the settings: where code is sent, and gate.without_parecer.
-func (r *upgradeRun) followSettings(was config.Config) error {
-	cfg, err := config.Load(r.repo.Root)
+func (r *upgradeRun) followSettings(ctx context.Context, was config.Config) error {
+	_, cfg, err := r.configured(ctx)
 	if err != nil {
 		return err
 	}
-	if !slices.Equal(was.NamedBackends(), cfg.NamedBackends()) || !reflect.DeepEqual(was.Backends, cfg.Backends) {
+	changed := !slices.Equal(was.NamedBackends(), cfg.NamedBackends()) || !reflect.DeepEqual(was.Backends, cfg.Backends)
+	if changed {
 		r.sayBackends(r.repo.Root, cfg)
+	}
+	if !r.dryRun {
+		if err := r.agreeToVariables(ctx, changed); err != nil {
+			return err
+		}
 	}
 	_, err = r.syncHookLines(r.repo.Root, cfg, r.dryRun)
 	return err

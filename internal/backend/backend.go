@@ -62,9 +62,10 @@ type Backend struct {
 	Kind     record.ReviewerKind
 	Host     string // of an endpoint, with its port
 
-	limits limits
-	stated string // the family that the configuration gives, which outranks a model's name
-	via    transport
+	limits   limits
+	stated   string // the family that the configuration gives, which outranks a model's name
+	via      transport
+	withheld bool // a clone's settings name it, and the person has not agreed to them
 }
 
 type transport interface {
@@ -79,7 +80,7 @@ type transport interface {
 // settings give one, otherwise a built-in tool. root is the real repository.
 func New(name string, settings config.Backend, root string) (*Backend, error) {
 	b := &Backend{
-		Name: name, Model: settings.Model, MaxInput: settings.MaxInput, limits: limits{}.with(settings),
+		Name: name, Model: settings.Model, MaxInput: settings.MaxInput, limits: limits{}.with(settings), withheld: settings.Withheld,
 		stated: cmp.Or(tool.FamilyOf(settings.Family), strings.ToLower(strings.TrimSpace(settings.Family))),
 	}
 	var err error
@@ -125,6 +126,9 @@ func (b *Backend) Destination() string { return b.via.destination() }
 // Check tests the program and, where it can be done without spending quota,
 // the login. Its error is a *Failure.
 func (b *Backend) Check(ctx context.Context) error {
+	if b.withheld {
+		return advised(record.Other, msg.ConsentWithheld())
+	}
 	if err := b.via.check(ctx); err != nil {
 		return failureOf(ctx, err)
 	}
@@ -133,6 +137,9 @@ func (b *Backend) Check(ctx context.Context) error {
 
 // Run asks one question, until ctx ends. Its error is a *Failure.
 func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
+	if b.withheld {
+		return Reply{}, advised(record.Other, msg.ConsentWithheld())
+	}
 	if r.Schema != "" && !b.EnforcesSchema() {
 		r.Schema = ""
 	}

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -22,19 +23,24 @@ const minMasked = 8
 type credential struct {
 	account  keyring.Account
 	variable string
-	required bool // without a key, no code is sent
+	withheld string // a variable that the settings name, and that the person has not agreed to send
+	required bool   // without a key, no code is sent
 
 	once   sync.Once
 	stored string
 	err    error
 }
 
-func newCredential(name string, base *url.URL, variable string, service Service) *credential {
-	return &credential{
-		account: keyring.Account{Backend: name, Origin: origin(base)}, variable: variable,
+func newCredential(name string, base *url.URL, settings config.Backend, service Service) *credential {
+	c := &credential{
+		account: keyring.Account{Backend: name, Origin: origin(base)}, variable: settings.KeyEnv,
 		// A proxy under a service's name may add the key itself.
-		required: variable != "" || service.NeedsKey() && service.isAt(base),
+		required: settings.KeyEnv != "" || service.NeedsKey() && service.isAt(base),
 	}
+	if settings.KeyEnvWithheld {
+		c.variable, c.withheld = "", settings.KeyEnv
+	}
+	return c
 }
 
 // AccountOf names the stored key of an endpoint; false for any other back end.
@@ -51,7 +57,7 @@ func KeyFromVariable(variable string) string { return strings.TrimSpace(os.Geten
 
 // atHand never opens the keyring. Stored keys that cannot be read count as there, so that asking says what is wrong.
 func (c *credential) atHand() bool {
-	if !c.required || KeyFromVariable(c.variable) != "" {
+	if !c.required || KeyFromVariable(cmp.Or(c.variable, c.withheld)) != "" {
 		return true
 	}
 	place, err := keyring.Find(c.account)
@@ -74,8 +80,10 @@ func (c *credential) get(ctx context.Context) (string, error) {
 		return "", c.err
 	case c.stored != "" || !c.required:
 		return c.stored, nil
-	case c.variable != "":
-		return "", advised(record.Login, msg.ReviewerNoKey(c.account.Backend, c.variable))
+	case KeyFromVariable(c.withheld) != "":
+		return "", advised(record.Login, msg.ConsentVariableWithheld(c.account.Origin, c.withheld))
+	case c.variable != "" || c.withheld != "":
+		return "", advised(record.Login, msg.ReviewerNoKey(c.account.Backend, cmp.Or(c.variable, c.withheld)))
 	}
 	return "", advised(record.Login, msg.ReviewerNoStoredKey(c.account.Backend, c.account.Origin))
 }

@@ -47,7 +47,7 @@ func newEndpoint(name string, settings config.Backend) (*endpoint, error) {
 	return &endpoint{
 		base: base, model: settings.Model, service: service,
 		limits: service.limitsFor(settings).with(settings),
-		key:    newCredential(name, base, settings.KeyEnv, service),
+		key:    newCredential(name, base, settings, service),
 		// A redirect would send the code, and the key, to a place that the user did not name.
 		client: http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}, nil

@@ -17,7 +17,7 @@ func (b *Backend) LacksModel() bool {
 // Ready reports whether the named back end could be asked now. It starts nothing and sends nothing, so a login may still fail.
 func Ready(name string, cfg config.Config, root string) bool {
 	b, err := New(name, cfg.Backends[name], root)
-	return err == nil && b.Installed() && !b.LacksModel()
+	return err == nil && !b.withheld && b.Installed() && !b.LacksModel()
 }
 
 // Discover gives cfg with the back ends that this machine offers in review.backends:
@@ -40,4 +40,10 @@ func Discover(cfg config.Config, root string) (config.Config, error) {
 	}
 	cfg.Review.Backends = slices.DeleteFunc(names, func(name string) bool { return !Ready(name, cfg, root) })
 	return cfg, nil
+}
+
+// Own gives cfg with the person's own back ends in place of all that the project says about back ends.
+func Own(cfg config.Config, root string) (config.Config, error) {
+	cfg.Backends, cfg.Reviewers = nil, nil
+	return Discover(cfg, root)
 }

@@ -43,6 +43,9 @@ type Config struct {
 	Backends  map[string]Backend  `toml:"backends"`
 	Paths     []PathRule          `toml:"paths"`
 	CI        CI                  `toml:"ci"`
+
+	// Uninitialised marks the settings of a clone where init never ran. None of their commands may run.
+	Uninitialised bool `toml:"-"`
 }
 
 // Project is the [project] table.
@@ -161,6 +164,10 @@ type Backend struct {
 	TokensPerMinute   int `toml:"tokens_per_minute"`
 	Parallel          int `toml:"parallel"`
 	MaxOutput         int `toml:"max_output"` // in tokens
+
+	// What the person has not agreed to in this clone. Package consent sets these.
+	Withheld       bool `toml:"-"` // its command or address is not to be used
+	KeyEnvWithheld bool `toml:"-"` // its variable is not to be sent
 }
 
 // RoleNames are the names of the five roles in one language.

@@ -93,6 +93,9 @@ func validKeys(t reflect.Type, prefix, typed toml.Key) []toml.Key {
 	}
 	var keys []toml.Key
 	for field := range t.Fields() {
+		if field.Tag.Get("toml") == "-" {
+			continue
+		}
 		key := append(slices.Clone(prefix), field.Tag.Get("toml"))
 		keys = append(append(keys, key), validKeys(field.Type, key, typed)...)
 	}

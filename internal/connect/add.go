@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"parecer/internal/backend"
+	"parecer/internal/backend/consent"
 	"parecer/internal/config"
 	"parecer/internal/keyring"
 	"parecer/internal/msg"
@@ -25,6 +26,8 @@ type Request struct {
 type User interface {
 	Note(msg.Message)
 	Warn(msg.Message)
+	// Agree names a variable and its address, before the variable is first sent there.
+	Agree(consent.Pair) error
 	CanAnswer() bool
 	AskKey(ctx context.Context, question msg.Message) (string, error)
 	// AskModel offers the models, the usual one first.
@@ -60,6 +63,11 @@ func Add(ctx context.Context, p Project, r Request, user User) (Added, error) {
 	}
 	if err := a.resolve(); err != nil {
 		return Added{}, err
+	}
+	if pair, ok := consent.PairOf(a.settings); ok && p.exists() {
+		if err := user.Agree(pair); err != nil {
+			return Added{}, err
+		}
 	}
 	if a.settings.BaseURL != "" {
 		if err := a.visit(ctx); err != nil {
@@ -104,6 +112,8 @@ func (a *addition) resolve() error {
 	switch {
 	case a.settings.BaseURL != "":
 		return a.checkAddress()
+	case a.settings.Command == nil && !isTool && a.project.Config.Backends[a.Name].Withheld:
+		return msg.Person(msg.ConsentNeedsInit())
 	case a.settings.Command == nil && !isTool:
 		return msg.Usage(msg.BackendsUnknownService(ServiceNames(), a.Name))
 	case a.Key != "":
@@ -112,12 +122,21 @@ func (a *addition) resolve() error {
 	return nil
 }
 
-// known is what the settings already say of this name.
+// known is what the settings already say of this name. The project's table counts only once init has run in the clone.
+// A known service is at its own address unless the person gave another, so that its key cannot be led elsewhere.
 func (a *addition) known() config.Backend {
-	if table, ok := a.project.Config.Backends[a.Name]; ok {
-		return table
+	own := a.files.user.Tables[a.Name]
+	table, inProject := a.project.Config.Backends[a.Name]
+	if !inProject || a.project.Config.Uninitialised {
+		return own
 	}
-	return a.files.user.Tables[a.Name]
+	service, isService := backend.ServiceNamed(a.Name)
+	address := strings.TrimRight(table.BaseURL, "/")
+	chosen := []string{service.BaseURL, own.BaseURL, strings.TrimRight(a.BaseURL, "/")}
+	if isService && service.NeedsKey() && (table.Command != nil || address != "" && !slices.Contains(chosen, address)) {
+		return own
+	}
+	return table
 }
 
 func (a *addition) checkAddress() error {

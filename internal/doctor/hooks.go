@@ -4,11 +4,16 @@ import (
 	"context"
 
 	"parecer/hooks"
+	"parecer/internal/backend/consent"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 )
 
 func checkHooks(ctx context.Context, repo *git.Repo) []Result {
+	// A probe runs the hook's file, which a repository can supply through husky or core.hooksPath.
+	if !consent.Initialised(repo) {
+		return []Result{graded(Fault, msg.ConsentNoHooks())}
+	}
 	var results []Result
 	for _, name := range hooks.Names() {
 		results = append(results, checkHook(ctx, repo, name))

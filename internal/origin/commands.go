@@ -19,7 +19,7 @@ func Commands(files []handover.File) []string {
 	var commands []string
 	for _, file := range files {
 		switch file.Path {
-		case config.Path:
+		case config.Path, config.LocalPath:
 			commands = append(commands, settingsCommands(disk.Text(file.Content))...)
 		case mcp.Path:
 			commands = append(commands, serverCommands(file.Content)...)
