@@ -88,8 +88,11 @@ func (state *State) AuditFrom(ctx context.Context) (git.ID, error) {
 }
 
 // isAuditedBy reports whether a round that passed is a final audit of this spec, whatever content it was about.
-func (s Story) isAuditedBy(r record.Round) bool {
-	return (r.Subject.Kind() == record.Final || r.Waiver != nil) && s.Is(r.Spec)
+// A waiver stands for the audit only until one of the passing rounds repays it. From then on the audit itself is owed.
+func (s Story) isAuditedBy(r record.Round, passing []record.Round) bool {
+	repays := func(later record.Round) bool { return later.Settles(r) }
+	isOpenWaiver := r.Waiver != nil && !slices.ContainsFunc(passing, repays)
+	return (r.Subject.Kind() == record.Final || isOpenWaiver) && s.Is(r.Spec)
 }
 
 // Audited gives the passing final round, or the waiver, on this spec and this story's own work.
@@ -98,7 +101,19 @@ func (state *State) Audited(ctx context.Context) (*record.Round, error) {
 	if err != nil {
 		return nil, err
 	}
-	audits := func(r record.Round) bool { return story.isAuditedBy(r) && state.Policy().Passes(r) }
+	// Most audits are found by their fingerprint, with no other round read.
+	final, err := state.findSame(ctx, func(r record.Round) bool {
+		return r.Waiver == nil && story.isAuditedBy(r, nil) && state.Policy().Passes(r)
+	})
+	if final != nil || err != nil {
+		return final, err
+	}
+	passing, err := state.Fresh(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	passing = slices.DeleteFunc(passing, func(r record.Round) bool { return !state.Policy().Passes(r) })
+	audits := func(r record.Round) bool { return story.isAuditedBy(r, passing) && state.Policy().Passes(r) }
 	whole, err := state.Find(ctx, audits)
 	if err != nil {
 		return nil, err
@@ -199,7 +214,7 @@ func (s Story) Audits(passing []record.Round, counts func(record.Round) bool) []
 	var audits []record.Round
 	for _, audit := range slices.Backward(passing) {
 		followsAll := last == nil || last == newest && audit.Sequence >= last.Sequence
-		if s.isAuditedBy(audit) && (followsAll || sameWork(&audit, last)) && !missedOne(audit, counted) {
+		if s.isAuditedBy(audit, passing) && (followsAll || sameWork(&audit, last)) && !missedOne(audit, counted) {
 			audits = append(audits, audit)
 		}
 	}

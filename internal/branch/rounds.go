@@ -64,6 +64,9 @@ func (state *State) Read(names []store.Name) ([]record.Round, error) {
 	var rounds []record.Round
 	for _, name := range names {
 		if round := state.rounds[name.Dir]; round != nil {
+			if err := state.inferBuildsOn(round); err != nil {
+				return nil, err
+			}
 			rounds = append(rounds, *round)
 		}
 	}

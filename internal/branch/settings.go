@@ -69,15 +69,11 @@ func Configured(ctx context.Context, repo *git.Repo) (config.Config, error) {
 	return config.LoadFrom(files)
 }
 
-// Loosened lists the branch's own settings that let through, at home, what verify will refuse by the base's.
+// Loosened lists the branch's own settings that let through what the push and verify will refuse by the base's.
 func (state *State) Loosened(ctx context.Context) []string {
 	base, err := config.Read(state.Repo.Tree(ctx, state.Base))
 	if err != nil {
 		return nil // a base with no settings that can be read has none to hold the branch to
 	}
-	// Only these keys are read from the branch by the hooks, and from the base by verify.
-	own, set := base, state.Config.Gate
-	own.Gate.BlockOn, own.Gate.Independent, own.Gate.Waivers = set.BlockOn, set.Independent, set.Waivers
-	own.Gate.RequireSpec, own.Gate.NoSpec = set.RequireSpec, set.NoSpec
-	return own.Looser(base, nil)
+	return state.Config.Looser(state.Config.Tightened(base), nil)
 }

@@ -16,12 +16,8 @@ func (c Config) Looser(strict Config, branchNames []string) []string {
 		}
 	}
 	gained := func(key string, now, before Globs) {
-		for _, pattern := range now {
-			// A plain name that an earlier pattern matches adds nothing. Of two patterns, that cannot be told.
-			narrows := !strings.ContainsAny(pattern, `*?[{\`) && before.Match(pattern)
-			if !slices.Contains(before, pattern) && !narrows {
-				found = append(found, fmt.Sprintf("%s + %q", key, pattern))
-			}
+		for _, pattern := range now.beyond(before) {
+			found = append(found, fmt.Sprintf("%s + %q", key, pattern))
 		}
 	}
 	lost := func(key string, now, before []string) {
@@ -62,6 +58,34 @@ func (c Config) Looser(strict Config, branchNames []string) []string {
 	lost("review.change", c.Review.Change, strict.Review.Change)
 	lost("review.final", c.Review.Final, strict.Review.Final)
 	return found
+}
+
+// beyond lists the patterns that may match a name which the others do not.
+func (g Globs) beyond(others Globs) Globs {
+	return slices.DeleteFunc(slices.Clone(g), func(pattern string) bool {
+		// A plain name that another pattern matches adds nothing. Of two patterns, that cannot be told.
+		return slices.Contains(others, pattern) || !strings.ContainsAny(pattern, `*?[{\`) && others.Match(pattern)
+	})
+}
+
+// Tightened is c with the stricter of its own and the base's value for each key that decides what may be pushed.
+func (c Config) Tightened(base Config) Config {
+	g, b := &c.Gate, base.Gate
+	g.BlockOn, g.Waivers = min(g.BlockOn, b.BlockOn), g.Waivers && b.Waivers
+	g.Protected = slices.Concat(g.Protected, b.Protected.beyond(g.Protected))
+	if b.Independent == Require {
+		g.Independent = Require
+	}
+	if b.RequireSpec && (!g.RequireSpec || len(g.NoSpec.beyond(b.NoSpec)) > 0) {
+		g.RequireSpec, g.NoSpec = true, b.NoSpec
+	}
+	if len(g.Drafts.beyond(b.Drafts)) > 0 {
+		g.Drafts = b.Drafts
+	}
+	if len(c.Review.Final) == 0 {
+		c.Review.Final = base.Review.Final
+	}
+	return c
 }
 
 // isKeptBy reports whether another rule asks at least as much, of at least the same files.

@@ -22,6 +22,16 @@ func (s *push) judge(ctx context.Context, u update, commit git.ID, own bool) err
 	if err != nil {
 		return err
 	}
+	loosened := p.Tighten(ctx)
+	err = s.judgeIn(ctx, p, u, commit, own)
+	if err != nil && len(loosened) > 0 {
+		s.Warn(msg.GateLoosened(strings.Join(loosened, ", ")))
+	}
+	return err
+}
+
+// judgeIn is judge, once the settings are known.
+func (s *push) judgeIn(ctx context.Context, p *branch.Project, u update, commit git.ID, own bool) error {
 	branchName := u.branch()
 	switch {
 	case p.IsProtected(branchName):

@@ -13,12 +13,34 @@ type Policy struct {
 	Independent bool // required
 }
 
-// Admits reports whether a round of this sort can count at all, whatever it found.
+// Admits reports whether a round can count at all, whatever it found.
 func (p Policy) Admits(r record.Round) bool {
-	if r.Waiver != nil {
-		return p.Waivers
+	if !p.allows(sortOf(r)) {
+		return false
 	}
-	return !p.Independent || r.NoCall || r.Independent()
+	// A failure stands whatever it builds on, so that no second opinion can be bought.
+	return r.BuildsOn == nil || p.allows(*r.BuildsOn) || !verdict.Judge(r, p.BlockOn).Passed
+}
+
+func (p Policy) allows(l record.Leniency) bool {
+	return l.Severity < p.BlockOn && (p.Waivers || !l.Waiver) && (!p.Independent || !l.SameFamily)
+}
+
+// sortOf is the leniency that a round needs for who judged it.
+func sortOf(r record.Round) record.Leniency {
+	return record.Leniency{Waiver: r.Waiver != nil, SameFamily: r.Waiver == nil && !r.NoCall && !r.Independent()}
+}
+
+// LeniencyOf is what the settings must allow for a round, and those that it builds on, to pass.
+func LeniencyOf(r record.Round) record.Leniency {
+	needed := sortOf(r)
+	for s := finding.Low; s <= finding.Critical && !verdict.Judge(r, s).Passed; s++ {
+		needed.Severity = s
+	}
+	if r.BuildsOn != nil {
+		needed = needed.Join(*r.BuildsOn)
+	}
+	return needed
 }
 
 // Passes reports whether a round lets its content through.

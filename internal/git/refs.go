@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"parecer/internal/safe"
 )
 
 // Ref is a local or remote-tracking branch.
@@ -74,5 +76,5 @@ func (r *Repo) Remotes(ctx context.Context) ([]string, error) {
 func (r *Repo) User(ctx context.Context) (string, error) {
 	ident, err := r.output(ctx, "var", "GIT_AUTHOR_IDENT")
 	name, _, _ := strings.Cut(ident, " <")
-	return name, err
+	return safe.UTF8(name), err
 }

@@ -25,7 +25,7 @@ func GateFilesHidden(command string) Message {
 
 const GateLoosenedID ID = "gate.loosened"
 
-// GateLoosened says: this branch loosens the gate ({{.Settings}}); until it is merged, verify in CI goes by the base's settings
+// GateLoosened says: this branch loosens the gate ({{.Settings}}); the push and verify go by the trunk's stricter settings
 func GateLoosened(settings string) Message {
 	return Message{ID: "gate.loosened", Args: []Arg{{"Settings", settings}}}
 }

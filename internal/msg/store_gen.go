@@ -22,3 +22,10 @@ const StoreTooLargeID ID = "store.too-large"
 func StoreTooLarge(limitN int, count int) Message {
 	return Message{ID: "store.too-large", Args: []Arg{{"LimitN", strconv.Itoa(limitN)}}, Count: count}
 }
+
+const StoreUnreadableID ID = "store.unreadable"
+
+// StoreUnreadable says: nothing was stored, because parecer could not have read {{.File}} back
+func StoreUnreadable(file string) Message {
+	return Message{ID: "store.unreadable", Args: []Arg{{"File", file}}}
+}

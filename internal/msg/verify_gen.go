@@ -77,7 +77,7 @@ func VerifyNoVerdict() Message { return Message{ID: "verify.no-verdict"} }
 
 const VerifyNotAdmittedID ID = "verify.not-admitted"
 
-// VerifyNotAdmitted says: {{.Dir}} does not count under gate.waivers and gate.independent of the base branch
+// VerifyNotAdmitted says: {{.Dir}} does not count: it, or a round that it builds on, passes only under looser settings than the base branch's gate.block_on, gate.waivers and gate.independent
 func VerifyNotAdmitted(dir string) Message {
 	return Message{ID: "verify.not-admitted", Args: []Arg{{"Dir", dir}}}
 }

@@ -101,6 +101,9 @@ type Round struct {
 	Ungrounded  []string  `toml:"ungrounded,omitempty"` // places that the reviewed content lacks
 	NoCall      bool      `toml:"no_call,omitempty"`    // there was nothing to send to a model
 
+	// CoversInstructions says that the fingerprint holds every file that an AI tool loads.
+	// Earlier releases left out those under an exempt path.
+	CoversInstructions bool `toml:"covers_instructions,omitempty"`
 	// FormattedFrom is the round that this one carries over to a formatter's rewrite of its content.
 	FormattedFrom string `toml:"formatted_from,omitempty"`
 	// JudgeChanged names the rules and texts that the branch changed, and that reviewers got from the base.
@@ -112,6 +115,9 @@ type Round struct {
 
 	Unreadable     bool   `toml:"unreadable,omitempty"` // some reply was no verdict, so the round never passes
 	FindingsDigest string `toml:"findings_digest"`
+
+	// BuildsOn is absent from the rounds of earlier releases, and where no earlier round had passed.
+	BuildsOn *Leniency `toml:"builds_on,omitempty"`
 
 	Waiver   *Waiver   `toml:"waiver,omitempty"`
 	Unread   []Unread  `toml:"unread,omitempty"`
@@ -132,6 +138,11 @@ func (r Round) Name() string {
 	return fmt.Sprintf("%s-r%d-%s", r.Subject, r.Number, Short(r.Fingerprint))
 }
 
+// Settles reports whether a pass of this round settles a waiver.
+func (r Round) Settles(waiver Round) bool {
+	return len(r.Repays) > 0 && !r.AuditFollows && slices.Contains(r.Repays, waiver.Name())
+}
+
 // Short is the start of a fingerprint, as folder names carry it.
 func Short(fingerprint string) string { return fingerprint[:min(6, len(fingerprint))] }
 
@@ -141,6 +152,19 @@ type Waiver struct {
 	Who    string `toml:"who"`
 	// Files are those that no round had covered. Format 1 does not say.
 	Files []string `toml:"files,omitempty"`
+}
+
+// Leniency is what the settings must allow for some rounds to pass. A round is sent only what is new,
+// yet vouches for all of its branch, so it stores the leniency that the earlier rounds needed.
+type Leniency struct {
+	Severity   finding.Severity `toml:"severity,omitzero"`     // of the worst finding that nobody rejected
+	Waiver     bool             `toml:"waiver,omitempty"`      // one is a waiver that has not been repaid
+	SameFamily bool             `toml:"same_family,omitempty"` // one had no reviewer of another family than the author's
+}
+
+// Join is the leniency that both need.
+func (l Leniency) Join(other Leniency) Leniency {
+	return Leniency{max(l.Severity, other.Severity), l.Waiver || other.Waiver, l.SameFamily || other.SameFamily}
 }
 
 // Omission is why a file was not sent.

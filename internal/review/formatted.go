@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"parecer/internal/branch"
+	"parecer/internal/gate"
 	"parecer/internal/record"
 )
 
@@ -33,6 +34,13 @@ func CarryOver(ctx context.Context, state *branch.State, from record.Round, ob O
 	}
 	brief.Round.Subject, brief.Round.FormattedFrom = from.Subject, from.Dir
 	brief.Round.Waiver, brief.Round.NoCall = from.Waiver, from.Waiver == nil
+	brief.Round.BuildsOn, err = req.State.BuildsOn(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if from.Subject.Kind() == record.Final {
+		brief.Round.BuildsOn = new(gate.LeniencyOf(from))
+	}
 	_, err = Store(ctx, brief, TestRun{}, Answers{}, ob)
 	return err
 }

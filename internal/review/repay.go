@@ -7,6 +7,7 @@ import (
 
 	"parecer/internal/branch"
 	"parecer/internal/record"
+	"parecer/internal/safe"
 	"parecer/internal/verdict"
 )
 
@@ -118,7 +119,10 @@ func (d debt) scope(ctx context.Context, state *branch.State) (scope, error) {
 	if err != nil {
 		return scope{}, err
 	}
-	files := unseen.paths()
+	var files []string // spelled as a record spells them
+	for _, file := range unseen.paths() {
+		files = append(files, safe.UTF8(file))
+	}
 	for _, waiver := range d.waivers {
 		known, err := stillInPlace(state, waiver)
 		if err != nil {
@@ -129,7 +133,7 @@ func (d debt) scope(ctx context.Context, state *branch.State) (scope, error) {
 		}
 		files = append(files, waiver.Waiver.Files...)
 	}
-	return all.only(func(file string) bool { return slices.Contains(files, file) }), nil
+	return all.only(func(file string) bool { return slices.Contains(files, safe.UTF8(file)) }), nil
 }
 
 // stillInPlace reports whether a waiver names its files, and each is where it

@@ -48,7 +48,10 @@ func (b *Brief) settle(ctx context.Context, owed debt) (scope, *Outcome, error) 
 	if standing.NeedsPerson() {
 		return b.settledBy(ctx, standing.Failed[standing.Used-1])
 	}
-	return about, nil, nil
+	if b.kind().Series() == record.Change {
+		b.Round.BuildsOn, err = b.state.BuildsOn(ctx, b.Round.Repays)
+	}
+	return about, nil, err
 }
 
 func (b *Brief) settledBy(ctx context.Context, stored record.Round) (scope, *Outcome, error) {
@@ -64,8 +67,7 @@ func (b *Brief) settledBy(ctx context.Context, stored record.Round) (scope, *Out
 func (b *Brief) stored(ctx context.Context, owed debt) (*record.Round, error) {
 	policy := b.state.Policy()
 	answers := func(r record.Round) bool {
-		// A waiver stands for the audit too.
-		series := r.Subject.Kind().Series() == b.kind().Series() || r.Waiver != nil && b.kind() == record.Final
+		series := r.Subject.Kind().Series() == b.kind().Series()
 		return series && b.story.Is(r.Spec) && r.Inputs == b.Round.Inputs && policy.Admits(r)
 	}
 	passed, err := b.state.Find(ctx, func(r record.Round) bool { return answers(r) && policy.Passes(r) && owed.isRepaidBy(r) })
@@ -76,7 +78,7 @@ func (b *Brief) stored(ctx context.Context, owed debt) (*record.Round, error) {
 		return passed, nil
 	}
 	if b.kind() == record.Final && !owed.owed() {
-		// An audit also holds when only what lies under the story has changed.
+		// An open waiver stands for the audit, and an audit also holds when only what lies under the story has changed.
 		passed, err = b.state.Audited(ctx)
 		if err != nil {
 			return nil, err

@@ -48,6 +48,10 @@ func Waive(ctx context.Context, state *branch.State, reason string, ob Observer)
 	if err != nil {
 		return Outcome{}, err
 	}
+	brief.Round.BuildsOn, err = req.State.BuildsOn(ctx, nil)
+	if err != nil {
+		return Outcome{}, err
+	}
 	brief.Round.Waiver = &record.Waiver{Reason: reason, Who: who, Files: about.paths()}
 	outcome, err := finish(ctx, brief, TestRun{}, Answers{}, ob)
 	if err != nil {

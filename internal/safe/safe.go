@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // steers reports whether a character moves a cursor, breaks a line or reverses what follows.
@@ -15,6 +16,24 @@ func steers(r rune) bool {
 		return unicode.IsControl(r) // a class's page has millions of these, and the tables are slow
 	}
 	return unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// UTF8 makes bytes fit for a stored file. File names, git's user name and a terminal's input can be in any
+// encoding. A byte that is not UTF-8 is read as Latin-1, as git does with a commit's author and message.
+func UTF8(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	var valid strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if size == 1 {
+			r = rune(text[0])
+		}
+		valid.WriteRune(r)
+		text = text[size:]
+	}
+	return valid.String()
 }
 
 // Line puts a text on one line, without control characters. It suits a row of

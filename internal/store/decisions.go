@@ -13,6 +13,7 @@ import (
 
 	"parecer/internal/disk"
 	"parecer/internal/record"
+	"parecer/internal/safe"
 )
 
 // A decision is one line under a key of its own, so that git's union merge
@@ -25,33 +26,36 @@ func encodeDecisions(decisions []record.Decision) ([]byte, error) {
 			return nil, err
 		}
 		inline := strings.ReplaceAll(strings.TrimSpace(string(fields)), "\n", ", ")
-		out = fmt.Appendf(out, "d-%s = { %s }\n", strings.ToLower(rand.Text()[:8]), inline)
+		out = fmt.Appendf(out, "d-%s = { %s }\n", strings.ToLower(rand.Text()[:8]), safe.UTF8(inline))
 	}
 	return out, nil
 }
 
-func decodeDecisions(text string) ([]record.Decision, error) {
+func decodeDecisions(file string, data []byte) ([]record.Decision, error) {
+	text, err := storedText(file, data)
+	if err != nil {
+		return nil, err
+	}
 	var byKey map[string]record.Decision
 	meta, err := toml.Decode(text, &byKey)
+	if err != nil {
+		return nil, Altered(file)
+	}
 	var decisions []record.Decision
 	for _, key := range meta.Keys() {
 		if len(key) == 1 {
 			decisions = append(decisions, byKey[key[0]])
 		}
 	}
-	return decisions, err
+	return decisions, nil
 }
 
 func readDecisions(fsys fs.FS, file string) ([]record.Decision, error) {
-	text, err := disk.ReadText(fsys, file)
+	data, err := disk.Read(fsys, file)
 	if err != nil {
 		return nil, err
 	}
-	decisions, err := decodeDecisions(text)
-	if err != nil {
-		return nil, Altered(file)
-	}
-	return decisions, nil
+	return decodeDecisions(file, data)
 }
 
 // Keeps reports whether a record's file, as it is now, keeps an earlier version:
@@ -60,8 +64,11 @@ func Keeps(file string, earlier, now []byte) bool {
 	if path.Base(file) != DecisionsFile {
 		return Digest(earlier) == Digest(now)
 	}
-	rest := strings.Split(disk.Text(now), "\n")
-	for line := range strings.SplitSeq(disk.Text(earlier), "\n") {
+	// A file that cannot be read has no lines to keep, or keeps none.
+	before, _ := storedText(file, earlier)
+	after, _ := storedText(file, now)
+	rest := strings.Split(after, "\n")
+	for line := range strings.SplitSeq(before, "\n") {
 		if !strings.HasPrefix(line, "d-") {
 			continue
 		}
@@ -77,8 +84,12 @@ func Keeps(file string, earlier, now []byte) bool {
 // Append adds decisions to a stored round.
 func Append(root *disk.Root, dir string, decisions ...record.Decision) error {
 	file := path.Join(dir, DecisionsFile)
-	text, err := disk.ReadText(root.FS(), file)
+	data, err := disk.Read(root.FS(), file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	text, err := storedText(file, data)
+	if err != nil {
 		return err
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {
@@ -88,5 +99,9 @@ func Append(root *disk.Root, dir string, decisions ...record.Decision) error {
 	if err != nil {
 		return err
 	}
-	return Put(root, file, append([]byte(text), lines...))
+	data = append([]byte(text), lines...)
+	if err := checkReadable(dir, DecisionsFile, data); err != nil {
+		return err
+	}
+	return Put(root, file, data)
 }

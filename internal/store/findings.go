@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"parecer/internal/record"
+	"parecer/internal/safe"
 )
 
 // findingsDigest ties the stored findings to the round's content and replies, so
@@ -14,10 +15,11 @@ func findingsDigest(round record.Round) string {
 		text = fmt.Appendf(text, "reply %q\n", reply.Digest)
 	}
 	for _, f := range round.Findings {
-		// %x, because what %q escapes follows the Unicode version.
-		text = fmt.Appendf(text, "finding %s %s %x %d %x %x %x %x\n", f.Severity, f.Bucket, f.File, f.Line, f.Problem, f.Fix, f.Reviewers, f.Backends)
+		// %x, because what %q escapes follows the Unicode version. The texts count as round.toml will hold them.
+		text = fmt.Appendf(text, "finding %s %s %x %d %x %x %x %x\n", f.Severity, f.Bucket, safe.UTF8(f.File), f.Line,
+			safe.UTF8(f.Problem), safe.UTF8(f.Fix), f.Reviewers, f.Backends)
 		for _, p := range f.Problems {
-			text = fmt.Appendf(text, "problem %s %s %x %x\n", p.Severity, p.Bucket, p.Problem, p.Fix)
+			text = fmt.Appendf(text, "problem %s %s %x %x\n", p.Severity, p.Bucket, safe.UTF8(p.Problem), safe.UTF8(p.Fix))
 		}
 	}
 	return Digest(text)

@@ -18,6 +18,7 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/safe"
 )
 
 // The files of a round besides its replies.
@@ -103,21 +104,14 @@ func Files(fsys fs.FS, dir string) ([]string, error) {
 // Read reads a round, and refuses one whose files disagree with its round.toml.
 // The error is fs.ErrNotExist when there is no round.toml.
 func Read(fsys fs.FS, dir string) (record.Round, error) {
-	round := record.Round{Dir: dir}
 	file := path.Join(dir, RoundFile)
-	text, err := disk.ReadText(fsys, file)
+	data, err := disk.Read(fsys, file)
+	if err != nil {
+		return record.Round{Dir: dir}, err
+	}
+	round, err := decodeRound(dir, data)
 	if err != nil {
 		return round, err
-	}
-	_, err = toml.Decode(text, &round)
-	if round.Format > record.Format {
-		return round, msg.Usage(msg.StoreNewer(file))
-	}
-	if err != nil {
-		return round, Altered(file)
-	}
-	if round.Name() != path.Base(dir) || !isObjectID(round.Base) || round.Head != "" && !isObjectID(round.Head) {
-		return round, Altered(file)
 	}
 	files, err := Files(fsys, dir)
 	if err != nil {
@@ -126,13 +120,38 @@ func Read(fsys fs.FS, dir string) (record.Round, error) {
 	if err := readReplies(fsys, &round, files); err != nil {
 		return round, err
 	}
-	if !keepsFindings(round) {
-		return round, Altered(file)
-	}
 	if file := path.Join(dir, DecisionsFile); slices.Contains(files, file) {
 		round.Decisions, err = readDecisions(fsys, file)
 	}
 	return round, err
+}
+
+// decodeRound reads the round.toml of the round in dir.
+func decodeRound(dir string, data []byte) (record.Round, error) {
+	round, file := record.Round{Dir: dir}, path.Join(dir, RoundFile)
+	text, err := storedText(file, data)
+	if err != nil {
+		return round, err
+	}
+	_, err = toml.Decode(text, &round)
+	if round.Format > record.Format {
+		return round, msg.Usage(msg.StoreNewer(file))
+	}
+	validIDs := isObjectID(round.Base) && (round.Head == "" || isObjectID(round.Head))
+	if err != nil || round.Name() != path.Base(dir) || !validIDs || !keepsFindings(round) {
+		return round, Altered(file)
+	}
+	return round, nil
+}
+
+// storedText is the text of a record's TOML file. Earlier releases stored names
+// in whatever encoding they came in, so bytes that are not UTF-8 are no error.
+func storedText(file string, data []byte) (string, error) {
+	text, err := disk.UserText(file, data)
+	if msg.Is(err, msg.DiskEncodingID) {
+		return disk.UserText(file, []byte(safe.UTF8(string(data))))
+	}
+	return text, err
 }
 
 // readReplies also refuses a reply that round.toml does not list: its entry was cut out.

@@ -14,6 +14,7 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/safe"
 	"parecer/internal/verdict"
 )
 
@@ -25,9 +26,10 @@ const staging = gate.Specs + "/.staging"
 // in a spec folder, and the replies and findings their digests.
 func Seal(round *record.Round, folder string) {
 	verdict.Read(round)
+	round.CoversInstructions = true
 	round.Dir = path.Join(folder, gate.Reviews, round.Name())
 	for i, reply := range round.Replies {
-		name := reply.Role
+		name := safe.UTF8(reply.Role)
 		if reply.Part > 0 {
 			name += fmt.Sprintf(".part%d", reply.Part)
 		}
@@ -61,12 +63,17 @@ func Write(root *disk.Root, round record.Round, page []byte) error {
 		// Nothing could read it back.
 		return msg.Usage(msg.StoreTooLarge(disk.MaxText>>20, len(round.Findings)))
 	}
-	files := []file{{RoundFile, record.Bytes()}, {VerdictFile, page}, {DecisionsFile, decisions}}
+	files := []file{{RoundFile, []byte(safe.UTF8(record.String()))}, {VerdictFile, []byte(safe.UTF8(string(page)))}, {DecisionsFile, decisions}}
 	files = slices.DeleteFunc(files, func(f file) bool { return len(f.data) == 0 })
 	for _, reply := range round.Replies {
 		files = append(files, file{reply.File, []byte(reply.Text)})
 		if reply.Original != nil {
 			files = append(files, file{reply.Original.File, []byte(reply.Original.Text)})
+		}
+	}
+	for _, f := range files {
+		if err := checkReadable(round.Dir, f.name, f.data); err != nil {
+			return err
 		}
 	}
 	return staged(root, round.Dir, func(temp string) error {
@@ -77,6 +84,25 @@ func Write(root *disk.Root, round record.Round, page []byte) error {
 		}
 		return nil
 	})
+}
+
+// checkReadable refuses a round's file that Read would refuse. A stored record may
+// never be changed, so one that cannot be read would stop every later command on its branch.
+func checkReadable(dir, name string, data []byte) error {
+	file := path.Join(dir, name)
+	var err error
+	switch owner, found := Owner(file); {
+	case !found || owner.Dir != dir || len(data) > disk.MaxText:
+		err = Altered(file)
+	case name == RoundFile:
+		_, err = decodeRound(dir, data)
+	case name == DecisionsFile:
+		_, err = decodeDecisions(file, data)
+	}
+	if err != nil {
+		return msg.Usage(msg.StoreUnreadable(file))
+	}
+	return nil
 }
 
 // Put writes one file of a spec folder.

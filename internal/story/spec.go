@@ -15,6 +15,7 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
+	"parecer/internal/safe"
 	"parecer/internal/secret"
 	"parecer/internal/spec"
 	"parecer/internal/store"
@@ -137,7 +138,7 @@ func put(ctx context.Context, p *branch.Project, name string, data []byte, v Voi
 		return err
 	}
 	defer root.Close()
-	return store.Put(root, name, data)
+	return store.Put(root, name, []byte(safe.UTF8(string(data))))
 }
 
 // Approval is a spec that a person has approved.

@@ -67,14 +67,8 @@ func Judge(r record.Round, blockOn finding.Severity) Verdict {
 
 // OpenWaivers lists the waivers among the rounds that no passing review has settled.
 func OpenWaivers(rounds []record.Round, blockOn finding.Severity) []record.Round {
-	var settled []string
-	for _, r := range rounds {
-		if len(r.Repays) > 0 && !r.AuditFollows && Judge(r, blockOn).Passed {
-			settled = append(settled, r.Repays...)
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(rounds), func(r record.Round) bool {
-		return r.Waiver == nil || slices.Contains(settled, r.Name())
+	return slices.DeleteFunc(slices.Clone(rounds), func(waiver record.Round) bool {
+		return waiver.Waiver == nil || slices.ContainsFunc(rounds, func(r record.Round) bool { return r.Settles(waiver) && Judge(r, blockOn).Passed })
 	})
 }
 
