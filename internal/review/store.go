@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"parecer/internal/branch"
@@ -52,6 +53,7 @@ func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observ
 func (b Brief) filled(run TestRun, answers Answers) record.Round {
 	round := b.Round
 	round.Tests, round.TestCommand = cmp.Or(run.Result, record.TestsNotRun), run.Command
+	round.Findings = slices.Concat(round.Findings, run.findings)
 	round.Replies, round.Failures, round.Unread = answers.Replies, answers.Failures, withCuts(round.Unread, answers.cut)
 	return round
 }

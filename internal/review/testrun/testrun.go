@@ -1,78 +1,124 @@
-package review
+// Package testrun runs a project's test commands on the content of a round.
+//
+// The tests run in the work tree while it holds exactly that content. Otherwise they run in a temporary
+// checkout, which borrows the installed dependencies and none of the work tree's own code.
+package testrun
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
-	"time"
 
 	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/msg"
-	"parecer/internal/panel"
 	"parecer/internal/proc"
 	"parecer/internal/record"
 	"parecer/internal/secret"
 )
 
-// maxTestOutput is how much of each test command's output is kept, in bytes: its start and its end.
-const maxTestOutput = 32 << 10
+// maxOutput is how much of each test command's output is kept, in bytes: its start and its end.
+const maxOutput = 32 << 10
 
-// TestRun is what the project's tests did on the reviewed content. The zero value ran none.
-type TestRun struct {
+// Observer tells the user what is being run.
+type Observer interface {
+	Text(msg.Message) string
+	Note(msg.Message)
+	Warn(msg.Message)
+}
+
+// Job asks for the tests of some content.
+type Job struct {
+	State      *branch.State
+	Paths      []string // the changed files, which select the [[paths]] tables
+	WithBase   bool     // also run the base's commands that the branch has replaced or dropped
+	TempPrefix string   // starts the name of a temporary checkout
+	Observer   Observer
+}
+
+// Run is what the tests did. The zero value ran none.
+type Run struct {
 	Result  record.TestRun
-	Command string
+	Command string // all that ran, joined by &&
+	Summary string // each command, and how it ended
+	Output  string
 
-	summary, output string
-	failing         string // the command that failed
+	Failed     string   // the branch's own command that failed, if one did
+	BaseFailed []string // the base's commands that failed
+	Differing  string   // a file in which the work tree differs, where the tests ran in a copy
 }
 
-func (r TestRun) sections() []section {
-	sections := []section{{theTestResult, "test result", cmp.Or(r.summary, "No tests ran.")}}
-	if strings.TrimSpace(r.output) != "" {
-		sections = append(sections, section{theTestOutput, "test output", r.output})
+// Test runs the branch's commands up to the first that fails. If they all pass, it runs the base's.
+func (job Job) Test(ctx context.Context) (Run, error) {
+	own, base := job.commands(ctx)
+	if len(own)+len(base) == 0 {
+		return Run{Result: record.TestsNotRun}, nil
 	}
-	return sections
-}
-
-// Test runs the project's tests on the reviewed content, and stops the round if they fail.
-// They run in the work tree while it holds that content, and otherwise in a copy.
-func Test(ctx context.Context, b Brief, ob Observer) (TestRun, error) {
-	t := tester{commands: b.testCommands(), limit: b.Config.Review.Timeout, ob: ob}
-	if len(t.commands) == 0 {
-		return TestRun{Result: record.TestsNotRun}, nil
+	if job.State.Config.Uninitialised {
+		return Run{}, msg.Person(msg.ConsentNeedsInit())
 	}
-	run, differing, err := t.onContent(ctx, b)
-	switch {
-	case err != nil:
-		return run, err
-	case run.Result == record.TestsPassed, b.kind() == record.Tests: // new tests may come before their code
-		return run, nil
+	// This is asked first, since the tests may write files themselves.
+	differing, err := workTreeDiffers(ctx, job.State)
+	if err != nil {
+		return Run{}, err
 	}
-	refusal := msg.Blocked(msg.ReviewTestsFailed(b.command, run.failing))
-	if differing != "" {
-		refusal = msg.Blocked(msg.ReviewTestsFailedOnCopy(b.command, differing, run.failing))
-	}
-	return run, refusal.With(msg.UiText(run.output))
-}
-
-// testCommands are the project's and those of [[paths]], as the reviewed content has them.
-func (b Brief) testCommands() []string {
-	cfg := b.Config
-	if b.state.Source != branch.WorkTree {
-		// An uncommitted edit to the settings is as stray as any other.
-		if own, err := config.Read(b.state.Tree); err == nil {
-			cfg = own
+	if len(differing) == 0 {
+		run, err := job.runIn(ctx, place{dir: job.State.Repo.Root}, own, base)
+		if err != nil {
+			return run, err
+		}
+		differing, err = changedUnderTests(ctx, job.State)
+		if err != nil || len(differing) == 0 {
+			return run, err
 		}
 	}
+	job.Observer.Note(msg.ReviewTestsOnCopy(differing[0]))
+	checkout, err := job.checkOut(ctx, job.State.Tree.ID)
+	defer checkout.discard()
+	if err != nil {
+		return Run{}, err
+	}
+	run, err := job.runIn(ctx, checkout, own, base)
+	run.Differing = differing[0]
+	if run.Result == record.TestsPassed && checkout.mayReach(differing, run.Command) {
+		run.Result = record.TestsPassedElsewhere
+		job.Observer.Warn(msg.TestsNotApart())
+	}
+	return run, err
+}
+
+// commands lists the test commands of the reviewed content, and those of the base that are not among them.
+func (job Job) commands(ctx context.Context) (own, base []string) {
+	state := job.State
+	cfg := state.Config
+	if state.Source != branch.WorkTree {
+		// An edit to the settings that is not part of the reviewed content must not choose its tests.
+		if committed, err := config.Read(state.Tree); err == nil {
+			cfg = committed
+		}
+	}
+	own = commandsOf(cfg, state.Tree, job.Paths)
+	baseTree := state.Repo.Tree(ctx, state.Base)
+	// A base with no settings that can be read has chosen no tests.
+	if settled, err := config.Read(baseTree); job.WithBase && err == nil {
+		base = slices.DeleteFunc(commandsOf(settled, baseTree, job.Paths), func(line string) bool { return slices.Contains(own, line) })
+	}
+	return own, base
+}
+
+func commandsOf(cfg config.Config, files fs.FS, paths []string) []string {
+	line := cfg.Project.Test
+	if line == "" {
+		line = config.DetectTest(files)
+	}
 	var commands []string
-	if line := cmp.Or(cfg.Project.Test, config.DetectTest(b.state.Tree)); line != "" {
+	if line != "" {
 		commands = append(commands, line)
 	}
-	for _, rule := range cfg.Touched(panel.ChangeOf(b.Round).Paths) {
+	for _, rule := range cfg.Touched(paths) {
 		if rule.Test != "" && !slices.Contains(commands, rule.Test) {
 			commands = append(commands, rule.Test)
 		}
@@ -80,63 +126,38 @@ func (b Brief) testCommands() []string {
 	return commands
 }
 
-type tester struct {
-	commands []string
-	limit    time.Duration // for each command
-	ob       Observer
-}
-
-// onContent also names a file in which the work tree differs, where that sent the tests to a copy.
-func (t tester) onContent(ctx context.Context, b Brief) (run TestRun, differing string, err error) {
-	// Asked first, since the tests may write files themselves.
-	differing, err = workTreeDiffers(ctx, b.state)
-	if err != nil {
-		return run, "", err
-	}
-	if differing == "" {
-		run, err = t.in(ctx, b.state.Repo.Root)
-		if err != nil {
-			return run, "", err
-		}
-		differing, err = changedUnderTests(ctx, b.state)
-		if err != nil {
-			return run, "", err
-		}
-		if differing == "" {
-			return run, "", nil
-		}
-	}
-	t.ob.Note(msg.ReviewTestsOnCopy(differing))
-	checkouts := testCopies(ctx, b.state)
-	defer checkouts.discard()
-	dir, err := checkouts.make()
-	if err != nil {
-		return run, "", err
-	}
-	run, err = t.in(ctx, dir)
-	return run, differing, err
-}
-
-// in runs the commands in a folder, up to the first that fails.
-func (t tester) in(ctx context.Context, dir string) (TestRun, error) {
-	run := TestRun{Result: record.TestsPassed}
+func (job Job) runIn(ctx context.Context, at place, own, base []string) (Run, error) {
+	run := Run{Result: record.TestsPassed}
 	var ran []string
-	for _, line := range t.commands {
-		t.ob.Note(msg.ReviewTesting(line))
-		e, err := t.execute(ctx, dir, line)
+	for i, line := range slices.Concat(own, base) {
+		isOwn, shown := i < len(own), job.mask(line)
+		if isOwn {
+			job.Observer.Note(msg.ReviewTesting(shown))
+		} else {
+			job.Observer.Note(msg.TestsOfBase(shown))
+		}
+		e, err := job.execute(ctx, at, line)
 		if err != nil {
-			return run, err
+			return Run{}, err
 		}
-		ran = append(ran, line)
-		run.summary += fmt.Sprintf("$ %s\n%s\n", line, e.ending)
-		if e.code != 0 {
-			run.Result, run.failing, run.output = record.TestsFailed, line, e.output+"\n"+e.ending
-			break
+		if isOwn && e.lacksProgram(line) {
+			return Run{}, job.Explain(msg.Usage(msg.ReviewTestsNotFound(shown)), e.output)
 		}
-		run.output += e.output + "\n"
+		ran = append(ran, shown)
+		run.Command = strings.Join(ran, " && ")
+		run.Summary += fmt.Sprintf("$ %s\n%s\n", shown, e.ending)
+		switch {
+		case e.code == 0:
+			run.Output += e.output + "\n"
+		case isOwn:
+			run.Result, run.Failed, run.Output = record.TestsFailed, shown, e.output+"\n"+e.ending
+			return run, nil
+		default:
+			// The failure's output goes first, since a small prompt keeps only the start.
+			run.Result, run.BaseFailed, run.Output = record.TestsFailed, append(run.BaseFailed, shown), e.output+"\n"+run.Output
+			job.Observer.Note(msg.UiText(strings.TrimSpace(e.output + "\n" + e.ending)))
+		}
 	}
-	run.Command, _ = secret.Mask(strings.Join(ran, " && "))
-	run.summary, _ = secret.Mask(run.summary)
 	return run, nil
 }
 
@@ -146,38 +167,35 @@ type execution struct {
 	code           int
 }
 
-func (t tester) execute(ctx context.Context, dir, line string) (execution, error) {
+func (job Job) execute(ctx context.Context, at place, line string) (execution, error) {
 	path := searchPath()
-	e, err := t.executeWith(ctx, dir, line, path)
-	if err != nil {
+	e, err := job.executeWith(ctx, at, line, path)
+	if err != nil || !e.lacksProgram(line) {
 		return e, err
-	}
-	if !e.lacksProgram(line) {
-		return e, nil
 	}
 	// An editor starts git without the shell's profile, where version managers set PATH.
 	if own := loginPath(ctx); own != "" {
-		e, err = t.executeWith(ctx, dir, line, joinPaths(own, path))
-		if err != nil {
-			return e, err
-		}
-	}
-	if e.lacksProgram(line) {
-		return e, msg.Usage(msg.ReviewTestsNotFound(line)).With(msg.UiText(e.output))
+		return job.executeWith(ctx, at, line, joinPaths(own, path))
 	}
 	return e, nil
 }
 
-func (t tester) executeWith(ctx context.Context, dir, line, path string) (execution, error) {
-	ctx, cancel := context.WithTimeout(ctx, t.limit)
+func (job Job) executeWith(ctx context.Context, at place, line, path string) (execution, error) {
+	limit := job.State.Config.Review.Timeout
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	kept := proc.NewEnds(maxTestOutput)
-	cmd := proc.Shell(line)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, proc.CleanEnv("CI=1", "NO_COLOR=1", "PATH="+path), kept, kept
+	kept := proc.NewEnds(maxOutput)
+	cmd := at.command(line, proc.CleanEnv("CI=1", "NO_COLOR=1", "PATH="+path))
+	cmd.Stdout, cmd.Stderr = kept, kept
 	result, err := proc.Run(ctx, cmd)
-	output, _ := secret.Mask(strings.TrimRight(string(kept.Bytes()), "\r\n"))
+	output := job.mask(strings.TrimRight(string(kept.Bytes()), "\r\n"))
 	if errors.Is(err, context.DeadlineExceeded) {
-		return execution{output, t.ob.Text(msg.ReviewTestsTimeout(t.limit.String())), -1}, nil
+		return execution{output, job.Observer.Text(msg.ReviewTestsTimeout(limit.String())), -1}, nil
 	}
 	return execution{output, fmt.Sprintf("[exit %d]", result.Code), result.Code}, err
+}
+
+func (job Job) mask(text string) string {
+	masked, _ := secret.Mask(text)
+	return masked
 }

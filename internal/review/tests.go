@@ -1,0 +1,63 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"parecer/internal/config"
+	"parecer/internal/finding"
+	"parecer/internal/msg"
+	"parecer/internal/panel"
+	"parecer/internal/record"
+	"parecer/internal/review/testrun"
+)
+
+// TestRun is what the project's tests did on the reviewed content. The zero value ran none.
+type TestRun struct {
+	Result  record.TestRun
+	Command string
+
+	summary, output string
+	findings        []record.Finding // one for each command of the base that failed
+}
+
+func (r TestRun) sections() []section {
+	sections := []section{{theTestResult, "test result", cmp.Or(r.summary, "No tests ran.")}}
+	if strings.TrimSpace(r.output) != "" {
+		sections = append(sections, section{theTestOutput, "test output", r.output})
+	}
+	return sections
+}
+
+// Test runs the project's tests on the reviewed content, and stops the round if the branch's own commands fail.
+// A command of the base that fails becomes a finding instead, since the branch may have a good reason to replace it.
+func Test(ctx context.Context, b Brief, ob Observer) (TestRun, error) {
+	job := testrun.Job{
+		State: b.state, Paths: panel.ChangeOf(b.Round).Paths, TempPrefix: copyPrefix(b.state.Repo), Observer: ob,
+		WithBase: b.kind() != record.Plan && b.kind() != record.Tests, // rounds of these kinds let no code through
+	}
+	ran, err := job.Test(ctx)
+	run := TestRun{Result: ran.Result, Command: ran.Command, summary: ran.Summary, output: ran.Output}
+	switch {
+	case err != nil:
+		return run, err
+	case ran.Failed == "" || b.kind() == record.Tests: // new tests may come before their code
+		for _, command := range ran.BaseFailed {
+			run.findings = append(run.findings, baseTestFinding(command, ob))
+		}
+		return run, nil
+	case ran.Differing != "":
+		return run, job.Explain(msg.Blocked(msg.ReviewTestsFailedOnCopy(b.command, ran.Differing, ran.Failed)), ran.Output)
+	}
+	return run, job.Explain(msg.Blocked(msg.ReviewTestsFailed(b.command, ran.Failed)), ran.Output)
+}
+
+// baseTestFinding is Critical, so that it blocks whatever severity gate.block_on names.
+// Its text holds nothing that changes from run to run, so that a rejection carries over to later rounds.
+func baseTestFinding(command string, ob Observer) record.Finding {
+	return record.Finding{
+		Severity: finding.Critical, Bucket: finding.Fix, File: config.Path, Reviewers: []string{record.Program}, Backends: []string{},
+		Problem: ob.Text(msg.TestsBaseFails(strings.Join(strings.Fields(command), " "))), Fix: ob.Text(msg.TestsBaseFailsFix()),
+	}
+}
