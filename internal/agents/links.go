@@ -10,7 +10,7 @@ import (
 	"parecer/internal/disk"
 )
 
-// ErrBadLink is the cause for a link that leaves the project, enters .git, or goes round in a circle.
+// ErrBadLink is the cause for a link that leaves the project, enters .git, ends at a .env file, or goes round in a circle.
 var ErrBadLink = errors.New("a link that does not lead to a file of the project")
 
 // maxLinks is how many links one path may pass through.
@@ -66,5 +66,31 @@ func resolve(fsys fs.FS, name string) (string, error) {
 		}
 		rest = append(strings.Split(filepath.ToSlash(target), "/"), rest...)
 	}
+	// A .env file is nobody's instructions, even where git tracks it.
+	if links > 0 && strings.HasPrefix(path.Base(at), ".env") {
+		return "", bad
+	}
 	return at, nil
+}
+
+// LinksWithin is a work tree in which a link may lead only to what some content has, and so never to a file that git ignores.
+func LinksWithin(work, content fs.FS) fs.FS { return linksWithin{work, content} }
+
+type linksWithin struct {
+	fs.FS
+	content fs.FS
+}
+
+func (l linksWithin) Lstat(name string) (fs.FileInfo, error)     { return fs.Lstat(l.FS, name) }
+func (l linksWithin) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(l.FS, name) }
+
+func (l linksWithin) ReadLink(name string) (string, error) {
+	target, err := fs.ReadLink(l.FS, name)
+	if err != nil {
+		return "", err
+	}
+	if _, err := resolve(l.content, path.Dir(name)+"/"+filepath.ToSlash(target)); err != nil {
+		return "", &fs.PathError{Op: "readlink", Path: name, Err: ErrBadLink}
+	}
+	return target, nil
 }

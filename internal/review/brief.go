@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"parecer/internal/agents"
 	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/diff"
@@ -81,7 +82,7 @@ func projectJudges(ctx context.Context, state *branch.State) (judges, error) {
 	if err != nil {
 		return judges{}, err
 	}
-	source, err := panel.Of(base, own, state.Config)
+	source, err := panel.Of(base, agents.LinksWithin(own, state.Tree), state.Config)
 	if err != nil {
 		return judges{}, err
 	}

@@ -81,13 +81,13 @@ func (b *Brief) addGuidance(source panel.Source) error {
 }
 
 func (b *Brief) addContext(ctx context.Context, about scope, messages func() (string, error)) error {
-	err := errors.Join(b.addDocument(theArchitecture, architectureFile), b.addDocument(theGlossary, glossaryFile))
+	err := errors.Join(b.addDocument(ctx, theArchitecture, architectureFile), b.addDocument(ctx, theGlossary, glossaryFile))
 	if err != nil {
 		return err
 	}
 	room := b.roomForExtras()
 	if room > 0 {
-		if err := b.addDocument(theRequirements, requirementsFile); err != nil {
+		if err := b.addDocument(ctx, theRequirements, requirementsFile); err != nil {
 			return err
 		}
 	}
@@ -115,8 +115,10 @@ func (b *Brief) addContext(ctx context.Context, about scope, messages func() (st
 	return b.addWholeFiles(ctx, about, room)
 }
 
-func (b *Brief) addDocument(t topic, file string) error {
-	text, faults, err := panel.ReadOptional(b.state.Tree, file)
+// addDocument reads the base's version, so that a branch cannot write what its own reviewers take as given.
+// Its edits to the architecture page and the glossary are part of the diff.
+func (b *Brief) addDocument(ctx context.Context, t topic, file string) error {
+	text, faults, err := panel.ReadOptional(b.state.Repo.Tree(ctx, b.state.Base), file)
 	if err != nil {
 		return err
 	}
@@ -163,7 +165,7 @@ func (b *Brief) fileList() string {
 		unread = append(unread, fmt.Sprintf("%s (changed, not sent: %s)", u.File, u.Why))
 	}
 	for _, change := range b.state.Changes {
-		if !gate.InSpecFolder(change.Path) && !b.state.Paths.Covers(change) {
+		if !gate.InSpecFolder(change.Path) && !b.state.Paths.Covers(change) && !slices.Contains(b.Round.Files, change.Path) {
 			exempt = append(exempt, change.Path+" (changed, not sent: exempt from review)")
 		}
 	}

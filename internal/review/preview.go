@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"parecer/internal/agents"
 	"parecer/internal/backend"
 	"parecer/internal/branch"
 	"parecer/internal/config"
@@ -42,7 +43,7 @@ func Preview(ctx context.Context, repo *git.Repo, t Trial, ob Observer) (Outcome
 	}
 	return Consult(ctx, Consultation{
 		State: state, Kind: t.Kind, Tasks: t.Tasks, Author: t.Author, Whole: true,
-		Texts: texts, Marks: scratch.Tree(ctx, state.Base), Root: repo.Root, Announce: true,
+		Texts: agents.LinksWithin(texts, state.Tree), Marks: scratch.Tree(ctx, state.Base), Root: repo.Root, Announce: true,
 	}, ob)
 }
 
