@@ -16,7 +16,7 @@ var revertLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\breverts?\s+(?:merge\s+)?(?:commit\s+)?([0-9a-f]{7,64})\b(?:.*, reversing\s+changes made to ([0-9a-f]{7,64}))?`)
 })
 
-// revert is an exact revert of commits that the base has.
+// revert is an exact revert of commits that the base has, back to content that is known to be safe.
 type revert struct {
 	exact   bool
 	removed []string // the files that it takes away, records among them
@@ -29,16 +29,16 @@ func (m *matcher) asRevert(ctx context.Context, change git.Pair, changes []diff.
 		return revert{}, nil
 	}
 	tree := change.From
-	seen := map[git.ID]bool{}
+	var undos []git.Pair
 	for _, named := range revertLine().FindAllStringSubmatch(strings.Join(messages, "\n"), -1) {
 		undo, err := m.undoing(ctx, named[1], named[2], trunk)
 		if err != nil {
 			return revert{}, err
 		}
-		if undo.To == "" || seen[undo.From] {
+		if undo.To == "" || slices.Contains(undos, undo) {
 			continue
 		}
-		seen[undo.From] = true
+		undos = append(undos, undo)
 		var clean bool
 		tree, clean, err = m.merge(ctx, undo.From, tree, undo.To)
 		if err != nil {
@@ -57,6 +57,12 @@ func (m *matcher) asRevert(ctx context.Context, change git.Pair, changes []diff.
 	}
 	if !exact {
 		return revert{}, nil
+	}
+	for _, undo := range undos {
+		safe, err := m.goesBackSafely(ctx, undo, undos, trunk)
+		if err != nil || !safe {
+			return revert{}, err
+		}
 	}
 	undone, err := m.repo.Changes(ctx, change.From, tree)
 	found := revert{exact: true}
