@@ -10,7 +10,6 @@ import (
 
 	"parecer/internal/branch"
 	"parecer/internal/diff"
-	"parecer/internal/disk"
 	"parecer/internal/followup"
 	"parecer/internal/gate"
 	"parecer/internal/git"
@@ -19,10 +18,13 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/review"
 	"parecer/internal/store"
+	"parecer/internal/text/meaning"
 )
 
-// A review carries over to a formatter's rewrite only where both hold: the rewrite happened
-// inside "git commit", to files with no unstaged edit, so the project's own jobs made it; and it kept every word and operator.
+// A review carries over to a formatter's rewrite only where two things hold. A parser reads the same
+// meaning in both versions of each file. And the project's own jobs made the rewrite: it happened
+// inside "git commit", to files with no unstaged edit.
+//
 // Jobs that run before the gate leave a note of what was staged. For those that may run
 // after it, the gate leaves a note of its own, and looks again once the commit is made.
 
@@ -45,6 +47,7 @@ func authorDate() string { return os.Getenv("GIT_AUTHOR_DATE") }
 
 // watchLaterJobs leaves the gate's own note, for a commit that brings a round.
 func (e Enforcer) watchLaterJobs(ctx context.Context, state *branch.State, paths []string) {
+	followup.Take(e.Repo, "refs/heads/"+state.Branch) // A note that is still there is from a commit that was given up.
 	bringsRound := slices.ContainsFunc(paths, func(file string) bool { return path.Base(file) == store.RoundFile })
 	if !bringsRound || state.Branch == "" || followup.Obstacle(e.Repo) != nil {
 		return
@@ -61,6 +64,7 @@ func (e Enforcer) watchLaterJobs(ctx context.Context, state *branch.State, paths
 // afterLaterJobs carries the reviews of a staged tree over to the commit that was made of it.
 func (e Enforcer) afterLaterJobs(ctx context.Context, ref string, commit git.ID, before followup.Commit) error {
 	// A commit that was given up leaves its note behind, and a person may have edited since.
+	// The author's date tells two tries apart, except in an amendment, which keeps it. So an amendment never counts.
 	if before.Date != authorDate() {
 		return nil
 	}
@@ -129,7 +133,7 @@ func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before fol
 	return state, nil
 }
 
-// isFormatted reports whether the content differs from a tree, and only in the layout of text files.
+// isFormatted reports whether the content differs from a tree, and only in layout.
 func isFormatted(ctx context.Context, state *branch.State, before followup.Commit) (bool, error) {
 	rewritten, err := state.Between(ctx, before.Staged, state.Tree.ID)
 	if err != nil {
@@ -143,18 +147,15 @@ func isFormatted(ctx context.Context, state *branch.State, before followup.Commi
 		if slices.Contains(before.Unstaged, change.Path) {
 			return false, nil
 		}
-		var texts []string
+		var versions [][]byte
 		for _, version := range []diff.Version{change.Old, change.New} {
-			data, err := state.Repo.Blob(ctx, git.ID(version.ID), disk.MaxText)
+			data, err := state.Repo.Blob(ctx, git.ID(version.ID), meaning.MaxSize+1)
 			if err != nil {
 				return false, err
 			}
-			if len(data) == disk.MaxText || branch.IsBinary(data) {
-				return false, nil
-			}
-			texts = append(texts, disk.Text(data))
+			versions = append(versions, data)
 		}
-		if !diff.SameWords(change.Path, texts[0], texts[1]) {
+		if !meaning.Same(change.Path, versions[0], versions[1]) {
 			return false, nil
 		}
 	}

@@ -82,7 +82,7 @@ type Mover int
 const (
 	MovedOtherwise Mover = iota
 	MovedByPush
-	MovedByCommit
+	MovedByCommit // a new commit, and not an amendment
 )
 
 // LastMover reads a ref's reflog. Git never translates these entries.
@@ -93,7 +93,7 @@ func (r *Repo) LastMover(ctx context.Context, ref string) (Mover, error) {
 		return MovedOtherwise, err
 	case entry == "update by push":
 		return MovedByPush, nil
-	case strings.HasPrefix(entry, "commit"):
+	case strings.HasPrefix(entry, "commit") && !strings.HasPrefix(entry, "commit (amend)"):
 		return MovedByCommit, nil
 	}
 	return MovedOtherwise, nil
