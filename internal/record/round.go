@@ -45,8 +45,8 @@ func (s Subject) Kind() Kind {
 // TestRun says what the project's test command did before the reviewers ran.
 type TestRun string
 
-// The outcomes of the test command. Only format 1 has "elsewhere": the tests
-// ran in a work tree that differed from the reviewed content.
+// The outcomes of the test command. "Elsewhere" means that the tests
+// may have loaded code other than the reviewed content.
 const (
 	TestsNotRun          TestRun = "not-run"
 	TestsPassed          TestRun = "passed"
