@@ -10,6 +10,7 @@ import (
 	"parecer/internal/ci"
 	"parecer/internal/config"
 	"parecer/internal/manifest"
+	"parecer/internal/msg"
 	"parecer/internal/reconcile"
 	"parecer/internal/tool"
 	"parecer/templates"
@@ -90,20 +91,26 @@ func (j *Job) forges(asked ci.Forge) []ci.Forge {
 }
 
 // ciJob fits the job to the project. It is committed, so one person's local settings play no part.
-func (j *Job) ciJob(cfg config.Config) ci.Job {
+func (j *Job) ciJob(cfg config.Config, forges []ci.Forge) ci.Job {
+	if len(forges) == 0 {
+		return ci.Job{}
+	}
 	if shared, err := config.Read(os.DirFS(j.tree.root)); err == nil {
 		cfg.Backends = shared.Backends
 	}
-	content, _, _ := j.tree.read(ci.GitLab.File())
-	before, _, after, _ := reconcile.Cut(content) // a file that cannot take a block is reported when it is planned
-	return ci.NewJob(cfg, string(before)+string(after))
+	job := ci.NewJob(cfg, os.DirFS(j.tree.root), j.tree.ownText(ci.GitLab.File()))
+	if len(job.Unread) > 0 && slices.Contains(forges, ci.GitLab) {
+		j.warnings = append(j.warnings, msg.CiUnreadIncludes(strings.Join(job.Unread, ", ")))
+	}
+	return job
 }
 
 // planSetup plans the ignore blocks and the workflow. Unless restore is set,
 // only what is there is brought up to date, so that a deletion stands.
 func (j *Job) planSetup(cfg config.Config, asked ci.Forge, restore bool) error {
 	last := j.storedSetup()
-	wanted, err := setupFiles(cfg.Language, j.forges(asked), j.ciJob(cfg))
+	forges := j.forges(asked)
+	wanted, err := setupFiles(cfg.Language, forges, j.ciJob(cfg, forges))
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,10 @@ func Sync(root string, cfg config.Config, force bool) (*Job, error) {
 		return nil, err
 	}
 	// A team may edit those files. Init and upgrade say so; every sync need not.
-	j.owned, j.warnings = j.owned.Changes(), nil
+	j.owned = j.owned.Changes()
+	if len(j.owned) == 0 {
+		j.warnings = nil
+	}
 	return j, j.planShells(cfg, force)
 }
 

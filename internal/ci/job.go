@@ -2,11 +2,9 @@
 package ci
 
 import (
+	"io/fs"
 	"regexp"
 	"slices"
-	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"parecer/internal/config"
 )
@@ -40,17 +38,18 @@ type Job struct {
 	Review bool     // whether it runs "verify --review"
 	Keys   []string // the variables that hold the back ends' keys
 
-	Stage           string // GitLab's
-	OnMergeRequests bool   // whether GitLab needs a rule to run it there
+	Stage           string   // GitLab's
+	OnMergeRequests bool     // whether GitLab needs a rule to run it there
+	Unread          []string // the includes of .gitlab-ci.yml that could not be read
 }
 
-// NewJob takes the shared settings, and the project's own part of .gitlab-ci.yml.
-func NewJob(cfg config.Config, pipeline string) Job {
+// NewJob takes the shared settings, the project's files, and its own part of .gitlab-ci.yml.
+func NewJob(cfg config.Config, project fs.FS, pipeline string) Job {
 	job := Job{Review: cfg.CI.Review}
 	if job.Review {
 		job.Keys = keys(cfg)
 	}
-	job.Stage, job.OnMergeRequests = fit(pipeline)
+	job.fit(project, pipeline)
 	return job
 }
 
@@ -65,26 +64,4 @@ func keys(cfg config.Config) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// fit puts the job in the pipelines that the project has, and starts no other. A rule for merge
-// requests would start a second pipeline without the jobs that have no rules, and GitLab would
-// judge the merge by that one alone. So the job has such a rule only where other jobs have one.
-// With a workflow's rules it needs none, since those decide for every job.
-func fit(pipeline string) (stage string, onMergeRequests bool) {
-	var own struct {
-		Stages   []string
-		Workflow struct{ Rules []yaml.Node }
-	}
-	// GitLab will name the fault in a file that cannot be read. Until then its defaults serve.
-	_ = yaml.Unmarshal([]byte(pipeline), &own)
-	settings := regexp.MustCompile(`(?m)(^|\s)#.*$`).ReplaceAllString(pipeline, "")
-	onMergeRequests = len(own.Workflow.Rules) == 0 && strings.Contains(strings.ToLower(settings), "merge_request")
-
-	// In the last stage, no job waits for ours. GitLab starts no pipeline for .pre and .post alone.
-	stages := slices.DeleteFunc(own.Stages, func(name string) bool { return name == ".pre" || name == ".post" })
-	if len(stages) == 0 {
-		return "deploy", onMergeRequests
-	}
-	return stages[len(stages)-1], onMergeRequests
 }

@@ -15,3 +15,10 @@ const CiBadChecksumID ID = "ci.bad-checksum"
 func CiBadChecksum(key string, place string) Message {
 	return Message{ID: "ci.bad-checksum", Args: []Arg{{"Key", key}, {"Place", place}}}
 }
+
+const CiUnreadIncludesID ID = "ci.unread-includes"
+
+// CiUnreadIncludes says: .gitlab-ci.yml includes files that parecer cannot read, so its job was fitted without them: {{.Includes}}
+func CiUnreadIncludes(includes string) Message {
+	return Message{ID: "ci.unread-includes", Args: []Arg{{"Includes", includes}}}
+}
