@@ -1,14 +1,18 @@
 package scaffold
 
 import (
+	"context"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"parecer/internal/config"
+	"parecer/internal/git"
 	"parecer/internal/importer"
 	"parecer/internal/msg"
 	"parecer/internal/reconcile"
@@ -20,7 +24,7 @@ import (
 func Import(root string, c importer.Choices) (*Job, config.Config, []importer.Item, error) {
 	var found importer.Result
 	j, cfg, err := changeTools(root, func(j *Job, cfg *config.Config) (err error) {
-		request := importer.Request{Project: project{j.tree}, Manifest: j.stored, From: tool.All(), Was: tool.Among(cfg.Tools)}
+		request := importer.Request{Project: newProject(j.tree), Manifest: j.stored, From: tool.All(), Was: tool.Among(cfg.Tools)}
 		if c.From != "" {
 			request.From = tool.Among([]string{c.From})
 		}
@@ -70,7 +74,42 @@ func (j *Job) take(found importer.Result) error {
 }
 
 // project is the tree as the importer sees it.
-type project struct{ *tree }
+type project struct {
+	*tree
+	ignored func() map[string]bool // what git lists as ignored; nil where there is no git to ask
+}
+
+func newProject(t *tree) project {
+	return project{t, sync.OnceValue(func() map[string]bool {
+		names, err := git.IgnoredFiles(context.Background(), t.root)
+		if err != nil {
+			return nil
+		}
+		ignored := map[string]bool{}
+		for _, name := range names {
+			ignored[strings.TrimSuffix(name, "/")] = true
+		}
+		return ignored
+	})}
+}
+
+// IsIgnored also counts a file that lies in an ignored folder, or that a link leads to there.
+func (p project) IsIgnored(name string) bool {
+	ignored := p.ignored()
+	if ignored == nil {
+		// Init can run before the repository exists.
+		_, hidden := p.ignoreRules().Hides(name)
+		return hidden
+	}
+	for _, file := range []string{name, p.Target(name)} {
+		for ; file != "." && file != ""; file = path.Dir(file) {
+			if ignored[file] {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 func (p project) Read(name string) ([]byte, bool, error) { return p.read(name) }
 

@@ -1,11 +1,13 @@
 package scaffold
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"parecer/internal/agents"
+	"parecer/internal/git"
 	"parecer/internal/manifest"
 	"parecer/internal/reconcile"
 	"parecer/internal/tool"
@@ -21,7 +23,7 @@ func (j *Job) planSkills() error {
 	if err != nil {
 		return err
 	}
-	for _, file := range files {
+	for _, file := range j.withoutIgnored(files, tools[0].Skills) {
 		content, _, err := j.tree.read(file)
 		if err != nil {
 			j.warn(err)
@@ -68,6 +70,26 @@ func (j *Job) skillFiles() ([]string, error) {
 		}
 	}
 	return files, nil
+}
+
+// withoutIgnored drops the files that git ignores for a reason besides the root .gitignore, since git would
+// not ignore their copies. Git is asked only about files that have no copy yet, so most runs start no process.
+func (j *Job) withoutIgnored(files []string, copies string) []string {
+	var fresh []string
+	for _, file := range files {
+		_, copied := j.stored.Shells[copies+strings.TrimPrefix(file, agents.SkillsDir)]
+		if p := j.tree.locate(file); !copied && p.err == nil {
+			fresh = append(fresh, p.target)
+		}
+	}
+	if len(fresh) == 0 {
+		return files
+	}
+	ignored := map[string]bool{}
+	for _, hidden := range git.Ignored(context.Background(), j.tree.root, fresh) {
+		ignored[hidden.Path] = true
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return ignored[j.tree.locate(file).target] })
 }
 
 // storedShells gives the manifest's entries that may be acted on.

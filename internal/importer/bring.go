@@ -60,6 +60,9 @@ func (d draft) keeping(own fields) draft {
 
 // bring places a draft in .agents/, unless that has it already or has something else of its name.
 func (s *search) bring(d draft) error {
+	if s.leavesIgnored(d.Item, d.Path) {
+		return nil
+	}
 	content, err := d.doc.bytes()
 	if err != nil {
 		s.leaveUnread(d.Item, err)

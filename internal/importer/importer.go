@@ -25,6 +25,8 @@ type Project interface {
 	// Target is where a path leads through its links.
 	Target(name string) string
 	IsExecutable(name string) bool
+	// IsIgnored reports whether git leaves a file out of every commit.
+	IsIgnored(name string) bool
 }
 
 // Choices are what the user asked for.
@@ -175,6 +177,17 @@ func (s *search) item(t tool.Tool, kind Kind, file string) Item {
 func (s *search) leave(item Item, why msg.Message) {
 	item.Fate, item.Notes = Left, []msg.Message{why}
 	s.Items = append(s.Items, item)
+}
+
+// leavesIgnored leaves a thing whose file git ignores, and reports whether it did. Such a
+// file is one person's own, and its copy in .agents/ would be committed.
+func (s *search) leavesIgnored(item Item, file string) bool {
+	ignored := s.Project.IsIgnored(file)
+	listed := func(other Item) bool { return other.Fate == Left && other.Path == file }
+	if ignored && !slices.ContainsFunc(s.Items, listed) {
+		s.leave(item, msg.ImportIgnored(file))
+	}
+	return ignored
 }
 
 // leaveUnread leaves a thing whose file cannot be read. One broken file does not hold up the rest.

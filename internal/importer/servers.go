@@ -62,6 +62,8 @@ func (s *search) server(item Item, format mcp.Format, original mcp.Server) error
 		item.Fate = Present
 		s.Items = append(s.Items, item)
 		return nil
+	case s.leavesIgnored(item, item.Path):
+		return nil
 	case original.Disabled || (original.Command == "") == (original.URL == ""):
 		s.leave(item, msg.ImportServerOff(original.Name, item.Path))
 		return nil

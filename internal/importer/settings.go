@@ -78,7 +78,7 @@ func (s *search) included(t tool.Tool, file string, list json.RawMessage) []draf
 		}
 		for _, name := range files {
 			// Another tool's rule comes with its own header.
-			if item, ok := s.begin(t, Rule, name); ok {
+			if item, ok := s.begin(t, Rule, name); ok && !s.leavesIgnored(item, file) {
 				drafts = append(drafts, pointer(item, fields{}.with("trigger", word("always_on")), name))
 			}
 		}
@@ -100,6 +100,9 @@ func (s *search) table(item Item, object json.RawMessage, textKey string, conver
 		}
 		if included, ok := strings.CutPrefix(doc.body, "{file:"); ok && strings.HasSuffix(included, "}") {
 			file := path.Join(path.Dir(item.Path), strings.TrimSuffix(included, "}"))
+			if s.leavesIgnored(item, file) {
+				continue
+			}
 			text, err := s.readDocument(file, "")
 			if err != nil {
 				s.leaveUnread(item, err)

@@ -72,6 +72,10 @@ func (s *search) skill(item Item, files []string) error {
 	if s.Project.Target(item.Target) == s.Project.Target(item.Path) {
 		return nil // .agents/ links to it
 	}
+	if s.isUsers(main) && s.leavesIgnored(item, main) {
+		return nil
+	}
+	files = slices.DeleteFunc(files, func(file string) bool { return s.leavesIgnored(s.item(item.tool, Other, file), file) })
 	copies, secrets, err := s.skillCopies(item, files)
 	if err != nil {
 		s.leaveUnread(item, err)

@@ -26,6 +26,13 @@ const ImportFileID ID = "import.file"
 // ImportFile says: file {{.Path}}
 func ImportFile(path string) Message { return Message{ID: "import.file", Args: []Arg{{"Path", path}}} }
 
+const ImportIgnoredID ID = "import.ignored"
+
+// ImportIgnored says: {{.Path}} stays where it is: git ignores it, and its copy would be committed
+func ImportIgnored(path string) Message {
+	return Message{ID: "import.ignored", Args: []Arg{{"Path", path}}}
+}
+
 const ImportKeysOfOneID ID = "import.keys-of-one"
 
 // ImportKeysOfOne says: only {{.Tool}} can express these parts of {{.Path}}: {{.Keys}}
