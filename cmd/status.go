@@ -32,7 +32,7 @@ func statusCommand(a *app) *cobra.Command {
 			return err
 		}
 		prefix := cmp.Or(survey.Prefix, agents.LayoutOf(leftOut).Prefix(), scaffold.DefaultPrefix)
-		setup := story.Setup{Prefix: prefix, Hooked: hooks.Present(p.Repo)}
+		setup := story.Setup{Prefix: prefix, Hooked: hooks.Connected(p.Repo)}
 		status, err := story.Status(c.Context(), p, setup)
 		if err != nil {
 			return err

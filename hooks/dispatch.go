@@ -73,6 +73,9 @@ func Dispatch(ctx context.Context, repo *git.Repo, call Call, gate func(context.
 		return d.runFirst(ctx, gate)
 	}
 	chained := os.Getenv(insideVariable) != d.identity()
+	if !chained && d.route != ViaFile && readHook(filepath.Join(repo.HooksDir, d.Name)).isOurs() {
+		return nil // our own hook file started this hook manager, and runs the gate after it
+	}
 	if chained {
 		if err := d.runOthers(ctx); err != nil {
 			d.forgetStaged()
@@ -115,7 +118,8 @@ func (d *dispatch) runOthers(ctx context.Context) error {
 			return err
 		}
 	}
-	if d.route == ViaLefthook || d.route == ViaHusky && hookmanager.HuskyRunsLefthook(os.DirFS(d.repo.Root), d.Name) {
+	huskyRan := d.route == ViaHusky || isRedirect(d.repo.HooksDir)
+	if d.route == ViaLefthook || huskyRan && hookmanager.HuskyRunsLefthook(os.DirFS(d.repo.Root), d.Name) {
 		return nil
 	}
 	return d.runJobs(ctx)

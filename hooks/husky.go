@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"os"
 	"path/filepath"
 
 	"parecer/internal/disk"
@@ -9,35 +10,27 @@ import (
 	"parecer/internal/msg"
 )
 
-const (
-	huskyDir = hookmanager.HuskyDir
-	// huskyHeader starts a hook that the project did not have. If nothing else is left, the file goes.
-	huskyHeader = "#!/usr/bin/env sh\n# Add the project's own commands below.\n"
-)
+// huskyHeader starts a hook that the project did not have. If nothing else is left, the file goes.
+const huskyHeader = "#!/usr/bin/env sh\n# Add the project's own commands below.\n"
 
-// huskyLayout reports whether a hooks folder is husky's, and whether git runs
-// the committed files itself, as up to husky 8, and not through .husky/_.
-func huskyLayout(repo *git.Repo, hooksDir string) (direct, husky bool) {
-	own := filepath.Join(repo.Root, huskyDir)
-	return hooksDir == own, hooksDir == own || hooksDir == filepath.Join(own, "_")
+func huskyFolders(repo *git.Repo) []string { return hookmanager.HuskyFolders(os.DirFS(repo.Root)) }
+
+// addHuskyLines puts the gate in husky's committed hooks, for the clones in which init never runs.
+func (p *plan) addHuskyLines(name string) {
+	for _, folder := range huskyFolders(p.repo) {
+		file := filepath.Join(p.repo.Root, folder, name)
+		h := readHook(file)
+		if !h.exists() {
+			h = hookFile{path: file, text: huskyHeader, mode: 0o755}
+		}
+		p.addLines(h, hookmanager.AddHuskyLines(h.text, name))
+	}
 }
 
-// addHuskyLine needs only the folder, since a fresh clone has it before "npm install" turns husky on.
-func (p *plan) addHuskyLine(name string) {
-	dir := filepath.Join(p.repo.Root, huskyDir)
-	file := filepath.Join(dir, name)
-	h := readHook(file)
-	if !isFolder(dir) {
-		return
+func (p *plan) removeHuskyLines(name string) {
+	for _, folder := range huskyFolders(p.repo) {
+		p.giveBack(readHook(filepath.Join(p.repo.Root, folder, name)), hookmanager.RemoveMarked, huskyHeader)
 	}
-	if !h.exists() {
-		h = hookFile{path: file, text: huskyHeader, mode: 0o755}
-	}
-	p.addLines(h, hookmanager.AddHuskyLines(h.text, name))
-}
-
-func (p *plan) removeHuskyLine(name string) {
-	p.giveBack(readHook(filepath.Join(p.repo.Root, huskyDir, name)), hookmanager.RemoveMarked, huskyHeader)
 }
 
 // giveBack plans to undo our edit of a committed file, and to remove one that holds only our header.

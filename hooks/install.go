@@ -26,13 +26,20 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, e
 	}
 	// With no settings yet, or broken ones, the committed lines block.
 	p.settings, _ = config.Read(files)
-	foreign, err := p.foreignHooks(ctx, local)
+	other, err := p.otherFolder(ctx, local)
+	if err != nil {
+		return nil, err
+	}
+	redirected, err := p.needsRedirect(ctx, other)
 	if err != nil {
 		return nil, err
 	}
 	p.script(msg.HooksBinary(p.binary), launcherPath(p.repo), launcher(p.binary))
-	if foreign != "" {
-		p.redirect(local, foreign)
+	if redirected {
+		p.redirect(local, other)
+		for _, name := range Names() {
+			p.removeShim(p.defaultDir(), name)
+		}
 	} else {
 		for _, name := range Names() {
 			p.placeShim(p.defaultDir(), name)
@@ -43,7 +50,7 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, e
 		// An event with no command would stop git, so the command goes first.
 		p.set(msg.HooksConfigured(), local, hookmanager.ConfigKey(name, "command"), configCommand(name))
 		p.set(msg.HooksConfigured(), local, hookmanager.ConfigKey(name, "event"), name)
-		p.addHuskyLine(name)
+		p.addHuskyLines(name)
 	}
 	p.addLefthookJobs()
 	if dryRun {
@@ -60,7 +67,7 @@ func Uninstall(ctx context.Context, repo *git.Repo) ([]msg.Message, error) {
 	}
 	p.removeLefthookJobs()
 	for _, name := range Names() {
-		p.removeHuskyLine(name)
+		p.removeHuskyLines(name)
 		p.unset(msg.HooksUnconfigured(), local, hookmanager.ConfigKey(name, "event"))
 		p.unset(msg.HooksUnconfigured(), local, hookmanager.ConfigKey(name, "command"))
 		p.removeShim(p.defaultDir(), name)
@@ -90,20 +97,20 @@ func launcherPath(repo *git.Repo) string {
 func (p *plan) placeShim(dir, name string) {
 	file := filepath.Join(dir, name)
 	if h := readHook(file); h.exists() && !h.isOurs() {
-		p.moveAside(h, name)
+		p.keepAs(h, name, len(earlierHooks(dir, name)))
 	}
 	old := readHook(file + ".old")
 	p.script(p.about(msg.HooksInstalled, file), file, shim(p.binary, name, old.exists() && !old.isOurs()))
 	p.removeDisplaced(file)
 }
 
-func (p *plan) moveAside(h hookFile, name string) {
+// keepAs saves a hook as the earlier hook with this index, unless it is saved already.
+func (p *plan) keepAs(h hookFile, name string, index int) {
 	dir := filepath.Dir(h.path)
-	earlier := earlierHooks(dir, name)
-	if slices.ContainsFunc(earlier, h.sameAs) {
+	if slices.ContainsFunc(earlierHooks(dir, name), h.sameAs) {
 		return
 	}
-	kept := earlierName(name, len(earlier))
+	kept := earlierName(name, index)
 	said := p.about(msg.HooksKept, filepath.Join(dir, kept))
 	if h.isLefthooks() {
 		said = msg.HooksKeptLefthook(name)

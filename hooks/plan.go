@@ -11,6 +11,7 @@ import (
 	"parecer/internal/disk"
 	"parecer/internal/git"
 	"parecer/internal/msg"
+	"parecer/internal/proc"
 )
 
 // plan is the steps of an installation or a removal. Each step is atomic, and
@@ -30,7 +31,21 @@ type step struct {
 
 func newPlan(repo *git.Repo) (*plan, error) {
 	binary, err := os.Executable()
-	return &plan{repo: repo, binary: filepath.ToSlash(binary)}, err
+	return &plan{repo: repo, binary: filepath.ToSlash(linkTo(binary))}, err
+}
+
+// linkTo prefers the name by which the user reaches the binary to the file's own. A package manager
+// keeps each version in a folder of its own, and an upgrade only moves the link on PATH.
+func linkTo(binary string) string {
+	own, _ := os.Stat(binary)
+	for _, name := range []string{"parecer", os.Args[0]} {
+		found, _ := proc.LookPath(name)
+		link, _ := filepath.Abs(found)
+		if info, err := os.Stat(link); err == nil && own != nil && os.SameFile(own, info) {
+			return link
+		}
+	}
+	return binary
 }
 
 // messages says what steps do, each thing once.

@@ -39,15 +39,15 @@ func (d *dispatch) answerProbe() error {
 func ProbeFile(ctx context.Context, repo *git.Repo, name string) (Route, error) {
 	file := filepath.Join(repo.HooksDir, name)
 	h := readHook(file)
-	direct, husky := huskyLayout(repo, repo.HooksDir)
+	committed, husky := huskyHook(repo, name)
 	fault := func(say func(path string) msg.Message) error { return msg.Blocked(say(shown(repo, file))) }
 	switch {
-	case husky && !direct && !h.runnable():
+	case husky && committed != file && !h.runnable():
 		return ViaHusky, fault(msg.HooksHuskyOff)
 	case !h.runnable():
 		return ViaFile, fault(msg.HooksNotRunnable)
 	case husky:
-		return ViaHusky, probeHusky(ctx, repo, name)
+		return ViaHusky, probeHusky(ctx, repo, name, committed)
 	case h.isOurs():
 		return ViaFile, probe(ctx, repo, name, `exec "$0" "$@"`, file)
 	case h.isLefthooks():
@@ -58,9 +58,15 @@ func ProbeFile(ctx context.Context, repo *git.Repo, name string) (Route, error) 
 	return ViaFile, fault(msg.HooksForeign)
 }
 
+// huskyHook gives the committed file that husky runs for a hook, where git takes its hooks from husky.
+// Git runs that file itself up to husky 8, and through .husky/_ from husky 9 on.
+func huskyHook(repo *git.Repo, name string) (file string, husky bool) {
+	dir := strings.TrimSuffix(repo.HooksDir, string(filepath.Separator)+"_")
+	return filepath.Join(dir, name), filepath.Base(dir) == hookmanager.HuskyDir
+}
+
 // probeHusky runs our lines of the committed hook alone.
-func probeHusky(ctx context.Context, repo *git.Repo, name string) error {
-	file := filepath.Join(repo.Root, huskyDir, name)
+func probeHusky(ctx context.Context, repo *git.Repo, name, file string) error {
 	lines, whole := hookmanager.Marked(readHook(file).text)
 	if !whole {
 		return msg.Blocked(msg.HooksForeign(shown(repo, file)))
@@ -127,4 +133,22 @@ func probe(ctx context.Context, repo *git.Repo, name, script, file string) error
 // Present reports whether init has installed the hooks in this clone. Only a probe shows that they work.
 func Present(repo *git.Repo) bool {
 	return readHook(launcherPath(repo)).isOurs()
+}
+
+// Connected reports whether the hook files that git runs still lead to the gate. Unlike a probe, it only reads them.
+func Connected(repo *git.Repo) bool {
+	for _, name := range Names() {
+		file := filepath.Join(repo.HooksDir, name)
+		h := readHook(file)
+		leads := h.isOurs() || readHook(file+".legacy").isOurs()
+		if committed, husky := huskyHook(repo, name); husky {
+			_, leads = hookmanager.Marked(readHook(committed).text)
+		} else if h.isLefthooks() {
+			_, leads = HasGateJob(repo, name)
+		}
+		if !leads || !h.runnable() {
+			return false
+		}
+	}
+	return Present(repo)
 }

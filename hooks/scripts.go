@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"parecer/internal/hookmanager"
@@ -39,9 +40,24 @@ func launcher(binary string) string {
 		fmt.Sprintf(findBinary, quote(binary)) + `exec "$parecer" "$@"` + "\n"
 }
 
-// forwarder runs a hook of the folder that core.hooksPath named before it named ours.
-func forwarder(hook string) string {
-	return "#!/bin/sh\nhook=" + quote(hook) + "\n" + `[ ! -x "$hook" ] || exec "$hook" "$@"` + "\n"
+// forwarder runs the hook that git would run without our redirect. It asks for core.hooksPath each
+// time, since a hook manager may have changed it. Lefthook's own file for one of our two hooks is
+// skipped, because parecer runs those jobs itself. The brackets keep this file from matching that search.
+func forwarder(name string) string {
+	text := `#!/bin/sh
+dir=${0%/*}/../../hooks
+set -f; IFS='
+'
+for value in $(git config --type=path --get-all core.hooksPath); do
+	case $value in */` + redirectDir + `) ;; *) dir=$value ;; esac
+done
+hook=$dir/` + quote(name) + `
+[ -x "$hook" ] || exit 0
+`
+	if slices.Contains(Names(), name) {
+		text += `! grep -q -e 'call_lefthoo[k] run' -e '^# Written by parece[r]' "$hook" || exit 0` + "\n"
+	}
+	return text + `exec "$hook" "$@"` + "\n"
 }
 
 // configCommand is the hook in git's config. It stands aside when git is about

@@ -86,7 +86,7 @@ func gitConfig(args []string) error {
 	for _, arg := range args {
 		action := strings.TrimPrefix(arg, "--")
 		reads = reads || action == "get" || strings.HasPrefix(arg, "--get")
-		unsets = unsets || strings.HasPrefix(action, "unset")
+		unsets = unsets || strings.HasPrefix(action, "unset") || strings.HasSuffix(action, "-section")
 	}
 	names := operands(args)
 	for i, key := range names {
@@ -102,7 +102,7 @@ func gitConfig(args []string) error {
 
 func gitSetting(key, value string) error {
 	switch lower := strings.ToLower(key); {
-	case lower == hooksPath, strings.HasPrefix(lower, "hook.parecer"):
+	case lower == hooksPath, strings.HasPrefix(lower, "hook.parecer"), strings.HasPrefix(lower, "include"): // an include can set either
 		return deny(msg.GuardSkipsHooks(key))
 	case strings.HasPrefix(lower, "alias.") && strings.Contains(value, noVerify):
 		return deny(msg.GuardSkipsHooks(noVerify))

@@ -32,6 +32,22 @@ func huskyLines(hook string) []string {
 	}
 }
 
+// HuskyFolders lists husky's folders of committed hooks, in the project's root or one folder below it.
+// A link is left out, since nothing is written through one.
+func HuskyFolders(project fs.FS) []string {
+	candidates := []string{HuskyDir}
+	entries, _ := fs.ReadDir(project, ".") // a project that cannot be listed has no subfolders
+	for _, entry := range entries {
+		if _, err := fs.Lstat(project, entry.Name()+"/.git"); entry.IsDir() && err != nil {
+			candidates = append(candidates, entry.Name()+"/"+HuskyDir)
+		}
+	}
+	return slices.DeleteFunc(candidates, func(folder string) bool {
+		info, err := fs.Lstat(project, folder)
+		return err != nil || !info.IsDir()
+	})
+}
+
 // HuskyRunsLefthook reports whether a husky hook starts lefthook itself.
 func HuskyRunsLefthook(project fs.FS, hook string) bool {
 	data, _ := fs.ReadFile(project, HuskyDir+"/"+hook) // a hook that is not there starts nothing

@@ -94,7 +94,11 @@ type Edit struct {
 // Outdated lists the committed files whose lines do not follow gate.without_parecer yet.
 func Outdated(project fs.FS, cfg config.Config) ([]Edit, error) {
 	var edits []Edit
-	for _, name := range []string{HuskyDir + "/" + PreCommit, HuskyDir + "/" + PrePush, FindConfig(project)} {
+	var names []string
+	for _, folder := range HuskyFolders(project) {
+		names = append(names, folder+"/"+PreCommit, folder+"/"+PrePush)
+	}
+	for _, name := range append(names, FindConfig(project)) {
 		info, err := fs.Lstat(project, name)
 		if err != nil {
 			continue
