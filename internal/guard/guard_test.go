@@ -76,6 +76,7 @@ var shellCases = map[string][]string{
 		`git commit "--no-"verify`, `git commit --no-ver\ify`, `git -C . merge --no-verify x`, `parecer push --no-verify`,
 		`git -c core.hooksPath=/dev/null push`, `git -c CORE.HOOKSPATH= commit`, `git --config-env=core.hooksPath=X push`,
 		`git config core.hooksPath /dev/null`, `git config set --local core.hooksPath ''`, `git config --unset core.hooksPath`,
+		`git config --remove-section includeif.gitdir:**`, `git -c include.path=/tmp/x push`,
 		`git config alias.p 'push --no-verify'`, `git -c hook.parecer-pre-push.enabled=false push`,
 		`GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath git push`, `export GIT_CONFIG_KEY_0=core.hooksPath`,
 		`HUSKY=0 git push`, `env LEFTHOOK=0 git commit`, `rm .git/hooks/pre-push`, `chmod -x .git/hooks/pre-commit`,
