@@ -20,7 +20,14 @@ type chatRequest struct {
 	MaxTokens           int `json:"max_tokens,omitempty"`
 	MaxCompletionTokens int `json:"max_completion_tokens,omitempty"`
 
-	Format *responseFormat `json:"response_format,omitempty"`
+	Format  *responseFormat `json:"response_format,omitempty"`
+	Plugins []plugin        `json:"plugins,omitempty"`
+}
+
+// plugin switches one of OpenRouter's own steps on or off.
+type plugin struct {
+	ID      string `json:"id"`
+	Enabled bool   `json:"enabled"`
 }
 
 type responseFormat struct {
@@ -61,24 +68,28 @@ func (c completion) failed() bool {
 	return c.Error != nil || len(c.Choices) == 0 || c.Choices[0].Error != nil
 }
 
-func (c completion) reply(prompt string) (Reply, error) {
-	if err := checkRead(prompt, c.Usage.Prompt); err != nil {
-		return Reply{}, err
-	}
+func (c completion) reply() (Reply, error) {
 	choice := c.Choices[0]
-	if !slices.Contains([]string{"", "stop", "eos", "end_turn"}, strings.ToLower(choice.FinishReason)) {
-		failure := cutOff()
-		failure.Said = string(choice.Message.Content)
-		failure.Detail = oneLine("finish_reason: " + choice.FinishReason)
-		if strings.EqualFold(choice.FinishReason, "length") {
-			failure.Advice = msg.ReviewerCutOffLength()
-		}
-		return Reply{}, failure
+	if err := checkFinished(choice.FinishReason, string(choice.Message.Content)); err != nil {
+		return Reply{}, err
 	}
 	if strings.TrimSpace(string(choice.Message.Content)) == "" && choice.Message.Reasoning != "" {
 		return Reply{}, &Failure{Class: record.Unreadable, Advice: msg.ReviewerEmpty(), misplaced: true}
 	}
 	return Reply{Text: string(choice.Message.Content), Model: c.Model, InputTokens: c.Usage.Prompt, OutputTokens: c.Usage.Completion}, nil
+}
+
+// checkFinished fails a reply that ended for any reason but the model's own.
+func checkFinished(reason, text string) error {
+	if slices.Contains([]string{"", "stop", "eos", "end_turn"}, strings.ToLower(reason)) {
+		return nil
+	}
+	failure := cutOff()
+	failure.Said, failure.Detail = text, oneLine("finish_reason: "+reason)
+	if strings.EqualFold(reason, "length") {
+		failure.Advice = msg.ReviewerCutOffLength()
+	}
+	return failure
 }
 
 // content is a message's text, sent as a string or as a list of parts.

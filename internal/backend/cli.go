@@ -176,10 +176,10 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 		reply.InputTokens, reply.OutputTokens = c.dialect.usage(cmd.Dir)
 	}
 	// A tool's own instructions come near the smallest window, so a lower count is not of the whole request.
-	if reply.InputTokens < smallestWindow {
-		return reply, nil
+	if fillsWindow(reply.InputTokens) || reply.InputTokens >= smallestWindow && surelyCut(r.Prompt, reply.InputTokens) {
+		return Reply{}, promptCut(r.Prompt, reply)
 	}
-	return reply, checkRead(r.Prompt, reply.InputTokens)
+	return reply, nil
 }
 
 // failedToStart reports a failure of the tool's own start, which costs no request and passes on another try.

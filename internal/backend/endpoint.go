@@ -61,7 +61,7 @@ func (b *Backend) useEndpoint(settings config.Backend) error {
 	if settings.Model == "" {
 		return msg.Usage(msg.ReviewerEndpointModel(b.Name))
 	}
-	b.via, b.limits, b.Host, b.Kind = e, e.limits, e.base.Host, record.ByEndpoint
+	b.via, b.limits, b.Host, b.Kind = e, e.limits, e.host(), record.ByEndpoint
 	if isLocal(e.base) {
 		b.Kind = record.ByLocalEndpoint
 	}
@@ -69,9 +69,17 @@ func (b *Backend) useEndpoint(settings config.Backend) error {
 	return nil
 }
 
-func (e *endpoint) destination() string { return e.base.Host + " (" + e.model + ")" }
+func (e *endpoint) destination() string { return e.host() + " (" + e.model + ")" }
 
-func (e *endpoint) takesSchema() bool { return true }
+// host is where the code ends up.
+func (e *endpoint) host() string {
+	if e.inCloud() {
+		return ollamaCloud
+	}
+	return e.base.Host
+}
+
+func (e *endpoint) takesSchema() bool { return !e.inCloud() }
 
 func (e *endpoint) installed() bool { return e.key.atHand() }
 
@@ -79,15 +87,7 @@ func (e *endpoint) ask(ctx context.Context, r Request) (Reply, error) {
 	if err := checkNetwork(); err != nil {
 		return Reply{}, err
 	}
-	answer, err := e.complete(ctx, r)
-	if err != nil {
-		return Reply{}, err
-	}
-	done, ok := answer.completion()
-	if !ok {
-		return Reply{}, e.refusal(answer)
-	}
-	reply, err := done.reply(r.Prompt)
+	reply, err := e.chat(ctx, r)
 	// A reply is stored in the repository, and a service may quote the request's headers.
 	reply.Text, reply.Model = e.key.mask(reply.Text), e.key.mask(reply.Model)
 	if failure, ok := errors.AsType[*Failure](err); ok {
@@ -96,9 +96,32 @@ func (e *endpoint) ask(ctx context.Context, r Request) (Reply, error) {
 	return reply, err
 }
 
-// complete posts the prompt, and once more where the service objects only to the reply's limit.
-func (e *endpoint) complete(ctx context.Context, r Request) (response, error) {
-	limit, newName := e.limits.outputFor(r.Prompt), e.newLimitName.Load()
+func (e *endpoint) chat(ctx context.Context, r Request) (Reply, error) {
+	native, err := e.isOllama(ctx)
+	if err != nil {
+		return Reply{}, err
+	}
+	if native && !e.inCloud() {
+		return e.chatWithOllama(ctx, r)
+	}
+	answer, err := e.complete(ctx, r, e.limits.outputFor(r.Prompt))
+	if err != nil {
+		return Reply{}, err
+	}
+	done, ok := answer.completion()
+	if !ok {
+		return Reply{}, e.refusal(answer)
+	}
+	reply, err := done.reply()
+	if err != nil {
+		return Reply{}, err
+	}
+	return reply, e.checkWhole(ctx, r.Prompt, reply)
+}
+
+// complete posts the prompt, and once more where the service objects only to the limit on the reply's tokens.
+func (e *endpoint) complete(ctx context.Context, r Request, limit int) (response, error) {
+	newName := e.newLimitName.Load()
 	answer, err := e.post(ctx, r, limit, newName)
 	if err != nil {
 		return response{}, err
@@ -118,6 +141,9 @@ func (e *endpoint) post(ctx context.Context, r Request, limit int, newName bool)
 	request := chatRequest{Model: e.model, Messages: []chatMessage{{"user", r.Prompt}}, MaxTokens: limit}
 	if r.Schema != "" {
 		request.Format = &responseFormat{"json_schema", namedSchema{"review", true, json.RawMessage(r.Schema)}}
+	}
+	if e.service.cutsMiddle {
+		request.Plugins = []plugin{{ID: "context-compression", Enabled: false}}
 	}
 	if newName {
 		request.MaxTokens, request.MaxCompletionTokens = 0, limit

@@ -111,7 +111,7 @@ func newBench(t *testing.T) bench {
 	}
 	for name, value := range map[string]string{
 		"PATH": filepath.SplitList(os.Getenv("PATH"))[0], tool.PathVariable: "", "HOME": b.home, "USERPROFILE": b.home,
-		"XDG_CONFIG_HOME": "", "APPDATA": b.home, "CALL": filepath.Join(b.home, "call"), "VERSION": "1.19.5",
+		"XDG_CONFIG_HOME": "", "XDG_CACHE_HOME": "", "LOCALAPPDATA": b.home, "APPDATA": b.home, "CALL": filepath.Join(b.home, "call"), "VERSION": "1.19.5",
 	} {
 		t.Setenv(name, value)
 	}

@@ -22,6 +22,8 @@ type Listing struct {
 type listedModel struct {
 	ID      string
 	Pricing struct{ Prompt, Completion json.RawMessage }
+
+	elsewhere bool // a local server lists it, and runs it on the internet
 }
 
 // Survey checks an endpoint's key and lists its models, at no cost in quota.
@@ -65,8 +67,10 @@ func (e *endpoint) survey(ctx context.Context) (Listing, error) {
 	}
 	var list struct{ Data []listedModel }
 	_ = json.Unmarshal(body, &list) // what is no list names no models
+	remote := e.remoteModels(ctx)
 	for i, m := range list.Data {
 		list.Data[i].ID = plainModel(m.ID)
+		list.Data[i].elsewhere = remote[m.ID] || isLocal(e.base) && isCloudModel(m.ID)
 	}
 	// A name goes into the settings, and to the terminal.
 	models := slices.DeleteFunc(list.Data, func(m listedModel) bool { return !IsModelName(m.ID) })
@@ -116,7 +120,7 @@ func (l Listing) Lacks(model string) bool {
 func (l Listing) Offered() []string {
 	var names []string
 	for _, m := range l.models {
-		if m.writesText() && (m.free() || !l.service.freeOnly) {
+		if m.writesText() && !m.elsewhere && (m.free() || !l.service.freeOnly) {
 			names = append(names, m.ID)
 		}
 	}

@@ -16,11 +16,12 @@ type Service struct {
 	BaseURL string
 	KeyPage string // where a key is made; empty for a server on the user's machine, which needs none
 
-	keyCheck string   // a path that refuses a wrong key, where the list of models is public
-	freeOnly bool     // its list mixes free models with paid ones
-	prefers  []string // parts of model names, in the order in which they are offered
-	maxInput int
-	limits   limits
+	keyCheck   string   // a path that refuses a wrong key, where the list of models is public
+	freeOnly   bool     // its list mixes free models with paid ones
+	cutsMiddle bool     // it shortens a long prompt unless told not to
+	prefers    []string // parts of model names, in the order in which they are offered
+	maxInput   int
+	limits     limits
 }
 
 // localBudget fits a context of 16,384 tokens, in bytes.
@@ -31,7 +32,7 @@ func Services() []Service {
 	return []Service{
 		{
 			Name: "openrouter", BaseURL: "https://openrouter.ai/api/v1", KeyPage: "https://openrouter.ai/keys",
-			keyCheck: "key", freeOnly: true, prefers: []string{"openrouter/free"}, limits: limits{requests: 20},
+			keyCheck: "key", freeOnly: true, cutsMiddle: true, prefers: []string{"openrouter/free"}, limits: limits{requests: 20},
 		},
 		{
 			Name: "gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyPage: "https://aistudio.google.com/apikey",

@@ -1,45 +1,88 @@
 package backend
 
 import (
+	"context"
+	"regexp"
 	"strings"
+	"sync"
 
 	"parecer/internal/msg"
 	"parecer/internal/record"
 )
 
+// Some servers drop part of a prompt that is too long, and answer as if they had read it all. The only sign is
+// their count of the prompt's tokens. A server that gives no count cannot be checked.
+
 // smallestWindow is the shortest context that a served model has, in tokens.
 const smallestWindow = 2048
 
-// checkRead fails a reply whose usage count shows that the server dropped part
-// of the prompt, as Ollama does without a word. No count proves nothing.
-func checkRead(prompt string, tokens int) error {
-	if tokens == 0 || len(prompt) < 4*smallestWindow {
-		return nil
-	}
-	if tokens < fewestTokens(prompt) || fillsWindow(tokens) && tokens < len(prompt)/5 {
-		return advised(record.TooLarge, msg.ReviewerTruncated(len(prompt), tokens))
-	}
-	return nil
+// windowSlack is how far from the size of its context a server's cut may land, since it keeps a few tokens aside.
+const windowSlack = 8
+
+func promptCut(prompt string, got Reply) *Failure {
+	return &Failure{Class: record.TooLarge, Advice: msg.ReviewerTruncated(len(prompt), got.InputTokens), Said: got.Text}
 }
 
-// fewestTokens is a count that no tokenizer goes under: a word is at least one
-// token, and a long run of one character is still several.
-func fewestTokens(text string) int {
+// surelyCut reports a count that no tokenizer could give for the whole prompt:
+// a word is at least one token, and a long run of one character is still several.
+func surelyCut(prompt string, tokens int) bool {
+	if tokens == 0 || len(prompt) < 4*smallestWindow {
+		return false
+	}
 	words, letters := 0, 0
-	for word := range strings.FieldsSeq(text) {
+	for word := range strings.FieldsSeq(prompt) {
 		words++
 		letters += len(word)
 	}
-	return min(max(words*9/10, letters/16), len(text)/6)
+	return tokens < min(max(words*9/10, letters/16), len(prompt)/6)
 }
 
-// fillsWindow reports a count that stops at a usual context size, a power of two.
+// pieces are the parts into which today's tokenizers divide a text before they encode it: a word with
+// the character before it, up to three digits, a run of punctuation, or white space. Each takes at least one token.
+var pieces = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[^\n\pL\pN]?[\pL\pM]+|\pN{1,3}| ?[^\s\pL\pN]+\n*|\s+`)
+})
+
+// maybeCut reports a count that is suspect: it stops at a usual size of context, or is well under the prompt's pieces.
+func maybeCut(prompt string, tokens int) bool {
+	if tokens < smallestWindow/2 {
+		return false
+	}
+	return fillsWindow(tokens) || tokens < len(pieces().FindAllStringIndex(prompt, -1))*9/10
+}
+
+// fillsWindow reports a count that stops at a power of two.
 func fillsWindow(tokens int) bool {
-	const slack = 4
-	for window := smallestWindow; window-slack <= tokens; window *= 2 {
-		if tokens <= window+slack {
+	for window := smallestWindow; window-windowSlack <= tokens; window *= 2 {
+		if tokens <= window+windowSlack {
 			return true
 		}
 	}
 	return false
+}
+
+// checkWhole fails a reply to a prompt that the server cut. Where the count leaves doubt, it sends the prompt again
+// with some words added, and asks for next to no reply. A server that cuts counts no more tokens than before.
+func (e *endpoint) checkWhole(ctx context.Context, prompt string, got Reply) error {
+	if surelyCut(prompt, got.InputTokens) {
+		return promptCut(prompt, got)
+	}
+	if !maybeCut(prompt, got.InputTokens) {
+		return nil
+	}
+	const addedWords, replyTokens = 64, 16
+	answer, err := e.complete(ctx, Request{Prompt: prompt + strings.Repeat(" padding", addedWords)}, replyTokens)
+	if err != nil {
+		return err
+	}
+	again, ok := answer.completion()
+	if !ok {
+		failure := e.refusal(answer)
+		failure.Said = got.Text
+		return failure
+	}
+	if again.Usage.Prompt < got.InputTokens+addedWords/2 {
+		return promptCut(prompt, got)
+	}
+	return nil
 }

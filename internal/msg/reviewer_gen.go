@@ -155,6 +155,13 @@ func ReviewerQueued(name string) Message {
 	return Message{ID: "reviewer.queued", Args: []Arg{{"Name", name}}}
 }
 
+const ReviewerRunsElsewhereID ID = "reviewer.runs-elsewhere"
+
+// ReviewerRunsElsewhere says: Ollama would run {{.Model}} at {{.Host}}, and not on this machine; choose a local model, or name this one with its cloud tag
+func ReviewerRunsElsewhere(host string, model string) Message {
+	return Message{ID: "reviewer.runs-elsewhere", Args: []Arg{{"Host", host}, {"Model", model}}}
+}
+
 const ReviewerSandboxedID ID = "reviewer.sandboxed"
 
 // ReviewerSandboxed says: {{.Tool}} runs this command with no network; let it run outside the sandbox, or run it in your own terminal
@@ -174,7 +181,7 @@ func ReviewerTimeout() Message { return Message{ID: "reviewer.timeout"} }
 
 const ReviewerTruncatedID ID = "reviewer.truncated"
 
-// ReviewerTruncated says: the model read only {{.TokensN}} tokens of a prompt of {{.BytesN}} bytes; give it a longer context (Ollama: OLLAMA_CONTEXT_LENGTH=16384), or lower the back end's max_input
+// ReviewerTruncated says: the model read only {{.TokensN}} tokens of a prompt of {{.BytesN}} bytes; give it a longer context, or lower the back end's max_input
 func ReviewerTruncated(bytesN int, tokensN int) Message {
 	return Message{ID: "reviewer.truncated", Args: []Arg{{"BytesN", strconv.Itoa(bytesN)}, {"TokensN", strconv.Itoa(tokensN)}}}
 }
