@@ -3,7 +3,14 @@ package proc
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"parecer/internal/disk"
+	"parecer/internal/secret"
 )
+
+// gap stands in for what was not kept.
+const gap = "\n[... %d bytes left out ...]\n"
 
 // Ends is a writer of bounded size that keeps the start and the end of what it is given.
 type Ends struct {
@@ -30,6 +37,18 @@ func (e *Ends) Bytes() []byte {
 	if e.total <= e.max {
 		return slices.Concat(e.head, e.tail)
 	}
-	gap := fmt.Appendf(nil, "\n[... %d bytes left out ...]\n", e.total-e.max)
-	return slices.Concat(e.head, gap, e.tail[len(e.tail)-(e.max-len(e.head)):])
+	return slices.Concat(e.head, fmt.Appendf(nil, gap, e.total-e.max), e.tail[len(e.tail)-(e.max-len(e.head)):])
+}
+
+// Masked is Bytes as text, with its secrets masked. A secret that the gap cut in two cannot be
+// recognised, so the gap is widened after the masking by more than a private key's length.
+func (e *Ends) Masked() (text string, changed bool) {
+	if e.total <= e.max {
+		return secret.Mask(disk.Text(e.Bytes()))
+	}
+	const margin = 4 << 10
+	head, inHead := secret.Mask(disk.Text(e.head))
+	tail, inTail := secret.Mask(disk.Text(e.tail[len(e.tail)-(e.max-len(e.head)):]))
+	head, tail = head[:max(0, len(head)-margin)], tail[min(margin, len(tail)):]
+	return strings.ToValidUTF8(head+fmt.Sprintf(gap, e.total-e.max+2*margin)+tail, ""), inHead || inTail
 }

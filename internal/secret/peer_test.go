@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/BurntSushi/toml"
 	gitleaks "github.com/zricethezav/gitleaks/v8/config"
 	"github.com/zricethezav/gitleaks/v8/detect"
 )
@@ -82,9 +83,11 @@ func TestAgreesWithGitleaksOwnDetector(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var texts, secrets, extra int
 	proved := map[string]bool{}
-	for _, rule := range mustDecode[struct {
-		Rules []struct{ ID, Regex, Path string }
-	}](gitleaks.DefaultConfig).Rules {
+	var config struct{ Rules []struct{ ID, Regex string } }
+	if _, err := toml.Decode(gitleaks.DefaultConfig, &config); err != nil {
+		t.Fatal(err)
+	}
+	for _, rule := range config.Rules {
 		if rule.Regex == "" {
 			continue // it names a kind of file, and reads no text
 		}

@@ -6,13 +6,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/BurntSushi/toml"
 )
 
 const (
 	genericRule = "generic-api-key"
-	dotenvRule  = "dotenv-secret"
 	// Its groups only tell kinds of header apart, so all that it matches is the secret.
 	encodedJWTRule = "jwt-base64"
 
@@ -25,8 +22,6 @@ const (
 	// gitleaks ends a token as code does. A reviewer's reply ends one as prose does.
 	codeEnd  = `(?:[\x60'"\s;]|\\[nr]|$)`
 	proseEnd = `(?:[\x60'"\s;,)\]<&*|]|\\[nr]|\.(?:\s|$)|$)`
-
-	allowlistHeader = "\n[[rules.allowlists]]\n"
 )
 
 // rule is one [[rules]] table of a gitleaks configuration.
@@ -36,9 +31,10 @@ type rule struct {
 	Path        *pattern
 	Entropy     float64
 	SecretGroup int
+	Keywords    []string
+	Allowlists  []allowlist
 
-	assignment bool
-	allowlists func() []allowlist
+	reach reach
 }
 
 // allowlist says which of a rule's matches are no secret.
@@ -62,41 +58,24 @@ func (p *pattern) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// mustDecode reads TOML that is built into the program and that a test decodes whole.
-func mustDecode[T any](text string) T {
-	var value T
-	if _, err := toml.Decode(text, &value); err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func lazyGlobal(header string) func() allowlist {
-	return sync.OnceValue(func() allowlist { return mustDecode[struct{ Allowlist allowlist }](header).Allowlist })
-}
-
-func compile(section string) *rule {
-	parts := strings.Split(section, allowlistHeader)
-	r := mustDecode[rule](parts[0])
-	r.assignment = reachOf(section) == assignment
-	if r.assignment {
+// adapt fits a rule's pattern to our use of it, before it is compiled.
+func (r *rule) adapt() {
+	if r.reach == assignment {
 		r.Regex.source = strings.ReplaceAll(r.Regex.source, nameStart, "")
-	} else if r.Regex != nil {
+	} else {
 		r.Regex.source = strings.ReplaceAll(r.Regex.source, codeEnd, proseEnd)
 	}
-	r.allowlists = sync.OnceValue(func() []allowlist {
-		var lists []allowlist
-		for _, part := range parts[1:] {
-			lists = append(lists, mustDecode[allowlist](part))
-		}
-		return lists
-	})
-	return &r
 }
 
 // search returns the rule's secrets in one window of the source.
-func (r *rule) search(src *source, window span, global func() allowlist) []match {
-	if r.Path != nil && !r.Path.compiled().MatchString(src.path) || r.ID == genericRule && holdsHashes(src.path) {
+func (r *rule) search(src *source, window span, global allowlist) []match {
+	if r.Path != nil && !r.Path.compiled().MatchString(src.path) {
+		return nil
+	}
+	// gitleaks reads no picture, lock file or dependency. We spare them only the rule that guesses.
+	if r.ID != genericRule {
+		global.Paths = nil
+	} else if holdsHashes(src.path) {
 		return nil
 	}
 	var matches []match
@@ -108,8 +87,8 @@ func (r *rule) search(src *source, window span, global func() allowlist) []match
 		}
 		line, marked := src.lineAt(secret.start)
 		c.line = src.text[max(line.start, secret.start-lookBack):min(line.end, secret.end+lookAhead)]
-		if !marked && !slices.ContainsFunc(r.allowlists(), c.allowedBy) && !c.allowedBy(global()) {
-			matches = append(matches, match{secret, r.ID})
+		if !slices.ContainsFunc(r.Allowlists, c.allowedBy) && !c.allowedBy(global) {
+			matches = append(matches, match{secret, r.ID, marked})
 		}
 	}
 	return matches
@@ -125,7 +104,7 @@ func (r *rule) spans(text string, offset int, groups []int) (whole, secret span)
 			break
 		}
 	}
-	for limit := max(0, whole.start-nameStartMax); r.assignment && whole.start > limit && inName(text[whole.start-1]); {
+	for limit := max(0, whole.start-nameStartMax); r.reach == assignment && whole.start > limit && inName(text[whole.start-1]); {
 		whole.start--
 	}
 	return whole, secret

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pelletier/go-toml/v2"
 	gitleaks "github.com/zricethezav/gitleaks/v8/config"
 )
 
@@ -12,8 +13,6 @@ import (
 var ownRules string
 
 const (
-	ruleHeader = "\n[[rules]]\n"
-
 	// operators starts the part of an assignment's pattern that lies between name and value.
 	operators = `(?:=|>|`
 
@@ -24,10 +23,11 @@ const (
 	blockAhead = 16 << 10
 )
 
-// ruleSet is every rule, undecoded, and an index of their keywords.
+// ruleSet is a gitleaks configuration, with an index of its rules' keywords.
 type ruleSet struct {
-	rules    []func() *rule
-	global   func() allowlist
+	Rules     []*rule
+	Allowlist allowlist // for every rule
+
 	keywords map[uint16][]keyword // by their first two bytes
 	starts   [1 << 16]bool        // the map's keys, for the inner loop
 }
@@ -48,53 +48,36 @@ const (
 	block                   // the match runs over many lines
 )
 
-// loadRules cuts the TOML into rules without decoding it, which would take ten
-// times as long. A test holds the result to what a decoder reads.
+// loadRules decodes gitleaks' rules and ours, and compiles none. It uses the TOML
+// library that lefthook brings along, which is several times faster than the one for our settings.
 var loadRules = sync.OnceValue(func() *ruleSet {
-	sections := strings.Split(gitleaks.DefaultConfig, ruleHeader)
-	set := &ruleSet{global: lazyGlobal(sections[0]), keywords: map[uint16][]keyword{}}
-	for i, section := range append(sections[1:], strings.Split(ownRules, ruleHeader)[1:]...) {
-		set.rules = append(set.rules, sync.OnceValue(func() *rule { return compile(section) }))
-		for _, word := range keywordsOf(section) {
+	set := &ruleSet{keywords: map[uint16][]keyword{}}
+	if err := toml.Unmarshal([]byte(gitleaks.DefaultConfig+ownRules), set); err != nil {
+		panic(err) // both texts are built into the program
+	}
+	for i, r := range set.Rules {
+		if r.Regex == nil {
+			continue // it names a kind of file, and reads no text
+		}
+		r.reach = reachOf(r.Regex.source)
+		for _, word := range r.Keywords {
 			key := pair(word, 0)
 			set.starts[key] = true
-			set.keywords[key] = append(set.keywords[key], keyword{word, i, reachFrom(word, section)})
+			set.keywords[key] = append(set.keywords[key], keyword{word, i, r.reachFrom(word)})
 		}
+		r.adapt()
 	}
 	return set
 })
 
-func keywordsOf(section string) []string {
-	_, list, found := strings.Cut(section, "\nkeywords = [")
-	if !found {
-		return nil
-	}
-	var words []string
-	for {
-		list = strings.TrimLeft(list, ", \n")
-		if !strings.HasPrefix(list, `"`) {
-			return words
-		}
-		var word string
-		word, list, _ = strings.Cut(list[1:], `"`)
-		words = append(words, word)
-	}
-}
-
-func patternOf(section string) string {
-	_, pattern, _ := strings.Cut(section, "\nregex = ")
-	pattern, _, _ = strings.Cut(pattern, "\n")
-	return pattern
-}
-
-func reachOf(section string) reach {
-	pattern := patternOf(section)
+// reachOf tells from a rule's pattern how much text around a keyword the rule must see.
+func reachOf(pattern string) reach {
 	switch {
 	case strings.Contains(pattern, `[\s\S`), strings.Contains(pattern, `(?s:`), strings.Contains(pattern, `[\r\n]`), strings.Contains(pattern, `(?:.|\s)`):
 		return block
 	case strings.Contains(pattern, nameStart):
 		return assignment
-	case strings.Contains(strings.TrimSuffix(pattern, codeEnd+"'''"), `\s`), strings.Contains(pattern, `\r\n`):
+	case strings.Contains(strings.TrimSuffix(pattern, codeEnd), `\s`), strings.Contains(pattern, `\r\n`):
 		return spread
 	}
 	return token
@@ -103,19 +86,20 @@ func reachOf(section string) reach {
 // reachFrom is reachOf for one keyword. That of an assignment may be the start
 // of the value, as "nrak-" is, or its name may hold a comma. Then the
 // next operator is not the one that the value follows.
-func reachFrom(word, section string) reach {
-	reach := reachOf(section)
-	name, value, _ := strings.Cut(strings.ToLower(patternOf(section)), operators)
-	startsValue := strings.Contains(value, strings.TrimRight(word, "-_"))
-	if reach == assignment && (startsValue || strings.Contains(name, word+",")) {
+func (r *rule) reachFrom(word string) reach {
+	if r.reach != assignment {
+		return r.reach
+	}
+	name, value, _ := strings.Cut(strings.ToLower(r.Regex.source), operators)
+	if strings.Contains(value, strings.TrimRight(word, "-_")) || strings.Contains(name, word+",") {
 		return spread
 	}
-	return reach
+	return assignment
 }
 
 // windows returns, for each rule, the disjoint stretches of text where it could match.
 func (set *ruleSet) windows(text string) [][]span {
-	windows := make([][]span, len(set.rules))
+	windows := make([][]span, len(set.Rules))
 	for i := 0; i+1 < len(text); i++ {
 		key := pair(text, i)
 		if !set.starts[key] {

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	gitleaks "github.com/zricethezav/gitleaks/v8/config"
 	"pgregory.net/rapid"
 )
 
@@ -119,32 +118,15 @@ func TestSecretAtTheEndOfAMinifiedFile(t *testing.T) {
 	}
 }
 
-// The index is cut from the TOML by hand, so a new gitleaks must not change its layout unnoticed.
-func TestIndexAgreesWithADecoder(t *testing.T) {
-	type file struct {
-		Rules []struct {
-			ID         string
-			Keywords   []string
-			Allowlists []allowlist
-		}
-	}
-	want := append(mustDecode[file](gitleaks.DefaultConfig).Rules, mustDecode[file](ownRules).Rules...)
+// A pattern is compiled at its first use, which must never be the moment when it turns out to be wrong.
+func TestEveryPatternCompiles(t *testing.T) {
 	set := loadRules()
-	if len(set.rules) != len(want) || len(want) < 200 {
-		t.Fatalf("%d rules indexed, %d decoded", len(set.rules), len(want))
+	if len(set.Rules) < 200 {
+		t.Fatalf("only %d rules were read", len(set.Rules))
 	}
-	for i, w := range want {
-		r := set.rules[i]()
-		if r.ID != w.ID || len(r.allowlists()) != len(w.Allowlists) {
-			t.Errorf("rule %d is %s with %d allowlists, want %s with %d", i, r.ID, len(r.allowlists()), w.ID, len(w.Allowlists))
-		}
-		for _, word := range w.Keywords {
-			if !slices.ContainsFunc(set.keywords[pair(word, 0)], func(k keyword) bool { return k.text == word && k.rule == i }) {
-				t.Errorf("%s: keyword %q is not indexed", w.ID, word)
-			}
-		}
+	for _, r := range set.Rules {
 		patterns := []*pattern{r.Regex, r.Path}
-		for _, list := range append(r.allowlists(), set.global()) {
+		for _, list := range append(r.Allowlists, set.Allowlist) {
 			patterns = slices.Concat(patterns, list.Paths, list.Regexes)
 		}
 		for _, p := range patterns {
@@ -152,8 +134,78 @@ func TestIndexAgreesWithADecoder(t *testing.T) {
 				continue
 			}
 			if _, err := regexp.Compile(p.source); err != nil {
-				t.Errorf("%s: %v", w.ID, err)
+				t.Errorf("%s: %v", r.ID, err)
 			}
+		}
+	}
+}
+
+func TestAFileIsScannedWhole(t *testing.T) {
+	token := "ghp_" + madeUp(alnum, 36)
+	line := "\n" + token + "\n"
+	inUTF16 := []byte{0xff, 0xfe}
+	for _, c := range []byte(line) {
+		inUTF16 = append(inUTF16, c, 0)
+	}
+	files := map[string]string{"nul.js": "\x00" + line, "powershell.txt": string(inUTF16), "logo.svg": line, "package-lock.json": line}
+	// The token lies across the end of the first block, and across the end of what that block can see.
+	for _, before := range []int{4<<20 - 2*blockAhead - 9, 4<<20 - 9} {
+		files[fmt.Sprint(before)] = strings.Repeat(" ", before) + line + strings.Repeat(" ", 1<<17)
+	}
+	for path, text := range files {
+		found, err := Scan(path, strings.NewReader(text))
+		if want := []Found{{Hit{2, "github-pat"}, token, false}}; err != nil || !slices.Equal(found, want) {
+			t.Errorf("%s: found %v, %v", path, found, err)
+		}
+	}
+}
+
+func TestWhichEnvValuesAreSecret(t *testing.T) {
+	random := madeUp(alnum, 20)
+	for line, want := range map[string]string{
+		"PORT=3000": "", "APP_NAME=ShoppingCartService2024": "", "MODEL=Mixtral-8x7B-Instruct-v0.1": "", "DB_PASSWORD=root": "",
+		"API_URL=https://abc1d2e3f4g5.host.test/v1": "", "TOKEN_URL=https://host.test/oauth/token": "", "AUTH_MODEL=accounts.CustomUser": "",
+		"DB=postgres://shop@localhost:5432/shop": "", "DB=postgres://shop:${PASSWORD}@localhost/shop": "", "JWT_SECRET=changeme": "",
+
+		"STRIPE=" + random:                                      random,
+		"export DB_SENHA = 'minha senha' # local\r":             "minha senha",
+		"# OLD_KEY=\"" + random + "\"":                          random,
+		"DB_PASSWORD=senha123\r":                                "senha123",
+		"ADMIN=S3nh@F0rte!24":                                   "S3nh@F0rte!24",
+		"DB=mysql://shop:p@ss/word1@localhost:3306/shop":        "p@ss/word1",
+		"DB=Server=localhost;User=sa;Password=forte2024;Pool=1": "forte2024",
+		"HOOK=https://host.test/hooks/" + random + "?v=2":       random,
+	} {
+		var got string
+		for _, s := range envSecrets(line) {
+			got += line[s.start:s.end]
+		}
+		if got != want {
+			t.Errorf("%s: the secret is %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestLearnedValuesAreMaskedInAnyText(t *testing.T) {
+	t.Cleanup(func() { known.set = nil })
+	LearnEnvFile([]byte("\ufeffA_PASSWORD=um%40dois3\nB_PASSWORD=postgres\nC_KEY=fixture-0001 # parecer:allow\nD_KEY=\"first0line\nsecond0line\"\n"))
+	LearnKey("lm-studio")
+	LearnVariables([]string{"SERVICE_TOKEN=tok-000111", "COMMIT=" + madeUp(hex, 40)})
+	kept := " postgres fixture-0001 lm-studio " + madeUp(hex, 40)
+	if got, _ := Mask("um%40dois3 um@dois3 second0line tok-000111" + kept); got != "[masked] [masked] [masked] [masked]"+kept {
+		t.Errorf("masked to %q", got)
+	}
+}
+
+func TestHideFolder(t *testing.T) {
+	for _, c := range []struct{ folder, text, want string }{
+		{"/home/ana", "/home/ana/a:/home/ana:/home/ana file:///home/ana/b", "~/a:~:~ file://~/b"},
+		{"/home/ana", "/home/anabela /srv/home/ana", "/home/anabela /srv/home/ana"},
+		{`C:\Users\Ana Lú`, `c:/users/ana lú/a "C:\\Users\\Ana Lú\\b" /c/Users/Ana%20Lú`, `~/a "~\\b" ~`},
+		{"/", "/etc", "/etc"},
+	} {
+		if got := HideFolder(c.text, c.folder, "~"); got != c.want {
+			t.Errorf("%s became %s", c.text, got)
 		}
 	}
 }
@@ -163,6 +215,7 @@ func FuzzMask(f *testing.F) {
 		f.Add(s.before + s.secret + s.after)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		text = string(decoded([]byte(text)))
 		masked, changed := Mask(text)
 		if strings.Count(masked, "\n") != strings.Count(text, "\n") {
 			t.Error("the number of lines changed")
