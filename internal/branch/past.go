@@ -5,6 +5,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strconv"
 
 	"parecer/internal/diff"
 	"parecer/internal/gate"
@@ -80,7 +81,7 @@ func (j judgement) judge(ctx context.Context, n *Node) error {
 		j.reach(n.Parents...)
 		return nil
 	}
-	here, err := j.searchAt(j.rulesOf(n))
+	here, err := j.searchAt(j.rulesOf(n), false)
 	if err != nil {
 		return err
 	}
@@ -139,12 +140,15 @@ func (j judgement) rulesOf(n *Node) *Node {
 	return n.from
 }
 
-func (j judgement) searchAt(rules *Node) (search, error) {
-	settings := cmp.Or(rules, &Node{}).Settings
+func (j judgement) searchAt(rules *Node, formerly bool) (search, error) {
+	settings := cmp.Or(rules, &Node{}).Settings + strconv.FormatBool(formerly)
 	if j.matchers[settings] == nil {
 		paths, err := j.pathsAt(rules)
 		if err != nil {
 			return search{}, err
+		}
+		if formerly {
+			paths = paths.Formerly()
 		}
 		j.matchers[settings] = newMatcher(j.repo, paths)
 	}
@@ -156,7 +160,7 @@ func (j judgement) cover(ctx context.Context, end *Node, how effort) (bool, erro
 	// A round's fingerprint was taken under the exempt list of its own base.
 	var searches []search
 	for _, c := range j.near[end] {
-		s, err := j.searchAt(cmp.Or(j.byID[git.ID(c.Base)], j.rulesOf(end)))
+		s, err := j.searchAt(cmp.Or(j.byID[git.ID(c.Base)], j.rulesOf(end)), !c.CoversInstructions)
 		if err != nil {
 			return false, err
 		}

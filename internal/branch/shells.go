@@ -15,11 +15,7 @@ import (
 	"parecer/internal/tool"
 )
 
-// IsUntouchedShell reports whether a file is just as sync wrote it. It is false on any doubt.
-func IsUntouchedShell(tree fs.FS, file string) bool {
-	return tool.IsShell(file) && isAsSynced(tree, file)
-}
-
+// isAsSynced reports whether a file is just as sync wrote it. It is false on any doubt.
 func isAsSynced(tree fs.FS, file string) bool {
 	data, readErr := disk.Read(tree, manifest.Path)
 	record, parseErr := manifest.Parse(data)

@@ -156,6 +156,10 @@ func (state *State) measure(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	state.Paths.Loaded, err = state.loadedFiles(ctx)
+	if err != nil {
+		return err
+	}
 	state.Content, state.matcher = state.Paths.Content(state.Changes), newMatcher(state.Repo, state.Paths)
 	state.matcher.contents[git.Pair{From: state.Base, To: state.Tree.ID}] = state.Content
 	state.commits = sync.OnceValues(func() (commits, error) { return state.load(ctx) })

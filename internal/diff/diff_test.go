@@ -116,15 +116,14 @@ func TestSplitDeliversEveryLineWithinTheBudget(t *testing.T) {
 
 func TestKindsOfFile(t *testing.T) {
 	for file, want := range map[string]string{
-		"web/package-lock.json": "lock", "Cargo.lock": "lock", "src/door.lock": "", "package.json": "",
 		"a_test.go": "test", "src/app.spec.ts": "test", "src/test/java/A.java": "test", "test_a.py": "test", "Shop.Tests/A.cs": "test",
 		"src/latest.go": "", "src/Contest.java": "", "specs/1-a/spec.md": "",
 		"src/App.tsx": "ui", "cart.component.ts": "ui", "Cart.test.jsx": "testui",
 	} {
 		got := ""
-		for i, is := range []bool{diff.IsLockFile(file), diff.IsTest(file), diff.IsUI(file)} {
+		for i, is := range []bool{diff.IsTest(file), diff.IsUI(file)} {
 			if is {
-				got += []string{"lock", "test", "ui"}[i]
+				got += []string{"test", "ui"}[i]
 			}
 		}
 		if got != want {

@@ -6,20 +6,6 @@ import (
 	"strings"
 )
 
-// IsLockFile reports whether a package manager writes the file. Only known
-// names count, because no reviewer reads a lock file.
-func IsLockFile(file string) bool {
-	switch strings.ToLower(path.Base(file)) {
-	case "package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock",
-		"go.sum", "go.work.sum", "cargo.lock", "composer.lock", "gemfile.lock", "mix.lock", "flake.lock",
-		"poetry.lock", "pipfile.lock", "uv.lock", "pdm.lock", "pixi.lock", "conda-lock.yml", "renv.lock",
-		"pubspec.lock", "podfile.lock", "package.resolved", "packages.lock.json", "paket.lock",
-		"gradle.lockfile", ".terraform.lock.hcl":
-		return true
-	}
-	return false
-}
-
 // IsTest reports whether the file's name or folder marks it as a test.
 func IsTest(file string) bool {
 	if slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isTestFolder) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"parecer/internal/diff"
+	"parecer/internal/gate/instructions"
 )
 
 // The names inside a spec folder.
@@ -21,15 +22,27 @@ const (
 	Reviews  = "reviews"
 )
 
+// The project's own pages, which reviewers get from the base.
+const (
+	ArchitecturePage = "docs/architecture.md"
+	GlossaryPage     = "docs/glossary.md"
+	RequirementsPage = "docs/prd.md"
+)
+
 // Paths sorts a project's files into exempt, set-up and code.
 type Paths struct {
 	Exempt func(path string) bool // the base commit's gate.exempt
 	Shell  func(path string) bool
 	Copy   func(path string) bool // of a skill, an MCP server or a rule, for one tool; nil is none
+	// Loaded reports whether an AI tool or a reviewer loads the file as instructions. nil goes by the file's name alone.
+	Loaded func(path string) bool
 }
 
 // IsSetup reports whether init or sync writes the file.
-func (p Paths) IsSetup(file string) bool { return p.isOwnSetup(file) || p.Copy != nil && p.Copy(file) }
+func (p Paths) IsSetup(file string) bool {
+	isHuskyHook := strings.HasSuffix(file, "/.husky/pre-commit") || strings.HasSuffix(file, "/.husky/pre-push")
+	return p.isOwnSetup(file) || isHuskyHook || p.Copy != nil && p.Copy(file)
+}
 
 // isOwnSetup leaves the copies out. It helps to decide what a fingerprint holds, so a path added here would void stored rounds.
 func (p Paths) isOwnSetup(file string) bool {
@@ -49,8 +62,24 @@ func (p Paths) IsExempt(file string) bool {
 	if !p.Exempt(file) || p.isOwnSetup(file) {
 		return false
 	}
-	steers := slices.Contains([]string{"AGENTS.md", "CLAUDE.md", ".gitlab-ci.yml"}, path.Base(file))
-	return !steers && !strings.HasPrefix(file, ".github/workflows/") && !strings.HasPrefix(file, ".husky/")
+	runs := path.Base(file) == ".gitlab-ci.yml" || strings.HasPrefix(file, ".github/workflows/") || strings.Contains("/"+file, "/.husky/")
+	return !runs && !p.IsLoaded(file)
+}
+
+// IsLoaded reports whether an AI tool or a reviewer loads the file as instructions.
+func (p Paths) IsLoaded(file string) bool {
+	if p.Loaded == nil {
+		return instructions.IsNamed(file)
+	}
+	return p.Loaded(file)
+}
+
+// Formerly sorts files as the releases did whose rounds lack covers_instructions. They knew two names, and followed no link.
+func (p Paths) Formerly() Paths {
+	p.Loaded = func(file string) bool {
+		return !InSpecFolder(file) && (path.Base(file) == "AGENTS.md" || path.Base(file) == "CLAUDE.md")
+	}
+	return p
 }
 
 // InSpecFolder reports whether the file is a story's spec, plan, evidence or record.
@@ -68,9 +97,20 @@ func InSpecFolder(file string) bool {
 
 // Covers reports whether a change is part of the fingerprint.
 func (p Paths) Covers(c diff.Change) bool {
-	plain := !c.New.Exists() || c.New.IsFile()
-	return !plain || !InSpecFolder(c.Path) && !p.IsExempt(c.Path)
+	switch {
+	case !isPlain(c):
+		return true
+	case !InSpecFolder(c.Path):
+		return !p.IsExempt(c.Path)
+	case strings.Split(c.Path, "/")[2] == Reviews:
+		// A reply is named after its reviewer, who may be called "claude". A round must not change its own fingerprint.
+		return instructions.HasFileName(c.Path)
+	}
+	return p.IsLoaded(c.Path)
 }
+
+// isPlain reports whether a change leaves a regular file or nothing. A link or a submodule may lead anywhere, so it is never exempt.
+func isPlain(c diff.Change) bool { return !c.New.Exists() || c.New.IsFile() }
 
 // Content is the part of a tree difference that a verdict belongs to.
 type Content struct {
@@ -110,8 +150,10 @@ func (p Paths) Code(c Content) Content {
 // exempt files, and set-up files while the project is starting out.
 func (p Paths) FitsProtected(changes []diff.Change, starting bool) bool {
 	return len(changes) > 0 && !slices.ContainsFunc(changes, func(c diff.Change) bool {
-		return !p.IsExempt(c.Path) && (!starting || !p.IsSetup(c.Path) && !isSkeleton(c.Path))
+		exempt := isPlain(c) && p.IsExempt(c.Path)
+		setsUp := starting && (p.IsSetup(c.Path) || isSkeleton(c.Path))
+		return !exempt && !setsUp
 	})
 }
 
-func isSkeleton(file string) bool { return file == "docs/prd.md" || file == "docs/architecture.md" }
+func isSkeleton(file string) bool { return file == RequirementsPage || file == ArchitecturePage }

@@ -10,6 +10,7 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/diff"
 	"parecer/internal/disk"
+	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/panel"
@@ -25,25 +26,18 @@ func (b *Brief) gather(ctx context.Context, about scope, marks *panel.Marks) err
 	if err := b.state.CheckSecrets(ctx, about.changes); err != nil {
 		return err
 	}
-	var sent, generated []diff.Change
-	for _, change := range about.changes {
-		why, err := omission(ctx, b.state, about.from, change, marks)
+	selected, err := b.state.Select(ctx, about.changes, marks)
+	if err != nil {
+		return err
+	}
+	b.Round.Unread, b.onlyGenerated = append(b.Round.Unread, selected.Unread...), selected.OnlyGenerated
+	sent := selected.Sent
+	if len(sent) > 0 && b.kind() != record.Plan {
+		pages, err := b.editedPages(ctx)
 		if err != nil {
 			return err
 		}
-		switch why {
-		case "":
-			sent = append(sent, change)
-			continue
-		case record.Generated:
-			generated = append(generated, change)
-		}
-		b.Round.Unread = append(b.Round.Unread, record.Unread{File: change.Path, Why: why})
-	}
-	if len(sent) == 0 && len(generated) > 0 {
-		// With no source change to explain it, this may be an edit by hand.
-		sent, b.onlyGenerated = generated, true
-		b.Round.Unread = slices.DeleteFunc(b.Round.Unread, func(u record.Unread) bool { return u.Why == record.Generated })
+		sent = append(sent, pages...)
 	}
 	b.Round.Files = scope{changes: sent}.paths()
 
@@ -57,43 +51,30 @@ func (b *Brief) gather(ctx context.Context, about scope, marks *panel.Marks) err
 	return b.setPatch(patch)
 }
 
+// editedPages are the branch's edits to the pages that reviewers get from the base. They need no
+// round of their own, but a reviewer should not hold the code to a rule that the branch has rewritten.
+func (b *Brief) editedPages(ctx context.Context) ([]diff.Change, error) {
+	var pages []diff.Change
+	for _, change := range b.state.Changes {
+		isPage := change.Path == gate.ArchitecturePage || change.Path == gate.GlossaryPage
+		if isPage && !b.state.Paths.Covers(change) {
+			pages = append(pages, change)
+		}
+	}
+	return pages, b.state.CheckSecrets(ctx, pages)
+}
+
 func (b *Brief) setPatch(patch []byte) error {
-	files, err := diff.Parse(patch)
+	// Some services and tools end a text at a zero byte, so it is shown as a symbol.
+	files, err := diff.Parse(bytes.ReplaceAll(patch, []byte{0}, []byte("␀")))
 	for _, file := range files {
 		b.files = append(b.files, file.Numbered())
 	}
 	return err
 }
 
-// omission says why a file is not sent; "" when it is. Whether it is binary is told by its content, not its attributes.
-func omission(ctx context.Context, state *branch.State, from git.ID, change diff.Change, marks *panel.Marks) (record.Omission, error) {
-	version, tree := change.New, state.Tree
-	if !version.Exists() {
-		version, tree = change.Old, state.Repo.Tree(ctx, from)
-	}
-	if !version.IsFile() {
-		return "", nil
-	}
-	if diff.IsLockFile(change.Path) {
-		return record.LockFile, nil
-	}
-	start, err := state.Repo.Blob(ctx, git.ID(version.ID), branch.SniffSize)
-	switch {
-	case err != nil:
-		return "", err
-	case branch.IsBinary(start):
-		return record.Binary, nil
-	case branch.IsUntouchedShell(tree, change.Path):
-		return record.Shell, nil
-	}
-	generated, err := marks.Generated(change.Path)
-	if generated {
-		return record.Generated, err
-	}
-	return "", err
-}
-
-// patchOf is the text difference of some changes. Files in UTF-16, as PowerShell writes them, are compared decoded.
+// patchOf is the text difference of some changes, which mostly start from one tree.
+// Files in UTF-16, as PowerShell writes them, are compared decoded.
 func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []diff.Change) ([]byte, error) {
 	if len(changes) == 0 {
 		return nil, nil
@@ -109,9 +90,13 @@ func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []di
 		if err != nil {
 			return nil, err
 		}
+		held, err := branch.VersionIn(repo.Tree(ctx, from), change.Path)
+		if err != nil {
+			return nil, err
+		}
 		after = append(after, diff.Change{Path: change.Path, New: now})
-		plain = plain && old == change.Old && now == change.New
-		if old != change.Old {
+		plain = plain && old == held && now == change.New
+		if old != held {
 			before = append(before, diff.Change{Path: change.Path, New: old})
 		}
 	}
@@ -152,8 +137,8 @@ func decoded(ctx context.Context, repo *git.Repo, version diff.Version) (diff.Ve
 	switch {
 	case err != nil:
 		return version, err
-	case bytes.IndexByte(data, 0) < 0 || branch.IsBinary(data):
-		return version, nil // only UTF-16 is text with zero bytes in it
+	case !disk.HasUTF16Mark(data) || bytes.IndexByte(data, 0) < 0:
+		return version, nil // a mark in front of UTF-8 must not turn the code into nonsense
 	case len(data) > maxPatch:
 		return version, proc.ErrOutputLimit
 	}

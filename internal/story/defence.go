@@ -11,6 +11,7 @@ import (
 
 	"parecer/internal/branch"
 	"parecer/internal/diff"
+	"parecer/internal/gate/lockfile"
 	"parecer/internal/disk"
 	"parecer/internal/git"
 	"parecer/internal/msg"
@@ -47,7 +48,7 @@ func Defence(ctx context.Context, state *branch.State, name string) (render.Defe
 // patchOf leaves out what is not the student's to defend: lock files, binaries, and set-up files, which an upgrade brings.
 func patchOf(ctx context.Context, state *branch.State, work branch.StoryWork) (string, error) {
 	changes := slices.DeleteFunc(slices.Clone(work.Changes), func(c diff.Change) bool {
-		return diff.IsLockFile(c.Path) || state.Paths.IsSetup(c.Path)
+		return lockfile.Is(c.Path) || state.Paths.IsSetup(c.Path)
 	})
 	if len(changes) == 0 {
 		return "", nil
