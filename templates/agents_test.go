@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"parecer/internal/config"
-	"parecer/internal/finding"
+	"parecer/internal/review/reply"
 	"parecer/internal/spec"
 	"parecer/templates"
 )
@@ -118,8 +118,8 @@ func TestAnEchoedPromptIsNoVerdict(t *testing.T) {
 			if folder := path.Dir(name); folder != "agents" && folder != "reviewers" && folder != "rules" {
 				continue
 			}
-			if reply := finding.Parse(text); reply.Readable() || len(reply.Findings) > 0 {
-				t.Errorf("%s/%s reads as a reply: %+v", language, name, reply)
+			if reading := reply.Read(text); reading.Form == reply.Verdict || len(reading.Findings) > 0 {
+				t.Errorf("%s/%s reads as a reply: %+v", language, name, reading)
 			}
 		}
 	}

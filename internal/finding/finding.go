@@ -1,4 +1,4 @@
-// Package finding reads a reviewer's reply into findings.
+// Package finding holds the types of one finding.
 package finding
 
 import (

@@ -21,6 +21,12 @@ func Markdown(r record.Round, v verdict.Verdict, t msg.Translator) []byte {
 	d.list("", d.facts(r))
 	d.findings(d.say(msg.VerdictFix()), v.Findings, func(m verdict.Merged) bool { return m.Bucket == finding.Fix })
 	d.findings(d.say(msg.VerdictNote()), v.Findings, func(m verdict.Merged) bool { return m.Bucket == finding.Note })
+	for _, one := range ReviewersJSON(r) {
+		if one.Remarks != "" {
+			d.block(d.say(msg.VerdictAlsoWrote(code(one.Role))))
+			d.block("> " + strings.Join(each(remarkLines(one.Remarks), escape), "\n>\n> "))
+		}
+	}
 	d.reviewers(r.Replies)
 	d.list("", d.incidents(r))
 	d.list(d.say(msg.VerdictRead()), each(r.Files, code))

@@ -58,15 +58,34 @@ type ReviewerJSON struct {
 	Family  string     `json:"family"`
 	Model   string     `json:"model"`
 	Via     record.Via `json:"via"`
+	Remarks string `json:"remarks,omitempty"` // what it wrote beside its rows, where no model restated that
 }
 
 // ReviewersJSON names each reviewer once, however many parts it read.
 func ReviewersJSON(r record.Round) []ReviewerJSON {
-	out := make([]ReviewerJSON, len(r.Replies))
-	for i, reply := range r.Replies {
-		out[i] = ReviewerJSON{reply.Role, reply.Backend, reply.Family, reply.Model, reply.Via}
+	out := []ReviewerJSON{}
+	var remarks []string
+	for _, reply := range r.Replies {
+		one := ReviewerJSON{Role: reply.Role, Backend: reply.Backend, Family: reply.Family, Model: reply.Model, Via: reply.Via}
+		if !slices.Contains(out, one) {
+			out, remarks = append(out, one), append(remarks, "")
+		}
+		remarks[slices.Index(out, one)] += "\n" + verdict.ReadReply(reply).Rest
 	}
-	return slices.Compact(out)
+	for i := range out {
+		out[i].Remarks = strings.TrimSpace(remarks[i])
+	}
+	return out
+}
+
+// remarkLines is the start of what a reviewer wrote beside its rows. The record has all of it.
+func remarkLines(remarks string) []string {
+	const most = 40
+	lines := strings.SplitN(remarks, "\n", most+1)
+	if len(lines) > most {
+		lines[most] = "..."
+	}
+	return lines
 }
 
 // Title is a round's name in a sentence, as in "Task 3, round 2".
@@ -127,6 +146,11 @@ func Console(r record.Round, v verdict.Verdict, t msg.Translator) string {
 	p := phrases(t)
 	var lines []string
 	if reviewers := ReviewersJSON(r); len(reviewers) > 0 {
+		for _, one := range reviewers {
+			if one.Remarks != "" && len(v.Findings) > 0 {
+				lines = append(lines, p.say(msg.VerdictAlsoWrote(oneLine(one.Role))), "  "+strings.Join(each(remarkLines(one.Remarks), oneLine), "\n  "))
+			}
+		}
 		names := each(reviewers, func(one ReviewerJSON) string {
 			return oneLine(fmt.Sprintf("%s (%s)", one.Role, cmp.Or(one.Model, one.Backend)))
 		})

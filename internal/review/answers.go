@@ -2,10 +2,12 @@ package review
 
 import (
 	"cmp"
+	"errors"
 
 	"parecer/internal/backend"
 	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/review/reply"
 	"parecer/internal/secret"
 )
 
@@ -18,60 +20,67 @@ type Answers struct {
 
 // answer is how one reviewer fared.
 type answer struct {
-	replies []record.Reply // one a part; none when every back end failed
+	replies []record.Reply // one a part; none when there is no verdict
 	cut     []string
-	passed  []passedOver
-	err     error // ours, not a back end's
+	failed  []failedCall
+	err     error // what stopped the reviewer, other than its back ends' failures
 }
 
-type passedOver struct {
-	role    string
-	backend candidate
-	failure *backend.Failure
+// failedCall is a back end that gave a reviewer no verdict.
+type failedCall struct {
+	role, backend string
+	installed     bool
+	failure       *backend.Failure
 }
 
 // collect puts the answers together, or explains why there is no verdict.
-func (s *sitting) collect(all []answer) (Answers, error) {
+func (a *asker) collect(all []answer) (Answers, error) {
 	var answers Answers
-	var ours error
+	var stopped error
 	var class record.Class
 	var details []msg.Message
-	for _, a := range all {
-		ours = cmp.Or(ours, a.err)
-		answers.Replies, answers.cut = append(answers.Replies, a.replies...), append(answers.cut, a.cut...)
-		for _, p := range a.passed {
-			answers.Failures = append(answers.Failures, record.Failure{Role: p.role, Backend: p.backend.Name, Class: p.failure.Class})
-			if a.replies != nil {
+	for _, got := range all {
+		stopped = cmp.Or(stopped, got.err)
+		if waiting, is := errors.AsType[*notRestated](got.err); is {
+			got.failed = append(got.failed, waiting.failures...)
+		}
+		answers.Replies, answers.cut = append(answers.Replies, got.replies...), append(answers.cut, got.cut...)
+		for _, call := range got.failed {
+			answers.Failures = append(answers.Failures, record.Failure{Role: call.role, Backend: call.backend, Class: call.failure.Class})
+			if got.replies != nil {
 				continue
 			}
-			details = append(details, s.describe(p))
+			details = append(details, a.describe(call))
 			// That a back end is absent says less than why a present one failed.
-			if p.backend.installed {
-				class = p.failure.Class
+			if call.installed {
+				class = call.failure.Class
 			}
 		}
 	}
-	switch unread := s.kept.objections(); {
-	case ours != nil:
-		return answers, ours
-	case len(unread) > 0:
-		return answers, s.unreadObjection(unread[0]).With(details...)
-	case class != "" && s.command == "":
-		return answers, msg.Fail(class.Exit(), msg.ReviewNoOpinion(s.ob.Text(class.Message()))).With(details...)
+	switch waiting, waits := errors.AsType[*notRestated](stopped); {
+	case waits && a.command == "": // with no file to point at, the refusal quotes the reply
+		words, _ := reply.OwnWords(waiting.reply.Text)
+		return answers, msg.Fail(msg.ExitUnreadable, msg.ReviewUnreadShown(waiting.reply.Role)).With(msg.UiText(words)).With(details...)
+	case waits:
+		return answers, msg.Fail(msg.ExitUnreadable, msg.ReviewUnreadKept(a.command, a.kept.textFile(waiting.key), waiting.reply.Role)).With(details...)
+	case stopped != nil:
+		return answers, stopped
+	case class != "" && a.command == "":
+		return answers, msg.Fail(class.Exit(), msg.ReviewNoOpinion(a.ob.Text(class.Message()))).With(details...)
 	case class != "":
-		return answers, msg.Fail(class.Exit(), msg.ReviewOutage(s.ob.Text(class.Message()), s.command)).With(details...)
+		return answers, msg.Fail(class.Exit(), msg.ReviewOutage(a.ob.Text(class.Message()), a.command)).With(details...)
 	}
-	answers.Replies = s.kept.withLeftovers(answers.Replies)
+	answers.Replies = a.kept.withLeftovers(answers.Replies)
 	return answers, nil
 }
 
-func (s *sitting) describe(p passedOver) msg.Message {
-	why, _ := secret.Mask(p.failure.Detail)
-	if p.failure.Advice.ID != "" {
+func (a *asker) describe(call failedCall) msg.Message {
+	why, _ := secret.Mask(call.failure.Detail)
+	if call.failure.Advice.ID != "" {
 		if why != "" {
 			why += "\n  "
 		}
-		why += s.ob.Text(p.failure.Advice)
+		why += a.ob.Text(call.failure.Advice)
 	}
-	return msg.ReviewFailure(p.backend.Name, s.ob.Text(p.failure.Class.Message()), p.role, why)
+	return msg.ReviewFailure(call.backend, a.ob.Text(call.failure.Class.Message()), call.role, why)
 }

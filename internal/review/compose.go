@@ -32,6 +32,7 @@ type route struct {
 type fit struct {
 	budget    int
 	seesFiles bool
+	asJSON    bool
 }
 
 // Compose words each reviewer's question. It refuses a round that could not be
@@ -45,7 +46,7 @@ func Compose(b Brief, run TestRun) ([]Question, error) {
 	for _, s := range b.seats {
 		q := Question{Reviewer: s.reviewer}
 		for _, c := range s.backends {
-			f := fit{c.MaxInput, c.seesFiles}
+			f := fit{c.MaxInput, c.seesFiles, c.EnforcesSchema()}
 			if c.installed && layouts[f] == nil {
 				layouts[f] = b.lay(run, f)
 			}
@@ -96,7 +97,7 @@ func (b Brief) patchSize() int {
 // lay fits the context into a budget. The diff is never cut: it is split, and
 // the other sections give way where they would take more than half the room.
 func (b Brief) lay(run TestRun, f fit) *layout {
-	l := &layout{wording: wording{kind: b.kind(), language: b.Config.Language, seesFiles: f.seesFiles}}
+	l := &layout{wording: wording{kind: b.kind(), language: b.Config.Language, seesFiles: f.seesFiles, asJSON: f.asJSON}}
 	var offered []section
 	for _, s := range slices.Concat(b.context, run.sections()) {
 		if !s.topic.isExtra() || !f.seesFiles {

@@ -55,20 +55,20 @@ func Consult(ctx context.Context, c Consultation, ob Observer) (Outcome, error) 
 		return Outcome{Result: NothingToReview, Round: record.Round{Subject: brief.Round.Subject}}, nil
 	}
 
-	desk := brief.desk(contentCopies(looseCopies, c.State.Tree, c.Kind), memoryShelf())
-	defer desk.copies.discard()
+	ask := brief.asker(contentCopies(looseCopies, c.State.Tree, c.Kind), brief.acceptorInMemory(), ob)
+	defer ask.copies.discard()
 	if c.Trusted != nil {
-		desk.trusted = treeCopies(looseCopies, *c.Trusted, func(string) bool { return true })
-		defer desk.trusted.discard()
+		ask.trusted = treeCopies(looseCopies, *c.Trusted, func(string) bool { return true })
+		defer ask.trusted.discard()
 	}
-	by, err := c.judges(desk.trusted)
+	by, err := c.judges(ask.trusted)
 	if err != nil {
 		return brief.failed(nil), err
 	}
 	if err := brief.describe(ctx, about, by, c.Author, ob); err != nil {
 		return brief.failed(nil), err
 	}
-	return opinion(ctx, brief, desk, c.Announce, ob)
+	return opinion(ctx, brief, ask, c.Announce, ob)
 }
 
 func (c Consultation) scope(ctx context.Context, brief *Brief) (scope, error) {
@@ -103,7 +103,7 @@ func (c Consultation) judges(trusted *copies) (by judges, err error) {
 }
 
 // opinion composes, asks and judges, with no record to show for it.
-func opinion(ctx context.Context, brief Brief, desk Desk, announce bool, ob Observer) (Outcome, error) {
+func opinion(ctx context.Context, brief Brief, ask *asker, announce bool, ob Observer) (Outcome, error) {
 	var answers Answers
 	brief.Round.NoCall = len(brief.files) == 0
 	if !brief.Round.NoCall {
@@ -114,7 +114,7 @@ func opinion(ctx context.Context, brief Brief, desk Desk, announce bool, ob Obse
 		if announce {
 			ob.Note(msg.ReviewGoesTo(strings.Join(brief.destinations(), ", ")))
 		}
-		answers, err = Ask(ctx, questions, desk, ob)
+		answers, err = ask.askAll(ctx, questions)
 		if err != nil {
 			return brief.failed(answers.Failures), err
 		}
@@ -164,10 +164,10 @@ func Try(ctx context.Context, s Sample, ob Observer) (Outcome, error) {
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
-	desk := brief.desk(newCopies(looseCopies, func(dir string) error { return os.CopyFS(dir, s.Content) }), memoryShelf())
-	desk.once = s.Once
-	defer desk.copies.discard()
-	return opinion(ctx, brief, desk, false, ob)
+	ask := brief.asker(newCopies(looseCopies, func(dir string) error { return os.CopyFS(dir, s.Content) }), brief.acceptorInMemory(), ob)
+	ask.once = s.Once
+	defer ask.copies.discard()
+	return opinion(ctx, brief, ask, false, ob)
 }
 
 func (s Sample) brief() (Brief, error) {

@@ -1,8 +1,10 @@
 package review
 
 import (
+	"context"
 	"encoding/json"
-	"errors"
+	"io/fs"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,24 +22,23 @@ import (
 	"parecer/internal/verdict"
 )
 
-// shelfLife is how long replies wait for content that nobody came back to.
-const shelfLife = 90 * 24 * time.Hour
+// keptFor is how long replies wait for content that nobody came back to.
+const keptFor = 90 * 24 * time.Hour
 
-// shelf is where the replies about some content wait until their round is stored,
+// keptReplies is where the replies about some content wait until their round is stored,
 // so that a failure, a killed run or a switch of branch makes nobody pay twice.
-type shelf struct {
+type keptReplies struct {
 	dir  string // in the git directory; "" keeps them in memory alone
-	spec string
+	about string // what the questions depend on besides the reviewer and the diff
 
 	mu    sync.Mutex
-	items map[string]keptReply // by the question's key
+	byKey map[string]keptReply
 }
 
 // keptReply is a reply as it waits. Its texts are bytes, which JSON carries unchanged.
 type keptReply struct {
 	Reply          record.Reply
 	Text, Original []byte
-	Objection      bool
 }
 
 func (k keptReply) reply() record.Reply {
@@ -49,78 +50,131 @@ func (k keptReply) reply() record.Reply {
 	return reply
 }
 
-// shelvesOf holds a shelf for each kind of round on the content. Linked work trees share it.
-func shelvesOf(state *branch.State) string {
+// repliesDir holds a folder for each kind of round on the content. Linked work trees share it.
+func repliesDir(state *branch.State) string {
 	return filepath.Join(state.Repo.CommonDir, "parecer", "replies", state.Content.Fingerprint[:16])
 }
 
-func shelfDir(b Brief) string {
-	return filepath.Join(shelvesOf(b.state), string(b.kind().Series())+record.Short(b.Round.Inputs))
+func (b Brief) repliesDir() string {
+	series := b.kind().Series()
+	// A passing audit covers the content too, so it must see what was said in a round on the change.
+	if series == record.Final {
+		series = record.Change
+	}
+	return filepath.Join(repliesDir(b.state), string(series)+record.Short(b.Round.Inputs))
 }
 
-func memoryShelf() *shelf { return &shelf{items: map[string]keptReply{}} }
+// acceptor takes the replies of a round that will be stored.
+func (b Brief) acceptor(ctx context.Context) (*acceptor, error) {
+	earlier, err := b.earlierRounds(ctx, b.state)
+	return &acceptor{kept: b.keptReplies(), blockOn: b.Config.Gate.BlockOn, earlier: earlier}, err
+}
 
-func openShelf(b Brief) *shelf {
-	s := memoryShelf()
-	s.dir, s.spec = shelfDir(b), b.Round.Spec
-	entries, _ := os.ReadDir(s.dir)
+// acceptorInMemory takes the replies of a review that leaves no trace.
+func (b Brief) acceptorInMemory() *acceptor {
+	return &acceptor{kept: &keptReplies{byKey: map[string]keptReply{}}, blockOn: b.Config.Gate.BlockOn}
+}
+
+// keptReplies reads what earlier runs were told about this content.
+func (b Brief) keptReplies() *keptReplies {
+	k := &keptReplies{dir: b.repliesDir(), about: b.Round.Spec, byKey: map[string]keptReply{}}
+	if b.kind() == record.Final {
+		k.about += string(record.Final)
+	}
+	entries, _ := os.ReadDir(k.dir)
 	for _, entry := range entries {
 		key, isReply := strings.CutSuffix(entry.Name(), ".json")
 		if !isReply {
 			continue
 		}
 		var kept keptReply
-		data, err := os.ReadFile(filepath.Join(s.dir, entry.Name()))
+		data, err := os.ReadFile(filepath.Join(k.dir, entry.Name()))
 		if err == nil && json.Unmarshal(data, &kept) == nil {
-			s.items[key] = kept
+			k.byKey[key] = kept
 		}
 	}
-	return s
+	return k
 }
 
-// keyOf leaves the back end and the test output out: a reply to this question stands, whoever gave it.
-func (s *shelf) keyOf(r panel.Reviewer, chunk string) string {
-	return store.Digest([]byte(strings.Join([]string{s.spec, r.Name, r.Text, chunk}, "\x00")))[:16]
+// question is what a reviewer is asked about one part. Its key leaves the back
+// end and the test output out: a reply to this question stands, whoever gave it.
+func (k *keptReplies) question(r panel.Reviewer, l *layout, part int) question {
+	key := store.Digest([]byte(strings.Join([]string{k.about, r.Name, r.Text, l.chunks[part]}, "\x00")))[:16]
+	return question{Role: r.Name, TextDigest: panel.Digest(r.Text), Key: key, Prompt: l.prompt(r, part)}
 }
 
-// reply gives the verdict on a question, if there is one.
-func (s *shelf) reply(key string) (record.Reply, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	kept, found := s.items[key]
-	return kept.reply(), found && !kept.Objection
+func (k *keptReplies) get(key string) (record.Reply, bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	kept, found := k.byKey[key]
+	return kept.reply(), found
 }
 
-func (s *shelf) keep(key string, reply record.Reply) error { return s.put(key, reply, false) }
-
-// keepObjection also writes the reply as plain text, for a person to read.
-func (s *shelf) keepObjection(o objection) error {
-	return errors.Join(s.put(o.key, o.reply, true), s.write(filepath.Base(s.textFile(o)), []byte(o.reply.Text)))
+// all lists the replies that are kept now, in the order of their keys.
+func (k *keptReplies) all() iter.Seq2[string, record.Reply] {
+	k.mu.Lock()
+	now := maps.Clone(k.byKey)
+	k.mu.Unlock()
+	return func(yield func(string, record.Reply) bool) {
+		for _, key := range slices.Sorted(maps.Keys(now)) {
+			if !yield(key, now[key].reply()) {
+				return
+			}
+		}
+	}
 }
 
-func (s *shelf) textFile(o objection) string { return filepath.Join(s.dir, o.key+".md") }
-
-func (s *shelf) put(key string, reply record.Reply, isObjection bool) error {
-	kept := keptReply{Reply: reply, Text: []byte(reply.Text), Objection: isObjection}
+func (k *keptReplies) keep(key string, reply record.Reply) error {
+	kept := keptReply{Reply: reply, Text: []byte(reply.Text)}
 	kept.Reply.Text = ""
 	if reply.Original != nil {
 		kept.Original, kept.Reply.Original = []byte(reply.Original.Text), &record.Original{RewrittenBy: reply.Original.RewrittenBy}
 	}
-	s.mu.Lock()
-	s.items[key] = kept
-	s.mu.Unlock()
+	k.mu.Lock()
+	k.byKey[key] = kept
+	k.mu.Unlock()
+	if k.dir == "" {
+		return nil
+	}
 	data, err := json.Marshal(kept)
 	if err != nil {
 		return err
 	}
-	return s.write(key+".json", data)
+	disk.Discard(k.textFile(key))
+	return writeState(k.dir, key+".json", data)
 }
 
-func (s *shelf) write(name string, data []byte) error {
-	if s.dir == "" {
+// keepUnread keeps a reply that waits to be restated, and also writes it as plain text for a person to read.
+func (k *keptReplies) keepUnread(key string, reply record.Reply) error {
+	if err := k.keep(key, reply); err != nil || k.dir == "" {
+		return err
+	}
+	return writeState(k.dir, filepath.Base(k.textFile(key)), []byte(reply.Text))
+}
+
+func (k *keptReplies) textFile(key string) string { return filepath.Join(k.dir, key+".md") }
+
+// A leftover is a reply that answers no question but has findings: it was cut off, say, or could not review the rest.
+const leftoverPrefix = "left-"
+
+func isLeftover(key string) bool { return strings.HasPrefix(key, leftoverPrefix) }
+
+// keepLeftover keeps a reply that is no verdict, if it has a finding.
+func (k *keptReplies) keepLeftover(reply record.Reply) error {
+	if len(verdict.ReadReply(reply).Findings) == 0 {
 		return nil
 	}
-	return writeState(s.dir, name, data)
+	return k.keep(leftoverPrefix+store.Digest([]byte(reply.Role+"\x00"+reply.Text))[:16], reply)
+}
+
+func (k *keptReplies) forget(key string) {
+	k.mu.Lock()
+	delete(k.byKey, key)
+	k.mu.Unlock()
+	if k.dir != "" {
+		disk.Discard(filepath.Join(k.dir, key+".json"))
+		disk.Discard(k.textFile(key))
+	}
 }
 
 func writeState(dir, name string, data []byte) error {
@@ -132,96 +186,57 @@ func writeState(dir, name string, data []byte) error {
 	return root.Write(name, data, 0o666)
 }
 
-// objections lists those that still wait for the line format.
-func (s *shelf) objections() []objection {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var waiting []objection
-	for _, key := range slices.Sorted(maps.Keys(s.items)) {
-		if s.items[key].Objection {
-			waiting = append(waiting, objection{key, s.items[key].reply()})
-		}
-	}
-	return waiting
-}
-
-func (s *shelf) objectionOf(role string) (objection, bool) {
-	waiting := s.objections()
-	i := slices.IndexFunc(waiting, func(o objection) bool { return o.reply.Role == role })
-	if i < 0 {
-		return objection{}, false
-	}
-	return waiting[i], true
-}
-
-// withLeftovers adds, as further parts, the kept replies that found something to fix
-// and that the round would lose: those of a back end that was cut off, or that split the change otherwise and then failed.
-func (s *shelf) withLeftovers(replies []record.Reply) []record.Reply {
-	for _, key := range slices.Sorted(maps.Keys(s.items)) {
-		left := s.items[key].reply()
-		used := slices.ContainsFunc(replies, func(r record.Reply) bool { return r.Role == left.Role && r.Text == left.Text })
-		if used || !findsFault(left) {
-			continue
-		}
+// withLeftovers adds, as further parts, the kept replies with a finding that the round would otherwise lose.
+// Besides the leftovers, those are the replies of a back end that split the change in another way and then failed.
+func (k *keptReplies) withLeftovers(replies []record.Reply) []record.Reply {
+	for _, left := range k.all() {
+		var known []finding.Finding
 		left.Part = 2
 		for _, r := range replies {
 			if r.Role == left.Role {
-				left.Part = max(left.Part, r.Part+1)
+				known, left.Part = append(known, verdict.ReadReply(r).Findings...), max(left.Part, r.Part+1)
 			}
 		}
-		replies = append(replies, left)
+		if len(verdict.NotAmong(known, verdict.ReadReply(left).Findings)) > 0 {
+			replies = append(replies, left)
+		}
 	}
 	return replies
 }
 
-// leftoverKey is the key of no question.
-func leftoverKey(reply record.Reply) string {
-	return "left-" + store.Digest([]byte(reply.Role + "\x00" + reply.Text))[:16]
-}
-
-func findsFault(reply record.Reply) bool {
-	findings, _ := verdict.ReadReply(reply)
-	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Bucket == finding.Fix })
-}
-
-// reopen lets other back ends be asked, after these replies made no round that counts.
-// An approval is dropped, and a reply that found a fault stays as a leftover.
-func (s *shelf) reopen() error {
-	for key, kept := range maps.Clone(s.items) {
-		if findsFault(kept.reply()) {
-			if err := s.keep(leftoverKey(kept.reply()), kept.reply()); err != nil {
-				return err
-			}
+// reopen lets other back ends be asked, after these replies made no round that counts. Their findings stay as leftovers.
+func (k *keptReplies) reopen() error {
+	for key, reply := range k.all() {
+		if isLeftover(key) {
+			continue
 		}
-		if key != leftoverKey(kept.reply()) {
-			disk.Discard(filepath.Join(s.dir, key+".json"))
+		if err := k.keepLeftover(reply); err != nil {
+			return err
 		}
+		k.forget(key)
 	}
 	return nil
 }
 
-// clearShelves removes what a stored round has used up, and what has waited too long.
+// clearReplies removes what a stored round has used up, and what has waited too long.
 // A waiver is a person's word on everything that was said about the content.
-func clearShelves(b Brief) {
-	shelves := shelvesOf(b.state)
+func (b Brief) clearReplies() {
+	ofContent := repliesDir(b.state)
 	if b.Round.Waiver != nil {
-		disk.Discard(shelves)
+		disk.Discard(ofContent)
 	}
-	disk.Discard(shelfDir(b))
-	_ = os.Remove(shelves) // only if it is empty
-	others, _ := os.ReadDir(filepath.Dir(shelves))
+	disk.Discard(b.repliesDir())
+	_ = os.Remove(ofContent) // only if it is empty
+	others, _ := os.ReadDir(filepath.Dir(ofContent))
 	for _, other := range others {
-		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > shelfLife {
-			disk.Discard(filepath.Join(filepath.Dir(shelves), other.Name()))
+		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
+			disk.Discard(filepath.Join(filepath.Dir(ofContent), other.Name()))
 		}
 	}
 }
 
-// hasObjection reports whether any kind of round on the content waits behind an objection.
-func hasObjection(state *branch.State) bool {
-	shelves, _ := os.ReadDir(shelvesOf(state))
-	return slices.ContainsFunc(shelves, func(shelf os.DirEntry) bool {
-		files, _ := os.ReadDir(filepath.Join(shelvesOf(state), shelf.Name()))
-		return slices.ContainsFunc(files, func(file os.DirEntry) bool { return filepath.Ext(file.Name()) == ".md" })
-	})
+// hasUnreadReply reports whether any kind of round on the content waits for a reply to be restated.
+func hasUnreadReply(state *branch.State) bool {
+	texts, _ := fs.Glob(os.DirFS(repliesDir(state)), "*/*.md")
+	return len(texts) > 0
 }

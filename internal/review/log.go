@@ -23,7 +23,7 @@ func log(state *branch.State, o Outcome, took time.Duration, ob Observer) {
 		ungrounded[place] = true
 	}
 	for _, reply := range o.Round.Replies {
-		findings, _ := verdict.ReadReply(reply)
+		findings := verdict.ReadReply(reply).Findings
 		tally := journal.Reviewer{Role: reply.Role, Backend: reply.Backend, Findings: len(findings)}
 		for _, f := range findings {
 			if f.File == "" || ungrounded[f.Place()] {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,15 +16,14 @@ import (
 	"parecer/internal/branch"
 	"parecer/internal/diff"
 	"parecer/internal/disk"
-	"parecer/internal/finding"
 	"parecer/internal/git"
 	"parecer/internal/msg"
-	"parecer/internal/panel"
 	"parecer/internal/record"
 	"parecer/internal/tool"
 )
 
-// WritePrompts and Record stand in for Ask, where a person or a subagent carries the questions.
+// A relay is a back end that answers later: WritePrompts writes each prompt to a file, a person or a
+// subagent carries it to a model, and Record brings the reply back. The same acceptor takes it as any other.
 
 const (
 	// maxRelayed is the size limit of a prompt that someone carries, in bytes.
@@ -45,11 +45,8 @@ type pending struct {
 	Command   string
 	Prepared  time.Time
 	Round     record.Round
-	Questions []carried
+	Questions []question
 }
-
-// carried is one reviewer's question.
-type carried struct{ Role, TextDigest, Key, Prompt string }
 
 func relayDir(p *branch.Project) string { return filepath.Join(p.Repo.StateDir(), "prompts") }
 
@@ -68,15 +65,14 @@ func WritePrompts(ctx context.Context, req Request, ob Observer) (Outcome, error
 			Kind: req.Kind, Tasks: req.Tasks, Staged: req.State.Source == branch.Staged, Command: b.command,
 			Prepared: time.Now(), Round: b.filled(run, Answers{cut: l.cut}),
 		}
-		kept := openShelf(b)
+		kept := b.keptReplies()
 		for _, s := range b.seats {
-			r := s.reviewer
-			waiting.Questions = append(waiting.Questions, carried{r.Name, panel.Digest(r.Text), kept.keyOf(r, l.chunks[0]), l.prompt(r, 0, false)})
+			waiting.Questions = append(waiting.Questions, kept.question(s.reviewer, l, 0))
 		}
 		if err := waiting.save(relayDir(b.state.Project)); err != nil {
 			return b.failed(nil), err
 		}
-		return waiting.advance(ctx, b, kept, ob)
+		return waiting.advance(ctx, b, ob)
 	})
 }
 
@@ -89,41 +85,54 @@ func (p pending) save(dir string) error {
 	return writeState(dir, pendingFile, data)
 }
 
-// advance writes the prompts that still lack a reply, or stores the round once none does.
-func (p pending) advance(ctx context.Context, b Brief, kept *shelf, ob Observer) (Outcome, error) {
-	var replies []record.Reply
-	var awaited []carried
-	for _, o := range kept.objections() {
-		awaited = append(awaited, carried{Role: o.reply.Role, Prompt: rewritePrompt(o.reply)})
+// errLater is a relay's answer to a prompt that nobody has brought a reply to yet.
+var errLater = errors.New("the reply is still to be relayed")
+
+// relay has one reviewer's question answered as far as it can be, with ask as its only model.
+func (p pending) relay(ctx context.Context, replies *acceptor, row int, ask func(prompt string) (record.Reply, error)) (record.Reply, error) {
+	models := []model{{string(record.Relayed), func(_ context.Context, prompt string, _ bool) (record.Reply, error) { return ask(prompt) }}}
+	if err := replies.restateWaiting(ctx, servedBy(p.roles(), row), models); err != nil {
+		return record.Reply{}, err
 	}
-	for _, q := range p.Questions {
-		if reply, found := kept.reply(q.Key); found {
-			replies = append(replies, reply)
-		} else {
-			awaited = append(awaited, q)
-		}
+	return replies.accept(ctx, p.Questions[row], models)
+}
+
+func (p pending) roles() []string {
+	roles := make([]string, len(p.Questions))
+	for i, q := range p.Questions {
+		roles[i] = q.Role
+	}
+	return roles
+}
+
+// advance writes the prompts that still lack a reply, or stores the round once none does.
+func (p pending) advance(ctx context.Context, b Brief, ob Observer) (Outcome, error) {
+	accepted, err := b.acceptor(ctx)
+	if err != nil {
+		return b.failed(nil), err
 	}
 	dir := relayDir(b.state.Project)
-	if len(awaited) == 0 {
-		b.Round = p.Round
-		outcome, err := finish(ctx, b, TestRun{Result: p.Round.Tests, Command: p.Round.TestCommand}, Answers{Replies: kept.withLeftovers(replies)}, ob)
-		if err == nil {
-			disk.Discard(dir)
-		}
-		return outcome, err
-	}
-	outcome := Outcome{Result: Waiting, Round: record.Round{Subject: p.Round.Subject}}
-	for _, q := range awaited {
-		// A reviewer has one file, and its objection comes first.
-		if slices.ContainsFunc(outcome.Awaited, func(written Prompt) bool { return written.Role == q.Role }) {
-			continue
-		}
-		if err := writeState(dir, q.Role+".md", []byte(q.Prompt)); err != nil {
+	waiting := Outcome{Result: Waiting, Round: record.Round{Subject: p.Round.Subject}}
+	var replies []record.Reply
+	for row, q := range p.Questions {
+		said, err := p.relay(ctx, accepted, row, func(prompt string) (record.Reply, error) {
+			waiting.Awaited = append(waiting.Awaited, Prompt{q.Role, filepath.Join(dir, q.Role+".md")})
+			return record.Reply{}, cmp.Or(writeState(dir, q.Role+".md", []byte(prompt)), errLater)
+		})
+		if err != nil && !errors.Is(err, errLater) {
 			return b.failed(nil), err
 		}
-		outcome.Awaited = append(outcome.Awaited, Prompt{q.Role, filepath.Join(dir, q.Role+".md")})
+		replies = append(replies, said)
 	}
-	return outcome, nil
+	if len(waiting.Awaited) > 0 {
+		return waiting, nil
+	}
+	b.Round = p.Round
+	outcome, err := finish(ctx, b, TestRun{Result: p.Round.Tests, Command: p.Round.TestCommand}, Answers{Replies: accepted.kept.withLeftovers(replies)}, ob)
+	if err == nil {
+		disk.Discard(dir)
+	}
+	return outcome, err
 }
 
 // Relayed is a reply that someone brings back.
@@ -183,9 +192,6 @@ func resume(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer
 	if err != nil {
 		return waiting, req, msg.Usage(msg.ReviewNotPrepared())
 	}
-	if len(waiting.Questions) == 0 { // an earlier release prepared it
-		return waiting, req, msg.Usage(msg.ReviewNotPrepared())
-	}
 	state, err := p.Uncommitted(ctx, waiting.Staged)
 	if err != nil {
 		return waiting, req, err
@@ -239,63 +245,43 @@ func mayRelay(p *branch.Project, role string) error {
 	return nil
 }
 
+// record gives the relayed reply as the answer to its reviewer's open prompt, and goes on with the round.
 func (p pending) record(ctx context.Context, b Brief, relayed Relayed, ob Observer) (Outcome, error) {
-	kept := openShelf(b)
-	taken := p.take(b, kept, relayed, ob)
-	if msg.ExitOf(taken) != msg.ExitUnreadable && taken != nil {
+	row := slices.Index(p.roles(), relayed.Role)
+	if row < 0 {
+		return b.failed(nil), msg.Usage(msg.ReviewRoleNotAsked(relayed.Role, strings.Join(p.roles(), ", ")))
+	}
+	accepted, err := b.acceptor(ctx)
+	if err != nil {
+		return b.failed(nil), err
+	}
+	used := false
+	_, taken := p.relay(ctx, accepted, row, func(string) (record.Reply, error) {
+		if used {
+			return record.Reply{}, errLater
+		}
+		used = true
+		return relayed.read(b.state.Repo.Root)
+	})
+	_, stuck := errors.AsType[*notRestated](taken)
+	switch {
+	case !used:
+		// The first verdict stands: there is no shopping for a better one.
+		ob.Warn(msg.ReviewAlreadyRecorded(relayed.Role))
+	case taken != nil && !stuck && !isUnreadable(taken) && !errors.Is(taken, errLater):
 		return b.failed(nil), taken
 	}
-	// Also after an unreadable reply, since an objection changes its reviewer's prompt.
-	outcome, err := p.advance(ctx, b, kept, ob)
-	if taken != nil {
-		return b.failed([]record.Failure{{Role: relayed.Role, Backend: relayed.reply().Backend, Class: record.Unreadable}}), cmp.Or(err, taken)
+	outcome, err := p.advance(ctx, b, ob)
+	if err != nil || taken == nil {
+		return outcome, err
 	}
-	return outcome, err
-}
-
-// take puts a reply on the shelf, as Ask would.
-func (p pending) take(b Brief, kept *shelf, relayed Relayed, ob Observer) error {
-	o, objected := kept.objectionOf(relayed.Role)
-	q, err := p.questionOf(relayed.Role)
-	if err != nil && !objected {
-		return err
+	// The reviewer's file now holds either the request to restate, or its question again.
+	file := filepath.Join(relayDir(b.state.Project), relayed.Role+".md")
+	why := msg.ReviewRelayedUnreadable(file, relayed.Role)
+	if len(accepted.waiting(servedBy(p.roles(), row))) > 0 {
+		why = msg.ReviewRelayedUnread(file, relayed.Role)
 	}
-	if _, answered := kept.reply(q.Key); answered && !objected {
-		// The first readable reply stands: there is no shopping for a better one.
-		ob.Warn(msg.ReviewAlreadyRecorded(relayed.Role))
-		return nil
-	}
-	reply, err := relayed.read(b.state.Repo.Root)
-	if err != nil {
-		return err
-	}
-	reply.TextDigest = q.TextDigest
-	switch {
-	case objected:
-		if rewritten, faithful := o.rewrittenAs(reply, b.Config); faithful {
-			return kept.keep(o.key, rewritten)
-		}
-	case finding.Parse(reply.Text).Readable():
-		return kept.keep(q.Key, reply)
-	case objects(reply, b.Config):
-		if err := kept.keepObjection(objection{q.Key, reply}); err != nil {
-			return err
-		}
-	default:
-		return msg.Fail(msg.ExitUnreadable, msg.ReviewRelayedUnreadable(relayed.Role))
-	}
-	return msg.Fail(msg.ExitUnreadable, msg.ReviewRelayedObjection(filepath.Join(relayDir(b.state.Project), relayed.Role+".md"), relayed.Role))
-}
-
-func (p pending) questionOf(role string) (carried, error) {
-	var roles []string
-	for _, q := range p.Questions {
-		if q.Role == role {
-			return q, nil
-		}
-		roles = append(roles, q.Role)
-	}
-	return carried{}, msg.Usage(msg.ReviewRoleNotAsked(role, strings.Join(roles, ", ")))
+	return b.failed([]record.Failure{{Role: relayed.Role, Backend: relayed.reply().Backend, Class: record.Unreadable}}), msg.Fail(msg.ExitUnreadable, why)
 }
 
 // reply is who answered, with no text yet.

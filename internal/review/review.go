@@ -87,7 +87,11 @@ func Run(ctx context.Context, req Request, ob Observer) (Outcome, error) {
 		if err != nil {
 			return brief.failed(brief.absent()), err
 		}
-		answers, err := Ask(ctx, questions, brief.desk(content, openShelf(brief)), ob)
+		replies, err := brief.acceptor(ctx)
+		if err != nil {
+			return brief.failed(nil), err
+		}
+		answers, err := brief.asker(content, replies, ob).askAll(ctx, questions)
 		if err != nil {
 			return brief.failed(answers.Failures), err
 		}

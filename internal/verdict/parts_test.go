@@ -52,7 +52,7 @@ func TestProblemsOnOneLineAreDecidedApart(t *testing.T) {
 }
 
 func TestARewriteNeverSoftensWhatWasRead(t *testing.T) {
-	for rewrite, passes := range map[string]bool{"NO FINDINGS": false, "Low | a.go:4 | skips | x": false, "## Note\n" + blocker: false} {
+	for rewrite, passes := range map[string]bool{`{"verdict":"approve","findings":[]}`: false, "Low | a.go:4 | skips | x": false, "## Note\n" + blocker: false} {
 		r := record.Round{Replies: []record.Reply{{Role: "logic", Text: rewrite, Original: &record.Original{Text: "## Fix\n" + blocker + "\nand more"}}}}
 		verdict.Read(&r)
 		if verdict.Judge(r, finding.High).Passed != passes {

@@ -7,45 +7,51 @@ import (
 
 	"parecer/internal/finding"
 	"parecer/internal/record"
+	"parecer/internal/review/reply"
 )
 
 // SecurityRole is the reviewer whose words lead when findings are merged.
 const SecurityRole = "security"
 
 // Read turns a new round's replies into its findings. It runs once, before the
-// round is stored, so that a later parser cannot change the result.
+// round is stored, so that a later release cannot change the result.
 func Read(r *record.Round) {
 	r.Format, r.Unreadable = record.Format, false
 	var remarks []remark
-	for _, reply := range r.Replies {
-		findings, readable := ReadReply(reply)
-		r.Unreadable = r.Unreadable || !readable
-		for _, f := range findings {
-			remarks = append(remarks, remark{f, reply.Role, reply.Backend, reply.Family})
+	for _, said := range r.Replies {
+		reading := ReadReply(said)
+		// A reply that is no verdict belongs in a round only for its findings.
+		r.Unreadable = r.Unreadable || reading.Form != reply.Verdict && len(reading.Findings) == 0
+		for _, f := range reading.Findings {
+			remarks = append(remarks, remark{f, said.Role, said.Backend, said.Family})
 		}
 	}
-	r.Findings = merge(remarks)
+	own := slices.DeleteFunc(slices.Clone(r.Findings), func(f record.Finding) bool { return !f.ByProgram() })
+	r.Findings = append(own, merge(remarks)...)
 }
 
-// ReadReply gives one reply's findings, and whether it is a verdict.
-func ReadReply(reply record.Reply) (findings []finding.Finding, readable bool) {
-	parsed := finding.Parse(reply.Text)
-	if reply.Original == nil {
-		return parsed.Findings, parsed.Readable()
+// ReadReply reads one reply. Where it was restated, the rows of the original are kept whatever the restatement says.
+func ReadReply(said record.Reply) reply.Reading {
+	if said.Original == nil {
+		return reply.Read(said.Text)
 	}
-	// What could be read of the reviewer's own words stands, if the rewrite dropped or softened it.
-	weights := map[string]int{}
-	for _, f := range parsed.Findings {
-		weights[f.Place()] = max(weights[f.Place()], weight(f))
+	original, restated := reply.Read(said.Original.Text), reply.ReadRestated(said.Text)
+	restated.Findings = append(original.Findings, NotAmong(original.Findings, restated.Findings)...)
+	if restated.Form == reply.Prose {
+		restated.Rest = original.Rest
 	}
-	findings = parsed.Findings
-	for _, f := range finding.Parse(reply.Original.Text).Findings {
-		if weight(f) > weights[f.Place()] {
-			findings = append(findings, f)
-		}
+	return restated
+}
+
+// NotAmong gives the findings that say more than the known ones: another problem, or the same one with more weight.
+func NotAmong(known, findings []finding.Finding) []finding.Finding {
+	type said struct{ place, problem string }
+	weights := map[said]int{}
+	for _, f := range known {
+		key := said{f.Place(), gist(f.Problem)}
+		weights[key] = max(weights[key], weight(f))
 	}
-	// An all-clear is no rewrite of an objection.
-	return findings, parsed.Readable() && len(parsed.Findings) > 0
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return weight(f) <= weights[said{f.Place(), gist(f.Problem)}] })
 }
 
 // weight orders findings by how likely they are to block: any Fix is above every Note.
