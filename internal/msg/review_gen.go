@@ -257,10 +257,10 @@ const ReviewNotPreparedID ID = "review.not-prepared"
 // ReviewNotPrepared says: no round is waiting for replies
 func ReviewNotPrepared() Message { return Message{ID: "review.not-prepared"} }
 
-const ReviewNotRewrittenID ID = "review.not-rewritten"
+const ReviewNotRestatedID ID = "review.not-restated"
 
-// ReviewNotRewritten says: asked to put the reply into the line format, it did not keep the findings
-func ReviewNotRewritten() Message { return Message{ID: "review.not-rewritten"} }
+// ReviewNotRestated says: asked to restate the reply, it did not give the JSON object
+func ReviewNotRestated() Message { return Message{ID: "review.not-restated"} }
 
 const ReviewNothingID ID = "review.nothing"
 
@@ -271,20 +271,6 @@ const ReviewNothingToPreviewID ID = "review.nothing-to-preview"
 
 // ReviewNothingToPreview says: Nothing to review: nothing differs from the base. To see earlier work, try "parecer review --preview --base HEAD~1".
 func ReviewNothingToPreview() Message { return Message{ID: "review.nothing-to-preview"} }
-
-const ReviewObjectionID ID = "review.objection"
-
-// ReviewObjection says: no verdict: {{.Role}} objects to this change in words that could not be read; the reply is in {{.File}}
-func ReviewObjection(command string, file string, role string) Message {
-	return Message{ID: "review.objection", Args: []Arg{{"Command", command}, {"File", file}, {"Role", role}}}
-}
-
-const ReviewObjectionShownID ID = "review.objection-shown"
-
-// ReviewObjectionShown says: no verdict: {{.Role}} objects to this change in words that could not be read
-func ReviewObjectionShown(role string) Message {
-	return Message{ID: "review.objection-shown", Args: []Arg{{"Role", role}}}
-}
 
 const ReviewOutageID ID = "review.outage"
 
@@ -331,18 +317,18 @@ func ReviewPrompt(file string, role string) Message {
 	return Message{ID: "review.prompt", Args: []Arg{{"File", file}, {"Role", role}}}
 }
 
-const ReviewRelayedObjectionID ID = "review.relayed-objection"
+const ReviewRelayedUnreadID ID = "review.relayed-unread"
 
-// ReviewRelayedObjection says: the reply of {{.Role}} objects to this change in words that could not be read, and no approval will replace it
-func ReviewRelayedObjection(file string, role string) Message {
-	return Message{ID: "review.relayed-objection", Args: []Arg{{"File", file}, {"Role", role}}}
+// ReviewRelayedUnread says: the reply of {{.Role}} is not in the form that was asked for, so it has to be restated; no fresh opinion will replace it
+func ReviewRelayedUnread(file string, role string) Message {
+	return Message{ID: "review.relayed-unread", Args: []Arg{{"File", file}, {"Role", role}}}
 }
 
 const ReviewRelayedUnreadableID ID = "review.relayed-unreadable"
 
-// ReviewRelayedUnreadable says: the reply has neither readable findings nor NO FINDINGS, so it was not stored
-func ReviewRelayedUnreadable(role string) Message {
-	return Message{ID: "review.relayed-unreadable", Args: []Arg{{"Role", role}}}
+// ReviewRelayedUnreadable says: the reply judges no change: it is empty, or says that it could not review
+func ReviewRelayedUnreadable(file string, role string) Message {
+	return Message{ID: "review.relayed-unreadable", Args: []Arg{{"File", file}, {"Role", role}}}
 }
 
 const ReviewReplyInProjectID ID = "review.reply-in-project"
@@ -420,11 +406,11 @@ const ReviewRowNoVerdictID ID = "review.row-no-verdict"
 // ReviewRowNoVerdict says: no verdict
 func ReviewRowNoVerdict() Message { return Message{ID: "review.row-no-verdict"} }
 
-const ReviewRowRewritingID ID = "review.row-rewriting"
+const ReviewRowRestatingID ID = "review.row-restating"
 
-// ReviewRowRewriting says: asking {{.Backend}} to put the reply into the line format
-func ReviewRowRewriting(backend string) Message {
-	return Message{ID: "review.row-rewriting", Args: []Arg{{"Backend", backend}}}
+// ReviewRowRestating says: asking {{.Backend}} to restate the reply
+func ReviewRowRestating(backend string) Message {
+	return Message{ID: "review.row-restating", Args: []Arg{{"Backend", backend}}}
 }
 
 const ReviewSettledID ID = "review.settled"
@@ -500,9 +486,23 @@ func ReviewTooManyParts(limitN int, count int) Message {
 	return Message{ID: "review.too-many-parts", Args: []Arg{{"LimitN", strconv.Itoa(limitN)}}, Count: count}
 }
 
+const ReviewUnreadKeptID ID = "review.unread-kept"
+
+// ReviewUnreadKept says: no verdict: the reply of {{.Role}} is not in the form that was asked for, and no model could restate it; it is in {{.File}}
+func ReviewUnreadKept(command string, file string, role string) Message {
+	return Message{ID: "review.unread-kept", Args: []Arg{{"Command", command}, {"File", file}, {"Role", role}}}
+}
+
+const ReviewUnreadShownID ID = "review.unread-shown"
+
+// ReviewUnreadShown says: no verdict: the reply of {{.Role}} is not in the form that was asked for, and no model could restate it
+func ReviewUnreadShown(role string) Message {
+	return Message{ID: "review.unread-shown", Args: []Arg{{"Role", role}}}
+}
+
 const ReviewUnreadableID ID = "review.unreadable"
 
-// ReviewUnreadable says: asked twice, it gave neither readable findings nor NO FINDINGS
+// ReviewUnreadable says: its reply judges no change: it is empty, or says that it could not review
 func ReviewUnreadable() Message { return Message{ID: "review.unreadable"} }
 
 const ReviewWaitingID ID = "review.waiting"

@@ -11,6 +11,13 @@ func VerdictAccepted(who string) Message {
 	return Message{ID: "verdict.accepted", Args: []Arg{{"Who", who}}}
 }
 
+const VerdictAlsoWroteID ID = "verdict.also-wrote"
+
+// VerdictAlsoWrote says: {{.Role}} also wrote:
+func VerdictAlsoWrote(role string) Message {
+	return Message{ID: "verdict.also-wrote", Args: []Arg{{"Role", role}}}
+}
+
 const VerdictApprovedID ID = "verdict.approved"
 
 // VerdictApproved says: **Approved.** No finding blocks.
@@ -220,7 +227,7 @@ func VerdictReviewers() Message { return Message{ID: "verdict.reviewers"} }
 
 const VerdictRewrittenID ID = "verdict.rewritten"
 
-// VerdictRewritten says: {{.Original}} could not be read, so {{.Backend}} put it into the line format, as {{.File}}.
+// VerdictRewritten says: {{.Original}} was not in the form that was asked for, so {{.Backend}} restated it, as {{.File}}.
 func VerdictRewritten(backend string, file string, original string) Message {
 	return Message{ID: "verdict.rewritten", Args: []Arg{{"Backend", backend}, {"File", file}, {"Original", original}}}
 }

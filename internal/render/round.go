@@ -58,7 +58,7 @@ type ReviewerJSON struct {
 	Family  string     `json:"family"`
 	Model   string     `json:"model"`
 	Via     record.Via `json:"via"`
-	Remarks string `json:"remarks,omitempty"` // what it wrote beside its rows, where no model restated that
+	Remarks string     `json:"remarks,omitempty"` // what it wrote beside its rows, where no model restated that
 }
 
 // ReviewersJSON names each reviewer once, however many parts it read.

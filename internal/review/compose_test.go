@@ -33,7 +33,7 @@ func TestTheLeastWorthIsCutFirstAndNoPromptPassesItsBudget(t *testing.T) {
 
 		sent := 0
 		for part := range l.chunks {
-			prompt := l.prompt(reviewer, part, true)
+			prompt := l.prompt(reviewer, part)
 			sent += strings.Count(prompt, "+a line of the change\n")
 			if len(prompt) > f.budget {
 				t.Fatalf("part %d has %d bytes", part, len(prompt))

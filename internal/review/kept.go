@@ -28,7 +28,7 @@ const keptFor = 90 * 24 * time.Hour
 // keptReplies is where the replies about some content wait until their round is stored,
 // so that a failure, a killed run or a switch of branch makes nobody pay twice.
 type keptReplies struct {
-	dir  string // in the git directory; "" keeps them in memory alone
+	dir   string // in the git directory; "" keeps them in memory alone
 	about string // what the questions depend on besides the reviewer and the diff
 
 	mu    sync.Mutex
@@ -164,7 +164,7 @@ func (k *keptReplies) keepLeftover(reply record.Reply) error {
 	if len(verdict.ReadReply(reply).Findings) == 0 {
 		return nil
 	}
-	return k.keep(leftoverPrefix+store.Digest([]byte(reply.Role+"\x00"+reply.Text))[:16], reply)
+	return k.keep(leftoverPrefix+store.Digest([]byte(reply.Role + "\x00" + reply.Text))[:16], reply)
 }
 
 func (k *keptReplies) forget(key string) {

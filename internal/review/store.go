@@ -20,7 +20,7 @@ import (
 func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observer) (record.Round, error) {
 	round := b.filled(run, answers)
 	if !b.state.Policy().Admits(round) {
-		return round, cmp.Or(openShelf(b).reopen(), b.notIndependent())
+		return round, cmp.Or(b.keptReplies().reopen(), b.notIndependent())
 	}
 	err := writing(ctx, b.state, ob, func(root *disk.Root) error {
 		if err := b.checkBranch(ctx); err != nil {
@@ -45,7 +45,7 @@ func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observ
 	if err != nil {
 		return round, err
 	}
-	clearShelves(b)
+	b.clearReplies()
 	return round, nil
 }
 
@@ -59,7 +59,7 @@ func (b Brief) filled(run TestRun, answers Answers) record.Round {
 }
 
 // checkBranch keeps a round out of the work tree of a branch that it is not about,
-// where the next commit would take it along. The replies stay on their shelf.
+// where the next commit would take it along. The replies stay kept.
 func (b Brief) checkBranch(ctx context.Context) error {
 	now, err := b.state.Repo.Branch(ctx)
 	if err != nil {

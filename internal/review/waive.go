@@ -72,7 +72,7 @@ func (b Brief) isStuck(ctx context.Context) (bool, error) {
 			return true, nil
 		}
 	}
-	if hasObjection(b.state) {
+	if hasUnreadReply(b.state) {
 		return true, nil
 	}
 	assessed, err := b.state.Assess(ctx, gate.Verify)

@@ -153,8 +153,9 @@ func readPlace(text string) (file string, line int) {
 		text = text[:i] // a function's name or "?" stands where the line belongs
 	}
 	file = strings.TrimLeft(path.Clean(strings.ReplaceAll(text, `\`, "/")), "/")
-	isSentence := line == 0 && strings.Contains(file, " ") && path.Ext(file) == ""
-	if isSentence || !strings.ContainsFunc(file, unicode.IsLetter) || strings.EqualFold(file, "n/a") {
+	// "general" and "The whole change" are words, while "Makefile" is a file.
+	isWords := line == 0 && !strings.ContainsAny(file, "./") && (strings.Contains(file, " ") || file == strings.ToLower(file))
+	if isWords || !strings.ContainsFunc(file, unicode.IsLetter) || strings.EqualFold(file, "n/a") {
 		return "", 0
 	}
 	return file, line
