@@ -28,12 +28,18 @@ func TestACourseTeamsNextTaskRunsToAStoredRound(t *testing.T) {
 	const (
 		reviews  = "specs/27-carrinho/reviews/"
 		rejected = "# Parecer\n\n**Veredito:** APONTAMENTOS\n\n## Apontamentos (bloqueiam)\n1. **O total pode ficar negativo** — `cupom.js:1`\n"
+		restated = `{"verdict": "changes", "findings": [{"bucket": "fix", "severity": "high", "file": "cupom.js", "line": 1, ` +
+			`"problem": "O total pode ficar negativo", "fix": ""}]}`
 	)
 	each(t, []client{claude, opencode1}, func(t *testing.T, c client) {
 		var p *project
-		// The agent does what the workflow that reached it says, and the reviewers keep to the course's format.
+		// The agent does what the workflow that reached it says, and the reviewers keep to the course's format until they are asked to restate.
 		p = newProject(t, c, func(r scripted.Request) scripted.Answer {
 			switch {
+			case r.Has("Restate it as one JSON object") && r.Has("O total pode ficar negativo"):
+				return scripted.Answer{Text: restated}
+			case r.Has("Restate it as one JSON object"):
+				return scripted.Answer{Text: `{"verdict": "approve", "findings": []}`}
 			case r.Has("PARECER REVIEW REQUEST") && r.Has("Nenhum componente chama o Supabase"):
 				return scripted.Answer{Text: rejected}
 			case r.Has("PARECER REVIEW REQUEST"):
