@@ -70,7 +70,9 @@ func (a *app) prePush(ctx context.Context, gate enforce.Enforcer, args []string)
 	// Git leaves pre-push's stdout as the user's, where "git push --porcelain" has its own output.
 	a.ui.Out = a.ui.Err
 	err = hooks.Dispatch(ctx, gate.Repo, call, func(ctx context.Context, call hooks.Call) error {
-		return gate.PrePush(ctx, append(call.Args, "")[0], string(call.Stdin))
+		// Git gives the remote's name and its address.
+		remote := append(call.Args, "", "")
+		return gate.PrePush(ctx, remote[0], remote[1], string(call.Stdin))
 	})
 	a.rememberPush(ctx, gate.Repo, err)
 	return err

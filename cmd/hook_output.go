@@ -50,7 +50,7 @@ func (a *app) reasonFirst(hook func() error) error {
 // withPlace brings a secret's place up from the details into the first line.
 func withPlace(err error) error {
 	refusal, ours := errors.AsType[*msg.Error](err)
-	if !ours || !refusal.Is(msg.GateSecretID) || len(refusal.Details) == 0 {
+	if !ours || !refusal.Is(msg.SecretsAddedID) && !refusal.Is(msg.SecretsPushedID) || len(refusal.Details) == 0 {
 		return err
 	}
 	return msg.Fail(refusal.Exit, refusal.Message).Because(msg.Blocked(refusal.Details[0])).With(refusal.Details[1:]...)

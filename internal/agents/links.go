@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"parecer/internal/disk"
+	"parecer/internal/secret"
 )
 
 // ErrBadLink is the cause for a link that leaves the project, enters .git, ends at a .env file, or goes round in a circle.
@@ -67,7 +68,7 @@ func resolve(fsys fs.FS, name string) (string, error) {
 		rest = append(strings.Split(filepath.ToSlash(target), "/"), rest...)
 	}
 	// A .env file is nobody's instructions, even where git tracks it.
-	if links > 0 && strings.HasPrefix(path.Base(at), ".env") {
+	if links > 0 && secret.IsEnvFile(at) {
 		return "", bad
 	}
 	return at, nil

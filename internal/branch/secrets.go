@@ -1,98 +1,41 @@
 package branch
 
 import (
+	"cmp"
 	"context"
-	"slices"
-	"strconv"
-	"strings"
 
 	"parecer/internal/diff"
-	"parecer/internal/disk"
+	"parecer/internal/gate/leak"
 	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/secret"
+	"parecer/internal/proc"
 )
 
-const (
-	// maxScanned is how much of each file is searched for secrets.
-	maxScanned = 16 << 20
-	// SniffSize is how much of a file's start tells text from binary, as in git.
-	SniffSize = 8000
-	// maxListed keeps a refusal to one screen.
-	maxListed = 20
-)
-
-// IsBinary reports whether a file that starts like this is no text. UTF-16 is text, since PowerShell writes files so.
-func IsBinary(start []byte) bool {
-	return strings.Contains(disk.Decode(start[:min(len(start), SniffSize)]), "\x00")
+// LearnSecrets teaches the masker the back ends' keys and the values of the .env files,
+// on the disk and in the content. Call it before any text is sent or stored.
+func (state *State) LearnSecrets(ctx context.Context) error {
+	tracked := proc.Ahead(func() (struct{}, error) {
+		return struct{}{}, leak.LearnTracked(ctx, state.Repo, state.Tree, state.Changes)
+	})
+	err := leak.Learn(ctx, state.Repo, state.Config)
+	_, trackedErr := tracked()
+	return cmp.Or(err, trackedErr)
 }
 
-// CheckSecrets refuses changes that add a line with a secret. It names the place, never the secret.
-func (p *Project) CheckSecrets(ctx context.Context, changes []diff.Change) error {
-	var places []msg.Message
-	for _, change := range changes {
-		text, err := p.text(ctx, change.New)
-		if err != nil {
-			return err
-		}
-		hits := secret.Find(change.Path, text)
-		if len(hits) == 0 {
-			continue
-		}
-		old, err := p.oldLines(ctx, change, changes)
-		if err != nil {
-			return err
-		}
-		lines := strings.Split(text, "\n")
-		for _, hit := range hits {
-			if !old[lines[hit.Line-1]] {
-				places = append(places, SecretAt(change.Path, hit))
-			}
-		}
-	}
-	return SecretRefusal(places)
+// CheckSecrets refuses changes of the content that add a secret.
+func (state *State) CheckSecrets(ctx context.Context, changes []diff.Change) error {
+	return leak.CheckWork(ctx, state.Repo, leak.Work{Changes: changes, Content: state.Tree.ID, Head: state.Head, Base: state.Base, Refs: state.Refs})
 }
 
-// SecretAt names a secret's place.
-func SecretAt(file string, hit secret.Hit) msg.Message {
-	return msg.GateSecretAt(file+":"+strconv.Itoa(hit.Line), hit.Rule)
-}
+// PushRemote is the remote that a push with no arguments goes to.
+func (p *Project) PushRemote() string { return cmp.Or(p.current().Remote, "origin") }
 
-// SecretRefusal is the error for secrets at these places; nil for none.
-func SecretRefusal(places []msg.Message) error {
-	if len(places) == 0 {
-		return nil
-	}
-	return msg.Blocked(msg.GateSecret(len(places))).With(places[:min(len(places), maxListed)]...)
-}
-
-// oldLines are the lines that a file had before, there or under a name that the changes remove.
-func (p *Project) oldLines(ctx context.Context, change diff.Change, all []diff.Change) (map[string]bool, error) {
-	sources := []diff.Change{change}
-	if !change.Old.Exists() {
-		sources = slices.DeleteFunc(slices.Clone(all), func(c diff.Change) bool { return c.New.Exists() })
-	}
-	lines := map[string]bool{}
-	for _, source := range sources {
-		text, err := p.text(ctx, source.Old)
-		if err != nil {
-			return nil, err
-		}
-		for line := range strings.SplitSeq(text, "\n") {
-			lines[line] = true
+// Upstreams are the tips of the project that the pushed remote is a fork of. What they hold is published already.
+func (p *Project) Upstreams() []git.ID {
+	var ids []git.ID
+	for _, tip := range p.Tips {
+		if p.pinned || tip.Remote == upstream {
+			ids = append(ids, tip.ID)
 		}
 	}
-	return lines, nil
-}
-
-// text is empty for anything but a text file.
-func (p *Project) text(ctx context.Context, version diff.Version) (string, error) {
-	if !version.IsFile() {
-		return "", nil
-	}
-	data, err := p.Repo.Blob(ctx, git.ID(version.ID), maxScanned)
-	if IsBinary(data) {
-		return "", err
-	}
-	return disk.Text(data), err
+	return ids
 }

@@ -14,7 +14,8 @@ import (
 
 // File is the change to one path.
 type File struct {
-	Path string // after the change; for a deleted file, the path that it had
+	Path    string // after the change; for a deleted file, the path that it had
+	OldPath string // before it; "" for a new file
 
 	header string
 	hunks  []*gitdiff.TextFragment
@@ -40,7 +41,7 @@ func Parse(patch []byte) ([]File, error) {
 	}
 	files := make([]File, len(parsed))
 	for i, f := range parsed {
-		files[i] = File{Path: cmp.Or(f.NewName, f.OldName), header: header(f), hunks: f.TextFragments}
+		files[i] = File{Path: cmp.Or(f.NewName, f.OldName), OldPath: f.OldName, header: header(f), hunks: f.TextFragments}
 	}
 	return files, nil
 }

@@ -25,6 +25,9 @@ func (e Enforcer) Push(ctx context.Context, req PushRequest) (pushed bool, err e
 	if err := s.plan(ctx, req.Args); err != nil {
 		return false, err
 	}
+	if err := s.checkSecrets(ctx, s.updates); err != nil {
+		return false, err
+	}
 	judge := s.judgeAll
 	if req.Draft {
 		judge = s.judgeDraft

@@ -8,6 +8,7 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/followup"
 	"parecer/internal/gate"
+	"parecer/internal/gate/leak"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/proc"
@@ -34,6 +35,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 		return err
 	}
 	stale := proc.Ahead(func() ([]string, error) { return staleShells(ctx, p, c) })
+	learned := proc.Ahead(func() (struct{}, error) { return struct{}{}, leak.Learn(ctx, e.Repo, p.Config) })
 	state, err := p.Uncommitted(ctx, true)
 	if err != nil {
 		return err
@@ -49,6 +51,9 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	// A State is not safe to share in general. The two checks that run beside this only read trees.
 	damaged := proc.Ahead(func() (branch.Damage, error) { return state.Damage(ctx) })
 	defer func() { _, _ = damaged() }() // it must not outlive the repository
+	if _, err := learned(); err != nil {
+		return err
+	}
 	if err := checkContent(ctx, state, changes); err != nil {
 		return err
 	}

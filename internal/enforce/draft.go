@@ -106,9 +106,6 @@ func checkDraft(ctx context.Context, state *branch.State) error {
 	if !state.Config.Gate.DraftPush || !base.Gate.DraftPush {
 		return msg.Blocked(msg.PushDraftForbidden())
 	}
-	if err := state.CheckSecrets(ctx, state.Changes); err != nil {
-		return err
-	}
 	damage, err := state.Damage(ctx)
 	if err != nil {
 		return err

@@ -16,6 +16,7 @@ type push struct {
 	here    *branch.Project // under the work tree's settings
 	at      git.Position    // where the work tree must still be when records are committed, or the push is made
 	remote  string
+	address string // the remote's, which only the hook is told
 	updates []update
 	inHook  bool
 	dryRun  bool // call no model, and commit nothing
@@ -25,17 +26,20 @@ type push struct {
 }
 
 // PrePush judges each ref that git names on the hook's stdin.
-func (e Enforcer) PrePush(ctx context.Context, remote string, stdin string) error {
+func (e Enforcer) PrePush(ctx context.Context, remote, address, stdin string) error {
 	followup.Tidy(e.Repo)
 	updates, err := parseUpdates(stdin)
 	if err != nil {
 		return err
 	}
-	s := push{Enforcer: e, remote: remote, updates: slices.DeleteFunc(updates, e.isDraft), inHook: true}
-	if len(s.updates) == 0 {
+	s := push{Enforcer: e, remote: remote, address: address, updates: slices.DeleteFunc(slices.Clone(updates), e.isDraft), inHook: true}
+	if len(updates) == 0 {
 		return s.finishDraft(ctx)
 	}
 	if err := s.begin(ctx); err != nil {
+		return err
+	}
+	if err := s.checkSecrets(ctx, updates); err != nil {
 		return err
 	}
 	if err := s.judgeAll(ctx); err != nil {

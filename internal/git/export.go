@@ -20,10 +20,10 @@ type folder struct {
 }
 
 // blobSource hands a file's bytes to read.
-type blobSource func(file Entry, read func(body io.Reader) error) error
+type blobSource func(path string, file Entry, read func(body io.Reader) error) error
 
 // stream writes the files that keep accepts into an empty folder, as git gives them.
-func (t Tree) stream(dir string, keep func(path string) bool) error {
+func (t Tree) stream(dir string, keep func(path string) bool, edit Edit) error {
 	folders, err := t.folders(".", t.ID, keep)
 	if err != nil {
 		return err
@@ -37,7 +37,7 @@ func (t Tree) stream(dir string, keep func(path string) bool) error {
 		return err
 	}
 	defer stop()
-	return writeFolders(dir, folders, next)
+	return writeFolders(dir, folders, edit.of(next))
 }
 
 // readBlobs asks a git of its own for all the files at once, so that nobody waits for each. They must be taken in order.
@@ -55,7 +55,7 @@ func (t Tree) readBlobs(files []Entry) (next blobSource, stop func(), err error)
 		_, _ = io.WriteString(blobs.In, ids.String())
 		_ = blobs.In.Close()
 	}()
-	return func(file Entry, read func(io.Reader) error) error {
+	return func(_ string, file Entry, read func(io.Reader) error) error {
 		found, err := receive(blobs, read)
 		if err != nil {
 			return err
@@ -107,7 +107,7 @@ func (f folder) write(root *os.Root, next blobSource) error {
 	}
 	defer func() { _ = dir.Close() }()
 	for _, file := range f.files {
-		err := next(file, func(body io.Reader) error { return writeBlob(dir, file, body) })
+		err := next(path.Join(f.path, file.Name), file, func(body io.Reader) error { return writeBlob(dir, file, body) })
 		if err != nil {
 			return err
 		}

@@ -18,6 +18,28 @@ const (
 
 var errTooLargeToHold = errors.New("git: the tree is too large to hold")
 
+// Edit gives the bytes that an exported file is to have.
+type Edit func(path string, data []byte) []byte
+
+// maxEdited is the size of the largest file that is edited, in bytes. A larger one is left out.
+const maxEdited = 32 << 20
+
+// of applies the edit to each file of a source. A nil Edit leaves the files as they are.
+func (edit Edit) of(next blobSource) blobSource {
+	if edit == nil {
+		return next
+	}
+	return func(path string, file Entry, read func(io.Reader) error) error {
+		return next(path, file, func(body io.Reader) error {
+			data, err := io.ReadAll(io.LimitReader(body, maxEdited+1))
+			if err != nil || len(data) > maxEdited {
+				return err
+			}
+			return read(bytes.NewReader(edit(path, data)))
+		})
+	}
+}
+
 // Exporter writes a tree's files into any number of empty folders. No filter
 // or hook runs, and a link becomes a file that holds its target.
 type Exporter struct {
@@ -42,17 +64,17 @@ func (t Tree) Exporter(keep func(path string) bool) Exporter {
 func (e Exporter) Close() { _, _ = e.held() }
 
 // To writes the files into dir.
-func (e Exporter) To(dir string) error {
+func (e Exporter) To(dir string, edit Edit) error {
 	h, err := e.held()
 	if errors.Is(err, errTooLargeToHold) {
-		return e.tree.stream(dir, e.keep)
+		return e.tree.stream(dir, e.keep, edit)
 	}
 	if err != nil {
 		return err
 	}
-	return writeFolders(dir, h.folders, func(file Entry, read func(io.Reader) error) error {
+	return writeFolders(dir, h.folders, edit.of(func(_ string, file Entry, read func(io.Reader) error) error {
 		return read(bytes.NewReader(h.blobs[file.ID]))
-	})
+	}))
 }
 
 func (t Tree) hold(keep func(path string) bool) (held, error) {
@@ -108,7 +130,7 @@ func (h *held) takeFromGit(t Tree, files []Entry) error {
 	}
 	defer stop()
 	for _, file := range files {
-		err := next(file, func(body io.Reader) error {
+		err := next("", file, func(body io.Reader) error {
 			data, err := io.ReadAll(io.LimitReader(body, h.room+1))
 			h.add(file.ID, data)
 			return err

@@ -72,18 +72,6 @@ func GateRestored(path string, count int) Message {
 	return Message{ID: "gate.restored", Args: []Arg{{"Path", path}}, Count: count}
 }
 
-const GateSecretID ID = "gate.secret"
-
-// GateSecret says: {{.Count}} added lines hold secrets
-func GateSecret(count int) Message { return Message{ID: "gate.secret", Count: count} }
-
-const GateSecretAtID ID = "gate.secret-at"
-
-// GateSecretAt says: {{.Place}} ({{.Rule}})
-func GateSecretAt(place string, rule string) Message {
-	return Message{ID: "gate.secret-at", Args: []Arg{{"Place", place}, {"Rule", rule}}}
-}
-
 const GateShallowID ID = "gate.shallow"
 
 // GateShallow says: this clone is shallow, and lacks the history that the gate needs

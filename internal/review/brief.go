@@ -97,6 +97,9 @@ func identify(ctx context.Context, req Request) (Brief, error) {
 	if err != nil {
 		return Brief{}, err
 	}
+	if err := state.LearnSecrets(ctx); err != nil {
+		return Brief{}, err
+	}
 	checkedOut, _, err := state.Project.Head(ctx)
 	if err != nil {
 		return Brief{}, err

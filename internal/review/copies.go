@@ -16,6 +16,7 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/git"
 	"parecer/internal/record"
+	"parecer/internal/secret"
 	"parecer/internal/store"
 )
 
@@ -46,10 +47,10 @@ func newCopies(prefix string, export func(dir string) error) *copies {
 	return c
 }
 
-// treeCopies are copies of the files of a tree that keep accepts. It starts to read them at once.
+// treeCopies are copies of the files of a tree that keep accepts, with their secrets masked. It starts to read them at once.
 func treeCopies(prefix string, tree git.Tree, keep func(file string) bool) *copies {
 	exporter := tree.Exporter(keep)
-	c := newCopies(prefix, exporter.To)
+	c := newCopies(prefix, func(dir string) error { return exporter.To(dir, secret.MaskFile) })
 	c.busy.Go(exporter.Close)
 	return c
 }

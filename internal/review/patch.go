@@ -11,6 +11,7 @@ import (
 	"parecer/internal/diff"
 	"parecer/internal/disk"
 	"parecer/internal/gate"
+	"parecer/internal/gate/leak"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/panel"
@@ -41,14 +42,12 @@ func (b *Brief) gather(ctx context.Context, about scope, marks *panel.Marks) err
 	}
 	b.Round.Files = scope{changes: sent}.paths()
 
-	patch, err := patchOf(ctx, b.state, about.from, sent)
+	files, err := patchOf(ctx, b.state, about.from, sent)
 	if errors.Is(err, proc.ErrOutputLimit) {
 		return b.overLimit(ctx, sent)
 	}
-	if err != nil {
-		return err
-	}
-	return b.setPatch(patch)
+	b.setFiles(files)
+	return err
 }
 
 // editedPages are the branch's edits to the pages that reviewers get from the base. They need no
@@ -64,18 +63,22 @@ func (b *Brief) editedPages(ctx context.Context) ([]diff.Change, error) {
 	return pages, b.state.CheckSecrets(ctx, pages)
 }
 
+// setPatch takes a sample's patch, which lives in no repository.
 func (b *Brief) setPatch(patch []byte) error {
-	// Some services and tools end a text at a zero byte, so it is shown as a symbol.
-	files, err := diff.Parse(bytes.ReplaceAll(patch, []byte{0}, []byte("␀")))
+	files, err := diff.Parse(patch)
+	b.setFiles(files)
+	return err
+}
+
+func (b *Brief) setFiles(files []diff.File) {
 	for _, file := range files {
 		b.files = append(b.files, file.Numbered())
 	}
-	return err
 }
 
 // patchOf is the text difference of some changes, which mostly start from one tree.
 // Files in UTF-16, as PowerShell writes them, are compared decoded.
-func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []diff.Change) ([]byte, error) {
+func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []diff.Change) ([]diff.File, error) {
 	if len(changes) == 0 {
 		return nil, nil
 	}
@@ -102,7 +105,7 @@ func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []di
 	}
 	// Naming a few paths spares the three processes that make a tree of just these changes.
 	if paths := (scope{changes: changes}).paths(); plain && nameOnlyFiles(paths, repo.Tree(ctx, from), state.Tree) {
-		return repo.Patch(ctx, from, state.Tree.ID, maxPatch, paths...)
+		return leak.Patch(ctx, repo, from, state.Tree.ID, maxPatch, paths...)
 	}
 	from, err := repo.Overlay(ctx, from, before)
 	if err != nil {
@@ -112,7 +115,7 @@ func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []di
 	if err != nil {
 		return nil, err
 	}
-	return repo.Patch(ctx, from, to, maxPatch)
+	return leak.Patch(ctx, repo, from, to, maxPatch)
 }
 
 // nameOnlyFiles reports whether paths fit on any command line, and none is a folder, which would bring all that it holds.

@@ -39,6 +39,9 @@ func Latest(ctx context.Context, state *branch.State) (Outcome, error) {
 
 // Triage appends a decision to a round and judges the round again.
 func Triage(ctx context.Context, state *branch.State, on Outcome, choice Choice, ob Observer) (Outcome, error) {
+	if err := state.LearnSecrets(ctx); err != nil {
+		return on, err
+	}
 	choice.Reason, _ = secret.Mask(strings.TrimSpace(choice.Reason))
 	decision, err := decide(on, choice)
 	if err != nil {

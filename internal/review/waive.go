@@ -13,8 +13,7 @@ import (
 
 // Waive lets the content through unreviewed, on the record. It goes straight to Store.
 func Waive(ctx context.Context, state *branch.State, reason string, ob Observer) (Outcome, error) {
-	reason, _ = secret.Mask(strings.TrimSpace(reason))
-	if reason == "" {
+	if strings.TrimSpace(reason) == "" {
 		return Outcome{}, msg.Usage(msg.WaiveNoReason())
 	}
 	if !state.Config.Gate.Waivers {
@@ -52,6 +51,7 @@ func Waive(ctx context.Context, state *branch.State, reason string, ob Observer)
 	if err != nil {
 		return Outcome{}, err
 	}
+	reason, _ = secret.Mask(strings.TrimSpace(reason))
 	brief.Round.Waiver = &record.Waiver{Reason: reason, Who: who, Files: about.paths()}
 	outcome, err := finish(ctx, brief, TestRun{}, Answers{}, ob)
 	if err != nil {

@@ -11,13 +11,13 @@ import (
 
 	"parecer/internal/branch"
 	"parecer/internal/diff"
-	"parecer/internal/gate/lockfile"
 	"parecer/internal/disk"
+	"parecer/internal/gate/leak"
+	"parecer/internal/gate/lockfile"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/render"
-	"parecer/internal/secret"
 	"parecer/internal/verdict"
 )
 
@@ -28,6 +28,9 @@ const maxDefencePatch = 32
 func Defence(ctx context.Context, state *branch.State, name string) (render.Defence, error) {
 	work, err := state.WorkOf(ctx, name)
 	if err != nil {
+		return render.Defence{}, err
+	}
+	if err := state.LearnSecrets(ctx); err != nil {
 		return render.Defence{}, err
 	}
 	blockOn := state.Config.Gate.BlockOn
@@ -57,25 +60,20 @@ func patchOf(ctx context.Context, state *branch.State, work branch.StoryWork) (s
 	if err != nil {
 		return "", err
 	}
-	patch, err := state.Repo.Patch(ctx, work.From, own, maxDefencePatch<<20)
+	files, err := leak.Patch(ctx, state.Repo, work.From, own, maxDefencePatch<<20)
 	if errors.Is(err, proc.ErrOutputLimit) {
 		return "", msg.Fail(msg.ExitTooLarge, msg.DefenceTooLarge(maxDefencePatch))
 	}
 	if err != nil {
 		return "", err
 	}
-	files, err := diff.Parse(patch)
-	if err != nil {
-		return "", err
-	}
 	var text strings.Builder
 	for _, file := range files {
-		if part := file.String(); !strings.Contains(part, "\x00") {
+		if part := file.String(); !strings.Contains(part, leak.ZeroByte) {
 			text.WriteString(part)
 		}
 	}
-	masked, _ := secret.Mask(text.String())
-	return masked, nil
+	return text.String(), nil
 }
 
 // KeepDefence saves the material outside the work tree, for a tutor to read, and says where.

@@ -7,13 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"parecer/internal/branch"
-	"parecer/internal/disk"
 	"parecer/internal/gate"
+	"parecer/internal/gate/leak"
 	"parecer/internal/msg"
 	"parecer/internal/proc"
 	"parecer/internal/render"
@@ -45,7 +46,7 @@ func Evidence(ctx context.Context, p *branch.Project, argv []string, v Voice) (K
 	if err != nil {
 		return Kept{}, err
 	}
-	run, err := execute(ctx, argv, p.Config.Review.Timeout)
+	run, err := execute(ctx, p, argv)
 	if err != nil {
 		return Kept{}, err
 	}
@@ -58,7 +59,8 @@ func Evidence(ctx context.Context, p *branch.Project, argv []string, v Voice) (K
 	return kept, put(ctx, p, kept.Path, render.Evidence(run, v.Text), v)
 }
 
-func execute(ctx context.Context, argv []string, limit time.Duration) (render.Run, error) {
+func execute(ctx context.Context, p *branch.Project, argv []string) (render.Run, error) {
+	limit := p.Config.Review.Timeout
 	cmd, line := proc.Cmd{Path: argv[0], Args: argv[1:]}, proc.Spell(argv)
 	if _, err := proc.LookPath(argv[0]); err != nil && len(argv) == 1 && strings.Contains(argv[0], " ") {
 		cmd, line = proc.Shell(argv[0]), argv[0]
@@ -77,11 +79,22 @@ func execute(ctx context.Context, argv []string, limit time.Duration) (render.Ru
 	case err != nil:
 		return run, msg.Usage(msg.EvidenceNotRun(argv[0])).Because(err)
 	}
-	var inCommand, inOutput bool
-	run.Command, inCommand = secret.Mask(line)
-	run.Output, inOutput = secret.Mask(disk.Text(output.Bytes()))
+	// The command may have written a .env file, so the values are learned after it.
+	if err := leak.Learn(ctx, p.Repo, p.Config); err != nil {
+		return run, err
+	}
+	command, inCommand := secret.Mask(line)
+	printed, inOutput := output.Masked()
+	run.Command, run.Output = withoutFolders(command, p.Repo.Root), withoutFolders(printed, p.Repo.Root)
 	run.Code, run.Masked = result.Code, inCommand || inOutput
 	return run, nil
+}
+
+// withoutFolders shortens the project's path and the home folder's, which name the person and their machine.
+func withoutFolders(text, root string) string {
+	home, _ := os.UserHomeDir() // with none, there is none to hide
+	realHome, _ := filepath.EvalSymlinks(home)
+	return secret.HideFolder(secret.HideFolder(secret.HideFolder(text, root, "."), home, "~"), strings.TrimPrefix(realHome, "."), "~")
 }
 
 // nextNumber follows the highest number in use, so that no file is ever replaced.

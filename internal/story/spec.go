@@ -13,10 +13,10 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/disk"
 	"parecer/internal/gate"
+	"parecer/internal/gate/leak"
 	"parecer/internal/git"
 	"parecer/internal/msg"
 	"parecer/internal/safe"
-	"parecer/internal/secret"
 	"parecer/internal/spec"
 	"parecer/internal/store"
 )
@@ -175,8 +175,11 @@ func Approve(ctx context.Context, p *branch.Project, v Voice) (Approval, error) 
 		return a, nil
 	}
 	// This commit skips the hooks, so it makes their one check that applies to a spec.
-	if hits := secret.Find(a.Path, story.SpecText); len(hits) > 0 {
-		return a, branch.SecretRefusal([]msg.Message{branch.SecretAt(a.Path, hits[0])})
+	if err := leak.Learn(ctx, p.Repo, p.Config); err != nil {
+		return a, err
+	}
+	if err := leak.CheckText(a.Path, story.SpecText); err != nil {
+		return a, err
 	}
 	if !story.Approved() {
 		data, err := disk.Read(work, a.Path)

@@ -188,7 +188,8 @@ func (job Job) executeWith(ctx context.Context, at place, line, path string) (ex
 	cmd := at.command(line, proc.CleanEnv("CI=1", "NO_COLOR=1", "PATH="+path))
 	cmd.Stdout, cmd.Stderr = kept, kept
 	result, err := proc.Run(ctx, cmd)
-	output := job.mask(strings.TrimRight(string(kept.Bytes()), "\r\n"))
+	printed, _ := kept.Masked()
+	output := job.mask(strings.TrimRight(printed, "\r\n"))
 	if errors.Is(err, context.DeadlineExceeded) {
 		return execution{output, job.Observer.Text(msg.ReviewTestsTimeout(limit.String())), -1}, nil
 	}
