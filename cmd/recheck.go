@@ -59,6 +59,9 @@ func (a *app) recheck(ctx context.Context, dirs []string, flags recheckFlags) er
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(judge.Config.BackendNames(), func(name string) bool { return judge.Config.Backends[name].Withheld }) {
+		return msg.Person(msg.ConsentNeedsInit())
+	}
 	done, err := recheck.Resume(flags.out, clones)
 	if err != nil {
 		return err

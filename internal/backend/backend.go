@@ -92,7 +92,7 @@ func New(name string, settings config.Backend, root string) (*Backend, error) {
 	case settings.BaseURL != "":
 		err = b.useEndpoint(settings)
 	case builtIn:
-		err = b.useTool(t)
+		err = b.useTool(t, root)
 	case isService:
 		err = msg.Usage(msg.ReviewerNotAdded(name))
 	default:

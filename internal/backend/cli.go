@@ -23,17 +23,18 @@ type cli struct {
 	dialect dialect
 	user    userSettings
 	model   string // passed to the tool; empty leaves the choice to it
+	root    string // the real repository; may be empty
 
 	mu      sync.Mutex
 	release *tool.Invocation // what the installed version adds, once it is known
 }
 
-func (b *Backend) useTool(t tool.Tool) error {
+func (b *Backend) useTool(t tool.Tool, root string) error {
 	spec, err := t.Reviewer()
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.ID, err)
 	}
-	c := &cli{tool: t, spec: spec, model: b.Model}
+	c := &cli{tool: t, spec: spec, model: b.Model, root: root}
 	c.dialect, err = dialectOf(spec.Format)
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.ID, err)
@@ -76,6 +77,9 @@ func (c *cli) program() (string, error) {
 	}
 	if c.spec.NeedsModel && c.model == "" {
 		return "", advised(record.Other, msg.ReviewerNoModel(c.tool.Backend, c.tool.Name))
+	}
+	if c.user.providerHidden && c.model == "" {
+		return "", advised(record.Other, msg.ReviewerProviderHidden())
 	}
 	return program, nil
 }

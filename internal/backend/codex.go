@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,4 +80,17 @@ func codexSettings() userSettings {
 		settings.args = []string{"-c", "mcp_servers={" + strings.Join(off, ",") + "}"}
 	}
 	return settings
+}
+
+// codexForbid gives the read-only sandbox, less some folders. Its shell could otherwise read the whole disk.
+// On Windows that takes a sandbox that an administrator has set up, so there the plain one stays.
+func codexForbid(folders []string) []string {
+	if runtime.GOOS == "windows" || len(folders) == 0 {
+		return []string{"-s", "read-only"}
+	}
+	var rules []string
+	for _, folder := range folders {
+		rules = append(rules, `"`+escape(folder)+`"="none"`)
+	}
+	return []string{"-c", "default_permissions=review", "-c", `permissions.review={extends=":read-only",filesystem={` + strings.Join(rules, ",") + "}}"}
 }

@@ -3,6 +3,7 @@ package backend
 import (
 	"cmp"
 	"encoding/json"
+	"os"
 	"path/filepath"
 
 	"parecer/internal/msg"
@@ -43,6 +44,13 @@ func (e copilotEvent) apply(t *transcript) {
 	case "result":
 		t.ended = true
 	}
+}
+
+// copilotSettings notices a review that a Copilot agent started for a user who may have a provider of their own.
+// Copilot takes the provider's variables away from its commands, and leaves only COPILOT_MODEL, which a provider needs.
+func copilotSettings() userSettings {
+	isSet := func(name string) bool { return os.Getenv(name) != "" }
+	return userSettings{providerHidden: isSet("COPILOT_CLI") && isSet("COPILOT_MODEL") && !isSet("COPILOT_PROVIDER_BASE_URL")}
 }
 
 func copilotUsage(dir string) (input, output int) {

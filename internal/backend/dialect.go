@@ -15,6 +15,7 @@ type dialect struct {
 	encode   func(prompt string) string             // nil: stdin is the prompt
 	settings func() userSettings
 	usage    func(dir string) (input, output int) // tokens that it leaves in its folder, and not in its events
+	forbid   func(folders []string) []string      // the arguments that keep a tool with a shell from reading these folders
 	trust    func(ctx context.Context, t tool.Tool, root string) Trust
 }
 
@@ -23,6 +24,8 @@ type userSettings struct {
 	model  string
 	args   []string
 	ownKey bool // it uses a key in place of the login that the tool can check
+
+	providerHidden bool // the user may have chosen a provider that we cannot pass on
 }
 
 func dialectOf(format string) (dialect, error) {
@@ -34,9 +37,9 @@ func dialectOf(format string) (dialect, error) {
 	case "opencode":
 		return dialect{decode: events(opencodeEvent.apply), settings: opencodeSettings}, nil
 	case "codex":
-		return dialect{decode: events(codexEvent.apply), settings: codexSettings, trust: codexTrust}, nil
+		return dialect{decode: events(codexEvent.apply), settings: codexSettings, forbid: codexForbid, trust: codexTrust}, nil
 	case "copilot":
-		return dialect{decode: events(copilotEvent.apply), usage: copilotUsage}, nil
+		return dialect{decode: events(copilotEvent.apply), settings: copilotSettings, usage: copilotUsage}, nil
 	case "agy":
 		return dialect{decode: events(agyEvent.apply), encode: agyMessage}, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/config"
 	"parecer/internal/proc"
 	"parecer/internal/tool"
 )
@@ -47,6 +48,10 @@ func (c *cli) prepare(r Request, release tool.Invocation) (cmd proc.Cmd, undo fu
 	inArgs := strings.NewReplacer("{model}", c.model, "{copy}", r.Dir, "{here}", s.dir, "{schema}", schema, "{schema_file}", schemaFile)
 	for i, arg := range cmd.Args {
 		cmd.Args[i] = inArgs.Replace(arg)
+	}
+
+	if c.dialect.forbid != nil {
+		cmd.Args = append(cmd.Args, c.dialect.forbid(c.privateFolders(r))...)
 	}
 
 	inJSON := strings.NewReplacer("{model}", escape(c.model), "{copy}", escape(r.Dir), "{here}", escape(s.dir))
@@ -144,4 +149,16 @@ func (s *stage) schema(text string) (line, file string, err error) {
 	s.later(func() error { return os.RemoveAll(dir) })
 	file = filepath.Join(dir, "schema.json")
 	return compact.String(), file, os.WriteFile(file, compact.Bytes(), 0o600)
+}
+
+// privateFolders are the places of secrets that parecer knows of: the real work tree, with its .env files, and the stored keys.
+// A folder that holds the copy or the tool itself is left out, since the reviewer could then read nothing.
+func (c *cli) privateFolders(r Request) []string {
+	keys, _ := config.UserDir()
+	program, _ := tool.Find(c.tool.Programs...)
+	return slices.DeleteFunc([]string{c.root, keys}, func(folder string) bool {
+		_, err := os.Stat(folder)
+		inside := folder + string(filepath.Separator)
+		return err != nil || strings.HasPrefix(r.Dir+string(filepath.Separator), inside) || strings.HasPrefix(program, inside)
+	})
 }

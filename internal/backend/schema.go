@@ -48,6 +48,6 @@ func (f *Failure) mayBeAboutSchema() bool {
 	case record.Login, record.Quota, record.RateLimit, record.TooLarge:
 		return false
 	}
-	signs := regexp.MustCompile(`(?i)schema|response.format|structured.?output|requested parameters|(HTTP|status|error):? (400|422|501)\b`)
+	signs := regexp.MustCompile(`(?i)schema|response.format|structured.?output|requested parameters|invalid_request|(HTTP|status|error):? (400|422|501)\b`)
 	return f.misplaced || signs.MatchString(f.Detail)
 }

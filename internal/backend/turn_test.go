@@ -247,6 +247,9 @@ func TestALocalServerGetsOneRequestAtATime(t *testing.T) {
 		inFakeTime(t, func(b bench) {
 			var running, refusals atomic.Int32
 			backend := b.standIn(name, config.Backend{}, func(w http.ResponseWriter, r *http.Request) {
+				if r.Method == http.MethodGet {
+					return // it is no real Ollama
+				}
 				crowded := running.Add(1) > 1
 				defer running.Add(-1)
 				if crowded {

@@ -3,6 +3,7 @@ package branch
 import (
 	"context"
 
+	"parecer/internal/backend/consent"
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/git"
@@ -17,12 +18,15 @@ import (
 func Settings(ctx context.Context, repo *git.Repo, stage gate.Stage, commit git.ID) (config.Config, error) {
 	atHome := stage == gate.Commit || stage == gate.Push
 	if atHome && commit == "" {
-		return settingsHere(ctx, repo)
+		cfg, err := settingsHere(ctx, repo)
+		return consent.Restrict(repo, cfg), err
 	}
 	cfg, err := config.Read(repo.Tree(ctx, commit))
 	switch {
 	case config.IsMissing(err) && atHome:
-		return settingsHere(ctx, repo)
+		return Settings(ctx, repo, stage, "")
+	case atHome:
+		return consent.Restrict(repo, cfg), err
 	case config.IsMissing(err):
 		return cfg, nil
 	case stage == gate.Report && msg.ExitOf(err) == msg.ExitUsage:
@@ -33,7 +37,7 @@ func Settings(ctx context.Context, repo *git.Repo, stage gate.Stage, commit git.
 
 // settingsHere are the work tree's, else the last commit's, the trunk's or the defaults.
 func settingsHere(ctx context.Context, repo *git.Repo) (config.Config, error) {
-	cfg, err := Configured(ctx, repo)
+	cfg, err := checkedOut(ctx, repo)
 	if !config.IsMissing(err) {
 		return cfg, err
 	}
@@ -57,7 +61,13 @@ func settingsHere(ctx context.Context, repo *git.Repo) (config.Config, error) {
 }
 
 // Configured reads the checked-out settings, with the local overrides. It refuses a project that has none.
+// What the person has not agreed to in this clone is marked as withheld.
 func Configured(ctx context.Context, repo *git.Repo) (config.Config, error) {
+	cfg, err := checkedOut(ctx, repo)
+	return consent.Restrict(repo, cfg), err
+}
+
+func checkedOut(ctx context.Context, repo *git.Repo) (config.Config, error) {
 	cfg, err := config.Load(repo.Root)
 	if !config.IsMissing(err) {
 		return cfg, err

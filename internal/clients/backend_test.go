@@ -100,6 +100,10 @@ func TestAnAgentGetsAReviewFromItsOwnTool(t *testing.T) {
 
 		command := "parecer review"
 		if c == copilot { // it hides its provider from the commands that it runs
+			p.play(p.Cast([]scripted.Call{p.Shell(command)}), c.trusting()...)
+			if !p.sent("the code might go to GitHub") {
+				t.Error("the review did not stop for want of the provider")
+			}
 			command = "COPILOT_OFFLINE=true COPILOT_PROVIDER_BASE_URL=" + p.Model.URL + "/v1 " + command
 		}
 		p.play(p.Cast([]scripted.Call{p.Shell(command)}), c.trusting()...)

@@ -10,6 +10,7 @@ import (
 	"parecer/internal/backend"
 	"parecer/internal/backend/consent"
 	"parecer/internal/config"
+	"parecer/internal/debug"
 	"parecer/internal/keyring"
 	"parecer/internal/msg"
 	"parecer/internal/tool"
@@ -108,6 +109,9 @@ func (a *addition) resolve() error {
 	_, isTool := tool.OfBackend(a.Name)
 	if a.settings.Command == nil && !isTool {
 		a.settings.BaseURL = cmp.Or(a.settings.BaseURL, service.BaseURL)
+	}
+	if theirs := a.project.Config.Backends[a.Name].BaseURL; a.BaseURL == "" && theirs != "" && a.settings.BaseURL != "" && theirs != a.settings.BaseURL {
+		a.user.Note(msg.ConsentOtherAddress(debug.Scrub(theirs), a.Name))
 	}
 	switch {
 	case a.settings.BaseURL != "":

@@ -19,6 +19,13 @@ const ConsentNoHooksID ID = "consent.no-hooks"
 // ConsentNoHooks says: "parecer init" has not run in this clone, so it has no hooks
 func ConsentNoHooks() Message { return Message{ID: "consent.no-hooks"} }
 
+const ConsentOtherAddressID ID = "consent.other-address"
+
+// ConsentOtherAddress says: this project has another address for {{.Name}}, which is not used; if you trust it with your key, give --base-url {{.Address}}
+func ConsentOtherAddress(address string, name string) Message {
+	return Message{ID: "consent.other-address", Args: []Arg{{"Address", address}, {"Name", name}}}
+}
+
 const ConsentOwnBackendsID ID = "consent.own-backends"
 
 // ConsentOwnBackends says: "parecer init" has not run in this clone, so your own back ends are used, and not those of its settings

@@ -148,6 +148,11 @@ func ReviewerPacing(name string, secondsN int) Message {
 	return Message{ID: "reviewer.pacing", Args: []Arg{{"Name", name}, {"SecondsN", strconv.Itoa(secondsN)}}}
 }
 
+const ReviewerProviderHiddenID ID = "reviewer.provider-hidden"
+
+// ReviewerProviderHidden says: Copilot hides your own provider from the commands that it runs, so the code might go to GitHub instead; run the review in your own terminal, or set model under [backends.copilot] to use your GitHub login
+func ReviewerProviderHidden() Message { return Message{ID: "reviewer.provider-hidden"} }
+
 const ReviewerQueuedID ID = "reviewer.queued"
 
 // ReviewerQueued says: waiting for its turn at {{.Name}}
