@@ -114,7 +114,11 @@ func TestNoLoginSendsNothing(t *testing.T) {
 
 func TestAPromptThatTheServiceCutIsNoVerdict(t *testing.T) {
 	each(t, all, func(t *testing.T, c client) {
-		p := newProject(t, c, func(scripted.Request) scripted.Answer { return scripted.Answer{Text: clean, InputTokens: 4096} })
+		p := newProject(t, c, func(r scripted.Request) scripted.Answer {
+			answer := asData(r, approved)
+			answer.InputTokens = 4096
+			return answer
+		})
 		p.change(strings.Repeat(cart, 1000))
 		p.contains("the refusal", p.failsAs(record.TooLarge).both, "read only 4096 tokens")
 	})
