@@ -6,13 +6,13 @@ import (
 
 	"parecer/internal/backend"
 	"parecer/internal/backend/consent"
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/debug"
-	"parecer/internal/disk"
-	"parecer/internal/handover"
-	"parecer/internal/hookmanager"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
+	"parecer/internal/setup/handover"
+	"parecer/internal/setup/hookmanager"
+	"parecer/internal/sys/debug"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // agreeToVariables names each variable that the project's settings would newly send somewhere, and

@@ -3,9 +3,9 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"parecer/internal/branch"
+	"parecer/internal/gate/branch"
 	"parecer/internal/gate/leak"
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 func init() { register(groupWork, allowCommand) }

@@ -5,10 +5,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/git"
-	"parecer/internal/proc"
+	"parecer/internal/gate/branch"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
 	"parecer/internal/ui"
 )
 

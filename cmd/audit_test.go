@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/render"
+	"parecer/internal/ui/render"
 )
 
 // storyMoves are what may happen to a story whose tasks are all ticked. Each leaves its content reviewed.

@@ -8,13 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/backend"
-	"parecer/internal/branch"
+	"parecer/internal/backend/connect"
+	"parecer/internal/backend/keyring"
 	"parecer/internal/config"
-	"parecer/internal/connect"
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/keyring"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 func init() {

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"parecer/internal/backend"
+	"parecer/internal/backend/connect"
 	"parecer/internal/backend/consent"
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/connect"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 )
 

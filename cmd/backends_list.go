@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/connect"
-	"parecer/internal/keyring"
-	"parecer/internal/msg"
+	"parecer/internal/backend/connect"
+	"parecer/internal/backend/keyring"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 // backendJSON is one of backends[] in "backends list --json".

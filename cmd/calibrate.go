@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/calibrate"
 	"parecer/internal/config"
-	"parecer/internal/msg"
+	"parecer/internal/review/calibrate"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 )
 

@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"parecer/internal/calibrate"
+	"parecer/internal/review/calibrate"
 )
 
 func init() { programs["case-reviewer"] = caseReviewer }

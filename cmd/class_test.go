@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/render"
+	"parecer/internal/ui/render"
 )
 
 // instructorsReviewer finds the planted fault.

@@ -6,10 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/collect"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
-	"parecer/internal/roster"
+	"parecer/internal/class/roster"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 func init() { register(groupAudit, collectCommand) }
@@ -34,7 +33,7 @@ func collectCommand(a *app) *cobra.Command {
 			}
 		}
 		a.ui.Note(msg.CollectStarting(into, total))
-		results, err := collect.Run(c.Context(), teams, into, a.collectProgress(total))
+		results, err := roster.Collect(c.Context(), teams, into, a.collectProgress(total))
 		if err != nil {
 			return err
 		}
@@ -45,10 +44,10 @@ func collectCommand(a *app) *cobra.Command {
 }
 
 // collectProgress prints a numbered line for each repository as it ends.
-func (a *app) collectProgress(total int) func(collect.Result) {
+func (a *app) collectProgress(total int) func(roster.Collected) {
 	var mu sync.Mutex
 	ended := 0
-	return func(r collect.Result) {
+	return func(r roster.Collected) {
 		mu.Lock()
 		defer mu.Unlock()
 		ended++
@@ -68,7 +67,7 @@ func (a *app) collectProgress(total int) func(collect.Result) {
 	}
 }
 
-func (a *app) sayCollected(results []collect.Result, next string) error {
+func (a *app) sayCollected(results []roster.Collected, next string) error {
 	var failures []msg.Message
 	for _, r := range results {
 		if r.Err != nil {

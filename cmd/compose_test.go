@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/render"
+	"parecer/internal/ui/render"
 )
 
 // The oracle of TestOneAnswer knows nothing of commits. Each edit writes a token that is never

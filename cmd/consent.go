@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/msg"
 	"parecer/internal/story"
+	"parecer/internal/text/msg"
 )
 
 func init() { register(groupWork, defenceCommand) }

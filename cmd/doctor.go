@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/debug"
-	"parecer/internal/doctor"
-	"parecer/internal/msg"
+	"parecer/internal/setup/doctor"
+	"parecer/internal/sys/debug"
+	"parecer/internal/text/msg"
 )
 
 // doctorJSON is the object of doctor --json.

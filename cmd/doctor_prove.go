@@ -7,9 +7,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"parecer/internal/lockproof"
-	"parecer/internal/msg"
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
+	"parecer/internal/aitool/lockproof"
+	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
 
@@ -68,8 +68,8 @@ func (a *app) runProofs(ctx context.Context) (proofs []lockproof.Proof, skipped 
 		return nil, nil, err
 	}
 	for _, id := range cfg.Tools {
-		t, known := tool.Get(id)
-		program, installed := tool.Find(t.Programs...)
+		t, known := aitool.Get(id)
+		program, installed := aitool.Find(t.Programs...)
 		if !known || !lockproof.Possible(t) {
 			a.ui.Note(msg.ProveImpossible(cmp.Or(t.Name, id)))
 			skipped = append(skipped, id)
@@ -86,7 +86,7 @@ func (a *app) runProofs(ctx context.Context) (proofs []lockproof.Proof, skipped 
 		if err != nil {
 			return nil, nil, err
 		}
-		if t.Lock.Strength == tool.ByGuard {
+		if t.Lock.Strength == aitool.ByGuard {
 			a.ui.Warn(msg.ProveNeedsTrust(t.Name))
 		}
 		proofs = append(proofs, proof)

@@ -36,7 +36,7 @@ func init() {
 func init() {
 	// course-team writes the files of a team that follows the course into the current folder.
 	scriptCommands["course-team"] = func(ts *testscript.TestScript, _ bool, _ []string) {
-		archive, err := txtar.ParseFile(filepath.Join("..", "internal", "course", "testdata", "team.txtar"))
+		archive, err := txtar.ParseFile(filepath.Join("..", "internal", "setup", "migrate", "testdata", "team.txtar"))
 		ts.Check(err)
 		ts.Check(txtar.Write(archive, ts.MkAbs(".")))
 	}

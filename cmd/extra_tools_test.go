@@ -3,12 +3,12 @@ package cmd
 import (
 	"os"
 
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
 )
 
 // A script that sets $EXTRA_TOOLS runs a parecer that also has the tools of that folder, as if they were in templates/.
 func init() {
 	if dir := os.Getenv("EXTRA_TOOLS"); dir != "" {
-		tool.Extra = os.DirFS(dir)
+		aitool.Extra = os.DirFS(dir)
 	}
 }

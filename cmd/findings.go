@@ -3,8 +3,8 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"parecer/internal/msg"
-	"parecer/internal/render"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 func init() { register(groupWork, findingsCommand) }

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
-	"parecer/internal/guard"
-	"parecer/internal/msg"
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
+	"parecer/internal/aitool/guard"
+	"parecer/internal/text/msg"
 )
 
 func init() { register(groupCalls, guardCommand) }
@@ -18,7 +18,7 @@ func guardCommand(a *app) *cobra.Command {
 	var name string
 	c := &cobra.Command{Use: "guard", RunE: func(*cobra.Command, []string) error {
 		client := guard.Client(name)
-		dialect, known := tool.Dialect(client)
+		dialect, known := aitool.Dialect(client)
 		if !known {
 			return msg.Usage(msg.GuardUnknownTool(name))
 		}

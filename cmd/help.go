@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // help prints a command's page. Its texts are looked up only now, so no other run pays for them.

@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
-	"parecer/internal/branch"
-	"parecer/internal/enforce"
-	"parecer/internal/followup"
-	"parecer/internal/git"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
+	"parecer/internal/gate/enforce"
+	"parecer/internal/gate/followup"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 	"parecer/scaffold"
 )

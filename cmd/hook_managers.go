@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/hookmanager"
-	"parecer/internal/msg"
+	"parecer/internal/setup/hookmanager"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"parecer/internal/debug"
-	"parecer/internal/msg"
+	"parecer/internal/sys/debug"
+	"parecer/internal/text/msg"
 )
 
 // reasonFirst runs a hook. An editor's dialog shows only the first line of a failed

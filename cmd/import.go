@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/importer"
-	"parecer/internal/msg"
-	"parecer/internal/tool"
+	"parecer/internal/setup/importer"
+	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
 
@@ -48,7 +48,7 @@ func importCommand(a *app) *cobra.Command {
 
 // bringIn carries an import out, or shows it, and says what became of each thing.
 func (a *app) bringIn(root string, choices importer.Choices, preview bool) (shared config.Config, changed bool, err error) {
-	_, byAgent := tool.Calling(os.Getenv)
+	_, byAgent := aitool.Calling(os.Getenv)
 	choices.ByPerson = !byAgent
 	job, shared, items, err := scaffold.Import(root, choices)
 	if err != nil {
@@ -79,7 +79,7 @@ func (a *app) bringIn(root string, choices importer.Choices, preview bool) (shar
 }
 
 // sayLeftBehind names the user's things that are not in .agents/, after a switch that did not bring them.
-func (a *app) sayLeftBehind(items []importer.Item, t tool.Tool) {
+func (a *app) sayLeftBehind(items []importer.Item, t aitool.Tool) {
 	var unseen, borrowed []string
 	for _, item := range items {
 		line := "  " + a.ui.Text(thingOf(item))

@@ -10,16 +10,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
-	"parecer/internal/agents"
 	"parecer/internal/backend/consent"
-	"parecer/internal/branch"
-	"parecer/internal/ci"
 	"parecer/internal/config"
-	"parecer/internal/debug"
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/origin"
-	"parecer/internal/reconcile"
+	"parecer/internal/gate/branch"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/ci"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/setup/template"
+	"parecer/internal/sys/debug"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 	"parecer/scaffold"
 )
@@ -36,7 +36,7 @@ type initRun struct {
 
 	root     string
 	survey   scaffold.Survey
-	template *origin.Template
+	template *template.Template
 
 	// What a quiet run has to tell at its end.
 	createdRepository bool
@@ -225,11 +225,11 @@ func (r *initRun) fetch(ctx context.Context) error {
 	if r.from == "" {
 		return nil
 	}
-	record, err := origin.Record(r.root)
+	record, err := template.Record(r.root)
 	if err != nil {
 		return err
 	}
-	address := origin.ParseAddress(r.from, r.root)
+	address := template.ParseAddress(r.from, r.root)
 	r.template, r.choices.From, err = r.openTemplate(ctx, address, r.set, record.Source.Answers, r.mayAsk())
 	if err != nil {
 		return err
@@ -317,7 +317,7 @@ func (r *initRun) write(ctx context.Context, job *scaffold.Job) error {
 	if err != nil {
 		return err
 	}
-	if err := origin.KeepCopies(repo, r.choices.From); err != nil {
+	if err := template.KeepCopies(repo, r.choices.From); err != nil {
 		return err
 	}
 	if r.verbose {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/course"
-	"parecer/internal/msg"
-	"parecer/internal/safe"
-	"parecer/internal/tool"
+	"parecer/internal/setup/migrate"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
 	"parecer/internal/ui"
 	"parecer/scaffold"
 )
@@ -40,7 +40,7 @@ func (r *initRun) interview(ctx context.Context, given scaffold.Choices) error {
 
 func (r *initRun) toolOptions() []ui.Option {
 	var options []ui.Option
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		label := t.Name
 		if t.Installed() {
 			label = r.ui.Text(msg.InitOptionInstalled(t.Name))
@@ -52,7 +52,7 @@ func (r *initRun) toolOptions() []ui.Option {
 
 // askConsent offers the changes to the user's own files. None is ticked.
 func (r *initRun) askConsent(ctx context.Context) error {
-	const move, replace, migrate = "move", "replace", "migrate"
+	const move, replace, migration = "move", "replace", "migrate"
 	job, _, err := scaffold.Init(r.root, r.choices)
 	if err != nil {
 		return err
@@ -64,8 +64,8 @@ func (r *initRun) askConsent(ctx context.Context) error {
 	}
 	switch paths := job.InTheWay(); {
 	case r.choices.Migrate: // which replaces those files too
-	case len(course.Faults(os.DirFS(r.root))) > 0:
-		options = append(options, ui.Option{Label: r.ui.Text(msg.CourseOption()), Value: migrate})
+	case len(migrate.Faults(os.DirFS(r.root))) > 0:
+		options = append(options, ui.Option{Label: r.ui.Text(msg.CourseOption()), Value: migration})
 	case len(paths) > 0:
 		r.ui.Note(msg.InitInTheWay(strings.Join(safe.Names(paths), "\n  ")))
 		options = append(options, ui.Option{Label: r.ui.Text(msg.InitOptionReplace(len(paths))), Value: replace})
@@ -76,7 +76,7 @@ func (r *initRun) askConsent(ctx context.Context) error {
 	var agreed []string
 	err = r.ui.Form(ctx, r.ui.SomeOf(msg.InitAskConsent(), options, &agreed))
 	r.choices.MoveRules = r.choices.MoveRules || slices.Contains(agreed, move)
-	r.choices.Migrate = r.choices.Migrate || slices.Contains(agreed, migrate)
+	r.choices.Migrate = r.choices.Migrate || slices.Contains(agreed, migration)
 	r.choices.Replace = slices.Contains(agreed, replace)
 	return err
 }

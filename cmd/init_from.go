@@ -6,41 +6,41 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/handover"
-	"parecer/internal/msg"
-	"parecer/internal/origin"
-	"parecer/internal/proc"
-	"parecer/internal/reconcile"
+	"parecer/internal/gate/branch"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/handover"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/setup/template"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 // openTemplate reads and renders a template, for init and for upgrade. Close it.
-func (a *app) openTemplate(ctx context.Context, address origin.Address, set []string, recorded map[string]string, mayAsk bool) (*origin.Template, *handover.Handout, error) {
-	template, err := origin.Open(ctx, address)
+func (a *app) openTemplate(ctx context.Context, address template.Address, set []string, recorded map[string]string, mayAsk bool) (*template.Template, *handover.Handout, error) {
+	opened, err := template.Open(ctx, address)
 	if err != nil {
 		return nil, nil, err
 	}
-	var ask func(origin.Question) (string, error)
+	var ask func(template.Question) (string, error)
 	if mayAsk {
-		ask = func(q origin.Question) (string, error) {
+		ask = func(q template.Question) (string, error) {
 			answer := q.Suggestion()
 			err := a.ui.Form(ctx, a.ui.Line(msg.TemplateAsk(q.Prompt), &answer))
 			return strings.TrimSpace(answer), err
 		}
 	}
-	answers, err := template.Answers(set, recorded, ask)
+	answers, err := opened.Answers(set, recorded, ask)
 	if err != nil {
-		template.Close()
+		opened.Close()
 		return nil, nil, err
 	}
-	handout, err := template.Handout(answers)
+	handout, err := opened.Handout(answers)
 	if err != nil {
-		template.Close()
+		opened.Close()
 		return nil, nil, err
 	}
-	return template, handout, nil
+	return opened, handout, nil
 }
 
 // commandsToRun says what these files of a template will run later, if anything.
@@ -52,10 +52,10 @@ func (a *app) commandsToRun(files []handover.File) (msg.Message, bool) {
 // listCommands words the commands that some files give, and names the files whose commands other programs read.
 func (a *app) listCommands(files []handover.File) string {
 	var items []string
-	for _, command := range origin.Commands(files) {
+	for _, command := range template.Commands(files) {
 		items = append(items, "`"+strings.ReplaceAll(command, "\n", `\n`)+"`")
 	}
-	if runners := origin.Runners(files); len(runners) > 0 {
+	if runners := template.Runners(files); len(runners) > 0 {
 		items = append(items, a.ui.Text(msg.TemplateRunners(strings.Join(runners, ", "))))
 	}
 	return strings.Join(items, ", ")
@@ -74,7 +74,7 @@ func keepTheJudge(changes reconcile.Plan, changesSource bool) error {
 	}
 	words := []string{"parecer"}
 	for _, word := range os.Args[1:] {
-		words = append(words, origin.WithoutCredentials(word))
+		words = append(words, template.WithoutCredentials(word))
 	}
 	return branch.RequirePerson(proc.Spell(words))
 }

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/course"
-	"parecer/internal/msg"
-	"parecer/internal/reconcile"
-	"parecer/internal/tool"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/migrate"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
 
@@ -62,7 +62,7 @@ func (r *initRun) conclude(ctx context.Context, changes reconcile.Plan, installe
 	if r.choices.CI && cfg.CI.Source == "" && cfg.CI.Binary == "" {
 		s.warnings = slices.Insert(s.warnings, 0, msg.InitNoSource())
 	}
-	if len(course.Faults(os.DirFS(r.root))) > 0 {
+	if len(migrate.Faults(os.DirFS(r.root))) > 0 {
 		s.details, s.next = []msg.Message{msg.CoursePending()}, msg.CourseNext()
 		s.warnings = slices.DeleteFunc(s.warnings, isSettledByMigration)
 	}
@@ -80,7 +80,7 @@ func isSettledByMigration(m msg.Message) bool {
 
 func (r *initRun) headline(cfg config.Config, files int) msg.Message {
 	var names []string
-	for _, t := range tool.Among(cfg.Tools) {
+	for _, t := range aitool.Among(cfg.Tools) {
 		names = append(names, t.Name)
 	}
 	tools := cmp.Or(strings.Join(names, ", "), "-")
@@ -107,14 +107,14 @@ func (r *initRun) aboutTemplate() []msg.Message {
 // details are in order of importance.
 func (r *initRun) details(cfg config.Config, now scaffold.Survey) []msg.Message {
 	lines := slices.Clone(r.notes)
-	if _, err := os.Stat(filepath.Join(r.root, course.KeptDir)); err == nil && r.choices.Migrate {
-		lines = append(lines, msg.CourseMigrated(course.KeptDir, now.Prefix))
+	if _, err := os.Stat(filepath.Join(r.root, migrate.KeptDir)); err == nil && r.choices.Migrate {
+		lines = append(lines, msg.CourseMigrated(migrate.KeptDir, now.Prefix))
 	}
 	if len(now.Movable) > 0 && !r.survey.Configured {
 		lines = append(lines, msg.InitMovable(strings.Join(now.Movable, ", ")))
 	}
-	for _, t := range tool.Among(cfg.Tools) {
-		if r.verbose || t.Lock.Strength != tool.ByTools {
+	for _, t := range aitool.Among(cfg.Tools) {
+		if r.verbose || t.Lock.Strength != aitool.ByTools {
 			lines = append(lines, msg.InitLock(r.lockOf(t), t.Name))
 		}
 		if caution, ok := t.Caution(); ok {

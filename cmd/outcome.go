@@ -3,11 +3,11 @@ package cmd
 import (
 	"path/filepath"
 
-	"parecer/internal/msg"
 	"parecer/internal/record"
-	"parecer/internal/render"
 	"parecer/internal/review"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
+	"parecer/internal/ui/render"
 )
 
 // narrator is the UI as the use cases see it.

@@ -3,9 +3,9 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"parecer/internal/history"
-	"parecer/internal/msg"
-	"parecer/internal/render"
+	"parecer/internal/class/report"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 func init() { register(groupAudit, prCommand) }
@@ -16,7 +16,7 @@ func prCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		pull, err := history.PullOf(c.Context(), p)
+		pull, err := report.PullOf(c.Context(), p)
 		if err != nil {
 			return err
 		}

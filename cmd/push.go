@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/branch"
-	"parecer/internal/enforce"
-	"parecer/internal/git"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
+	"parecer/internal/gate/enforce"
 	"parecer/internal/story"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 func init() {

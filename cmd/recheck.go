@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/class/recheck"
+	"parecer/internal/class/report"
 	"parecer/internal/config"
-	"parecer/internal/history"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
-	"parecer/internal/recheck"
-	"parecer/internal/render"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 func init() { register(groupAudit, recheckCommand) }
@@ -47,7 +47,7 @@ func recheckCommand(a *app) *cobra.Command {
 }
 
 func (a *app) recheck(ctx context.Context, dirs []string, flags recheckFlags) error {
-	clones := history.Clones(dirs)
+	clones := report.Clones(dirs)
 	repo, cfg, err := a.configured(ctx)
 	if config.IsMissing(err) || msg.Is(err, msg.GitNoRepositoryID) {
 		return msg.Usage(msg.RecheckNoJudge())
@@ -66,11 +66,11 @@ func (a *app) recheck(ctx context.Context, dirs []string, flags recheckFlags) er
 	if err != nil {
 		return err
 	}
-	audits, err := a.audit(ctx, history.Request{Clones: clones, Policy: judge.Policy})
+	audits, err := a.audit(ctx, report.Request{Clones: clones, Policy: judge.Policy})
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(audits, func(audit history.Audit) bool { return audit.Read() }) {
+	if !slices.ContainsFunc(audits, func(audit report.Audit) bool { return audit.Read() }) {
 		return noneRead(classOf(audits))
 	}
 	items := recheck.Sample(audits, flags.sample)

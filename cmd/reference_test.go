@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"parecer/internal/config"
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 )
 

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/history"
-	"parecer/internal/msg"
-	"parecer/internal/render"
-	"parecer/internal/roster"
+	"parecer/internal/class/report"
+	"parecer/internal/class/roster"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 func init() { register(groupAudit, reportCommand) }
@@ -56,7 +56,7 @@ func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) erro
 		return err
 	}
 	// The repository around a roster is the instructor's own, and would make every student absent.
-	if len(dirs) == 0 && flags.roster != "" && history.IsClone(".") && len(req.Teams) > 1 {
+	if len(dirs) == 0 && flags.roster != "" && report.IsClone(".") && len(req.Teams) > 1 {
 		return msg.Usage(msg.ReportNoClassFolder(flags.roster))
 	}
 	req.Clones = a.clones(ctx, dirs)
@@ -78,7 +78,7 @@ func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) erro
 }
 
 // request reads what the flags name.
-func (f reportFlags) request(ctx context.Context) (req history.Request, err error) {
+func (f reportFlags) request(ctx context.Context) (req report.Request, err error) {
 	// Any other way to write a day means two things in two countries.
 	if _, err := time.Parse(time.DateOnly, f.until); err != nil && f.until != "" {
 		return req, msg.Usage(msg.ReportBadDate(f.until))
@@ -91,29 +91,29 @@ func (f reportFlags) request(ctx context.Context) (req history.Request, err erro
 		}
 	}
 	if f.policy != "" {
-		req.Policy, err = history.LoadPolicy(ctx, f.policy)
+		req.Policy, err = report.LoadPolicy(ctx, f.policy)
 		if err != nil {
 			return req, err
 		}
 	}
 	if f.recheck != "" {
-		req.Opinions, err = history.LoadOpinions(f.recheck)
+		req.Opinions, err = report.LoadOpinions(f.recheck)
 	}
 	return req, err
 }
 
 // audit reads a class, with a progress bar.
-func (a *app) audit(ctx context.Context, req history.Request) ([]history.Audit, error) {
+func (a *app) audit(ctx context.Context, req report.Request) ([]report.Audit, error) {
 	step, finish := a.ui.Bar(msg.ReportProgress(), len(req.Clones))
 	defer finish()
 	// Reading records makes much garbage and keeps little, so memory buys time here, up to a limit.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(300 << 20)
 	req.Say = a.ui.Text
-	return history.Class(ctx, req, step)
+	return report.Class(ctx, req, step)
 }
 
-func classOf(audits []history.Audit) render.Class {
+func classOf(audits []report.Audit) render.Class {
 	var class render.Class
 	for _, audit := range audits {
 		class.Repos = append(class.Repos, audit.Repo)
@@ -124,11 +124,11 @@ func classOf(audits []history.Audit) render.Class {
 // clones are those in dirs; with none, the repository around the working directory, or else the clones in it.
 func (a *app) clones(ctx context.Context, dirs []string) []string {
 	if len(dirs) > 0 {
-		return history.Clones(dirs)
+		return report.Clones(dirs)
 	}
 	repo, err := git.OpenHistory(ctx, ".")
 	if err != nil {
-		return history.Clones([]string{"."})
+		return report.Clones([]string{"."})
 	}
 	defer repo.Close()
 	return []string{repo.Root}

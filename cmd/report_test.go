@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/render"
+	"parecer/internal/ui/render"
 )
 
 // semester leaves ../class with a team that followed the method, one that cut every corner, and a broken clone.

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/config"
-	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/review"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"parecer/internal/debug"
-	"parecer/internal/msg"
+	"parecer/internal/sys/debug"
+	"parecer/internal/text/msg"
 )
 
 // version is set by the release build.

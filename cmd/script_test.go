@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"parecer/internal/disk"
+	"parecer/internal/sys/disk"
 )
 
 // programs are on every script's PATH. A test file may add to them in init.

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"parecer/internal/branch"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
+	"parecer/internal/text/msg"
 )
 
 // guardSparse keeps the commands that write the set-up from taking a file

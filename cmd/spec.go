@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/branch"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/story"
+	"parecer/internal/text/msg"
 )
 
 func init() {

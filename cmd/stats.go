@@ -3,11 +3,11 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"parecer/internal/branch"
-	"parecer/internal/history"
-	"parecer/internal/journal"
-	"parecer/internal/msg"
-	"parecer/internal/render"
+	"parecer/internal/class/report"
+	"parecer/internal/gate/branch"
+	"parecer/internal/record/store"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 func init() { register(groupAudit, statsCommand) }
@@ -23,14 +23,14 @@ func statsCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		entries, damaged, err := journal.Read(p.Repo.CommonDir)
+		entries, damaged, err := store.ReadLog(p.Repo.CommonDir)
 		if err != nil {
 			return err
 		}
 		if damaged > 0 {
-			a.ui.Warn(msg.StatsDamaged(journal.Path(p.Repo.CommonDir), damaged))
+			a.ui.Warn(msg.StatsDamaged(store.LogPath(p.Repo.CommonDir), damaged))
 		}
-		stats := history.Stats(c.Context(), p, entries)
+		stats := report.Stats(c.Context(), p, entries)
 		switch {
 		case asJSON:
 			return a.ui.JSON(stats)

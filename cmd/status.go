@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
-	"parecer/internal/agents"
-	"parecer/internal/branch"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
+	"parecer/internal/setup/agents"
 	"parecer/internal/story"
+	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
 

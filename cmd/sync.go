@@ -9,10 +9,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
-	"parecer/internal/disk"
-	"parecer/internal/manifest"
-	"parecer/internal/msg"
-	"parecer/internal/reconcile"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
 
@@ -104,7 +103,7 @@ func (a *app) carryOut(job *scaffold.Job, preview bool) error {
 
 func (a *app) showDiffs(steps reconcile.Plan) {
 	for _, step := range steps {
-		if step.Path != manifest.Path {
+		if step.Path != reconcile.ManifestPath {
 			diff := udiff.Unified("a/"+step.Path, "b/"+step.Path, disk.Text(step.Old), disk.Text(step.New))
 			a.ui.Println("\n" + strings.TrimSuffix(diff, "\n"))
 		}

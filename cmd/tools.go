@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/aitool"
 	"parecer/internal/backend"
 	"parecer/internal/config"
-	"parecer/internal/importer"
-	"parecer/internal/msg"
-	"parecer/internal/tool"
+	"parecer/internal/setup/importer"
+	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
 
@@ -57,7 +57,7 @@ func switchToolCommand(a *app) *cobra.Command {
 		if searchErr != nil {
 			a.ui.Warn(msg.ImportNotSearched(a.ui.Describe(searchErr)))
 		}
-		t, _ := tool.Get(id)
+		t, _ := aitool.Get(id)
 		a.sayLeftBehind(items, t)
 		return shared, nil
 	})
@@ -105,7 +105,7 @@ func (a *app) concludeTools(root string, shared config.Config, id string) error 
 		return err
 	}
 	a.ui.Say(msg.ToolsNow(strings.Join(cfg.Tools, ", ")))
-	if t, _ := tool.Get(id); slices.Contains(cfg.Tools, id) {
+	if t, _ := aitool.Get(id); slices.Contains(cfg.Tools, id) {
 		a.ui.Say(msg.InitLock(a.lockOf(t), t.Name))
 		if caution, ok := t.Caution(); ok {
 			a.ui.Say(caution)
@@ -131,7 +131,7 @@ func (a *app) listTools(c *cobra.Command) error {
 	var b strings.Builder
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprint(table, a.ui.Text(msg.ToolsHeader()))
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		_, _ = fmt.Fprintf(table, "\n%s\t%s\t%s\t%s", t.ID, answer[slices.Contains(cfg.Tools, t.ID)], answer[t.Installed()], a.lockOf(t))
 	}
 	err = table.Flush()
@@ -140,11 +140,11 @@ func (a *app) listTools(c *cobra.Command) error {
 }
 
 // lockOf says what holds a tool's read-only roles, and how we know.
-func (a *app) lockOf(t tool.Tool) string {
-	strength := map[tool.Strength]msg.Message{
-		tool.ByTools: msg.ToolsLockTools(),
-		tool.ByGuard: msg.ToolsLockGuard(),
-		tool.ByFlag:  msg.ToolsLockFlag(),
+func (a *app) lockOf(t aitool.Tool) string {
+	strength := map[aitool.Strength]msg.Message{
+		aitool.ByTools: msg.ToolsLockTools(),
+		aitool.ByGuard: msg.ToolsLockGuard(),
+		aitool.ByFlag:  msg.ToolsLockFlag(),
 	}[t.Lock.Strength]
 	evidence := msg.ToolsUntested()
 	if t.Lock.Tested != "" {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/branch"
-	"parecer/internal/msg"
-	"parecer/internal/render"
+	"parecer/internal/gate/branch"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 func init() { register(groupWork, traceCommand) }

@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/branch"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/render"
+	"parecer/internal/record/verdict"
 	"parecer/internal/review"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
-	"parecer/internal/verdict"
+	"parecer/internal/ui/render"
 )
 
 func init() { register(groupWork, triageCommand) }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/hooks"
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 	"parecer/scaffold"
 )

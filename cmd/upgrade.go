@@ -9,13 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/config"
-	"parecer/internal/course"
-	"parecer/internal/disk"
-	"parecer/internal/handover"
-	"parecer/internal/manifest"
-	"parecer/internal/msg"
-	"parecer/internal/origin"
-	"parecer/internal/reconcile"
+	"parecer/internal/setup/handover"
+	"parecer/internal/setup/migrate"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/setup/template"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
 
@@ -46,16 +45,16 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	record, err := origin.Record(repo.Root)
+	record, err := template.Record(repo.Root)
 	if err != nil {
 		return err
 	}
-	template, handout, err := r.follow(ctx, record.Source)
+	opened, handout, err := r.follow(ctx, record.Source)
 	if err != nil {
 		return err
 	}
-	defer template.Close()
-	options := handover.Options{Handout: handout, Merge: r.merge, Merger: origin.Merger(ctx, repo, template, record, handout)}
+	defer opened.Close()
+	options := handover.Options{Handout: handout, Merge: r.merge, Merger: template.Merger(ctx, repo, opened, record, handout)}
 	job, steps, err := scaffold.Follow(repo.Root, cfg, options)
 	if err != nil {
 		return err
@@ -65,12 +64,12 @@ func (r *upgradeRun) run(ctx context.Context) error {
 		if err := keepTheJudge(changes, r.to != "" || len(r.set) > 0); err != nil {
 			return err
 		}
-		if err := origin.KeepCopies(repo, handout); err != nil {
+		if err := template.KeepCopies(repo, handout); err != nil {
 			return err
 		}
 	}
-	if template != nil {
-		r.ui.Say(msg.TemplateFrom(template.String()))
+	if opened != nil {
+		r.ui.Say(msg.TemplateFrom(opened.String()))
 	}
 	if err := r.carryOut(job, r.dryRun); err != nil {
 		return err
@@ -85,7 +84,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	if m, ok := r.commandsToRun(handover.Taken(steps)); ok {
 		r.ui.Say(m)
 	}
-	r.warnAll(slices.Concat(template.Warnings(), job.Warnings(), course.Faults(os.DirFS(repo.Root))))
+	r.warnAll(slices.Concat(opened.Warnings(), job.Warnings(), migrate.Faults(os.DirFS(repo.Root))))
 	if err := conflictsOf(steps); err != nil {
 		return err
 	}
@@ -96,7 +95,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 }
 
 // follow reads the project's template. Both results are nil where it has none.
-func (r *upgradeRun) follow(ctx context.Context, source manifest.Source) (*origin.Template, *handover.Handout, error) {
+func (r *upgradeRun) follow(ctx context.Context, source reconcile.Source) (*template.Template, *handover.Handout, error) {
 	switch {
 	case source.URL == "" && r.to != "":
 		return nil, nil, msg.Usage(msg.TemplateSetAlone("--to"))
@@ -105,7 +104,7 @@ func (r *upgradeRun) follow(ctx context.Context, source manifest.Source) (*origi
 	case source.URL == "":
 		return nil, nil, nil
 	}
-	address := origin.Recorded(source, r.repo.Root)
+	address := template.Recorded(source, r.repo.Root)
 	if r.to != "" {
 		address.Ref = r.to
 	}

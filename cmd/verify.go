@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/enforce"
-	"parecer/internal/git"
-	"parecer/internal/msg"
+	"parecer/internal/gate/enforce"
 	"parecer/internal/record"
-	"parecer/internal/render"
 	"parecer/internal/review"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 	"parecer/internal/ui"
+	"parecer/internal/ui/render"
 )
 
 func init() { register(groupAudit, verifyCommand) }

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/branch"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/review"
+	"parecer/internal/text/msg"
 )
 
 func init() { register(groupWork, waiveCommand) }

@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"parecer/internal/git"
-	"parecer/internal/hookmanager"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/setup/hookmanager"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 // The hooks that parecer installs.

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 // earlierSuffix marks a hook that stood where ours does. Later ones are numbered.

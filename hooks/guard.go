@@ -11,23 +11,23 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
+	"parecer/internal/aitool"
+	"parecer/internal/aitool/guard"
 	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/guard"
-	"parecer/internal/tool"
+	"parecer/internal/setup/agents"
+	"parecer/internal/sys/disk"
 )
 
 // Guard judges the tool call that an AI tool describes on stdin; the error is the
 // reason to deny it. It runs before every call, so it starts no process, and reads
 // the settings only for a call that names its agent.
 func Guard(client guard.Client, stdin io.Reader) (guard.Kind, error) {
-	dialect, _ := tool.Dialect(client) // a client that we do not know may still speak another's
+	dialect, _ := aitool.Dialect(client) // a client that we do not know may still speak another's
 	data, err := io.ReadAll(io.LimitReader(stdin, guard.MaxInput+1))
 	if err != nil {
 		return guard.Other, err
 	}
-	call, err := guard.Parse(data, tool.Dialects(dialect))
+	call, err := guard.Parse(data, aitool.Dialects(dialect))
 	if err != nil {
 		return guard.Other, err
 	}

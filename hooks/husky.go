@@ -4,10 +4,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/hookmanager"
-	"parecer/internal/msg"
+	"parecer/internal/setup/hookmanager"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // huskyHeader starts a hook that the project did not have. If nothing else is left, the file goes.

@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/followup"
-	"parecer/internal/git"
-	"parecer/internal/hookmanager"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
+	"parecer/internal/gate/followup"
+	"parecer/internal/setup/hookmanager"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // Install puts the gate on every route that git may take in this repository,

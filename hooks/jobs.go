@@ -11,10 +11,10 @@ import (
 	"github.com/urfave/cli/v3"
 	"golang.org/x/mod/semver"
 
-	"parecer/internal/git"
-	"parecer/internal/hookmanager"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/setup/hookmanager"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 // Lefthook runs the embedded lefthook in this process, on its streams. It has

@@ -4,9 +4,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"parecer/internal/git"
-	"parecer/internal/hookmanager"
-	"parecer/internal/msg"
+	"parecer/internal/setup/hookmanager"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // lefthookHeader starts a config that the project did not have. If nothing else is left, the file goes.

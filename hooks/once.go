@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"parecer/internal/disk"
-	"parecer/internal/msg"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // Git runs a config hook and then the hook file, even if the first failed. Where

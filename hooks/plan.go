@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 // plan is the steps of an installation or a removal. Each step is atomic, and

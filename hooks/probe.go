@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"parecer/internal/debug"
-	"parecer/internal/git"
-	"parecer/internal/hookmanager"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/setup/hookmanager"
+	"parecer/internal/sys/debug"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 // A hook that finds probeVariable set says that it was reached, and refuses.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"parecer/internal/hookmanager"
+	"parecer/internal/setup/hookmanager"
 )
 
 // maxFileFlags keeps a command line within Windows' 32,767 characters.

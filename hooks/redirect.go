@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/git"
-	"parecer/internal/msg"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // Where core.hooksPath is in use, we cannot put our hook files in the folder that it names:

@@ -19,9 +19,9 @@ import (
 
 	"parecer/cmd"
 	"parecer/hooks"
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/msg"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // These scripts test the wiring with real git and real hook managers. Their

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/hookmanager"
+	"parecer/internal/setup/hookmanager"
 )
 
 // shimMark is the second line of our hook files.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"parecer/internal/hookmanager"
+	"parecer/internal/setup/hookmanager"
 )
 
 // noteStaged tells the gate what was staged before the project's pre-commit jobs, unless an earlier step has.

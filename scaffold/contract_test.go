@@ -13,9 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
-	"parecer/internal/agents"
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/tool"
+	"parecer/internal/setup/agents"
 	"parecer/templates"
 )
 
@@ -77,10 +77,10 @@ func contractProject(t *testing.T, language config.Language, tools ...string) (s
 func TestEveryToolKeepsTheContract(t *testing.T) {
 	folders, err := fs.ReadDir(templates.Shells, "tools")
 	must(t, err)
-	if len(folders) != len(tool.All()) {
-		t.Fatalf("%d tools have shells, and %d are described", len(folders), len(tool.All()))
+	if len(folders) != len(aitool.All()) {
+		t.Fatalf("%d tools have shells, and %d are described", len(folders), len(aitool.All()))
 	}
-	for _, described := range tool.All() {
+	for _, described := range aitool.All() {
 		for _, language := range []config.Language{config.English, config.Portuguese} {
 			t.Run(described.ID+"/"+string(language), func(t *testing.T) {
 				_, job := contractProject(t, language, described.ID)
@@ -90,7 +90,7 @@ func TestEveryToolKeepsTheContract(t *testing.T) {
 	}
 }
 
-func checkShells(t *testing.T, described tool.Tool, job *Job) {
+func checkShells(t *testing.T, described aitool.Tool, job *Job) {
 	var all strings.Builder
 	shellsOf := map[string]int{}
 	for name, want := range job.shells.wanted {
@@ -211,7 +211,7 @@ func TestCodexHookDoesNotDependOnTheProject(t *testing.T) {
 }
 
 func TestOnlyTheChosenToolGetsFiles(t *testing.T) {
-	for _, described := range tool.All() {
+	for _, described := range aitool.All() {
 		root, _ := contractProject(t, config.English, described.ID)
 		for _, name := range slices.Sorted(maps.Keys(snapshot(t, root))) {
 			own := isSource(name) || path.Dir(name) == "docs" || (path.Dir(name) == ".agents" && path.Ext(name) == ".toml") ||

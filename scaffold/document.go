@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"parecer/internal/ruletext"
+	"parecer/internal/setup/agents"
 )
 
 // This file holds what a shell's template may ask of its document.
@@ -17,7 +17,7 @@ func (d document) Globs() []string {
 	if d.header.Trigger != "glob" {
 		return nil
 	}
-	return ruletext.Globs(strings.Join(d.header.Globs, ","))
+	return agents.Globs(strings.Join(d.header.Globs, ","))
 }
 
 // Manual reports whether a rule applies only when a person names it.
@@ -25,7 +25,7 @@ func (d document) Manual() bool { return d.header.Trigger == "manual" }
 
 // BodyIn is a rule's text for a copy in another folder.
 func (d document) BodyIn(folder string) string {
-	return ruletext.Rebase(d.Body, path.Dir(d.Path), folder, func(file string) (string, bool) {
+	return agents.RebaseImports(d.Body, path.Dir(d.Path), folder, func(file string) (string, bool) {
 		// Only a path that starts with ./ or ../ counts, or a shell would depend on files that a clone may lack.
 		return file, false
 	})

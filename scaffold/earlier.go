@@ -3,9 +3,9 @@ package scaffold
 import (
 	"text/template"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/edition"
-	"parecer/internal/tool"
+	"parecer/internal/setup/builtin"
 )
 
 // isAsItsReleaseLeftIt reports whether the release that last wrote the shells would find nothing to change.
@@ -18,7 +18,7 @@ func isAsItsReleaseLeftIt(root string, cfg config.Config) bool {
 }
 
 func (j *Job) planEarlierShells(cfg config.Config) error {
-	files, err := edition.Templates(max(j.stored.Edition, 1))
+	files, err := builtin.Templates(max(j.stored.Edition, 1))
 	if err != nil {
 		return err
 	}
@@ -41,6 +41,6 @@ func (j *Job) planEarlierShells(cfg config.Config) error {
 	if err != nil {
 		return err
 	}
-	j.during.Shells, j.after.Shells = j.own(rendered.wanted, credible(j.stored.Shells, tool.IsShell), false)
+	j.during.Shells, j.after.Shells = j.own(rendered.wanted, credible(j.stored.Shells, aitool.IsShell), false)
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"parecer/internal/disk"
+	"parecer/internal/sys/disk"
 )
 
 var usersFiles = files{

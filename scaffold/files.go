@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/msg"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // maxFiles is how many files a folder of skills, or of a tool's rules, commands or roles, may hold.

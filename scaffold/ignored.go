@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/manifest"
-	"parecer/internal/msg"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // ignored names each line of an ignore file that hides something that must be committed.
@@ -42,7 +42,7 @@ func (j *Job) ignored() []msg.Message {
 
 // toCommit lists the files without which a clone would not work as this one does.
 func (j *Job) toCommit() []string {
-	paths := []string{config.Path, manifest.Path}
+	paths := []string{config.Path, reconcile.ManifestPath}
 	for _, doc := range slices.Concat(j.source.Rules, j.source.Workflows, j.source.Roles) {
 		paths = append(paths, doc.Path)
 	}

@@ -11,12 +11,12 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/git"
-	"parecer/internal/importer"
-	"parecer/internal/msg"
-	"parecer/internal/reconcile"
-	"parecer/internal/tool"
+	"parecer/internal/setup/importer"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // Import plans to bring the user's own rules, commands, roles, skills and MCP
@@ -24,14 +24,14 @@ import (
 func Import(root string, c importer.Choices) (*Job, config.Config, []importer.Item, error) {
 	var found importer.Result
 	j, cfg, err := changeTools(root, func(j *Job, cfg *config.Config) (err error) {
-		request := importer.Request{Project: newProject(j.tree), Manifest: j.stored, From: tool.All(), Was: tool.Among(cfg.Tools)}
+		request := importer.Request{Project: newProject(j.tree), Manifest: j.stored, From: aitool.All(), Was: aitool.Among(cfg.Tools)}
 		if c.From != "" {
-			request.From = tool.Among([]string{c.From})
+			request.From = aitool.Among([]string{c.From})
 		}
 		if c.SwitchTo != "" {
 			switchTo(cfg, c.SwitchTo)
 		}
-		request.Will = tool.Among(cfg.Tools)
+		request.Will = aitool.Among(cfg.Tools)
 		found, err = importer.Find(request)
 		if err != nil {
 			return err

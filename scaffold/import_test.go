@@ -11,9 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"parecer/internal/disk"
-	"parecer/internal/importer"
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
+	"parecer/internal/setup/importer"
+	"parecer/internal/sys/disk"
 )
 
 func runImport(root string, c importer.Choices) error {
@@ -25,7 +25,7 @@ func runImport(root string, c importer.Choices) error {
 }
 
 // ownFiles gives one thing of every kind that a tool has a place for. Each holds a word of its own, and every tool uses the same names.
-func ownFiles(t testing.TB, described tool.Tool) (all files, words []string) {
+func ownFiles(t testing.TB, described aitool.Tool) (all files, words []string) {
 	own, err := described.Own()
 	must(t, err)
 	all = files{}
@@ -73,10 +73,10 @@ func smallProject(t testing.TB, own files, tools ...string) string {
 }
 
 func TestEveryToolsThingsReachEveryOther(t *testing.T) {
-	for i, from := range tool.All() {
+	for i, from := range aitool.All() {
 		own, words := ownFiles(t, from)
-		for j, to := range tool.All() {
-			if j != i && j != (i+1)%len(tool.All()) && os.Getenv("PARECER_THOROUGH") == "" {
+		for j, to := range aitool.All() {
+			if j != i && j != (i+1)%len(aitool.All()) && os.Getenv("PARECER_THOROUGH") == "" {
 				continue
 			}
 			t.Run(from.ID+"/"+to.ID, func(t *testing.T) {
@@ -85,7 +85,7 @@ func TestEveryToolsThingsReachEveryOther(t *testing.T) {
 				must(t, runImport(root, choices))
 				once := snapshot(t, root)
 				source := maps.Clone(once)
-				maps.DeleteFunc(source, func(name, _ string) bool { return !strings.HasPrefix(name, ".agents/") || tool.IsCopy(name) })
+				maps.DeleteFunc(source, func(name, _ string) bool { return !strings.HasPrefix(name, ".agents/") || aitool.IsCopy(name) })
 				if missing := lost(source, words); len(missing) > 0 {
 					t.Errorf("%q are not in .agents/", missing)
 				}
@@ -104,7 +104,7 @@ func TestNoMixOfToolsLosesAWord(t *testing.T) {
 		t.Skip("takes some seconds")
 	}
 	own, words := files{}, []string{}
-	for _, described := range tool.All() {
+	for _, described := range aitool.All() {
 		its, itsWords := ownFiles(t, described)
 		maps.Copy(own, its)
 		words = append(words, itsWords...)
@@ -128,7 +128,7 @@ func TestAnImportThatStopsIsFinishedByTheNext(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes some seconds")
 	}
-	claude, _ := tool.Get("claude")
+	claude, _ := aitool.Get("claude")
 	own, words := ownFiles(t, claude)
 	choices := importer.Choices{SwitchTo: "codex", ByPerson: true}
 	whole := smallProject(t, own, "claude")

@@ -5,11 +5,11 @@ import (
 	"os"
 	"strings"
 
-	"parecer/internal/ci"
 	"parecer/internal/config"
-	"parecer/internal/course"
-	"parecer/internal/handover"
-	"parecer/internal/msg"
+	"parecer/internal/setup/ci"
+	"parecer/internal/setup/handover"
+	"parecer/internal/setup/migrate"
+	"parecer/internal/text/msg"
 )
 
 // Preset is a named way of working.
@@ -52,9 +52,9 @@ func Init(root string, c Choices) (*Job, config.Config, error) {
 	if c.Prefix != "" && c.Prefix != prefix {
 		j.warnings = append(j.warnings, msg.InitPrefixKept(prefix))
 	}
-	var migration course.Migration
+	var migration migrate.Migration
 	if c.Migrate {
-		migration, err = course.Plan(os.DirFS(j.tree.root), prefix)
+		migration, err = migrate.Plan(os.DirFS(j.tree.root), prefix)
 		if err != nil {
 			return nil, config.Config{}, err
 		}

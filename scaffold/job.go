@@ -10,18 +10,17 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
-	"parecer/internal/disk"
-	"parecer/internal/manifest"
-	"parecer/internal/msg"
-	"parecer/internal/reconcile"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // Job is a planned set of writes.
 type Job struct {
 	tree *tree
 	// The manifest as stored, as it must be while files are written, and at the end.
-	stored, during, after manifest.Manifest
+	stored, during, after reconcile.Manifest
 
 	edits    reconcile.Plan // to the user's own files; they come first, in this order
 	owned    reconcile.Plan // of what the manifest owns
@@ -38,14 +37,14 @@ func newJob(root string, forget bool) (*Job, error) {
 		return nil, err
 	}
 	j := &Job{tree: t}
-	content, exists, err := t.read(manifest.Path)
+	content, exists, err := t.read(reconcile.ManifestPath)
 	if err != nil {
 		return nil, err
 	}
 	if !exists {
 		return j, nil
 	}
-	j.stored, err = manifest.Parse([]byte(disk.Text(content)))
+	j.stored, err = reconcile.ParseManifest([]byte(disk.Text(content)))
 	if err != nil && !forget {
 		return nil, msg.Usage(msg.SyncBadManifest()).Because(err)
 	}
@@ -77,12 +76,12 @@ func (j *Job) edit(name string, content []byte) error {
 }
 
 // own plans one table of the manifest, and gives that table for during and after the job.
-func (j *Job) own(wanted map[string]reconcile.Want, last manifest.Entries, force bool) (during, after manifest.Entries) {
+func (j *Job) own(wanted map[string]reconcile.Want, last reconcile.Entries, force bool) (during, after reconcile.Entries) {
 	wanted, last = maps.Clone(wanted), maps.Clone(last)
 	j.redirectBlocks(wanted)
 	names := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(last))
 	slices.Sort(names)
-	present, skipped := map[string][]byte{}, manifest.Entries{}
+	present, skipped := map[string][]byte{}, reconcile.Entries{}
 	for _, name := range slices.Compact(names) {
 		content, exists, err := j.readOwned(name, wanted)
 		if exists {
@@ -109,7 +108,7 @@ func (j *Job) own(wanted map[string]reconcile.Want, last manifest.Entries, force
 // is a link to AGENTS.md and both are wanted, the target's own block serves both.
 func (j *Job) redirectBlocks(wanted map[string]reconcile.Want) {
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		if wanted[name].Kind != manifest.Block {
+		if wanted[name].Kind != reconcile.Block {
 			continue
 		}
 		target := j.tree.locate(name).target
@@ -172,8 +171,8 @@ func (j *Job) steps() (edits, owned reconcile.Plan) {
 func (j *Job) Changes() reconcile.Plan {
 	changes := slices.Concat(j.steps())
 	if !j.after.Equal(j.stored) {
-		step := reconcile.Step{Path: manifest.Path, Action: reconcile.Update}
-		if j.tree.locate(manifest.Path).info == nil {
+		step := reconcile.Step{Path: reconcile.ManifestPath, Action: reconcile.Update}
+		if j.tree.locate(reconcile.ManifestPath).info == nil {
 			step.Action = reconcile.Create
 		}
 		changes = append(changes, step)
@@ -191,9 +190,9 @@ func (j *Job) Apply() error {
 	defer root.Close()
 	steps, owned := j.steps()
 	stored := j.stored
-	record := func(m manifest.Manifest) {
+	record := func(m reconcile.Manifest) {
 		if !m.Equal(stored) {
-			steps, stored = append(steps, reconcile.Step{Path: manifest.Path, Action: reconcile.Update, New: m.Bytes()}), m
+			steps, stored = append(steps, reconcile.Step{Path: reconcile.ManifestPath, Action: reconcile.Update, New: m.Bytes()}), m
 		}
 	}
 	if len(owned) > 0 {

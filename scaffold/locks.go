@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/disk"
-	"parecer/internal/msg"
-	"parecer/internal/reconcile"
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // OpenLocks names each read-only role that one of the project's tools would let write.
@@ -33,7 +33,7 @@ func (j *Job) OpenLocks() []msg.Message {
 // openToServers names each read-only role whose own header would let it use the project's MCP servers.
 func (j *Job) openToServers() []msg.Message {
 	var messages []msg.Message
-	for _, t := range tool.Among(j.tools) {
+	for _, t := range aitool.Among(j.tools) {
 		if t.Lock.NoServers == "" || len(j.source.servers) == 0 {
 			continue
 		}
@@ -57,7 +57,7 @@ func (j *Job) lacksLock(step reconcile.Step) bool {
 // describe the role. Text above the header is among them, since it voids the header.
 func permissions(name string, shell []byte) []string {
 	header, _, _ := strings.Cut(disk.Text(shell), "\n---")
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		if t.Lock.TextKey != "" && t.HasShell(name) {
 			header, _, _ = strings.Cut(header, "\n"+t.Lock.TextKey)
 		}
@@ -72,12 +72,12 @@ func permissions(name string, shell []byte) []string {
 // for roles: it reads .agents/ itself, so the role's own header is its lock.
 type openHeader struct {
 	role *document
-	in   tool.Tool
+	in   aitool.Tool
 }
 
 func (j *Job) openHeaders() []openHeader {
 	var open []openHeader
-	for _, t := range tool.Among(j.tools) {
+	for _, t := range aitool.Among(j.tools) {
 		if !t.ReadsAgents {
 			continue
 		}

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"strconv"
 
-	"parecer/internal/course"
-	"parecer/internal/manifest"
+	"parecer/internal/setup/migrate"
+	"parecer/internal/setup/reconcile"
 )
 
 // migrate plans a course repository's edits, each after a copy of the file that it replaces.
-func (j *Job) migrate(m course.Migration) error {
+func (j *Job) migrate(m migrate.Migration) error {
 	for _, edit := range m.Edits {
 		old, exists, err := j.tree.read(edit.Path)
 		if err != nil {
@@ -32,7 +32,7 @@ func (j *Job) keepReplacedShells() error {
 	for _, step := range j.owned.Changes() {
 		want, isWanted := j.shells.wanted[step.Path]
 		entry, wasOurs := j.stored.Shells[step.Path]
-		isWholeShell := isWanted && want.Kind == manifest.File || wasOurs && entry.Kind == manifest.File
+		isWholeShell := isWanted && want.Kind == reconcile.File || wasOurs && entry.Kind == reconcile.File
 		if !isWholeShell || step.Old == nil || entry.Has(step.Old) {
 			continue
 		}
@@ -45,7 +45,7 @@ func (j *Job) keepReplacedShells() error {
 
 // keepCopy never writes over an earlier copy.
 func (j *Job) keepCopy(name string, content []byte) error {
-	place := course.KeptAt(name)
+	place := migrate.KeptAt(name)
 	for n := 2; ; n++ {
 		earlier, exists, err := j.tree.read(place)
 		if err != nil {
@@ -54,6 +54,6 @@ func (j *Job) keepCopy(name string, content []byte) error {
 		if !exists || bytes.Equal(earlier, content) {
 			return j.edit(place, content)
 		}
-		place = course.KeptAt(name) + "." + strconv.Itoa(n)
+		place = migrate.KeptAt(name) + "." + strconv.Itoa(n)
 	}
 }

@@ -1,6 +1,6 @@
 package scaffold
 
-import "parecer/internal/importer"
+import "parecer/internal/setup/importer"
 
 // movable names the instruction files that hold the user's own rules.
 func (t *tree) movable() []string {

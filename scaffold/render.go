@@ -13,23 +13,22 @@ import (
 	"github.com/Masterminds/sprig/v3"
 	"go.yaml.in/yaml/v3"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/manifest"
-	"parecer/internal/msg"
-	"parecer/internal/reconcile"
-	"parecer/internal/tool"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/msg"
 	"parecer/templates"
 )
 
 // shell is one template of a tool's folder, or of the files that init adds.
 type shell struct {
 	path string // may hold {role}, {workflow} or {rule}
-	kind manifest.Kind
+	kind reconcile.Kind
 	text string
 }
 
 func loadShells(fsys fs.FS, folder string) ([]shell, error) {
-	kinds := map[string]manifest.Kind{".tmpl": manifest.File, ".block": manifest.Block, ".merge": manifest.JSON}
+	kinds := map[string]reconcile.Kind{".tmpl": reconcile.File, ".block": reconcile.Block, ".merge": reconcile.JSON}
 	var shells []shell
 	err := fs.WalkDir(fsys, folder, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -64,19 +63,19 @@ func shellsOf(ids []string) ([]shell, error) {
 }
 
 // FindTool finds a tool by its id, in any letter case.
-func FindTool(name string) (tool.Tool, error) {
-	for _, t := range tool.All() {
+func FindTool(name string) (aitool.Tool, error) {
+	for _, t := range aitool.All() {
 		if strings.EqualFold(name, t.ID) {
 			return t, nil
 		}
 	}
-	return tool.Tool{}, msg.Usage(msg.ToolsUnknown(strings.Join(ToolIDs(), ", "), name))
+	return aitool.Tool{}, msg.Usage(msg.ToolsUnknown(strings.Join(ToolIDs(), ", "), name))
 }
 
 // ToolIDs lists the tools that have a shell.
 func ToolIDs() []string {
 	var ids []string
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		ids = append(ids, t.ID)
 	}
 	return ids
@@ -147,7 +146,7 @@ func want[T any](r renderer, s shell, note string, data T) (reconcile.Want, erro
 	if err != nil {
 		return reconcile.Want{}, err
 	}
-	if s.kind != manifest.Block {
+	if s.kind != reconcile.Block {
 		return reconcile.Want{Kind: s.kind, Content: content}, nil
 	}
 	words, err := run(r.phrases.Lookup(note), data)

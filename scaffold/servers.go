@@ -4,13 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/disk"
-	"parecer/internal/manifest"
-	"parecer/internal/mcp"
-	"parecer/internal/msg"
-	"parecer/internal/reconcile"
-	"parecer/internal/secret"
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
+	"parecer/internal/aitool/mcp"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 // servers reads the project's MCP servers.
@@ -37,7 +36,7 @@ func (j *Job) planServers(r renderer, force bool) (frozen []string, err error) {
 		return nil, err
 	}
 	j.source.servers = slices.DeleteFunc(servers, j.withholds)
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		on := slices.Contains(j.tools, t.ID) && len(j.source.servers) > 0
 		if !on && !j.hasSharedFileOf(t) {
 			continue // which spares each commit the reading of mcp.toml
@@ -61,7 +60,7 @@ func (j *Job) planServers(r renderer, force bool) (frozen []string, err error) {
 	return frozen, nil
 }
 
-func (j *Job) hasSharedFileOf(t tool.Tool) bool {
+func (j *Job) hasSharedFileOf(t aitool.Tool) bool {
 	for name, entry := range j.stored.Shells {
 		if slices.Contains(t.Copies, name) || t.HasShell(name) && slices.ContainsFunc(entry.Made, reconcile.IsKeyedMark) {
 			return true
@@ -85,7 +84,7 @@ func (j *Job) withholds(s mcp.Server) bool {
 // serverFile is one tool's file of MCP servers, as it is now.
 type serverFile struct {
 	job    *Job
-	tool   tool.Tool
+	tool   aitool.Tool
 	format mcp.Format
 	text   string       // all of it; in TOML, what is outside our block
 	here   []mcp.Server // those of text
@@ -93,7 +92,7 @@ type serverFile struct {
 }
 
 // readServerFile leaves a file that cannot be read to the planning that follows, which names it.
-func (j *Job) readServerFile(t tool.Tool, format mcp.Format) serverFile {
+func (j *Job) readServerFile(t aitool.Tool, format mcp.Format) serverFile {
 	read := func(name string) (string, []mcp.Server) {
 		text := j.tree.ownText(name)
 		if err := disk.CheckNesting(name, text); err != nil {
@@ -144,7 +143,7 @@ func (f serverFile) want(r renderer, force bool) error {
 	}
 	j.shells.from[path] = document{Path: mcp.Path}
 	if f.format.Syntax != mcp.Codex {
-		j.shells.wanted[path] = reconcile.Want{Kind: manifest.JSON, Content: content, Keyed: f.format.Key}
+		j.shells.wanted[path] = reconcile.Want{Kind: reconcile.JSON, Content: content, Keyed: f.format.Key}
 		return nil
 	}
 	// A block at the end must not break the user's TOML, as it would after an inline table of servers.
@@ -153,7 +152,7 @@ func (f serverFile) want(r renderer, force bool) error {
 		return nil
 	}
 	note, err := run(r.phrases.Lookup("generated"), j.shells.from[path])
-	j.shells.wanted[path] = reconcile.Want{Kind: manifest.Block, Content: reconcile.Wrap(path, string(note), content)}
+	j.shells.wanted[path] = reconcile.Want{Kind: reconcile.Block, Content: reconcile.Wrap(path, string(note), content)}
 	return err
 }
 
@@ -191,13 +190,13 @@ func (f serverFile) entry(s mcp.Server, force bool) mcp.Entry {
 
 // ownShells plans the shells. A frozen file keeps its bytes and its entry, and is named if that holds a change back.
 func (j *Job) ownShells(frozen []string, force bool) {
-	last, kept := j.storedShells(), manifest.Entries{}
+	last, kept := j.storedShells(), reconcile.Entries{}
 	for _, name := range frozen {
 		wanted := map[string]reconcile.Want{}
 		if want, ok := j.shells.wanted[name]; ok {
 			wanted[name] = want
 		}
-		entries := manifest.Entries{}
+		entries := reconcile.Entries{}
 		if entry, ok := last[name]; ok {
 			entries[name], kept[name] = entry, entry
 		}

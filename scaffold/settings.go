@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"parecer/internal/agents"
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/tool"
+	"parecer/internal/setup/agents"
+	"parecer/internal/sys/disk"
 	"parecer/templates"
 )
 
@@ -180,7 +180,7 @@ func (p Preset) applyTo(cfg *config.Config, roles config.Language) {
 }
 
 func addBackend(cfg *config.Config, id string) {
-	if t, ok := tool.Get(id); ok && !slices.Contains(cfg.Review.Backends, t.Backend) {
+	if t, ok := aitool.Get(id); ok && !slices.Contains(cfg.Review.Backends, t.Backend) {
 		cfg.Review.Backends = append(slices.Clone(cfg.Review.Backends), t.Backend)
 	}
 }

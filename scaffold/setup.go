@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/ci"
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/manifest"
-	"parecer/internal/msg"
-	"parecer/internal/reconcile"
-	"parecer/internal/tool"
+	"parecer/internal/setup/ci"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/msg"
 	"parecer/templates"
 )
 
@@ -66,7 +65,7 @@ func shellPatterns() ([]string, error) {
 			patterns = append(patterns, anyName.Replace(s.path))
 		}
 	}
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		patterns = append(patterns, slices.DeleteFunc(slices.Clone(t.Copies), func(p string) bool { return strings.HasPrefix(p, ".agents/") })...)
 		if t.Skills != "" {
 			patterns = append(patterns, t.Skills+"/")
@@ -76,7 +75,7 @@ func shellPatterns() ([]string, error) {
 	return slices.Compact(patterns), err
 }
 
-func (j *Job) storedSetup() manifest.Entries {
+func (j *Job) storedSetup() reconcile.Entries {
 	return credible(j.stored.Setup, func(name string) bool { return name == ci.GitHub.File() || name == ci.GitLab.File() })
 }
 
@@ -117,7 +116,7 @@ func (j *Job) planSetup(cfg config.Config, asked ci.Forge, restore bool) error {
 	maps.DeleteFunc(wanted, func(name string, w reconcile.Want) bool {
 		content, _, _ := j.tree.read(name)
 		_, block, _, err := reconcile.Cut(content)
-		return !restore && name != asked.File() && w.Kind == manifest.Block && block == nil && err == nil
+		return !restore && name != asked.File() && w.Kind == reconcile.Block && block == nil && err == nil
 	})
 	j.during.Setup, j.after.Setup = j.own(wanted, last, false)
 	if restore {

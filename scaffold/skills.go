@@ -6,16 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
-	"parecer/internal/git"
-	"parecer/internal/manifest"
-	"parecer/internal/reconcile"
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/git"
 )
 
 // planSkills wants a copy of the user's skills, file by file, for each tool that does not read .agents/skills/ itself.
 func (j *Job) planSkills() error {
-	tools := slices.DeleteFunc(tool.Among(j.tools), func(t tool.Tool) bool { return t.Skills == "" })
+	tools := slices.DeleteFunc(aitool.Among(j.tools), func(t aitool.Tool) bool { return t.Skills == "" })
 	if len(tools) == 0 {
 		return nil
 	}
@@ -93,12 +92,12 @@ func (j *Job) withoutIgnored(files []string, copies string) []string {
 }
 
 // storedShells gives the manifest's entries that may be acted on.
-func (j *Job) storedShells() manifest.Entries {
-	entries := credible(j.stored.Shells, tool.IsSynced)
+func (j *Job) storedShells() reconcile.Entries {
+	entries := credible(j.stored.Shells, aitool.IsSynced)
 	// Once a link joins a copy to its source, removing the copy would remove the source.
-	tools := tool.All()
-	maps.DeleteFunc(entries, func(name string, _ manifest.Entry) bool {
-		return slices.ContainsFunc(tools, func(t tool.Tool) bool {
+	tools := aitool.All()
+	maps.DeleteFunc(entries, func(name string, _ reconcile.Entry) bool {
+		return slices.ContainsFunc(tools, func(t aitool.Tool) bool {
 			rest, isCopy := strings.CutPrefix(name, t.Skills+"/")
 			return isCopy && j.tree.locate(name).target == j.tree.locate(agents.SkillsDir+"/"+rest).target
 		})

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"unicode"
 
-	"parecer/internal/agents"
+	"parecer/internal/aitool/mcp"
 	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/mcp"
-	"parecer/internal/msg"
-	"parecer/internal/reconcile"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // source is .agents/ as the shell templates see it.

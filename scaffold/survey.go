@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/tool"
+	"parecer/internal/setup/agents"
 )
 
 // DefaultPrefix starts the names of the commands, as in /parecer-task.
@@ -59,7 +59,7 @@ func (t *tree) documents() []string {
 // layout also has the tools' commands, which keep a team's prefix where its workflows have none.
 func (t *tree) layout() agents.Layout {
 	layout := agents.LayoutOf(t.documents())
-	for _, candidate := range tool.All() {
+	for _, candidate := range aitool.All() {
 		for _, pattern := range candidate.Shells {
 			if !strings.Contains(pattern, "/command") {
 				continue
@@ -80,7 +80,7 @@ func (t *tree) tools() []string {
 	follows := layout.Language() != ""
 	native := len(layout.Rules)+len(layout.Workflows)+len(layout.Roles) > 0
 	var ids []string
-	for _, candidate := range tool.All() {
+	for _, candidate := range aitool.All() {
 		if t.hasShellOf(candidate) || (native && candidate.ReadsAgents) || (!follows && candidate.Installed()) {
 			ids = append(ids, candidate.ID)
 		}
@@ -92,9 +92,9 @@ func (t *tree) tools() []string {
 }
 
 // hasShellOf looks only where no other tool would have put a file.
-func (t *tree) hasShellOf(candidate tool.Tool) bool {
+func (t *tree) hasShellOf(candidate aitool.Tool) bool {
 	return slices.ContainsFunc(candidate.Shells, func(pattern string) bool {
-		shared := slices.ContainsFunc(tool.All(), func(other tool.Tool) bool {
+		shared := slices.ContainsFunc(aitool.All(), func(other aitool.Tool) bool {
 			return other.ID != candidate.ID && slices.Contains(other.Shells, pattern)
 		})
 		found, _ := fs.Glob(os.DirFS(t.root), pattern)

@@ -4,11 +4,10 @@ import (
 	"maps"
 	"path"
 
-	"parecer/internal/ci"
 	"parecer/internal/config"
-	"parecer/internal/edition"
-	"parecer/internal/manifest"
-	"parecer/internal/reconcile"
+	"parecer/internal/setup/builtin"
+	"parecer/internal/setup/ci"
+	"parecer/internal/setup/reconcile"
 )
 
 // Sync plans the shells of the project at root, and renews the ignore blocks and
@@ -39,7 +38,7 @@ func Stale(root string, cfg config.Config) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	isNewer, isOlder := j.stored.Edition > edition.Current, j.stored.Edition < edition.Current
+	isNewer, isOlder := j.stored.Edition > builtin.Current, j.stored.Edition < builtin.Current
 	if isNewer || isOlder && isAsItsReleaseLeftIt(root, cfg) {
 		return nil, nil
 	}
@@ -79,7 +78,7 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 	}
 	if len(j.source.Rules) == 0 {
 		// The blocks of AGENTS.md and CLAUDE.md carry the rules, and would be empty.
-		maps.DeleteFunc(j.shells.wanted, func(name string, w reconcile.Want) bool { return w.Kind == manifest.Block && path.Ext(name) == ".md" })
+		maps.DeleteFunc(j.shells.wanted, func(name string, w reconcile.Want) bool { return w.Kind == reconcile.Block && path.Ext(name) == ".md" })
 	}
 	if err := j.planSkills(); err != nil {
 		return err
@@ -89,14 +88,14 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 		return err
 	}
 	j.ownShells(frozen, force)
-	j.during.Edition, j.after.Edition = edition.Current, edition.Current
+	j.during.Edition, j.after.Edition = builtin.Current, builtin.Current
 	return nil
 }
 
 // credible drops entries for files that we would never write, so that a manifest
 // cannot have one removed. A block is safe anywhere: only its markers are ours.
-func credible(entries manifest.Entries, ours func(string) bool) manifest.Entries {
+func credible(entries reconcile.Entries, ours func(string) bool) reconcile.Entries {
 	entries = maps.Clone(entries)
-	maps.DeleteFunc(entries, func(name string, e manifest.Entry) bool { return e.Kind != manifest.Block && !ours(name) })
+	maps.DeleteFunc(entries, func(name string, e reconcile.Entry) bool { return e.Kind != reconcile.Block && !ours(name) })
 	return entries
 }

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
 	"parecer/internal/config"
-	"parecer/internal/edition"
-	"parecer/internal/handover"
-	"parecer/internal/manifest"
-	"parecer/internal/msg"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/builtin"
+	"parecer/internal/setup/handover"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/msg"
 )
 
 // offer picks the built-in texts that a project gets, beside those of its template.
@@ -40,7 +40,7 @@ func (j *Job) wantedTexts(cfg config.Config, prefix string, h *handover.Handout)
 	}
 	o.layout = agents.LayoutOf(slices.Concat(j.tree.documents(), o.template))
 	named := agents.Layout{Roles: slices.Concat(o.reviewers, cfg.Writers)}
-	texts, err := edition.Texts(cmp.Or(o.layout.Language(), named.Language(), cfg.Language), prefix)
+	texts, err := builtin.Texts(cmp.Or(o.layout.Language(), named.Language(), cfg.Language), prefix)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (j *Job) wantedTexts(cfg config.Config, prefix string, h *handover.Handout)
 	return files, nil
 }
 
-func (o offer) takes(text edition.Text, all []edition.Text) bool {
+func (o offer) takes(text builtin.Text, all []builtin.Text) bool {
 	_, handed := o.job.stored.Templates[text.Path]
 	isNamesake := func(file string) bool { return agents.IsReviewerText(file) && agents.NameOf(file) == text.Name }
 	isReviewer := agents.IsReviewerText(text.Path)
@@ -83,7 +83,7 @@ func (o offer) takes(text edition.Text, all []edition.Text) bool {
 func isDocument(name string) bool { return strings.HasPrefix(name, "docs/") }
 
 // hasOwnDocuments reports whether docs/ holds anything but our blank pages and a file that only keeps the folder.
-func (t *tree) hasOwnDocuments(texts []edition.Text) bool {
+func (t *tree) hasOwnDocuments(texts []builtin.Text) bool {
 	found := false
 	_ = fs.WalkDir(os.DirFS(t.root), "docs", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -93,7 +93,7 @@ func (t *tree) hasOwnDocuments(texts []edition.Text) bool {
 			return nil
 		}
 		content, _, _ := t.read(name)
-		found = !slices.ContainsFunc(texts, func(text edition.Text) bool { return manifest.Sum(text.Content) == manifest.Sum(content) })
+		found = !slices.ContainsFunc(texts, func(text builtin.Text) bool { return reconcile.Sum(text.Content) == reconcile.Sum(content) })
 		if found {
 			return fs.SkipAll
 		}
@@ -118,7 +118,7 @@ func (j *Job) planTexts(cfg config.Config, prefix string, mode handover.Mode, o 
 		// A built-in document is there to be filled in, so it has nothing to merge.
 		request.Wanted = slices.DeleteFunc(request.Wanted, func(file handover.File) bool {
 			content, exists := request.Present[file.Path]
-			isBlank := manifest.Sum(content) == manifest.Sum(file.Content) || request.Record[file.Path].Has(content)
+			isBlank := reconcile.Sum(content) == reconcile.Sum(file.Content) || request.Record[file.Path].Has(content)
 			return isDocument(file.Path) && exists && !isBlank
 		})
 	}
@@ -157,12 +157,12 @@ func (t *tree) reviewerTexts(name string) []string {
 }
 
 // readTexts fills in what the project has. It takes out of the request what cannot be read, and gives the record of that.
-func (j *Job) readTexts(r *handover.Request) (unread manifest.Entries) {
+func (j *Job) readTexts(r *handover.Request) (unread reconcile.Entries) {
 	names := slices.Sorted(maps.Keys(r.Record))
 	for _, file := range r.Wanted {
 		names = append(names, file.Path)
 	}
-	r.Present, unread = map[string][]byte{}, manifest.Entries{}
+	r.Present, unread = map[string][]byte{}, reconcile.Entries{}
 	for _, name := range names {
 		content, exists, err := j.tree.read(name)
 		if exists {
@@ -189,7 +189,7 @@ func (j *Job) readTexts(r *handover.Request) (unread manifest.Entries) {
 func (j *Job) merger(m handover.Merger, language config.Language, prefix string) (handover.Merger, error) {
 	atHand := func(string) ([][]byte, error) {
 		versions := [][]byte{[]byte(j.stored.Source.Settings)}
-		texts, err := edition.EveryText(prefix)
+		texts, err := builtin.EveryText(prefix)
 		for _, text := range texts {
 			versions = append(versions, text.Content)
 		}

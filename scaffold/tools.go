@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"parecer/internal/config"
-	"parecer/internal/disk"
+	"parecer/internal/sys/disk"
 )
 
 // AddTool plans one more tool, with its back end, and gives the new settings.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
-	"parecer/internal/disk"
-	"parecer/internal/msg"
+	"parecer/internal/setup/agents"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // tree is the project's folder as it will be once a job's own edits are made,

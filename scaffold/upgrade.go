@@ -3,11 +3,11 @@ package scaffold
 import (
 	"cmp"
 
-	"parecer/internal/ci"
 	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/handover"
-	"parecer/internal/reconcile"
+	"parecer/internal/setup/ci"
+	"parecer/internal/setup/handover"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
 )
 
 // Upgrade plans this release's texts in place of those that were never edited.

@@ -8,8 +8,7 @@ import (
 	"testing"
 
 	"parecer/internal/config"
-	"parecer/internal/manifest"
-	"parecer/internal/reconcile"
+	"parecer/internal/setup/reconcile"
 )
 
 func TestUpgradeTellsOldFromEditedFromDeleted(t *testing.T) {
@@ -19,13 +18,13 @@ func TestUpgradeTellsOldFromEditedFromDeleted(t *testing.T) {
 
 	// The project as an earlier release left it, and as its team then changed it.
 	const earlier = "---\ndescription: earlier\n---\n"
-	m, err := manifest.Parse([]byte(current[manifest.Path]))
+	m, err := reconcile.ParseManifest([]byte(current[reconcile.ManifestPath]))
 	must(t, err)
 	for _, name := range []string{old, edited, deleted, "docs/prd.md"} {
-		m.Templates[name] = manifest.Entry{Sums: []string{manifest.Sum([]byte(earlier))}}
+		m.Templates[name] = reconcile.Entry{Sums: []string{reconcile.Sum([]byte(earlier))}}
 	}
 	delete(m.Templates, added)
-	files{manifest.Path: string(m.Bytes()), old: strings.ReplaceAll(earlier, "\n", "\r\n"), edited: "ours", "docs/prd.md": "filled in"}.writeTo(t, root)
+	files{reconcile.ManifestPath: string(m.Bytes()), old: strings.ReplaceAll(earlier, "\n", "\r\n"), edited: "ours", "docs/prd.md": "filled in"}.writeTo(t, root)
 	must(t, os.Remove(filepath.Join(root, deleted)))
 	must(t, os.Remove(filepath.Join(root, added)))
 	must(t, runSync(root))

@@ -14,7 +14,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/review/reply"
-	"parecer/internal/spec"
+	"parecer/internal/story/spec"
 	"parecer/templates"
 )
 

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"parecer/cmd"
-	"parecer/internal/startup"
+	"parecer/internal/sys/startup"
 )
 
 func main() {

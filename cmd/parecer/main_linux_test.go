@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/startup"
+	"parecer/internal/sys/startup"
 )
 
 func TestMain(m *testing.M) {
@@ -27,7 +27,7 @@ func TestPathIsHiddenFromTheLibrariesAndThenPutBack(t *testing.T) {
 	run.Env = []string{"RUN_MAIN=1", "GODEBUG=inittrace=1", "PATH=" + os.Getenv("PATH"), "GIT_CEILING_DIRECTORIES=" + os.TempDir()}
 	out, _ := run.CombinedOutput() // it fails, outside a repository
 
-	_, later, _ := strings.Cut(string(out), "init parecer/internal/startup @")
+	_, later, _ := strings.Cut(string(out), "init parecer/internal/sys/startup @")
 	if !strings.Contains(later, "init os @") {
 		t.Errorf("os, and so any library, could be initialised before PATH was hidden:\n%s", out)
 	}

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/msg"
 	"parecer/internal/record"
-	"parecer/internal/tool"
+	"parecer/internal/text/msg"
 )
 
 // MaxReply is the size limit of a reply, in bytes.
@@ -81,10 +81,10 @@ type transport interface {
 func New(name string, settings config.Backend, root string) (*Backend, error) {
 	b := &Backend{
 		Name: name, Model: settings.Model, MaxInput: settings.MaxInput, limits: limits{}.with(settings), withheld: settings.Withheld,
-		stated: cmp.Or(tool.FamilyOf(settings.Family), strings.ToLower(strings.TrimSpace(settings.Family))),
+		stated: cmp.Or(aitool.FamilyOf(settings.Family), strings.ToLower(strings.TrimSpace(settings.Family))),
 	}
 	var err error
-	t, builtIn := tool.OfBackend(name)
+	t, builtIn := aitool.OfBackend(name)
 	_, isService := ServiceNamed(name)
 	switch {
 	case len(settings.Command) > 0:
@@ -107,14 +107,14 @@ func New(name string, settings config.Backend, root string) (*Backend, error) {
 
 func builtInNames() string {
 	var names []string
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		names = append(names, t.Backend)
 	}
 	return strings.Join(names, ", ")
 }
 
 func (b *Backend) familyOf(model string) string {
-	return cmp.Or(b.stated, tool.FamilyOf(model), b.Family)
+	return cmp.Or(b.stated, aitool.FamilyOf(model), b.Family)
 }
 
 // Installed reports whether there is something to run, or to call with its key.

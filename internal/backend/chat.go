@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 type chatRequest struct {

@@ -8,20 +8,20 @@ import (
 	"sync"
 	"unicode"
 
-	"parecer/internal/msg"
+	"parecer/internal/aitool"
 	"parecer/internal/record"
-	"parecer/internal/tool"
+	"parecer/internal/text/msg"
 )
 
 // commonSymptoms are the providers' own words, which every tool passes on. The
 // order matters: Groq calls a prompt that is too large a rate limit, and Gemini
 // calls a limit per minute a quota.
-var commonSymptoms = sync.OnceValue(func() []tool.Symptom {
+var commonSymptoms = sync.OnceValue(func() []aitool.Symptom {
 	const status = `(?:HTTP|status:?|error:?) `
-	symptom := func(class record.Class, pattern string) tool.Symptom {
-		return tool.Symptom{Class: string(class), Pattern: regexp.MustCompile("(?i)" + pattern)}
+	symptom := func(class record.Class, pattern string) aitool.Symptom {
+		return aitool.Symptom{Class: string(class), Pattern: regexp.MustCompile("(?i)" + pattern)}
 	}
-	return []tool.Symptom{
+	return []aitool.Symptom{
 		symptom(record.TooLarge, status+`413\b|request too large|prompt.is.too.long|prompt_too_long|ContextOverflow|`+
 			`context.(length|window|size)|input token count.*exceeds`),
 		symptom(record.Unreadable, `max_output_tokens|output-limit`),
@@ -41,7 +41,7 @@ var commonSymptoms = sync.OnceValue(func() []tool.Symptom {
 })
 
 // classify reads an error's text. It is never given a model's reply or the prompt.
-func classify(text string, own []tool.Symptom) *Failure {
+func classify(text string, own []aitool.Symptom) *Failure {
 	failure := &Failure{Class: record.Other, Detail: oneLine(text)}
 	for _, s := range slices.Concat(own, commonSymptoms()) {
 		if s.Pattern.MatchString(text) {

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 // claudeAnswerTool is the tool through which Claude Code has the model answer, when it is given a schema.

@@ -10,26 +10,26 @@ import (
 	"strings"
 	"sync"
 
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/aitool"
 	"parecer/internal/record"
-	"parecer/internal/tool"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 // cli is an AI tool's command-line program, run as its tool.toml describes.
 type cli struct {
-	tool    tool.Tool
-	spec    tool.Reviewer
+	tool    aitool.Tool
+	spec    aitool.Reviewer
 	dialect dialect
 	user    userSettings
 	model   string // passed to the tool; empty leaves the choice to it
 	root    string // the real repository; may be empty
 
 	mu      sync.Mutex
-	release *tool.Invocation // what the installed version adds, once it is known
+	release *aitool.Invocation // what the installed version adds, once it is known
 }
 
-func (b *Backend) useTool(t tool.Tool, root string) error {
+func (b *Backend) useTool(t aitool.Tool, root string) error {
 	spec, err := t.Reviewer()
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.ID, err)
@@ -65,13 +65,13 @@ func (c *cli) destination() string {
 func (c *cli) takesSchema() bool { return c.spec.SchemaArgs != nil }
 
 func (c *cli) installed() bool {
-	_, ok := tool.Find(c.tool.Programs...)
+	_, ok := aitool.Find(c.tool.Programs...)
 	return ok
 }
 
 // program finds the tool, and refuses to start one that would pick a service by itself.
 func (c *cli) program() (string, error) {
-	program, ok := tool.Find(c.tool.Programs...)
+	program, ok := aitool.Find(c.tool.Programs...)
 	if !ok {
 		return "", advised(record.Other, msg.ReviewerMissing(c.tool.Programs[0]))
 	}
@@ -85,9 +85,9 @@ func (c *cli) program() (string, error) {
 }
 
 // version picks what the installed release needs. The tool is asked once.
-func (c *cli) version(ctx context.Context, program string) (tool.Invocation, error) {
+func (c *cli) version(ctx context.Context, program string) (aitool.Invocation, error) {
 	if len(c.spec.Versions) == 0 {
-		return tool.Invocation{}, nil
+		return aitool.Invocation{}, nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -96,13 +96,13 @@ func (c *cli) version(ctx context.Context, program string) (tool.Invocation, err
 	}
 	result, err := c.query(ctx, program, "--version")
 	if err != nil {
-		return tool.Invocation{}, err
+		return aitool.Invocation{}, err
 	}
-	i := slices.IndexFunc(c.spec.Versions, func(v tool.Version) bool {
+	i := slices.IndexFunc(c.spec.Versions, func(v aitool.Version) bool {
 		return v.Pattern == nil || v.Pattern.Match(bytes.TrimSpace(result.Stdout))
 	})
 	if result.Code != 0 || i < 0 {
-		return tool.Invocation{}, &Failure{Class: record.Other, Detail: oneLine(complaint(result))}
+		return aitool.Invocation{}, &Failure{Class: record.Other, Detail: oneLine(complaint(result))}
 	}
 	c.release = &c.spec.Versions[i].Invocation
 	return *c.release, nil

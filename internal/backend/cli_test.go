@@ -7,15 +7,15 @@ import (
 	"testing"
 	"time"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/msg"
 	"parecer/internal/record"
-	"parecer/internal/tool"
+	"parecer/internal/text/msg"
 )
 
 func TestOpenCodeNeverPicksAServiceByItself(t *testing.T) {
 	b := newBench(t)
-	opencode, _ := tool.Get("opencode")
+	opencode, _ := aitool.Get("opencode")
 	b.playClean(opencode)
 	b.write(b.home, "opencode.json", `{"model": "project/choice"}`)
 	_, err := b.run(b.backend("opencode", config.Backend{}), "Review.")
@@ -35,7 +35,7 @@ func TestOpenCodeVersionsGetTheirOwnFlagsAndKeepTheUsersProvider(t *testing.T) {
 	for version, flags := range map[string][2]string{"1.19.5": {"--pure", "--standalone"}, "opencode v2.2.5": {"--standalone", "--pure"}} {
 		t.Run(version, func(t *testing.T) {
 			b := newBench(t)
-			opencode, _ := tool.Get("opencode")
+			opencode, _ := aitool.Get("opencode")
 			b.playClean(opencode)
 			b.Setenv("VERSION", version)
 			b.Setenv("OPENCODE_CONFIG_CONTENT", `{"provider": {"mine": {}}, "permission": "allow"}`)

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"parecer/internal/proc"
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
+	"parecer/internal/sys/proc"
 )
 
 // Trust is whether a tool will run a project's hook. Codex skips one that it does not trust, without a word.
@@ -29,7 +29,7 @@ const (
 const trustTimeout = 10 * time.Second
 
 // HookTrust says whether a tool trusts the hook that the project at root has for it.
-func HookTrust(ctx context.Context, t tool.Tool, root string) Trust {
+func HookTrust(ctx context.Context, t aitool.Tool, root string) Trust {
 	spec, err := t.Reviewer()
 	if err != nil {
 		return TrustUnknown
@@ -46,7 +46,7 @@ func HookTrust(ctx context.Context, t tool.Tool, root string) Trust {
 
 // codexTrust asks Codex itself, since only it knows how it digests a hook.
 // Where there is only its editor extension, its settings tell the most of it.
-func codexTrust(ctx context.Context, t tool.Tool, root string) Trust {
+func codexTrust(ctx context.Context, t aitool.Tool, root string) Trust {
 	hooks, answered := askCodexHooks(ctx, t, root)
 	if !answered {
 		return storedCodexTrust(root, filepath.Join(root, t.Lock.Approved))
@@ -67,8 +67,8 @@ type codexHook struct {
 }
 
 // askCodexHooks speaks to `codex app-server`, which calls no model and runs no hook to list them.
-func askCodexHooks(ctx context.Context, t tool.Tool, root string) (hooks []codexHook, answered bool) {
-	program, ok := tool.Find(t.Programs...)
+func askCodexHooks(ctx context.Context, t aitool.Tool, root string) (hooks []codexHook, answered bool) {
+	program, ok := aitool.Find(t.Programs...)
 	if !ok {
 		return nil, false
 	}

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/aitool"
 	"parecer/internal/record"
-	"parecer/internal/tool"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 const commandMaxInput = 400_000
@@ -80,12 +80,12 @@ func (c command) resolve() ([]string, error) {
 		}
 	}
 	program := argv[0]
-	if found, ok := tool.Find(program); ok && !strings.ContainsAny(program, `/\`) {
+	if found, ok := aitool.Find(program); ok && !strings.ContainsAny(program, `/\`) {
 		program = found
 	} else if !filepath.IsAbs(program) {
 		program = filepath.Join(c.root, program)
 	}
-	if found, ok := tool.Executable(program); ok {
+	if found, ok := aitool.Executable(program); ok {
 		argv[0] = found
 		return argv, nil
 	}
@@ -103,14 +103,14 @@ func gitShell() (string, bool) {
 	if runtime.GOOS != "windows" {
 		return "", false
 	}
-	if sh, ok := tool.Find("sh"); ok {
+	if sh, ok := aitool.Find("sh"); ok {
 		return sh, true
 	}
-	git, ok := tool.Find("git")
+	git, ok := aitool.Find("git")
 	if !ok {
 		return "", false
 	}
-	return tool.Executable(filepath.Join(git, "..", "..", "bin", "sh"))
+	return aitool.Executable(filepath.Join(git, "..", "..", "bin", "sh"))
 }
 
 func isFile(name string) bool {

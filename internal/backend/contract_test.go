@@ -9,16 +9,16 @@ import (
 	"testing"
 	"time"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/record"
-	"parecer/internal/tool"
 )
 
 var someModel = config.Backend{Model: "mock/m"}
 
-func eachTool(t *testing.T, test func(bench, tool.Tool, *Backend)) {
+func eachTool(t *testing.T, test func(bench, aitool.Tool, *Backend)) {
 	t.Helper()
-	for _, each := range tool.All() {
+	for _, each := range aitool.All() {
 		t.Run(each.ID, func(t *testing.T) {
 			b := newBench(t)
 			test(b, each, b.backend(each.Backend, someModel))
@@ -28,7 +28,7 @@ func eachTool(t *testing.T, test func(bench, tool.Tool, *Backend)) {
 
 // A recording is named for its outcome. One with no exit never ends, so it passes only if the run is stopped.
 func TestRecordings(t *testing.T) {
-	eachTool(t, func(b bench, each tool.Tool, backend *Backend) {
+	eachTool(t, func(b bench, each aitool.Tool, backend *Backend) {
 		recordings(b.T, each, "login.*")
 		recordings(b.T, each, "quota.*")
 		for _, file := range recordings(b.T, each, "*") {
@@ -46,7 +46,7 @@ func TestRecordings(t *testing.T) {
 }
 
 func TestALargePromptArrivesWholeOnStdinOrIsRefused(t *testing.T) {
-	eachTool(t, func(b bench, each tool.Tool, backend *Backend) {
+	eachTool(t, func(b bench, each aitool.Tool, backend *Backend) {
 		spec, _ := each.Reviewer()
 		prompt := strings.Repeat("a line. ", 1<<17)
 		b.playClean(each)
@@ -70,7 +70,7 @@ func TestALargePromptArrivesWholeOnStdinOrIsRefused(t *testing.T) {
 }
 
 func TestAToolStartsCutOffFromTheRepository(t *testing.T) {
-	eachTool(t, func(b bench, each tool.Tool, backend *Backend) {
+	eachTool(t, func(b bench, each aitool.Tool, backend *Backend) {
 		b.Setenv("GIT_INDEX_FILE", "index")
 		b.playClean(each)
 		c := b.call(backend, "Review.")
@@ -97,7 +97,7 @@ func TestAnUntestedToolSeesOnlyOurConfiguration(t *testing.T) {
 				b.write(b.copy, file, "theirs")
 			}
 			before := filesIn(b.copy)
-			each, _ := tool.Get(id)
+			each, _ := aitool.Get(id)
 			backend := b.backend(each.Backend, config.Backend{})
 			b.playClean(each)
 
@@ -129,13 +129,13 @@ func TestFloodsAndHangsAreBounded(t *testing.T) {
 		_, err = backend.Run(ctx, Request{Prompt: strings.Repeat("p", 150_000), Dir: b.copy})
 		wantFailure(b.T, err, record.Timeout, "reviewer.timeout")
 	}
-	eachTool(t, func(b bench, _ tool.Tool, backend *Backend) { check(b, backend) })
+	eachTool(t, func(b bench, _ aitool.Tool, backend *Backend) { check(b, backend) })
 	b := newBench(t)
 	check(b, b.backend("mine", config.Backend{Command: []string{"own-script"}}))
 }
 
 func TestAMissingToolAndASandboxFailAtOnce(t *testing.T) {
-	eachTool(t, func(b bench, _ tool.Tool, backend *Backend) {
+	eachTool(t, func(b bench, _ aitool.Tool, backend *Backend) {
 		b.Setenv("CODEX_SANDBOX_NETWORK_DISABLED", "1")
 		_, err := b.run(backend, "Review.")
 		wantFailure(b.T, err, record.Network, "reviewer.sandboxed")

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 // copilotEvent is a line of `copilot --output-format json`.

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"sync"
 
+	"parecer/internal/backend/keyring"
 	"parecer/internal/config"
-	"parecer/internal/debug"
-	"parecer/internal/keyring"
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/sys/debug"
+	"parecer/internal/text/msg"
 )
 
 // minMasked is the shortest key that is masked. A local server takes any word as one, and a reply may use that word.

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
 )
 
 // dialect is the part of a tool that data cannot describe. Any member may be nil.
@@ -16,7 +16,7 @@ type dialect struct {
 	settings func() userSettings
 	usage    func(dir string) (input, output int) // tokens that it leaves in its folder, and not in its events
 	forbid   func(folders []string) []string      // the arguments that keep a tool with a shell from reading these folders
-	trust    func(ctx context.Context, t tool.Tool, root string) Trust
+	trust    func(ctx context.Context, t aitool.Tool, root string) Trust
 }
 
 // userSettings is what a tool's own configuration means for a review.

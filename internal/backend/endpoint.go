@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"parecer/internal/config"
-	"parecer/internal/debug"
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/sys/debug"
+	"parecer/internal/text/msg"
 )
 
 const (

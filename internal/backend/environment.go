@@ -10,10 +10,10 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/aitool"
 	"parecer/internal/record"
-	"parecer/internal/tool"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
 )
 
 // environment is what a reviewer's process starts with. OpenCode believes PWD
@@ -21,7 +21,7 @@ import (
 func environment(r Request, dir string) []string {
 	return proc.CleanEnv(
 		RoleVariable+"="+r.Role, KindVariable+"="+string(r.Kind), "PWD="+dir, "OLDPWD="+dir,
-		"PATH="+strings.Join(tool.SearchPath(), string(os.PathListSeparator)),
+		"PATH="+strings.Join(aitool.SearchPath(), string(os.PathListSeparator)),
 	)
 }
 
@@ -65,7 +65,7 @@ func readJSON[T any](data []byte, into *T) error {
 
 // checkNetwork fails at once inside a calling tool's sandbox, where a back end would retry for minutes.
 func checkNetwork() error {
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		if t.Offline != "" && os.Getenv(t.Offline) != "" {
 			return advised(record.Network, msg.ReviewerSandboxed(t.Name))
 		}

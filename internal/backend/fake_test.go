@@ -17,14 +17,14 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/record"
-	"parecer/internal/tool"
 )
 
 func TestMain(m *testing.M) {
 	programs := map[string]func(){"own-script": replay}
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		programs[t.Programs[0]] = replay
 	}
 	testscript.Main(m, programs)
@@ -110,7 +110,7 @@ func newBench(t *testing.T) bench {
 		}
 	}
 	for name, value := range map[string]string{
-		"PATH": filepath.SplitList(os.Getenv("PATH"))[0], tool.PathVariable: "", "HOME": b.home, "USERPROFILE": b.home,
+		"PATH": filepath.SplitList(os.Getenv("PATH"))[0], aitool.PathVariable: "", "HOME": b.home, "USERPROFILE": b.home,
 		"XDG_CONFIG_HOME": "", "XDG_CACHE_HOME": "", "LOCALAPPDATA": b.home, "APPDATA": b.home, "CALL": filepath.Join(b.home, "call"), "VERSION": "1.19.5",
 	} {
 		t.Setenv(name, value)
@@ -130,9 +130,9 @@ func (b bench) write(dir, name, text string) string {
 func (b bench) play(recording string) { b.Setenv("RECORDING", b.write(b.home, "recording", recording)) }
 
 // playClean plays a tool's recorded clean review.
-func (b bench) playClean(t tool.Tool) { b.Setenv("RECORDING", recordings(b.T, t, "reply.clean*")[0]) }
+func (b bench) playClean(t aitool.Tool) { b.Setenv("RECORDING", recordings(b.T, t, "reply.clean*")[0]) }
 
-func recordings(t *testing.T, of tool.Tool, pattern string) []string {
+func recordings(t *testing.T, of aitool.Tool, pattern string) []string {
 	t.Helper()
 	dir, _ := filepath.Abs(filepath.Join("..", "..", "templates", "tools", of.ID, "testdata"))
 	files, _ := filepath.Glob(filepath.Join(dir, pattern+".txtar"))

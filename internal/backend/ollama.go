@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"strings"
 
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 // Ollama's OpenAI-compatible path keeps to a small context, and silently drops the start of a longer prompt. Its own

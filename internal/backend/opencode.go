@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"parecer/internal/disk"
+	"parecer/internal/sys/disk"
 )
 
 // opencodeEvent is a line of `opencode run --format json`, version 1 or 2.

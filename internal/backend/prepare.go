@@ -10,16 +10,16 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/proc"
-	"parecer/internal/tool"
+	"parecer/internal/sys/proc"
 )
 
 func emptyFolder() (string, error) { return os.MkdirTemp("", "parecer-start-") }
 
 // prepare builds the command and the folder where it starts. undo leaves the
 // copy as it was but for the reviewer's own writes; call it even after an error.
-func (c *cli) prepare(r Request, release tool.Invocation) (cmd proc.Cmd, undo func(), err error) {
+func (c *cli) prepare(r Request, release aitool.Invocation) (cmd proc.Cmd, undo func(), err error) {
 	s := &stage{dir: r.Dir}
 	if c.spec.Outside {
 		s.dir, err = emptyFolder()
@@ -56,7 +56,7 @@ func (c *cli) prepare(r Request, release tool.Invocation) (cmd proc.Cmd, undo fu
 
 	inJSON := strings.NewReplacer("{model}", escape(c.model), "{copy}", escape(r.Dir), "{here}", escape(s.dir))
 	values := map[string]string{}
-	for _, part := range []tool.Invocation{c.spec.Invocation, release} {
+	for _, part := range []aitool.Invocation{c.spec.Invocation, release} {
 		for name, value := range part.Env {
 			under, ok := values[name]
 			if !ok {
@@ -155,7 +155,7 @@ func (s *stage) schema(text string) (line, file string, err error) {
 // A folder that holds the copy or the tool itself is left out, since the reviewer could then read nothing.
 func (c *cli) privateFolders(r Request) []string {
 	keys, _ := config.UserDir()
-	program, _ := tool.Find(c.tool.Programs...)
+	program, _ := aitool.Find(c.tool.Programs...)
 	return slices.DeleteFunc([]string{c.root, keys}, func(folder string) bool {
 		_, err := os.Stat(folder)
 		inside := folder + string(filepath.Separator)

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/tool"
 )
 
 // LacksModel reports whether the back end is a tool that is never started until a model is chosen for it.
@@ -33,7 +33,7 @@ func Discover(cfg config.Config, root string) (config.Config, error) {
 	cfg.Backends = tables
 
 	names := stored.Order
-	for _, t := range tool.All() {
+	for _, t := range aitool.All() {
 		if !slices.Contains(names, t.Backend) {
 			names = append(names, t.Backend)
 		}

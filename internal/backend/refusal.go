@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"time"
 
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 // response is what an endpoint answered.

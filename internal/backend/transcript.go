@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"parecer/internal/proc"
+	"parecer/internal/aitool"
 	"parecer/internal/record"
-	"parecer/internal/tool"
+	"parecer/internal/sys/proc"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 
 // transcript follows a tool's output while it runs, and stops a run that is lost.
 type transcript struct {
-	spec tool.Reviewer
+	spec aitool.Reviewer
 	stop context.CancelCauseFunc
 
 	mu      sync.Mutex // stdout and stderr arrive side by side

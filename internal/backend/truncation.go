@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 // Some servers drop part of a prompt that is too long, and answer as if they had read it all. The only sign is

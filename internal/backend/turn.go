@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"parecer/internal/debug"
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/sys/debug"
+	"parecer/internal/text/msg"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"parecer/internal/config"
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 // The services' own words.

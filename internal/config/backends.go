@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/disk"
-	"parecer/internal/msg"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // Over gives b's settings, with under's where b leaves one out.

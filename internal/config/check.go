@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // check refuses values that the types let through, and settles letter case.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"regexp"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // CI is the [ci] table.

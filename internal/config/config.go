@@ -7,7 +7,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"parecer/internal/finding"
 	"parecer/internal/record"
 )
 
@@ -91,18 +90,18 @@ func (g Globs) Match(name string) bool {
 
 // Gate is the [gate] table.
 type Gate struct {
-	Trunk       string           `toml:"trunk"`
-	Remote      string           `toml:"remote"` // whose trunk is the base
-	Protected   Globs            `toml:"protected"`
-	RequireSpec bool             `toml:"require_spec"`
-	NoSpec      Globs            `toml:"no_spec"`
-	Exempt      Globs            `toml:"exempt"`
-	Drafts      Globs            `toml:"drafts"`
-	BlockOn     finding.Severity `toml:"block_on"`
-	Independent Independence     `toml:"independent"`
-	Waivers     bool             `toml:"waivers"`
-	PreCommit   CommitMode       `toml:"pre_commit"`
-	PrePush     PushMode         `toml:"pre_push"`
+	Trunk       string          `toml:"trunk"`
+	Remote      string          `toml:"remote"` // whose trunk is the base
+	Protected   Globs           `toml:"protected"`
+	RequireSpec bool            `toml:"require_spec"`
+	NoSpec      Globs           `toml:"no_spec"`
+	Exempt      Globs           `toml:"exempt"`
+	Drafts      Globs           `toml:"drafts"`
+	BlockOn     record.Severity `toml:"block_on"`
+	Independent Independence    `toml:"independent"`
+	Waivers     bool            `toml:"waivers"`
+	PreCommit   CommitMode      `toml:"pre_commit"`
+	PrePush     PushMode        `toml:"pre_push"`
 
 	WithoutParecer WithoutParecer `toml:"without_parecer"`
 	AfterReview    AfterReview    `toml:"after_review"`
@@ -195,7 +194,7 @@ func Default(language Language) Config {
 			RequireSpec: true,
 			NoSpec:      Globs{"fix/**", "chore/**", "docs/**"},
 			Exempt:      Globs{"docs/**/*.md"},
-			BlockOn:     finding.High,
+			BlockOn:     record.High,
 			Independent: Prefer,
 			Waivers:     true,
 			PreCommit:   CommitTasks,

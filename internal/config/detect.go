@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"parecer/internal/disk"
+	"parecer/internal/sys/disk"
 )
 
 // DetectTest guesses a project's test command from its files; "" when it cannot.

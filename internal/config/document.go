@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // Document is a Markdown file of .agents/: a rule, a workflow, a role or a reviewer.

@@ -3,8 +3,8 @@ package config
 import (
 	"strings"
 
-	"parecer/internal/disk"
-	"parecer/internal/msg"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // Set gives the text of config.toml with one key, such as "review.backends",

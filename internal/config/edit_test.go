@@ -8,9 +8,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/finding"
-	"parecer/internal/msg"
+	"parecer/internal/record"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 func TestSetKeepsEverythingElse(t *testing.T) {
@@ -49,7 +49,7 @@ func TestFormat1StillOpens(t *testing.T) {
 		Project: config.Project{Test: "make test"},
 		Gate: config.Gate{
 			Trunk: "master", Protected: config.Globs{"master"}, NoSpec: config.Globs{"n/**"}, Exempt: config.Globs{"*.txt"},
-			Drafts: config.Globs{"wip/**"}, BlockOn: finding.Medium, Independent: config.Require,
+			Drafts: config.Globs{"wip/**"}, BlockOn: record.Medium, Independent: config.Require,
 			PreCommit: config.CommitAlways, PrePush: config.PushCheck,
 			// Keys that format 1 came before get the behaviour of that release.
 			WithoutParecer: config.BlockWithout, AfterReview: config.AfterStop, DraftPush: true, Branch: "{issue}-{slug}",

@@ -8,7 +8,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // source is a settings file, kept to say where a mistake is.

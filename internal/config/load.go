@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"parecer/internal/disk"
-	"parecer/internal/msg"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // local is what config.local.toml may override.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 // PathRule is a [[paths]] table: what a change needs besides, when it touches some files.

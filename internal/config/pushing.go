@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/msg"
-	"parecer/internal/spec"
+	"parecer/internal/story/spec"
+	"parecer/internal/text/msg"
 )
 
 // AfterReview says what a plain "git push" does once its hook has committed a round's records.

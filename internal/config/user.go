@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"parecer/internal/disk"
-	"parecer/internal/msg"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // UserBackends is the file, in UserDir, of the back ends that the user has added in any project or in none.

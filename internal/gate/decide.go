@@ -1,14 +1,13 @@
 package gate
 
 import (
-	"parecer/internal/finding"
 	"parecer/internal/record"
-	"parecer/internal/verdict"
+	"parecer/internal/record/verdict"
 )
 
 // Policy says which rounds count.
 type Policy struct {
-	BlockOn     finding.Severity
+	BlockOn     record.Severity
 	Waivers     bool
 	Independent bool // required
 }
@@ -34,7 +33,7 @@ func sortOf(r record.Round) record.Leniency {
 // LeniencyOf is what the settings must allow for a round, and those that it builds on, to pass.
 func LeniencyOf(r record.Round) record.Leniency {
 	needed := sortOf(r)
-	for s := finding.Low; s <= finding.Critical && !verdict.Judge(r, s).Passed; s++ {
+	for s := record.Low; s <= record.Critical && !verdict.Judge(r, s).Passed; s++ {
 		needed.Severity = s
 	}
 	if r.BuildsOn != nil {

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"parecer/internal/diff"
 	"parecer/internal/gate"
+	"parecer/internal/text/diff"
 )
 
 func TestMain(m *testing.M) {

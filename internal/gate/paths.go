@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/diff"
 	"parecer/internal/gate/instructions"
+	"parecer/internal/text/diff"
 )
 
 // The names inside a spec folder.

@@ -3,7 +3,7 @@ package record
 import (
 	"slices"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // classes are in the order of their exit codes, which start at msg.ExitLogin.

@@ -1,19 +1,17 @@
 package record
 
-import "parecer/internal/finding"
-
 // Finding is what all reviewers said about one place, as it was read when the round was stored.
 type Finding struct {
-	Severity  finding.Severity `toml:"severity"`
-	Bucket    finding.Bucket   `toml:"bucket"`
-	File      string           `toml:"file"`
-	Line      int              `toml:"line"`
-	Problem   string           `toml:"problem"`
-	Fix       string           `toml:"fix"`
-	Reviewers []string         `toml:"reviewers"`          // role names, sorted
-	Backends  []string         `toml:"backends"`           // one for each time that it was raised, sorted
-	Problems  []Problem        `toml:"problems,omitempty"` // what Problem joins, where it joins several
-	Seen      Seen             `toml:"seen,omitempty"`
+	Severity  Severity  `toml:"severity"`
+	Bucket    Bucket    `toml:"bucket"`
+	File      string    `toml:"file"`
+	Line      int       `toml:"line"`
+	Problem   string    `toml:"problem"`
+	Fix       string    `toml:"fix"`
+	Reviewers []string  `toml:"reviewers"`          // role names, sorted
+	Backends  []string  `toml:"backends"`           // one for each time that it was raised, sorted
+	Problems  []Problem `toml:"problems,omitempty"` // what Problem joins, where it joins several
+	Seen      Seen      `toml:"seen,omitempty"`
 }
 
 // Seen is the code that a finding is about, so that any clone can tell whether it has changed since. The gate does not read it.
@@ -24,10 +22,10 @@ type Seen struct {
 
 // Problem is one of the different problems that share a line.
 type Problem struct {
-	Severity finding.Severity `toml:"severity"`
-	Bucket   finding.Bucket   `toml:"bucket"`
-	Problem  string           `toml:"problem"`
-	Fix      string           `toml:"fix"`
+	Severity Severity `toml:"severity"`
+	Bucket   Bucket   `toml:"bucket"`
+	Problem  string   `toml:"problem"`
+	Fix      string   `toml:"fix"`
 }
 
 // Program stands among a finding's reviewers where parecer raised the finding itself.

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"parecer/internal/finding"
 )
 
 // Format is the version of round.toml that this release writes.
@@ -157,9 +155,9 @@ type Waiver struct {
 // Leniency is what the settings must allow for some rounds to pass. A round is sent only what is new,
 // yet vouches for all of its branch, so it stores the leniency that the earlier rounds needed.
 type Leniency struct {
-	Severity   finding.Severity `toml:"severity,omitzero"`     // of the worst finding that nobody rejected
-	Waiver     bool             `toml:"waiver,omitempty"`      // one is a waiver that has not been repaid
-	SameFamily bool             `toml:"same_family,omitempty"` // one had no reviewer of another family than the author's
+	Severity   Severity `toml:"severity,omitzero"`     // of the worst finding that nobody rejected
+	Waiver     bool     `toml:"waiver,omitempty"`      // one is a waiver that has not been repaid
+	SameFamily bool     `toml:"same_family,omitempty"` // one had no reviewer of another family than the author's
 }
 
 // Join is the leniency that both need.
@@ -256,15 +254,15 @@ const (
 
 // Decision is one line of decisions.toml. The place, not the id, says which finding it is about.
 type Decision struct {
-	Finding  string           `toml:"finding,omitempty"`
-	Place    string           `toml:"place,omitempty"`
-	Problem  string           `toml:"problem,omitempty"` // tells apart findings with no line; the text of an added one
-	Action   Action           `toml:"decision"`
-	Severity finding.Severity `toml:"severity,omitzero"` // of an added finding
-	Reason   string           `toml:"reason,omitempty"`
-	Who      string           `toml:"who"`
-	When     time.Time        `toml:"when"`
-	From     string           `toml:"carried_from,omitempty"` // the earlier round whose rejection this repeats
+	Finding  string    `toml:"finding,omitempty"`
+	Place    string    `toml:"place,omitempty"`
+	Problem  string    `toml:"problem,omitempty"` // tells apart findings with no line; the text of an added one
+	Action   Action    `toml:"decision"`
+	Severity Severity  `toml:"severity,omitzero"` // of an added finding
+	Reason   string    `toml:"reason,omitempty"`
+	Who      string    `toml:"who"`
+	When     time.Time `toml:"when"`
+	From     string    `toml:"carried_from,omitempty"` // the earlier round whose rejection this repeats
 }
 
 // Independent reports whether a reviewer's family is known to differ from the author's.

@@ -6,11 +6,10 @@ import (
 	"errors"
 
 	"parecer/internal/backend"
-	"parecer/internal/finding"
-	"parecer/internal/msg"
 	"parecer/internal/record"
+	"parecer/internal/record/verdict"
 	"parecer/internal/review/reply"
-	"parecer/internal/verdict"
+	"parecer/internal/text/msg"
 )
 
 // question is one prompt for one reviewer: about the whole change, or about one part of a large one.
@@ -37,7 +36,7 @@ type model struct {
 // The findings of a reply that is no verdict are kept too, and join the round as leftovers.
 type acceptor struct {
 	kept    *keptReplies
-	blockOn finding.Severity
+	blockOn record.Severity
 	earlier []record.Round // their rejections carry over, so a row that repeats one does not block
 	once    bool           // make one call for each question, and never ask to restate
 }

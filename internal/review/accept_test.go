@@ -7,9 +7,8 @@ import (
 	"testing"
 
 	"parecer/internal/backend"
-	"parecer/internal/finding"
 	"parecer/internal/record"
-	"parecer/internal/verdict"
+	"parecer/internal/record/verdict"
 )
 
 // exchange plays a list of calls. Each is "MODEL asked: TEXT" or "MODEL restates: TEXT", and must come in that order.
@@ -112,7 +111,7 @@ func TestAccept(t *testing.T) {
 	} {
 		t.Run(c.rule, func(t *testing.T) {
 			e := &exchange{t, c.calls}
-			a := &acceptor{kept: &keptReplies{byKey: map[string]keptReply{}}, blockOn: finding.High, earlier: []record.Round{earlier}}
+			a := &acceptor{kept: &keptReplies{byKey: map[string]keptReply{}}, blockOn: record.High, earlier: []record.Round{earlier}}
 			for i, want := range c.runs {
 				if got := e.run(a); got != want {
 					t.Errorf("run %d: got %q, want %q", i+1, got, want)

@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"parecer/internal/backend"
-	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/review/reply"
-	"parecer/internal/secret"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 // Answers is what the reviewers said, and which back ends were passed over.

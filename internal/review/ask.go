@@ -11,9 +11,9 @@ import (
 
 	"parecer/internal/backend"
 	"parecer/internal/config"
-	"parecer/internal/msg"
-	"parecer/internal/panel"
 	"parecer/internal/record"
+	"parecer/internal/review/panel"
+	"parecer/internal/text/msg"
 )
 
 // asker sends one round's prompts to the back ends, in parallel.

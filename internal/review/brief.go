@@ -6,15 +6,15 @@ import (
 	"path"
 	"strings"
 
-	"parecer/internal/agents"
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/diff"
 	"parecer/internal/gate"
-	"parecer/internal/msg"
-	"parecer/internal/panel"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/spec"
+	"parecer/internal/review/panel"
+	"parecer/internal/setup/agents"
+	"parecer/internal/story/spec"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
 )
 
 // Brief is what a round is about, and who will be asked.

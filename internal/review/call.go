@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"parecer/internal/backend"
-	"parecer/internal/msg"
 	"parecer/internal/record"
 	"parecer/internal/review/reply"
-	"parecer/internal/secret"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 // askModel is the one place where a reviewer's prompt goes to a back end. It gives the model's last word on the prompt.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/diff"
-	"parecer/internal/msg"
-	"parecer/internal/panel"
-	"parecer/internal/secret"
+	"parecer/internal/review/panel"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 const (

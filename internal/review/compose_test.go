@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"parecer/internal/config"
-	"parecer/internal/panel"
 	"parecer/internal/record"
+	"parecer/internal/review/panel"
 )
 
 func TestTheLeastWorthIsCutFirstAndNoPromptPassesItsBudget(t *testing.T) {

@@ -10,14 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/branch"
 	"parecer/internal/config"
 	"parecer/internal/gate"
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/panel"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/verdict"
+	"parecer/internal/record/verdict"
+	"parecer/internal/review/panel"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // Consultation asks for a review that is not stored: Prepare, Compose and Ask.

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/disk"
 	"parecer/internal/gate"
-	"parecer/internal/git"
-	"parecer/internal/panel"
-	"parecer/internal/proc"
 	"parecer/internal/record"
-	"parecer/internal/secret"
-	"parecer/internal/spec"
+	"parecer/internal/review/panel"
+	"parecer/internal/story/spec"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/secret"
 )
 
 // topic is what a section of the context is about. The topics are in order of

@@ -12,12 +12,12 @@ import (
 	"sync"
 	"time"
 
-	"parecer/internal/disk"
 	"parecer/internal/gate"
-	"parecer/internal/git"
 	"parecer/internal/record"
-	"parecer/internal/secret"
-	"parecer/internal/store"
+	"parecer/internal/record/store"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/secret"
 )
 
 // maxWrites is how many of a reviewer's writes the record names.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/branch"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/verdict"
+	"parecer/internal/record/verdict"
 )
 
 // toCheck marks an earlier finding that the reviewer is asked to look at again.

@@ -3,8 +3,8 @@ package review
 import (
 	"context"
 
-	"parecer/internal/branch"
 	"parecer/internal/gate"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
 )
 

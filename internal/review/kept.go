@@ -13,13 +13,12 @@ import (
 	"sync"
 	"time"
 
-	"parecer/internal/branch"
-	"parecer/internal/disk"
-	"parecer/internal/finding"
-	"parecer/internal/panel"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/store"
-	"parecer/internal/verdict"
+	"parecer/internal/record/store"
+	"parecer/internal/record/verdict"
+	"parecer/internal/review/panel"
+	"parecer/internal/sys/disk"
 )
 
 // keptFor is how long replies wait for content that nobody came back to.
@@ -190,7 +189,7 @@ func writeState(dir, name string, data []byte) error {
 // Besides the leftovers, those are the replies of a back end that split the change in another way and then failed.
 func (k *keptReplies) withLeftovers(replies []record.Reply) []record.Reply {
 	for _, left := range k.all() {
-		var known []finding.Finding
+		var known []record.Row
 		left.Part = 2
 		for _, r := range replies {
 			if r.Role == left.Role {

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"parecer/internal/branch"
-	"parecer/internal/disk"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // A work tree has two locks. The round lock spans all five steps: it stops a

@@ -3,10 +3,10 @@ package review
 import (
 	"time"
 
-	"parecer/internal/branch"
-	"parecer/internal/journal"
-	"parecer/internal/msg"
-	"parecer/internal/verdict"
+	"parecer/internal/gate/branch"
+	"parecer/internal/record/store"
+	"parecer/internal/record/verdict"
+	"parecer/internal/text/msg"
 )
 
 // log adds a review that has ended to this machine's log. The round stands even if that fails.
@@ -14,7 +14,7 @@ func log(state *branch.State, o Outcome, took time.Duration, ob Observer) {
 	if o.Result == Waiting {
 		return
 	}
-	entry := journal.Entry{
+	entry := store.LogEntry{
 		Time: time.Now().UTC(), Branch: state.Branch, Subject: o.Round.Subject, Round: o.Round.Number,
 		Result: string(o.Result), Seconds: seconds(took), Dir: o.Round.Dir, Failures: o.Round.Failures,
 	}
@@ -24,7 +24,7 @@ func log(state *branch.State, o Outcome, took time.Duration, ob Observer) {
 	}
 	for _, reply := range o.Round.Replies {
 		findings := verdict.ReadReply(reply).Findings
-		tally := journal.Reviewer{Role: reply.Role, Backend: reply.Backend, Findings: len(findings)}
+		tally := store.LogReviewer{Role: reply.Role, Backend: reply.Backend, Findings: len(findings)}
 		for _, f := range findings {
 			if f.File == "" || ungrounded[f.Place()] {
 				tally.Ungrounded++
@@ -32,7 +32,7 @@ func log(state *branch.State, o Outcome, took time.Duration, ob Observer) {
 		}
 		entry.Reviewers = append(entry.Reviewers, tally)
 	}
-	if err := journal.Append(state.Repo.CommonDir, entry); err != nil {
+	if err := store.AppendLog(state.Repo.CommonDir, entry); err != nil {
 		ob.Warn(msg.ReviewNotLogged(err.Error()))
 	}
 }

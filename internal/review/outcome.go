@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strconv"
 
-	"parecer/internal/branch"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/store"
-	"parecer/internal/verdict"
+	"parecer/internal/record/store"
+	"parecer/internal/record/verdict"
+	"parecer/internal/text/msg"
 )
 
 // Result is how a request for a round ended.

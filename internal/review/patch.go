@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/branch"
-	"parecer/internal/diff"
-	"parecer/internal/disk"
 	"parecer/internal/gate"
+	"parecer/internal/gate/branch"
 	"parecer/internal/gate/leak"
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/panel"
-	"parecer/internal/proc"
 	"parecer/internal/record"
+	"parecer/internal/review/panel"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
 )
 
 // maxPatch is the size limit of what one round sends, in bytes. It is above what 40 parts can hold.

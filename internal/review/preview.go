@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 
-	"parecer/internal/agents"
 	"parecer/internal/backend"
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/git"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
+	"parecer/internal/setup/agents"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
 )
 
 // Trial asks for a preview.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"parecer/internal/config"
-	"parecer/internal/panel"
 	"parecer/internal/record"
+	"parecer/internal/review/panel"
 	"parecer/internal/review/reply"
-	"parecer/internal/safe"
+	"parecer/internal/text/safe"
 )
 
 const material = `# Material

@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
+	"parecer/internal/aitool"
 	"parecer/internal/backend"
-	"parecer/internal/branch"
-	"parecer/internal/diff"
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/tool"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
 )
 
 // A relay is a back end that answers later: WritePrompts writes each prompt to a file, a person or a
@@ -286,11 +286,11 @@ func (p pending) record(ctx context.Context, b Brief, relayed Relayed, ob Observ
 
 // reply is who answered, with no text yet.
 func (r Relayed) reply() record.Reply {
-	caller, _ := tool.Calling(os.Getenv)
+	caller, _ := aitool.Calling(os.Getenv)
 	return record.Reply{
 		Role: r.Role, Backend: cmp.Or(r.By, caller.Backend, string(record.Relayed)), Model: r.By, Via: record.Relayed, Kind: record.ByRelay,
 		// An agent's subagent is of the agent's family, whatever the agent says, where the tool serves only one.
-		Family: cmp.Or(caller.OnlyFamily(), tool.FamilyOf(r.By), caller.Family),
+		Family: cmp.Or(caller.OnlyFamily(), aitool.FamilyOf(r.By), caller.Family),
 	}
 }
 

@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
-	"parecer/internal/branch"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/safe"
-	"parecer/internal/verdict"
+	"parecer/internal/record/verdict"
+	"parecer/internal/text/safe"
 )
 
 // debt is the open waivers that a round repays. The zero value is an ordinary round's.

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"parecer/internal/backend"
-	"parecer/internal/branch"
-	"parecer/internal/msg"
-	"parecer/internal/panel"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
+	"parecer/internal/review/panel"
+	"parecer/internal/text/msg"
 )
 
 // The most parts that a change may be split into.

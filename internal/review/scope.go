@@ -7,12 +7,12 @@ import (
 	"path"
 	"slices"
 
-	"parecer/internal/branch"
-	"parecer/internal/diff"
 	"parecer/internal/gate"
-	"parecer/internal/git"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/store"
+	"parecer/internal/record/store"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
 )
 
 // scope is the changes that a round is about, and the tree that they are measured from.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/aitool"
 	"parecer/internal/backend"
-	"parecer/internal/branch"
-	"parecer/internal/msg"
-	"parecer/internal/panel"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/tool"
+	"parecer/internal/review/panel"
+	"parecer/internal/text/msg"
 )
 
 // seat is a reviewer and the back ends to try for it, in order.
@@ -101,7 +101,7 @@ func (b *Brief) candidates(names []string, by judges) ([]candidate, error) {
 // kinship is how likely a back end is to be the author: 0, 1 or 2.
 func (b *Brief) kinship(c candidate) int {
 	author := b.Round.Author
-	own, builtIn := tool.OfBackend(c.Name)
+	own, builtIn := aitool.OfBackend(c.Name)
 	switch {
 	case author == "" && builtIn && slices.Contains(b.Config.Tools, own.ID):
 		return 2 // one of the project's own tools probably wrote the code
@@ -115,7 +115,7 @@ func (b *Brief) kinship(c candidate) int {
 
 // authorOf is the model family that wrote the code; "" when nothing tells.
 func authorOf(ctx context.Context, state *branch.State, stated string) (string, error) {
-	caller, _ := tool.Calling(os.Getenv)
+	caller, _ := aitool.Calling(os.Getenv)
 	if family := cmp.Or(familyNamed(stated), caller.OnlyFamily()); family != "" {
 		return family, nil
 	}
@@ -124,7 +124,7 @@ func authorOf(ctx context.Context, state *branch.State, stated string) (string, 
 		return "", err
 	}
 	for _, trailer := range trailers {
-		if family := tool.FamilyOf(trailer); family != "" {
+		if family := aitool.FamilyOf(trailer); family != "" {
 			return family, nil
 		}
 	}
@@ -134,7 +134,7 @@ func authorOf(ctx context.Context, state *branch.State, stated string) (string, 
 
 // familyNamed takes a user's word for a family that we do not know.
 func familyNamed(name string) string {
-	return cmp.Or(tool.FamilyOf(name), strings.ToLower(strings.TrimSpace(name)))
+	return cmp.Or(aitool.FamilyOf(name), strings.ToLower(strings.TrimSpace(name)))
 }
 
 // unserved is the first reviewer that has no back end installed.

@@ -6,14 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"parecer/internal/branch"
-	"parecer/internal/disk"
-	"parecer/internal/finding"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/render"
-	"parecer/internal/store"
-	"parecer/internal/verdict"
+	"parecer/internal/record/store"
+	"parecer/internal/record/verdict"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 // Store numbers the round, carries earlier decisions into it, and writes it.
@@ -103,7 +102,7 @@ func ground(ctx context.Context, round *record.Round, state *branch.State) error
 		}
 		seen, exists := files[f.File].At(f.Line)
 		round.Findings[i].Seen = seen
-		place := finding.Finding{File: f.File, Line: f.Line}.Place()
+		place := record.Row{File: f.File, Line: f.Line}.Place()
 		if !exists && !noted[place] {
 			noted[place], round.Ungrounded = true, append(round.Ungrounded, place)
 		}

@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	"parecer/internal/config"
-	"parecer/internal/finding"
-	"parecer/internal/msg"
-	"parecer/internal/panel"
 	"parecer/internal/record"
+	"parecer/internal/review/panel"
 	"parecer/internal/review/testrun"
+	"parecer/internal/text/msg"
 )
 
 // TestRun is what the project's tests did on the reviewed content. The zero value ran none.
@@ -57,7 +56,7 @@ func Test(ctx context.Context, b Brief, ob Observer) (TestRun, error) {
 // Its text holds nothing that changes from run to run, so that a rejection carries over to later rounds.
 func baseTestFinding(command string, ob Observer) record.Finding {
 	return record.Finding{
-		Severity: finding.Critical, Bucket: finding.Fix, File: config.Path, Reviewers: []string{record.Program}, Backends: []string{},
+		Severity: record.Critical, Bucket: record.Fix, File: config.Path, Reviewers: []string{record.Program}, Backends: []string{},
 		Problem: ob.Text(msg.TestsBaseFails(strings.Join(strings.Fields(command), " "))), Fix: ob.Text(msg.TestsBaseFailsFix()),
 	}
 }

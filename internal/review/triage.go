@@ -6,14 +6,13 @@ import (
 	"strings"
 	"time"
 
-	"parecer/internal/branch"
-	"parecer/internal/disk"
-	"parecer/internal/finding"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/secret"
-	"parecer/internal/store"
-	"parecer/internal/verdict"
+	"parecer/internal/record/store"
+	"parecer/internal/record/verdict"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 // Choice is a person's decision, as they give it.
@@ -21,8 +20,8 @@ type Choice struct {
 	Action   record.Action
 	Finding  string // its id
 	Reason   string
-	Place    string           // of an added finding
-	Severity finding.Severity // of an added finding
+	Place    string          // of an added finding
+	Severity record.Severity // of an added finding
 }
 
 // Latest is the round that triage is about.

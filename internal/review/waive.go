@@ -4,11 +4,11 @@ import (
 	"context"
 	"strings"
 
-	"parecer/internal/branch"
 	"parecer/internal/gate"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/secret"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 // Waive lets the content through unreviewed, on the record. It goes straight to Store.

@@ -9,16 +9,16 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/branch"
-	"parecer/internal/diff"
-	"parecer/internal/disk"
+	"parecer/internal/gate/branch"
 	"parecer/internal/gate/leak"
 	"parecer/internal/gate/lockfile"
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
-	"parecer/internal/render"
-	"parecer/internal/verdict"
+	"parecer/internal/record/verdict"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 // maxDefencePatch, in MiB, is that of a review's diff.

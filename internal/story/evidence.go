@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"parecer/internal/branch"
 	"parecer/internal/gate"
+	"parecer/internal/gate/branch"
 	"parecer/internal/gate/leak"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
-	"parecer/internal/render"
-	"parecer/internal/secret"
-	"parecer/internal/spec"
+	"parecer/internal/story/spec"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
+	"parecer/internal/ui/render"
 )
 
 // maxEvidence is how much of a command's output is kept, in bytes: its start and its end.

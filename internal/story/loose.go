@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"parecer/internal/spec"
-	"parecer/internal/verdict"
+	"parecer/internal/record/verdict"
+	"parecer/internal/story/spec"
 )
 
 // readLooseEnds finds what blocks nothing and is easily forgotten: accepted findings, and criteria with no task.

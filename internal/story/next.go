@@ -7,17 +7,17 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/diff"
 	"parecer/internal/gate"
-	"parecer/internal/git"
-	"parecer/internal/msg"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/render"
-	"parecer/internal/spec"
-	"parecer/internal/store"
-	"parecer/internal/verdict"
+	"parecer/internal/record/store"
+	"parecer/internal/record/verdict"
+	"parecer/internal/story/spec"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 // move is a step, the catalogue key that explains it, and its command.

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"parecer/internal/config"
-	"parecer/internal/disk"
 	"parecer/internal/gate"
-	"parecer/internal/git"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
 )
 
 // refusalFile, in the work tree's private folder, has the last refusal of a push, under a line

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"parecer/internal/gate"
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/render"
-	"parecer/internal/store"
+	"parecer/internal/record/store"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 // readRemote judges what the remote holds of this branch, by the records that it holds.

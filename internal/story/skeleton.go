@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/agents"
-	"parecer/internal/branch"
-	"parecer/internal/edition"
 	"parecer/internal/gate"
-	"parecer/internal/msg"
-	"parecer/internal/spec"
+	"parecer/internal/gate/branch"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/builtin"
+	"parecer/internal/story/spec"
+	"parecer/internal/text/msg"
 )
 
 // drafts are a new story's files. There is a plan only where the project has a skeleton for one.
@@ -27,7 +27,7 @@ func draftTexts(ctx context.Context, p *branch.Project, issue int, title string)
 		return drafts{}, err
 	}
 	if specText == "" {
-		specText, err = edition.Read(p.Config.Language, gate.SpecFile, "")
+		specText, err = builtin.Read(p.Config.Language, gate.SpecFile, "")
 		if err != nil {
 			return drafts{}, err
 		}

@@ -9,16 +9,16 @@ import (
 	"path"
 	"slices"
 
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/disk"
 	"parecer/internal/gate"
+	"parecer/internal/gate/branch"
 	"parecer/internal/gate/leak"
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/safe"
-	"parecer/internal/spec"
-	"parecer/internal/store"
+	"parecer/internal/record/store"
+	"parecer/internal/story/spec"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
 )
 
 // Draft is a story that has just been started.

@@ -3,11 +3,11 @@ package story
 import (
 	"context"
 
-	"parecer/internal/branch"
 	"parecer/internal/gate"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/render"
-	"parecer/internal/verdict"
+	"parecer/internal/record/verdict"
+	"parecer/internal/ui/render"
 )
 
 // Setup is what status needs to know of the project's set-up.

@@ -4,7 +4,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // Bar shows progress through several steps on a terminal, and nothing elsewhere.

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/language"
 
 	"parecer/internal/config"
-	"parecer/internal/msg"
-	"parecer/internal/safe"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
 )
 
 //go:embed messages

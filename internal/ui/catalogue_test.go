@@ -14,7 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"parecer/internal/config"
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // texts reads a language's catalogue: each id with the placeholders of all its forms.

@@ -8,7 +8,7 @@ import (
 	"charm.land/bubbles/v2/key"
 	"charm.land/huh/v2"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // Option is one answer that a question offers.

@@ -7,7 +7,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"parecer/internal/msg"
+	"parecer/internal/text/msg"
 )
 
 // Rows shows a live row for each name on a terminal, and a line for each change of state elsewhere.

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"parecer/internal/config"
-	"parecer/internal/msg"
-	"parecer/internal/safe"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
 )
 
 // UI is the process's three streams and its language.

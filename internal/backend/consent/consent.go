@@ -19,9 +19,9 @@ import (
 
 	"parecer/internal/backend"
 	"parecer/internal/config"
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/hookmanager"
+	"parecer/internal/setup/hookmanager"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
 )
 
 // agreedDir, in the git directory, has one file for each pair. So two commands at once cannot lose one.

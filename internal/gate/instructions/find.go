@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"parecer/internal/disk"
+	"parecer/internal/sys/disk"
 )
 
 // maxLinks is how many symbolic links one path may pass through. It is the limit of Linux, and ends any circle.

@@ -6,9 +6,9 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/secret"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 // An allowance is a commit with no change, whose message has the reason and this trailer for each

@@ -14,12 +14,12 @@ import (
 	"path"
 	"slices"
 
+	"parecer/internal/backend/keyring"
 	"parecer/internal/config"
-	"parecer/internal/diff"
-	"parecer/internal/disk"
-	"parecer/internal/git"
-	"parecer/internal/keyring"
-	"parecer/internal/secret"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/secret"
 )
 
 // Learn teaches the masker the back ends' keys, and the values of the .env files on the disk.

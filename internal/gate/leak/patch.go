@@ -8,9 +8,9 @@ import (
 	"math"
 	"strings"
 
-	"parecer/internal/diff"
-	"parecer/internal/git"
-	"parecer/internal/secret"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/secret"
 )
 
 // Patch is the difference between two trees, in some paths or in all, with its secrets masked. Each version of a

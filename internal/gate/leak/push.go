@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/diff"
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
 )
 
 // Push is what one push sends.

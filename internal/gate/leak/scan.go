@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"parecer/internal/diff"
-	"parecer/internal/git"
-	"parecer/internal/secret"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/secret"
 )
 
 const (

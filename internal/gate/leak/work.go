@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/diff"
-	"parecer/internal/git"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
-	"parecer/internal/secret"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 // maxListed keeps a refusal to one screen.

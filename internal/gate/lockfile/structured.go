@@ -12,7 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
 
-	"parecer/internal/nesting"
+	"parecer/internal/text/nesting"
 )
 
 // The formats in JSON, YAML and TOML differ in their keys and agree in their shape, so one walk reads them all.

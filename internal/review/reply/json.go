@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/finding"
+	"parecer/internal/record"
 )
 
 // readObject reads a text that is one JSON object of the contract. With exact, a key that
@@ -50,15 +50,15 @@ func readObject(text string, exact bool) (reading Reading, ok bool) {
 
 // findingsInJSON picks out every JSON object that has a severity and names a problem
 // or a file, wherever it stands: among prose, under another key, or in JSON that broke off.
-func findingsInJSON(text string) []finding.Finding {
-	var findings []finding.Finding
+func findingsInJSON(text string) []record.Row {
+	var findings []record.Row
 	for _, object := range objectsIn(text) {
 		field := func(key string) string { return strings.TrimSpace(printable(object.fields[key])) }
-		f := finding.Finding{Severity: severityNamed(field("severity")), Fix: field("fix")}
+		f := record.Row{Severity: severityNamed(field("severity")), Fix: field("fix")}
 		if f.Severity == 0 || field("problem") == "" && field("file") == "" {
 			continue
 		}
-		f.Bucket = cmp.Or(bucketNamed(bare(field("bucket"))), finding.Fix)
+		f.Bucket = cmp.Or(bucketNamed(bare(field("bucket"))), record.Fix)
 		f.Problem = strings.Join(strings.Fields(cmp.Or(field("problem"), object.text)), " ")
 		f.Fix = strings.Join(strings.Fields(f.Fix), " ")
 		place := field("file")

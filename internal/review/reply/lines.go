@@ -9,14 +9,14 @@ import (
 	"sync"
 	"unicode"
 
-	"parecer/internal/finding"
+	"parecer/internal/record"
 )
 
 // readLines reads rows, headings, the all-clear and look-ups. Any other line makes the reply prose.
 func readLines(answer string) Reading {
 	var reading Reading
 	var rest []string
-	bucket, allClear, exact := finding.Fix, false, true
+	bucket, allClear, exact := record.Fix, false, true
 	for line := range strings.Lines(answer) {
 		line = strings.TrimSpace(line)
 		if line == "" {
@@ -28,7 +28,7 @@ func readLines(answer string) Reading {
 			continue
 		}
 		// A row is a Note only if nothing but rows stands between it and a Note heading.
-		bucket = finding.Fix
+		bucket = record.Fix
 		words := bare(line)
 		switch request := strings.Trim(line, "-*` "); {
 		case bucketNamed(words) != "":
@@ -57,27 +57,27 @@ func bare(line string) string {
 	return strings.ToLower(strings.TrimRight(strings.TrimLeft(line, "#-*_` "), "#*_`.:! "))
 }
 
-func bucketNamed(word string) finding.Bucket {
+func bucketNamed(word string) record.Bucket {
 	switch word {
 	case "fix", "fixes", "corrigir", "correção", "correções", "correcao", "correcoes", "corregir", "corrección", "correcciones", "arreglar":
-		return finding.Fix
+		return record.Fix
 	case "note", "notes", "nota", "notas", "anotar":
-		return finding.Note
+		return record.Note
 	}
 	return ""
 }
 
 // severityNamed reads a severity in any letter case, whatever marks stand around it. It gives 0 for another word.
-func severityNamed(word string) finding.Severity {
+func severityNamed(word string) record.Severity {
 	switch strings.ToLower(strings.TrimFunc(word, notLetter)) {
 	case "critical", "crítico", "crítica", "critico", "critica":
-		return finding.Critical
+		return record.Critical
 	case "high", "alto", "alta":
-		return finding.High
+		return record.High
 	case "medium", "médio", "média", "medio", "media":
-		return finding.Medium
+		return record.Medium
 	case "low", "baixo", "baixa", "bajo", "baja":
-		return finding.Low
+		return record.Low
 	}
 	return 0
 }
@@ -86,7 +86,7 @@ func notLetter(r rune) bool { return !unicode.IsLetter(r) }
 
 // readRow reads "severity | file:line | problem | fix". What is plainly a row but not
 // wellFormed, such as one without its fix, is still a finding, in a reply that is outside the contract.
-func readRow(line string) (row finding.Finding, wellFormed, isRow bool) {
+func readRow(line string) (row record.Row, wellFormed, isRow bool) {
 	// This drops a bullet, a number, or the edge of a table.
 	cells := splitCells(strings.TrimLeftFunc(line, notLetter))
 	if len(cells) > 4 && cells[len(cells)-1] == "" {

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"unicode"
 
-	"parecer/internal/finding"
+	"parecer/internal/record"
 )
 
 // Form is what sort of answer a reply is.
@@ -28,9 +28,9 @@ const (
 // Reading is what a reply says.
 type Reading struct {
 	Form     Form
-	Findings []finding.Finding // whatever the form
-	Requests []string          // of a look-up, such as "READ cart.js" or "SEARCH total"
-	Rest     string            // of prose: the lines that are neither rows nor headings
+	Findings []record.Row // whatever the form
+	Requests []string     // of a look-up, such as "READ cart.js" or "SEARCH total"
+	Rest     string       // of prose: the lines that are neither rows nor headings
 }
 
 // Read reads a reply. The result depends on the text alone.

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"parecer/internal/finding"
+	"parecer/internal/record"
 	"parecer/internal/review/reply"
 )
 
@@ -117,7 +117,7 @@ func TestNoWordsAroundABlockingFindingHideIt(t *testing.T) {
 		stated := rapid.SampledFrom([]string{"## Fix\n" + row, "Also:\n" + row, object}).Draw(t, "finding")
 		text := strings.Join(slices.Concat(others.Draw(t, "before"), []string{stated}, others.Draw(t, "after")), "\n")
 		for _, reading := range []reply.Reading{reply.Read(text), reply.ReadRestated(text)} {
-			if !slices.ContainsFunc(reading.Findings, func(f finding.Finding) bool { return f.Severity == finding.High && f.Bucket == finding.Fix }) {
+			if !slices.ContainsFunc(reading.Findings, func(f record.Row) bool { return f.Severity == record.High && f.Bucket == record.Fix }) {
 				t.Fatalf("%q: %s", text, summary(reading))
 			}
 		}

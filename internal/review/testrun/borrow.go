@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"strings"
 
-	"parecer/internal/proc"
+	"parecer/internal/sys/proc"
 )
 
 // borrow gives the copy a file or a folder of the work tree, unless the reviewed content has its own.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/git"
+	"parecer/internal/sys/git"
 )
 
 // checkOut makes a temporary checkout of a tree, in which its tests can run. The caller discards it, even after an error.

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"parecer/internal/branch"
-	"parecer/internal/diff"
-	"parecer/internal/proc"
+	"parecer/internal/gate/branch"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/diff"
 )
 
 // workTreeDiffers lists the files in which the work tree differs from the reviewed content.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"parecer/internal/disk"
-	"parecer/internal/msg"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // Explain adds a failed command's output to a refusal. In a clone whose dependencies were never installed, it says so.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"parecer/internal/proc"
-	"parecer/internal/tool"
+	"parecer/internal/aitool"
+	"parecer/internal/sys/proc"
 )
 
 // lacksProgram reports whether the shell could not find a command's program.
@@ -23,7 +23,7 @@ func (e execution) lacksProgram(line string) bool {
 func searchPath() string {
 	path := os.Getenv("PATH")
 	listed := joinPaths("", path, "")
-	for _, dir := range tool.SearchPath() {
+	for _, dir := range aitool.SearchPath() {
 		if !strings.Contains(listed, joinPaths("", dir, "")) {
 			path = joinPaths(path, dir)
 		}

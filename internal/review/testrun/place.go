@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/disk"
-	"parecer/internal/proc"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/proc"
 )
 
 //go:embed sitecustomize.py

@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/branch"
 	"parecer/internal/config"
-	"parecer/internal/msg"
-	"parecer/internal/proc"
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/secret"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 // maxOutput is how much of each test command's output is kept, in bytes: its start and its end.

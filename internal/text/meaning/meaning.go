@@ -14,7 +14,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"parecer/internal/nesting"
+	"parecer/internal/text/nesting"
 )
 
 // MaxSize is the size of the largest file that is parsed.

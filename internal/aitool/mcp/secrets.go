@@ -1,0 +1,207 @@
+package mcp
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"parecer/internal/text/secret"
+)
+
+// WithoutSecrets puts a variable in the place of each secret, and names those variables. A
+// secret is what the scanner knows by its form, and any value whose name or place says so.
+func (s Server) WithoutSecrets() (Server, []string) {
+	clean, values := s.hidden(false)
+	return clean, sortedKeys(values)
+}
+
+// WithoutSecretsBeside is WithoutSecrets for a server that joins others. Two servers may each have an API_KEY, and one
+// must never be sent the other's. known has the secrets so far, by variable, and gets this server's.
+func (s Server) WithoutSecretsBeside(others []Server, known map[string]string) (Server, []string) {
+	clean, values := s.hidden(false)
+	for name, value := range values {
+		isUsed := slices.ContainsFunc(others, func(other Server) bool { return other.uses(name) })
+		if isUsed && known[name] != value {
+			clean, values = s.hidden(true)
+			break
+		}
+	}
+	maps.Copy(known, values)
+	return clean, sortedKeys(values)
+}
+
+// SaysButForSecrets reports whether an entry says what s does, where s may have variables in the place of its secrets.
+func (f Format) SaysButForSecrets(entry, s Server) bool {
+	plain, _ := entry.hidden(false)
+	prefixed, _ := entry.hidden(true)
+	return f.Says(entry, s) || f.Says(plain, s) || f.Says(prefixed, s)
+}
+
+func (s Server) uses(name string) bool {
+	found := false
+	s.edited(func(_, value string) string {
+		for _, parts := range variable().FindAllStringSubmatch(value, -1) {
+			found = found || parts[1] == name
+		}
+		return value
+	})
+	return found
+}
+
+// hidden gives the secrets by variable. With prefixed, those of the environment also start with the server's name.
+func (s Server) hidden(prefixed bool) (Server, map[string]string) {
+	h := hider{server: s.Name, prefixed: prefixed, values: map[string]string{}}
+	clean := s.edited(func(key, value string) string {
+		_, isVariable := s.Env[key]
+		switch {
+		case key == "":
+			return h.inText(value)
+		case isVariable:
+			return h.inVariable(key, value)
+		default:
+			return h.inHeader(key, value)
+		}
+	})
+	for i, arg := range clean.Args {
+		// A flag's value may be the next word.
+		if i > 0 && isFlag(s.Args[i-1]) && !isFlag(arg) && isSecret(s.Args[i-1], arg) {
+			clean.Args[i] = h.hide(s.Args[i-1], arg)
+		}
+	}
+	return clean, h.values
+}
+
+// HoldsKnownSecret reports whether a value is a secret by its form alone. It runs before every commit.
+func (s Server) HoldsKnownSecret() bool {
+	var lines []string
+	s.edited(func(key, value string) string {
+		// A name such as TOKEN would have the scanner compile its rules for a value that is only a variable.
+		if variable().ReplaceAllString(value, "") != "" {
+			lines = append(lines, key+"="+value)
+		}
+		return value
+	})
+	return len(secret.Find(Path, strings.Join(lines, "\n"))) > 0
+}
+
+// hider hands out the variables of one server.
+type hider struct {
+	server   string
+	prefixed bool
+	values   map[string]string // by variable, so that two secrets never share one
+}
+
+func (h hider) hide(key, value string) string {
+	base := VariableName(h.server + "_" + key)
+	name := base
+	for n := 2; h.values[name] != "" && h.values[name] != value; n++ {
+		name = base + "_" + strconv.Itoa(n)
+	}
+	h.values[name] = value
+	return reference(name)
+}
+
+// inVariable replaces the whole value by the variable's own name, which every tool can express.
+func (h hider) inVariable(key, value string) string {
+	probe := hider{values: map[string]string{}}
+	_, scanned := secret.Mask(key + "=" + value)
+	if !scanned && !isSecret(key, value) && probe.inText(value) == value {
+		return value
+	}
+	name := VariableName(key)
+	isTaken := h.values[name] != "" && h.values[name] != value
+	switch parts := variable().FindStringSubmatch(value); {
+	case parts != nil && parts[0] == value:
+		name = parts[1] // the secret was its default
+	case h.prefixed, isTaken:
+		return h.hide(key, value)
+	}
+	h.values[name] = value
+	return reference(name)
+}
+
+func (h hider) inHeader(key, value string) string {
+	scheme, credential := "", value
+	if found := headerScheme().FindString(value); found != "" {
+		scheme, credential = found, value[len(found):]
+	}
+	_, scanned := secret.Mask(key + ": " + value)
+	switch {
+	case !scanned && !isSecret(key, credential):
+		return h.inText(value)
+	case strings.EqualFold(scheme, bearer):
+		return scheme + h.hide("token", credential)
+	default:
+		return h.hide(strings.TrimPrefix(strings.ToLower(key), "x-"), value)
+	}
+}
+
+// inText finds secrets inside an address or an argument.
+func (h hider) inText(value string) string {
+	for _, pattern := range namedValues() {
+		value = pattern.ReplaceAllStringFunc(value, func(found string) string {
+			parts := pattern.FindStringSubmatch(found)
+			before, key, held, after := parts[1], parts[2], parts[3], parts[4]
+			if key == "" {
+				key = "password"
+			}
+			if !isSecret(key, held) {
+				return found
+			}
+			return before + h.hide(key, held) + after
+		})
+	}
+	masked, _ := secret.Mask(value)
+	pieces := strings.Split(masked, secret.Masked)
+	value = pieces[0]
+	for _, piece := range pieces[1:] {
+		value += h.hide("secret", strconv.Itoa(len(h.values))) + piece
+	}
+	return value
+}
+
+// namedValues match what comes before a value, its name, the value, and what must follow it.
+var namedValues = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`(://[^/\s:@]*:())([^/\s]+)(@)`),                                     // scheme://user:password@host
+		regexp.MustCompile(`(?i)(^([\w-]+): *(?:bearer |basic |token )?)([^/].*)()`),            // Header: value
+		regexp.MustCompile(`((?:[\w-]+=)?([\w-]+)=)([^\s&;="'][^\s&;"']*)()`),                   // --flag=value, NAME=value, ?name=value
+		regexp.MustCompile(`("([\w-]+)"\s*:\s*"(?:Bearer )?)([^"]+)(")`),                        // JSON inside a value
+		regexp.MustCompile(`((?:^|\s)--([\w-]*(?:key|token|secret|password))\s+)([^\s-]\S*)()`), // a flag inside a command line
+	}
+})
+
+var headerScheme = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:bearer|basic|token) `) })
+
+// isSecret judges a value by its name.
+func isSecret(key, value string) bool {
+	// A variable holds no secret, but its default may.
+	value = variable().ReplaceAllStringFunc(value, func(found string) string {
+		return strings.TrimPrefix(variable().FindStringSubmatch(found)[2], ":-")
+	})
+	isPath := strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/") || strings.HasSuffix(value, ".json") || strings.HasSuffix(value, ".pem")
+	if isPath || slices.Contains([]string{"", "true", "false", "none", "0", "1"}, strings.ToLower(strings.TrimSpace(value))) {
+		return false
+	}
+	name := VariableName(key)
+	endsIn := func(end string) bool { return strings.HasSuffix("_"+name, end) }
+	return !strings.HasPrefix(name, "NO_") && slices.ContainsFunc([]string{
+		"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "_PASS", "_PWD", "_PAT", "_AUTH", "AUTHORIZATION",
+		"COOKIE", "CREDENTIAL", "CREDENTIALS", "SENHA", "CHAVE",
+	}, endsIn)
+}
+
+func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") }
+
+// VariableName makes any text the name of an environment variable.
+func VariableName(text string) string {
+	isBreak := func(r rune) bool { return (r < 'A' || r > 'Z') && (r < '0' || r > '9') }
+	name := strings.Join(strings.FieldsFunc(strings.ToUpper(text), isBreak), "_")
+	if name == "" || name[0] <= '9' {
+		return "MCP_" + name
+	}
+	return name
+}

@@ -1,0 +1,60 @@
+// Package recheck has an instructor's own reviewers read a sample of a class's approved
+// work again. It runs nothing from the clones, and writes nothing into them.
+package recheck
+
+import (
+	"cmp"
+	"slices"
+
+	"parecer/internal/class/report"
+	"parecer/internal/ui/render"
+)
+
+// Item is one piece of a student's approved work.
+type Item struct {
+	report.Piece
+	Clone, Name string
+}
+
+// Sample picks size pieces, or with 0 one for each repository. Every repository gets
+// its turn before any gets a second, those with more attention first. The same
+// class always gives the same sample, and a larger sample holds every smaller one.
+func Sample(audits []report.Audit, size int) []Item {
+	ranked := slices.SortedStableFunc(slices.Values(audits), func(a, b report.Audit) int { return render.ByAttention(a.Repo, b.Repo) })
+	var turns [][]Item
+	for _, audit := range ranked {
+		for turn, piece := range slices.SortedFunc(slices.Values(audit.Approved), doubtfulFirst) {
+			if turn == len(turns) {
+				turns = append(turns, nil)
+			}
+			turns[turn] = append(turns[turn], Item{piece, audit.Path, audit.Name})
+		}
+	}
+	if len(turns) == 0 {
+		return nil
+	}
+	items := slices.Concat(turns...)
+	return items[:min(cmp.Or(size, len(turns[0])), len(items))]
+}
+
+// doubtfulFirst orders the rest by their keys, which are digests and so favour no story.
+func doubtfulFirst(a, b report.Piece) int {
+	switch {
+	case a.Doubtful == b.Doubtful:
+		return cmp.Compare(a.Key, b.Key)
+	case a.Doubtful:
+		return -1
+	}
+	return 1
+}
+
+// Pending counts the pieces that have no opinion yet. Two clones that share a round share its opinion.
+func Pending(items []Item, done report.Opinions) int {
+	keys := map[string]bool{}
+	for _, item := range items {
+		if _, known := done[item.Key]; !known {
+			keys[item.Key] = true
+		}
+	}
+	return len(keys)
+}

@@ -1,0 +1,162 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"parecer/internal/gate/branch"
+	"parecer/internal/record/store"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
+)
+
+// findDamage notes the rounds that were edited or removed, and reports whether one of them covered anything.
+func (a *auditor) findDamage(ctx context.Context, stories []*story) (lostCover bool, err error) {
+	tips, err := a.tipsToInspect(ctx)
+	if err != nil {
+		return false, err
+	}
+	byFolder := map[string]*story{}
+	for _, s := range stories {
+		byFolder[s.Folder] = s
+	}
+	for _, tip := range tips {
+		damage, err := a.coverage.Damage(ctx, tip)
+		if err != nil {
+			return false, err
+		}
+		for i, held := range slices.Concat(damage.Altered, damage.Lost) {
+			folder, _ := folderOf(held.Path)
+			removed := i >= len(damage.Altered) && path.Base(held.Path) == store.RoundFile
+			if s := byFolder[folder]; s != nil {
+				s.damage[path.Dir(held.Path)] = s.damage[path.Dir(held.Path)] || removed
+			}
+		}
+	}
+	for _, s := range stories {
+		for _, e := range s.entries {
+			if _, damaged := s.damage[e.Dir]; damaged {
+				lostCover = lostCover || e.covers()
+				e.distrust()
+			}
+		}
+		s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool { return s.damage[e.Dir] })
+	}
+	return lostCover, nil
+}
+
+// tipsToInspect are the newest tip, the shared ones, and as many more as it takes to reach every
+// commit that takes something from a record. Each tip holds nearly all the records, so inspecting all would be quadratic.
+func (a *auditor) tipsToInspect(ctx context.Context) ([]*branch.Node, error) {
+	var suspects []*branch.Node
+	for _, n := range a.commits {
+		takes, err := a.takesFromRecord(ctx, n.Own)
+		if err != nil {
+			return nil, err
+		}
+		if takes {
+			suspects = append(suspects, n)
+		}
+	}
+	var chosen []*branch.Node
+	for _, ref := range a.project.Tips {
+		chosen = append(chosen, a.coverage.Commit(ref.ID))
+	}
+	for i, tip := range a.tips() {
+		left := len(suspects)
+		if left > 0 {
+			has := a.coverage.Ancestry(tip)
+			suspects = slices.DeleteFunc(suspects, func(n *branch.Node) bool { return has[n.Index] })
+		}
+		if (i == 0 || len(suspects) < left) && !slices.Contains(chosen, tip) {
+			chosen = append(chosen, tip)
+		}
+	}
+	return chosen, nil
+}
+
+func (a *auditor) takesFromRecord(ctx context.Context, changes []diff.Change) (bool, error) {
+	for _, change := range changes {
+		if !change.Old.Exists() {
+			continue
+		}
+		if _, isRecord := store.Owner(change.Path); !isRecord {
+			continue
+		}
+		if !change.Old.IsFile() || !change.New.IsFile() {
+			return true, nil
+		}
+		before, err := a.repo.Blob(ctx, git.ID(change.Old.ID), disk.MaxText)
+		if err != nil {
+			return false, err
+		}
+		after, err := a.repo.Blob(ctx, git.ID(change.New.ID), disk.MaxText)
+		if err != nil {
+			return false, err
+		}
+		if !store.Keeps(change.Path, before, after) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// describeDamage lists and flags a story's damaged rounds.
+func (a *auditor) describeDamage(s *story) []render.Alteration {
+	alterations := []render.Alteration{}
+	for _, dir := range slices.Sorted(maps.Keys(s.damage)) {
+		alterations = append(alterations, render.Alteration{Dir: dir, Removed: s.damage[dir]})
+		sentence, by := msg.FlagRecordEdited(dir), s.latest()
+		if s.damage[dir] {
+			sentence = msg.FlagRecordRemoved(dir)
+		}
+		// A record that no commit changed was edited before its first.
+		if at := s.stored[dir]; at != nil {
+			by = cmp.Or(at.changed, at.written)
+		}
+		a.flag(render.AlteredRecord, by, sentence)
+	}
+	return alterations
+}
+
+// flagDropped flags the rounds that collect once saw, and that a force-push took away. A rebase keeps its rounds.
+func (a *auditor) flagDropped(stories []*story) {
+	// After a rebase past the deadline, the rounds are in commits that do not count.
+	if len(a.later) > 0 {
+		return
+	}
+	known := map[string]bool{}
+	for _, s := range stories {
+		for dir := range s.stored {
+			known[path.Base(dir)] = true
+		}
+	}
+	rewritten := map[*branch.Node]bool{}
+	for _, ref := range a.refs {
+		if strings.HasPrefix(ref.Name, git.RewrittenRefs) {
+			rewritten[a.coverage.Commit(ref.ID)] = true
+		}
+	}
+	for _, n := range slices.Backward(a.coverage.Commits()) {
+		if !rewritten[n] || a.live[n.ID] {
+			continue
+		}
+		for _, parent := range n.Parents {
+			rewritten[parent] = true
+		}
+		for _, change := range n.Own {
+			name, isRecord := store.Owner(change.Path)
+			if isRecord && !known[path.Base(name.Dir)] {
+				known[path.Base(name.Dir)] = true
+				a.flag(render.AlteredRecord, n, msg.FlagRecordDropped(name.Dir))
+			}
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package report
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"parecer/internal/config"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/template"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+)
+
+// Policy is the instructor's repository, in every version that its history has.
+type Policy struct {
+	commits map[git.ID]bool
+	blobs   map[string]bool // of every file, so that starter code is nobody's work
+	files   []policyFile    // the versions of its settings and reviewers' texts, newest first
+	fixed   *standard       // nil where a file is a .tmpl, which depends on each student's answers
+}
+
+type policyFile struct {
+	path string
+	text []byte
+}
+
+// LoadPolicy reads the history of a clone, bare or not.
+func LoadPolicy(ctx context.Context, dir string) (*Policy, error) {
+	refusal := msg.Usage(msg.ReportNoPolicy(dir))
+	repo, err := Isolate(ctx, dir)
+	if msg.ExitOf(err) == msg.ExitUsage {
+		return nil, refusal
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer repo.Close()
+	t, err := readTimeline(ctx, repo, "")
+	if err != nil {
+		return nil, err
+	}
+	commits, err := repo.Changing(ctx, git.Range{Heads: t.ends()})
+	if err != nil {
+		return nil, err
+	}
+	p := &Policy{commits: map[git.ID]bool{}, blobs: map[string]bool{}}
+	isTemplate := false
+	for _, commit := range slices.Backward(commits) {
+		p.commits[commit.ID] = true
+		for _, change := range commit.Changes {
+			isTemplate = isTemplate || strings.HasPrefix(change.Path, agents.Dir+"/")
+			if err := p.add(ctx, repo.Tree(ctx, commit.ID), change); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if !isTemplate {
+		return nil, refusal
+	}
+	if !slices.ContainsFunc(p.files, func(f policyFile) bool { return strings.HasSuffix(f.path, template.Suffix) }) {
+		p.fixed = p.standard(nil)
+	}
+	return p, nil
+}
+
+func (p *Policy) add(ctx context.Context, tree git.Tree, change diff.Change) error {
+	p.blobs[change.New.ID] = true
+	target := strings.TrimSuffix(change.Path, template.Suffix)
+	if !change.New.Exists() || target != config.Path && !agents.IsReviewerText(target) {
+		return ctx.Err()
+	}
+	text, err := agents.ReadText(tree, change.Path)
+	// A version that cannot be read was never anybody's rule.
+	unreadable := msg.ExitOf(err) == msg.ExitUsage || !change.New.IsFile() && err != nil
+	if unreadable {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	p.files = append(p.files, policyFile{change.Path, []byte(text)})
+	return nil
+}
+
+// standard is what a policy hands to a student who gave certain answers.
+type standard struct {
+	settings []config.Config     // newest first; never empty
+	texts    map[string][]string // the digests of each reviewer's texts
+}
+
+func (p *Policy) standard(answers map[string]string) *standard {
+	s := &standard{texts: map[string][]string{}}
+	for _, f := range p.files {
+		target, text, ok := f.render(answers)
+		if !ok {
+			continue
+		}
+		if target != config.Path {
+			name := agents.NameOf(target)
+			s.texts[name] = append(s.texts[name], digestOf(target, text))
+			continue
+		}
+		cfg, err := config.Parse(text)
+		if err == nil {
+			s.settings = append(s.settings, cfg)
+		}
+	}
+	// For a template with no settings, init writes the defaults.
+	if len(s.settings) == 0 {
+		s.settings = []config.Config{config.Default(config.English)}
+	}
+	return s
+}
+
+// render fails for a version that asks what this student never answered.
+func (f policyFile) render(answers map[string]string) (target, text string, ok bool) {
+	target, isTemplate := strings.CutSuffix(f.path, template.Suffix)
+	if !isTemplate {
+		return target, string(f.text), true
+	}
+	rendered, err := template.Render(f.path, f.text, answers)
+	return target, disk.Text(rendered), err == nil
+}
+
+// nearest is the version that some settings loosen least, with what they loosen in it.
+func (s *standard) nearest(cfg config.Config, branchNames []string) (config.Config, []string) {
+	best, least := s.settings[0], cfg.Looser(s.settings[0], branchNames)
+	for _, version := range s.settings[1:] {
+		looser := cfg.Looser(version, branchNames)
+		if len(looser) < len(least) {
+			best, least = version, looser
+		}
+	}
+	return best, least
+}
+
+// knows reports whether the course gave a reviewer that text. A built-in text stands where it gave none.
+func (s *standard) knows(name, digest string) bool {
+	if len(s.texts[name]) == 0 {
+		return builtInTexts()[name+" "+digest]
+	}
+	return slices.Contains(s.texts[name], digest)
+}
+
+func (s *standard) seats(name string) bool {
+	return slices.ContainsFunc(s.settings, func(cfg config.Config) bool { return seats(cfg, name) })
+}

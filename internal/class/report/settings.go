@@ -1,0 +1,135 @@
+package report
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"parecer/internal/config"
+	"parecer/internal/gate"
+	"parecer/internal/gate/branch"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
+)
+
+// rules are one version of a repository's settings.
+type rules struct {
+	own      config.Config
+	judge    config.Config // own, or the policy's nearest version where own is looser than all
+	loosened bool
+}
+
+// rulesAt gives the rules for work that starts from a commit, so that a later
+// change of settings rewrites no history. nil is the empty tree.
+func (a *auditor) rulesAt(ctx context.Context, base *branch.Node) (*rules, error) {
+	if base == nil {
+		base = &branch.Node{}
+	}
+	if known := a.rules[base.Settings]; known != nil {
+		return known, nil
+	}
+	cfg, err := branch.Settings(ctx, a.repo, gate.Report, base.ID)
+	if err != nil {
+		return nil, err
+	}
+	r := &rules{own: cfg, judge: cfg}
+	if a.standard != nil {
+		nearest, looser := a.standard.nearest(cfg, a.branchNames())
+		if len(looser) > 0 {
+			r.judge, r.loosened = nearest, true
+		}
+	}
+	a.rules[base.Settings] = r
+	return r, nil
+}
+
+func (a *auditor) branchNames() []string {
+	var names []string
+	for _, ref := range a.branches() {
+		names = append(names, branchName(ref))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// pathsAt exempts a file only where both the repository and the policy do.
+func (a *auditor) pathsAt(ctx context.Context) func(*branch.Node) (gate.Paths, error) {
+	return func(n *branch.Node) (gate.Paths, error) {
+		r, err := a.rulesAt(ctx, n)
+		if err != nil {
+			return gate.Paths{}, err
+		}
+		paths := a.paths
+		paths.Exempt = r.own.Gate.Exempt.Match
+		if r.loosened {
+			paths.Exempt = func(file string) bool { return r.own.Gate.Exempt.Match(file) && r.judge.Gate.Exempt.Match(file) }
+		}
+		return paths, nil
+	}
+}
+
+// gateFiles are those without which the gate no longer runs.
+var gateFiles = []string{config.Path, ".github/workflows/parecer.yml"}
+
+// flagSettings flags each loosening once, on the first commit that has it, even if it was put back or force-pushed away.
+func (a *auditor) flagSettings(ctx context.Context) error {
+	flagged := map[string]bool{}
+	for _, n := range a.coverage.Commits() {
+		if a.Policy != nil && a.Policy.commits[n.ID] || n.Reverts && n.Settings == "" {
+			continue
+		}
+		for _, change := range n.Own {
+			if !slices.Contains(gateFiles, change.Path) {
+				continue
+			}
+			if !change.New.Exists() && !flagged[change.Path] {
+				flagged[change.Path] = true
+				a.flag(render.GateLoosened, n, msg.FlagGateRemoved(change.Path))
+			}
+			if change.Path != config.Path || !change.New.Exists() {
+				continue
+			}
+			if err := a.flagLooser(ctx, n, change, flagged); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (a *auditor) flagLooser(ctx context.Context, n *branch.Node, change diff.Change, flagged map[string]bool) error {
+	now, err := a.rulesAt(ctx, n)
+	if err != nil {
+		return err
+	}
+	// With no policy, the settings that a repository starts with are its standard, and then each commit's for the next.
+	strict := now.judge
+	if a.standard == nil && change.Old.Exists() {
+		before, err := a.rulesAt(ctx, n.First())
+		if err != nil {
+			return err
+		}
+		strict = before.own
+	}
+	looser := slices.DeleteFunc(now.own.Looser(strict, a.branchNames()), func(setting string) bool { return flagged[setting] })
+	if len(looser) == 0 {
+		return nil
+	}
+	for _, setting := range looser {
+		flagged[setting] = true
+	}
+	sentence := msg.FlagLooserForATime(strings.Join(looser, ", "))
+	for _, tip := range a.tips() {
+		last, err := a.rulesAt(ctx, tip)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(last.own.Looser(strict, a.branchNames()), func(setting string) bool { return slices.Contains(looser, setting) }) {
+			sentence = msg.FlagLooser(strings.Join(looser, ", "))
+			break
+		}
+	}
+	a.flag(render.GateLoosened, n, sentence)
+	return nil
+}

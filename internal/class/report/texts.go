@@ -1,0 +1,156 @@
+package report
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"parecer/internal/config"
+	"parecer/internal/gate/branch"
+	"parecer/internal/review/panel"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/builtin"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
+)
+
+// digestOf identifies the text that a reviewer is sent, as a round's text_digest does. Its header is not sent.
+func digestOf(file, text string) string {
+	document, err := config.ParseDocument(file, text)
+	if err != nil {
+		return panel.Digest(text)
+	}
+	return panel.Digest(document.Body)
+}
+
+// builtInTexts holds "NAME DIGEST" for the reviewers of every release.
+var builtInTexts = sync.OnceValue(func() map[string]bool {
+	known := map[string]bool{}
+	texts, _ := builtin.EveryText("parecer") // they are embedded, and no reviewer's text names the prefix
+	for _, text := range texts {
+		if agents.IsReviewerText(text.Path) {
+			known[agents.NameOf(text.Path)+" "+digestOf(text.Path, string(text.Content))] = true
+		}
+	}
+	return known
+})
+
+// seats reports whether the settings have a role review anything.
+func seats(cfg config.Config, name string) bool {
+	names := slices.Concat(cfg.Review.Change, cfg.Review.Final, cfg.Review.Plan, cfg.Review.Tests)
+	for _, paths := range cfg.Paths {
+		names = append(names, paths.Reviewers...)
+	}
+	return slices.ContainsFunc(names, func(seated string) bool { return config.SameRole(seated, name) })
+}
+
+// manifestAt is empty where a commit has none that can be read.
+func (a *auditor) manifestAt(ctx context.Context, id git.ID) reconcile.Manifest {
+	text, _ := disk.ReadText(a.repo.Tree(ctx, id), reconcile.ManifestPath)
+	m, _ := reconcile.ParseManifest([]byte(text))
+	return m
+}
+
+// flagTexts flags each reviewer's text that the course did not give: in a commit, or else in a round that was run with it.
+func (a *auditor) flagTexts(ctx context.Context, stories []*story) error {
+	flagged := map[string]bool{} // by "NAME DIGEST"
+	for _, n := range a.coverage.Commits() {
+		if !n.SetUp || a.Policy != nil && a.Policy.commits[n.ID] {
+			continue
+		}
+		for _, change := range n.Own {
+			if !agents.IsReviewerText(change.Path) {
+				continue
+			}
+			if err := a.flagText(ctx, n, change, flagged); err != nil {
+				return err
+			}
+		}
+	}
+	for _, s := range stories {
+		for _, e := range s.entries {
+			a.flagTextsSent(e, flagged)
+		}
+	}
+	return nil
+}
+
+func (a *auditor) flagText(ctx context.Context, n *branch.Node, change diff.Change, flagged map[string]bool) error {
+	name := agents.NameOf(change.Path)
+	r, err := a.rulesAt(ctx, n)
+	if err != nil {
+		return err
+	}
+	// A reviewer that the student adds can only make the gate stricter.
+	if a.standard != nil && !a.standard.seats(name) || a.standard == nil && !seats(r.own, name) {
+		return nil
+	}
+	// What counts is the text that now goes by the name, wherever it has moved to.
+	document, err := agents.Reviewer(a.repo.Tree(ctx, n.ID), name)
+	if msg.Is(err, msg.GitFailedID) {
+		return err
+	}
+	digest := panel.Digest(document.Body)
+	if flagged[name+" "+digest] {
+		return nil
+	}
+	switch {
+	case document.Path == "" && !seats(r.own, name): // no longer asked for, which is for the settings to answer
+	case document.Path == "":
+		flagged[name+" "+digest] = true
+		a.flag(render.ReviewerTextChanged, n, msg.FlagTextRemoved(change.Path, name))
+	case !a.isGiven(ctx, n, change, document):
+		flagged[name+" "+digest] = true
+		a.flag(render.ReviewerTextChanged, n, msg.FlagTextEdited(document.Path, name))
+	}
+	return nil
+}
+
+// isGiven reports whether a text is the course's. With no policy, that is the manifest's word, which is the student's own.
+func (a *auditor) isGiven(ctx context.Context, n *branch.Node, change diff.Change, document agents.Document) bool {
+	digest := panel.Digest(document.Body)
+	if a.standard != nil {
+		return a.standard.knows(document.Name, digest)
+	}
+	if builtInTexts()[document.Name+" "+digest] {
+		return true
+	}
+	// The first texts, and a reviewer that is new, replace nothing.
+	before, _ := agents.Reviewer(a.repo.Tree(ctx, firstID(n)), document.Name)
+	if before.Path == "" || !isGated(n) || panel.Digest(before.Body) == digest {
+		return true
+	}
+	text, _ := agents.ReadText(a.repo.Tree(ctx, n.ID), change.Path)
+	return a.manifestAt(ctx, n.ID).Templates[change.Path].Has([]byte(text))
+}
+
+func firstID(n *branch.Node) git.ID {
+	if n.First() == nil {
+		return ""
+	}
+	return n.First().ID
+}
+
+// flagTextsSent finds what no commit shows: settings or a text that were changed only in the work tree.
+func (a *auditor) flagTextsSent(e *entry, flagged map[string]bool) {
+	dir := strings.TrimPrefix(e.Dir, "specs/")
+	for _, lack := range e.lacks {
+		if lack.Missing && !flagged[lack.Role] {
+			flagged[lack.Role] = true
+			a.flagPerson(render.GateLoosened, e.added, e.Who, msg.FlagReviewerAbsent(dir, lack.Role))
+		}
+	}
+	for _, reply := range e.Replies {
+		foreign := slices.Contains(e.lacks, panel.Lack{Role: reply.Role}) ||
+			a.standard != nil && reply.TextDigest != "" && a.standard.seats(reply.Role) && !a.standard.knows(reply.Role, reply.TextDigest)
+		if foreign && !flagged[reply.Role+" "+reply.TextDigest] {
+			flagged[reply.Role+" "+reply.TextDigest] = true
+			a.flagPerson(render.ReviewerTextChanged, e.added, e.Who, msg.FlagTextSent(dir, reply.Role))
+		}
+	}
+}

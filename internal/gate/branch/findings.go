@@ -1,0 +1,224 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"parecer/internal/gate"
+	"parecer/internal/record"
+	"parecer/internal/record/verdict"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+)
+
+// OpenFindings lists what nobody fixed or rejected in the branch's rounds, on the lines where it now stands.
+func (state *State) OpenFindings(ctx context.Context) ([]verdict.Open, error) {
+	all, err := state.AllFindings(ctx)
+	return slices.DeleteFunc(all, func(o verdict.Open) bool { return !o.Stands() }), err
+}
+
+// AllFindings lists every finding of the branch's rounds once, oldest first, with what became of it.
+func (state *State) AllFindings(ctx context.Context) ([]verdict.Open, error) {
+	if state.Branch == "" {
+		return state.findingsIn(ctx, "") // CI checks out a commit: every new round is the branch's
+	}
+	story, err := state.Story()
+	if err != nil {
+		return nil, err
+	}
+	return state.findingsIn(ctx, story.Folder)
+}
+
+func (state *State) findingsIn(ctx context.Context, folder string) ([]verdict.Open, error) {
+	found, err := state.anyFindings(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, nil // every push asks, and a long branch has many rounds to parse
+	}
+	rounds, err := state.Fresh(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	all := verdict.Raised(rounds, state.Config.Gate.BlockOn)
+	return all, state.Follow(ctx, all)
+}
+
+// Follow marks the findings whose code has been fixed, and moves the rest to the lines where they now stand.
+func (state *State) Follow(ctx context.Context, all []verdict.Open) error {
+	t := tracker{state: state, listings: map[[2]string]Listing{}, moves: map[[2]string]diff.Moves{}, digests: map[string]map[string][]int{}}
+	for i := range all {
+		if !all[i].Stands() {
+			continue
+		}
+		if err := t.follow(ctx, &all[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tracker follows findings into later content. It reads each file, and compares each pair of versions, once.
+type tracker struct {
+	state    *State
+	listings map[[2]string]Listing       // by tree and path
+	moves    map[[2]string]diff.Moves    // by the ids of two versions of a file
+	digests  map[string]map[string][]int // by the id of a version
+}
+
+func (t tracker) follow(ctx context.Context, o *verdict.Open) error {
+	file, err := t.presentName(ctx, *o)
+	if err != nil {
+		return err
+	}
+	// Moving a file fixes nothing, so the finding is judged where a round last read its code.
+	if reread := o.RereadAs(file); file != o.File && reread != nil {
+		o.File, o.Reread = file, reread
+	}
+	o.Fixed, err = t.fixed(ctx, *o)
+	if err != nil {
+		return err
+	}
+	if o.Fixed {
+		return nil
+	}
+	o.File = file
+	if o.Seen.Line == "" {
+		return nil
+	}
+	now, err := t.listing(ctx, t.state.Tree.ID, file)
+	if err != nil {
+		return err
+	}
+	o.Line = cmp.Or(t.lineIn(ctx, now, *o), o.Line)
+	return nil
+}
+
+// presentName is the name of a finding's file, or of the new file that has taken its place: the one
+// with most of its lines, and more than half. Git cannot say, since a clone may lack the tree that the round saw.
+func (t tracker) presentName(ctx context.Context, o verdict.Open) (string, error) {
+	now, err := VersionIn(t.state.Tree, o.File)
+	if err != nil {
+		return "", err
+	}
+	if now.Exists() || !isHex(o.Seen.Blob) {
+		return o.File, nil
+	}
+	// Where this clone lacks that version too, only an unedited move is found.
+	data, _ := t.state.Repo.Blob(ctx, git.ID(o.Seen.Blob), maxListing)
+	var digests []string
+	for line := range strings.Lines(disk.Text(data)) {
+		if strings.TrimSpace(line) != "" {
+			digests = append(digests, lineDigest(line))
+		}
+	}
+	name, most := o.File, len(digests)/2
+	for _, change := range t.state.Changes {
+		if change.Old.Exists() || !change.New.IsFile() || gate.InSpecFolder(change.Path) || slices.Contains(o.Round.Files, change.Path) {
+			continue
+		}
+		if change.New.ID == o.Seen.Blob {
+			return change.Path, nil
+		}
+		listing, err := t.listing(ctx, t.state.Tree.ID, change.Path)
+		if err != nil {
+			return "", err
+		}
+		lines, kept := t.linesOf(listing), 0
+		for _, digest := range digests {
+			if len(lines[digest]) > 0 {
+				kept++
+			}
+		}
+		if kept > most {
+			name, most = change.Path, kept
+		}
+	}
+	return name, nil
+}
+
+// fixed reports whether the code had changed when a later round read it and let the finding go.
+func (t tracker) fixed(ctx context.Context, o verdict.Open) (bool, error) {
+	if o.Reread == nil {
+		return false, nil
+	}
+	// With no code to watch, only the word of reviewers who were asked about it counts.
+	if o.Seen.Blob == "" {
+		return o.Accepted() && o.Reread.Fingerprint != o.Round.Fingerprint, nil
+	}
+	tree, err := t.state.ReviewedTree(ctx, *o.Reread)
+	if err != nil {
+		return false, err
+	}
+	later, err := t.listing(ctx, cmp.Or(tree, t.state.Tree.ID), o.File)
+	if err != nil {
+		return false, err
+	}
+	// Reviewers are asked about an accepted finding, whose fix may be anywhere in the file.
+	if o.Accepted() || o.Seen.Line == "" {
+		return later.blob != o.Seen.Blob, nil
+	}
+	return t.lineIn(ctx, later, o) == 0, nil
+}
+
+func (t tracker) listing(ctx context.Context, tree git.ID, file string) (Listing, error) {
+	key := [2]string{string(tree), file}
+	if listing, known := t.listings[key]; known {
+		return listing, nil
+	}
+	listing, err := t.state.Listing(ctx, tree, file)
+	t.listings[key] = listing
+	return listing, err
+}
+
+// lineIn is where a finding's line is in a later version of its file; 0 if it was edited or removed.
+func (t tracker) lineIn(ctx context.Context, later Listing, o verdict.Open) int {
+	if later.blob == o.Seen.Blob {
+		return o.Line
+	}
+	key := [2]string{o.Seen.Blob, later.blob}
+	moves, known := t.moves[key]
+	if !known && isHex(o.Seen.Blob) {
+		// Only the clone that ran a failed round has the version that it saw.
+		if data, err := t.state.Repo.Blob(ctx, git.ID(o.Seen.Blob), maxListing); err == nil {
+			moves = diff.Follow(disk.Text(data), strings.Join(later.lines, "\n"))
+		}
+		t.moves[key] = moves
+	}
+	if moves == nil {
+		return t.nearest(later, o)
+	}
+	return moves.To(o.Line)
+}
+
+// nearest finds, of the lines that read as the finding's did, the closest to where that was; 0 if there is none.
+func (t tracker) nearest(later Listing, o verdict.Open) int {
+	alike := t.linesOf(later)[o.Seen.Line]
+	if len(alike) == 0 {
+		return 0
+	}
+	distance := func(line int) int { return max(line-o.Line, o.Line-line) }
+	return slices.MinFunc(alike, func(a, b int) int { return distance(a) - distance(b) })
+}
+
+func (t tracker) linesOf(l Listing) map[string][]int {
+	if t.digests[l.blob] == nil {
+		t.digests[l.blob] = l.byDigest()
+	}
+	return t.digests[l.blob]
+}
+
+// ReviewedTree is the content that a round saw; "" if it does not say, or this clone lacks it.
+func (p *Project) ReviewedTree(ctx context.Context, round record.Round) (git.ID, error) {
+	if !isHex(round.Tree) {
+		return "", nil
+	}
+	return p.Repo.TreeOf(ctx, git.ID(round.Tree))
+}
+
+// isHex keeps a record's text from reaching git as anything but an id.
+func isHex(text string) bool { return text != "" && strings.Trim(text, "0123456789abcdef") == "" }

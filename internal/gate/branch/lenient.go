@@ -1,0 +1,71 @@
+package branch
+
+import (
+	"context"
+	"slices"
+
+	"parecer/internal/config"
+	"parecer/internal/gate"
+	"parecer/internal/record"
+	"parecer/internal/record/store"
+	"parecer/internal/record/verdict"
+)
+
+// This file keeps work that passed under looser settings from counting under stricter ones.
+
+// Tighten makes the project's settings at least as strict as those on the trunk,
+// which verify will go by. It lists the project's own settings that it set aside.
+func (p *Project) Tighten(ctx context.Context) []string {
+	if len(p.Tips) == 0 {
+		return nil
+	}
+	trunk, err := config.Read(p.Repo.Tree(ctx, p.TrunkFirst()[0].ID))
+	if err != nil {
+		return nil // A trunk with no readable settings has none to hold a branch to.
+	}
+	own := p.Config
+	p.Config = own.Tightened(trunk)
+	return own.Looser(p.Config, []string{trunk.Gate.Trunk})
+}
+
+// BuildsOn is the leniency that the branch's passing rounds needed, for the record of
+// a new round that repays the named waivers. It is nil where no round has passed.
+func (state *State) BuildsOn(ctx context.Context, repays []string) (*record.Leniency, error) {
+	rounds, err := state.Fresh(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	passing := slices.DeleteFunc(slices.Clone(rounds), func(r record.Round) bool { return !state.covers(r) })
+	if len(passing) == 0 {
+		return nil, nil
+	}
+	var needed record.Leniency
+	for _, round := range passing {
+		needed = needed.Join(gate.LeniencyOf(round))
+	}
+	// What a waiver let through has been read once the waiver is repaid.
+	if slices.ContainsFunc(passing, func(r record.Round) bool { return r.Waiver != nil }) {
+		open := verdict.OpenWaivers(rounds, state.Config.Gate.BlockOn)
+		needed.Waiver = slices.ContainsFunc(open, func(w record.Round) bool { return !slices.Contains(repays, w.Name()) })
+	}
+	return &needed, nil
+}
+
+// inferBuildsOn fills in BuildsOn for a round of an earlier release, which only names the round before it.
+func (state *State) inferBuildsOn(round *record.Round) error {
+	before := stepOf(round, record.SentStep, record.Step{}).After
+	if round.BuildsOn != nil || round.Subject.Kind().Series() != record.Change {
+		return nil
+	}
+	name, named := store.ParseName(before)
+	if !named {
+		return nil
+	}
+	round.BuildsOn = &record.Leniency{} // Set first, so that records which name each other end the recursion.
+	earlier, err := state.Read([]store.Name{name})
+	for _, r := range earlier {
+		*round.BuildsOn = gate.LeniencyOf(r)
+	}
+	round.BuildsOn.Waiver = round.BuildsOn.Waiver && len(round.Repays) == 0
+	return err
+}

@@ -1,0 +1,89 @@
+package branch
+
+import (
+	"context"
+	"path"
+	"sync"
+
+	"parecer/internal/gate"
+	"parecer/internal/gate/instructions"
+	"parecer/internal/record/store"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+)
+
+// LoadedIn tells which files an AI tool or a reviewer loads from a tree. Links and imports are followed
+// only once a file's name leaves the question open. Where they cannot be read, every file counts as loaded.
+func LoadedIn(tree git.Tree) func(file string) bool {
+	find := sync.OnceValues(func() (instructions.Set, error) {
+		paths, err := tree.Paths()
+		if err != nil {
+			return instructions.Set{}, err
+		}
+		return instructions.Find(tree, paths, []string{gate.ArchitecturePage, gate.GlossaryPage, gate.RequirementsPage})
+	})
+	return func(file string) bool {
+		if instructions.IsNamed(file) {
+			return true
+		}
+		set, err := find()
+		return err != nil || set.Has(file)
+	}
+}
+
+// loadedFiles is LoadedIn for the viewed content, less the files that have passed under the rounds of an earlier release.
+//
+// That release left instructions under an exempt path out of its fingerprints, but for AGENTS.md and CLAUDE.md.
+// So that its rounds still match, such a file stays out for as long as it is the version that came with such a round.
+func (state *State) loadedFiles(ctx context.Context) (func(file string) bool, error) {
+	loaded := LoadedIn(state.Tree)
+	formerly, now := state.Paths.Formerly(), state.Paths
+	now.Loaded = loaded
+	passed := map[string]bool{}
+	earlierTrees := sync.OnceValues(func() ([]git.Tree, error) { return state.treesOfEarlierRounds(ctx) })
+	for _, change := range state.Changes {
+		if formerly.Covers(change) || !now.Covers(change) {
+			continue
+		}
+		trees, err := earlierTrees()
+		if err != nil {
+			return nil, err
+		}
+		for _, tree := range trees {
+			version, err := VersionIn(tree, change.Path)
+			if err != nil {
+				return nil, err
+			}
+			passed[change.Path] = passed[change.Path] || version == change.New
+		}
+	}
+	return func(file string) bool { return !passed[file] && loaded(file) }, nil
+}
+
+// treesOfEarlierRounds gives the content that each of the branch's passing rounds of an earlier release was committed with.
+func (state *State) treesOfEarlierRounds(ctx context.Context) ([]git.Tree, error) {
+	var trees []git.Tree
+	for _, change := range state.Changes {
+		if !addsRound(change) {
+			continue
+		}
+		// A record that cannot be read passes nothing, and the check of the records says why.
+		round, err := store.Read(state.Tree, path.Dir(change.Path))
+		if err != nil || round.CoversInstructions || !state.Policy().Passes(round) {
+			continue
+		}
+		commits, err := state.Repo.Log(ctx, state.Base, state.Head, change.Path)
+		if err != nil {
+			return nil, err
+		}
+		if len(commits) > 0 {
+			trees = append(trees, state.Repo.Tree(ctx, commits[0].ID))
+		}
+	}
+	return trees, nil
+}
+
+// addsRound reports whether a change brings the record of a round.
+func addsRound(change diff.Change) bool {
+	return path.Base(change.Path) == store.RoundFile && !change.Old.Exists()
+}

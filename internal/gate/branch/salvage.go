@@ -1,0 +1,94 @@
+package branch
+
+import (
+	"context"
+	"slices"
+
+	"parecer/internal/record"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+)
+
+// salvage adds to a reviewed tree what rounds saw in commits that have since been rewritten, as by a
+// rebase with a conflict. Only the clone that ran a round has that content, so this can only shorten
+// what the next round is sent: the gate's own answer has to be the same in every clone.
+func (c *composer) salvage(ctx context.Context, reviewed git.ID) (git.ID, error) {
+	// A folder's newest round holds the work of its earlier ones, but teammates each have their own newest.
+	const perFolder = 4
+	tried := map[string]int{}
+	for _, claim := range c.claims {
+		committed := slices.Contains(roundsAdded(claim.added), claim.Dir)
+		if tried[folderOf(claim.Round)] == perFolder || !committed {
+			continue
+		}
+		tried[folderOf(claim.Round)]++
+		var err error
+		reviewed, err = c.withRound(ctx, reviewed, claim.Round)
+		if err != nil {
+			return "", err
+		}
+	}
+	return reviewed, nil
+}
+
+// withRound merges a round's content into a reviewed tree, where that leaves fewer files to review.
+func (c *composer) withRound(ctx context.Context, reviewed git.ID, round *record.Round) (git.ID, error) {
+	left, err := c.between(ctx, reviewed, c.top.ID)
+	if err != nil {
+		return "", err
+	}
+	seen, err := c.contentOf(ctx, round)
+	if err != nil {
+		return "", err
+	}
+	unsent := map[string]bool{}
+	for _, change := range left.Changes {
+		unsent[change.Path] = true
+	}
+	helps := slices.ContainsFunc(seen, func(change diff.Change) bool { return unsent[change.Path] })
+	if len(unsent) < 2 || !helps {
+		return reviewed, nil
+	}
+	repo := c.Coverage.repo
+	merged, conflicts, err := repo.Merge(ctx, git.ID(round.Base), reviewed, git.ID(round.Tree))
+	if err != nil {
+		return "", err
+	}
+	merged, err = resetTo(ctx, repo, merged, repo.Tree(ctx, reviewed), conflicts)
+	if err != nil {
+		return "", err
+	}
+	after, err := c.between(ctx, merged, c.top.ID)
+	if err != nil {
+		return "", err
+	}
+	if len(after.Changes) >= len(unsent) {
+		return reviewed, nil
+	}
+	return merged, nil
+}
+
+// contentOf is all that a round vouches for; nothing where this clone lacks it, or the round does not count.
+func (m *matcher) contentOf(ctx context.Context, round *record.Round) ([]diff.Change, error) {
+	for _, id := range []string{round.Base, round.Tree} {
+		tree, err := m.repo.TreeOf(ctx, git.ID(id))
+		if err != nil {
+			return nil, err
+		}
+		if tree == "" {
+			return nil, nil
+		}
+	}
+	content, err := m.between(ctx, git.ID(round.Base), git.ID(round.Tree))
+	if err != nil {
+		return nil, err
+	}
+	fair, err := m.isFair(ctx, round, git.ID(round.Base))
+	if err != nil {
+		return nil, err
+	}
+	if !fair || content.Fingerprint != round.Fingerprint {
+		return nil, nil
+	}
+	return content.Changes, nil
+}

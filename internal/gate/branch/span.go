@@ -1,0 +1,320 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"path"
+	"slices"
+
+	"parecer/internal/gate"
+	"parecer/internal/record"
+	"parecer/internal/record/store"
+	"parecer/internal/sys/git"
+)
+
+// How far the search for a round's change goes. Past these, the work counts as unreviewed.
+const (
+	maxSpan   = 500 // commits that one change is spread over
+	maxUndone = 10  // paths that those commits changed and then restored
+	maxPicked = 8   // starts tried that are older than every round's base
+	maxTrials = 8   // starts tried for a format 1 round, since each costs processes
+)
+
+// claim is a passing round that may be about the commits near it.
+type claim struct {
+	*record.Round
+	added *Node // the commit that brought its record
+}
+
+// span is a run of commits whose net change has passed a review. Its end is known to whoever asked.
+type span struct {
+	start  *Node
+	rounds []*record.Round
+}
+
+// effort is how hard a search looks.
+type effort int
+
+const (
+	sameFiles  effort = iota // by fingerprints, in memory
+	movedFiles               // also where the files differ elsewhere, which asks git
+)
+
+// search finds the spans that end at a commit.
+type search struct {
+	*Coverage
+	*matcher
+	claims []claim
+}
+
+// start is a commit that a span may begin at, with the change from there.
+type start struct {
+	*Node
+	content gate.Content
+}
+
+// find offers the spans that end at a commit until one is taken, and reports whether one was.
+func (s search) find(ctx context.Context, end *Node, how effort, take func(span) (bool, error)) (bool, error) {
+	if len(s.claims) == 0 {
+		return false, nil
+	}
+	trials := 0
+	for from := range s.starts(end, how) {
+		change := measured{end.ID, s.idOf(from.Node), from.content}
+		for _, c := range s.claims {
+			if how == movedFiles && len(c.Steps) == 0 && c.Changed == len(from.content.Changes) {
+				// Format 1 has no sums to rule a start out, so only the commit that its record follows is tried.
+				if trials == maxTrials || s.lastWork(c.added) != end {
+					continue
+				}
+				trials++
+			}
+			matched, err := s.matches(ctx, end, from.Node, change, c, how)
+			if err != nil {
+				return false, err
+			}
+			if !matched {
+				continue
+			}
+			taken, err := take(span{from.Node, []*record.Round{c.Round}})
+			if err != nil {
+				return false, err
+			}
+			if taken {
+				return true, nil
+			}
+		}
+	}
+	if how == sameFiles {
+		return false, nil
+	}
+	return s.findSquash(ctx, end, take)
+}
+
+// matches reports whether the change from one commit to another is a step of a round.
+func (s search) matches(ctx context.Context, end, from *Node, change measured, c claim, how effort) (bool, error) {
+	for _, step := range stepsOf(c.Round) {
+		if step.Of == record.CodeStep {
+			continue // it leaves out a part of what was reviewed together
+		}
+		matched := step.Fingerprint == change.content.Fingerprint
+		if how == movedFiles {
+			if matched || step.Changed != len(change.content.Changes) {
+				continue // the first was offered already
+			}
+			var err error
+			matched, err = s.isMoved(ctx, change, c.Round, step)
+			if err != nil {
+				return false, err
+			}
+		}
+		if matched {
+			return s.applies(ctx, end, from, c, step)
+		}
+	}
+	return false, nil
+}
+
+// applies refuses a match that is only a likeness: the same edit made again
+// later, or what is left of a branch that took an earlier step back.
+func (s search) applies(ctx context.Context, end, from *Node, c claim, step record.Step) (bool, error) {
+	before := s.Coverage.repo.Tree(ctx, s.idOf(from))
+	fair, err := s.isFair(ctx, c.Round, before.ID)
+	if err != nil {
+		return false, err
+	}
+	if !fair {
+		return false, nil
+	}
+	again, err := exists(before, c.Dir)
+	if err != nil {
+		return false, err
+	}
+	if again || step.After == "" {
+		return !again, nil
+	}
+	beneath, err := exists(before, step.After)
+	if err != nil {
+		return false, err
+	}
+	present, err := exists(s.Coverage.repo.Tree(ctx, end.ID), step.After)
+	if err != nil {
+		return false, err
+	}
+	if beneath || !present {
+		return true, nil
+	}
+	// The earlier round's record may just have been committed late.
+	earlier := search{s.Coverage, s.matcher, slices.DeleteFunc(slices.Clone(s.claims), func(other claim) bool { return other.Dir != step.After })}
+	_, found, err := earlier.first(ctx, s.lastWork(from))
+	return found, err
+}
+
+// first gives a span that ends at a commit, one that is cheap to find if there is any.
+func (s search) first(ctx context.Context, end *Node) (found span, ok bool, err error) {
+	if end == nil || end.outside {
+		return span{}, false, nil
+	}
+	take := func(offered span) (bool, error) {
+		found = offered
+		return true, nil
+	}
+	ok, err = s.find(ctx, end, sameFiles, take)
+	if err != nil {
+		return span{}, false, err
+	}
+	if !ok {
+		ok, err = s.find(ctx, end, movedFiles, take)
+	}
+	return found, ok, err
+}
+
+// lastWork is the nearest commit, this one or an earlier, that changes something which needs a review.
+func (s search) lastWork(n *Node) *Node {
+	for n != nil && !n.outside && !n.isMerge() && len(s.coveredBy(n)) == 0 {
+		n = n.from
+	}
+	return n
+}
+
+// starts lists the commits from which the change up to end has as many paths as some step. The
+// longest come first, since a branch's last round covers the most; but where git is asked, the nearest.
+func (s search) starts(end *Node, how effort) iter.Seq[start] {
+	sizes, largest, bases := map[int]bool{}, 0, map[string]bool{}
+	oldest := end.Index // of the rounds' bases; a base that is not loaded may be of any age
+	for _, c := range s.claims {
+		bases[c.Base] = true
+		oldest = min(oldest, cmp.Or(s.byID[git.ID(c.Base)], s.commits[0]).Index)
+		for _, step := range stepsOf(c.Round) {
+			sizes[step.Changed], largest = true, max(largest, step.Changed)
+		}
+	}
+	return func(yield func(start) bool) {
+		var later []start
+		older := 0
+		for from, d := range s.walk(end, 2*largest+maxUndone) {
+			// Only a cherry-pick to an older line starts before its round's base, and that is a few commits long.
+			if from != nil && from.Index < oldest {
+				older++
+			}
+			if older > maxPicked {
+				break
+			}
+			if len(d) == 0 || !sizes[len(d)] {
+				continue
+			}
+			found := start{from, s.paths.Content(d.changes())}
+			likely := from == end.base || from != nil && bases[string(from.ID)]
+			if !likely && how == sameFiles {
+				later = append(later, found)
+			} else if !yield(found) {
+				return
+			}
+		}
+		for _, found := range slices.Backward(later) {
+			if !yield(found) {
+				return
+			}
+		}
+	}
+}
+
+// walk gives the difference up to end from its base, and then from ever earlier commits. It is valid until the next.
+func (s search) walk(end *Node, maxPaths int) iter.Seq2[*Node, difference] {
+	return func(yield func(*Node, difference) bool) {
+		hasBase := end.base != nil && !end.shared
+		if hasBase && !yield(end.base, between(end.base, end, s.coveredBy)) {
+			return
+		}
+		d, merges := difference{}, 0
+		for at, n := end, 0; at != nil && !at.outside && n < maxSpan && len(d) <= maxPaths; at, n = at.from, n+1 {
+			if at.isMerge() {
+				merges++
+				// Only the latest merge can have brought in the base that a round was measured from.
+				other := at.Parents[1]
+				mayBeBase := merges == 1 && other != end.base && (end.shared || other.base == end.base)
+				if mayBeBase && !yield(other, between(other, end, s.coveredBy)) {
+					return
+				}
+				// A start from before the trunk came in would let the branch undo the trunk's work.
+				if !at.shared && at.base != at.from.base {
+					return
+				}
+			}
+			d.extend(s.coveredBy(at))
+			from := at.from
+			// Of several starts with the same content the earliest is given, which precedes the record.
+			distinct := from == nil || from.shared || from.isMerge() || len(s.coveredBy(from)) > 0
+			if distinct && (!hasBase || from != end.base) && !yield(from, d) {
+				return
+			}
+		}
+	}
+}
+
+// findSquash recognises one commit that holds the work of several branches, each with its records.
+func (s search) findSquash(ctx context.Context, end *Node, take func(span) (bool, error)) (bool, error) {
+	newest := map[string]*record.Round{}
+	for _, c := range s.claims {
+		known := newest[folderOf(c.Round)]
+		if c.added == end && len(c.Steps) > 0 && (known == nil || known.Sequence < c.Sequence) {
+			newest[folderOf(c.Round)] = c.Round
+		}
+	}
+	if len(newest) < 2 || len(end.Parents) != 1 {
+		return false, nil
+	}
+	var lines, fromTop, fromBottom uint64
+	found := span{start: end.from}
+	for _, round := range newest {
+		fair, err := s.isFair(ctx, round, end.from.ID)
+		if err != nil {
+			return false, err
+		}
+		if !fair {
+			return false, nil
+		}
+		own := ownOf(round)
+		lines, fromTop, fromBottom = lines+unspell(own.Lines), fromTop+unspell(own.FromTop), fromBottom+unspell(own.FromBottom)
+		found.rounds = append(found.rounds, round)
+	}
+	slices.SortFunc(found.rounds, byAge)
+	together := record.Step{Lines: spell(lines), FromTop: spell(fromTop), FromBottom: spell(fromBottom)}
+	matched, err := s.isMoved(ctx, measured{end.ID, s.idOf(end.from), s.paths.Content(end.Changes)}, nil, together)
+	if err != nil {
+		return false, err
+	}
+	if !matched {
+		return false, nil
+	}
+	return take(found)
+}
+
+// ownOf is the step of a round that holds its branch's own work.
+func ownOf(round *record.Round) record.Step { return stepOf(round, record.OwnStep, wholeOf(round)) }
+
+// codeOf is ownOf without the set-up files.
+func codeOf(round *record.Round) record.Step { return stepOf(round, record.CodeStep, ownOf(round)) }
+
+// stepOf gives a round's step of a kind, or the one that it was not stored for being equal to.
+func stepOf(round *record.Round, kind record.StepKind, equal record.Step) record.Step {
+	if i := slices.IndexFunc(round.Steps, func(step record.Step) bool { return step.Of == kind }); i >= 0 {
+		return round.Steps[i]
+	}
+	return equal
+}
+
+// folderOf is the spec folder that holds a round.
+func folderOf(round *record.Round) string { return path.Dir(path.Dir(round.Dir)) }
+
+// roundsAdded lists the folders of the rounds whose records a commit brings.
+func roundsAdded(n *Node) []string {
+	var dirs []string
+	for _, change := range n.Own {
+		if path.Base(change.Path) == store.RoundFile && !change.Old.Exists() {
+			dirs = append(dirs, path.Dir(change.Path))
+		}
+	}
+	return dirs
+}

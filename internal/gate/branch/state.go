@@ -1,0 +1,215 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"parecer/internal/aitool"
+	"parecer/internal/config"
+	"parecer/internal/gate"
+	"parecer/internal/record"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/secret"
+)
+
+// Source is where viewed content comes from.
+type Source int
+
+// The sources.
+const (
+	Committed Source = iota
+	Staged
+	WorkTree
+)
+
+// State is some content on a branch.
+type State struct {
+	*Project
+	Branch  string   // "" for a tag or a detached HEAD
+	Head    git.ID   // the commit that the content is, or stands on
+	Merging []git.ID // the other parents of a merge under way
+	Tree    git.Tree
+	Base    git.ID
+	Bases   []git.ID // Base first; several where it has merged protected branches that had gone apart
+	Paths   gate.Paths
+	Changes []diff.Change // from the base, of every path
+	Content gate.Content
+	Source  Source
+
+	// records are the places where rounds are looked for; the first that has one is read.
+	records []fs.FS
+	rounds  map[string]*record.Round
+	story   *Story
+
+	// What is worked out only when it is asked for, and then once.
+	matcher  *matcher
+	composed *composer
+	commits  func() (commits, error)
+	revert   func() (revert, error)
+}
+
+// Uncommitted views what a commit would hold now if staged, else the work tree with its new files.
+func (p *Project) Uncommitted(ctx context.Context, staged bool) (*State, error) {
+	source, snapshot := WorkTree, p.Repo.WorkTree
+	if staged {
+		source, snapshot = Staged, p.Repo.Staged
+	}
+	branchName, head, err := p.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	snapped := proc.Ahead(func() (git.ID, error) { return snapshot(ctx) })
+	state := &State{Project: p, Branch: branchName, Head: head, Merging: p.Repo.Merging(), Source: source}
+	baseErr := state.findBase(ctx)
+	tree, err := snapped()
+	if err := cmp.Or(err, baseErr); err != nil {
+		return nil, err
+	}
+	state.Tree = p.Repo.Tree(ctx, tree)
+	if err := state.measure(ctx); err != nil {
+		return nil, err
+	}
+	return state.WithLocalRecords(ctx), nil
+}
+
+// At views a commit as the named branch, with the rounds that the commit holds.
+func (p *Project) At(ctx context.Context, branchName string, commit git.ID) (*State, error) {
+	state := &State{Project: p, Branch: branchName, Head: commit, Tree: p.Repo.Tree(ctx, commit)}
+	state.records = []fs.FS{state.Tree}
+	if err := state.findBase(ctx); err != nil {
+		return nil, err
+	}
+	return state, state.measure(ctx)
+}
+
+// WithLocalRecords is the same content with the rounds on disk, read afresh.
+// HEAD's rounds stay in sight, so deleting one buys no second opinion.
+func (state *State) WithLocalRecords(ctx context.Context) *State {
+	local := *state
+	local.records, local.rounds = []fs.FS{os.DirFS(state.Repo.Root), state.Tree, state.Repo.Tree(ctx, state.Head)}, nil
+	local.composed = nil
+	return &local
+}
+
+// Parents are the commits that the content stands on.
+func (state *State) Parents() []git.ID { return append([]git.ID{state.Head}, state.Merging...) }
+
+// OwnChanges is what uncommitted content changes itself: in a merge, what differs from every parent.
+func (state *State) OwnChanges(ctx context.Context) ([]diff.Change, error) {
+	if state.Head == state.Base && len(state.Merging) == 0 {
+		return state.Changes, nil
+	}
+	changes, err := state.Repo.Changes(ctx, cmp.Or(state.Head, state.Repo.EmptyTree()), state.Tree.ID)
+	for _, parent := range state.Merging {
+		theirs := state.Repo.Tree(ctx, parent)
+		changes = slices.DeleteFunc(changes, func(c diff.Change) bool {
+			version, findErr := VersionIn(theirs, c.Path)
+			err = cmp.Or(err, findErr)
+			return version == c.New
+		})
+	}
+	return changes, err
+}
+
+// FitsShared reports whether the branch is the trunk or protected, and takes these changes with no spec and no round.
+func (state *State) FitsShared(ctx context.Context, changes []diff.Change) (bool, error) {
+	if !state.IsShared(state.Branch) {
+		return false, nil
+	}
+	starting, err := state.Starting(ctx)
+	return state.Paths.FitsProtected(changes, starting), err
+}
+
+// Queued reports whether a merge queue made the branch, out of pull requests.
+func (state *State) Queued() bool { return QueueTarget(state.Branch) != "" }
+
+// QueueTarget is the branch that one of GitHub's "gh-readonly-queue/TARGET/pr-N-COMMIT" is to join; "" for any other name.
+func QueueTarget(branchName string) string {
+	rest, queued := strings.CutPrefix(branchName, "gh-readonly-queue/")
+	if !queued || !strings.Contains(rest, "/") {
+		return ""
+	}
+	return path.Dir(rest)
+}
+
+func (state *State) findBase(ctx context.Context) (err error) {
+	state.Bases, err = state.nearestBases(ctx)
+	if err != nil {
+		return err
+	}
+	state.Base = state.Bases[0]
+	state.Paths, err = state.PathsAt(ctx, state.Base)
+	return err
+}
+
+func (state *State) measure(ctx context.Context) (err error) {
+	state.Changes, err = state.Repo.Changes(ctx, state.Base, state.Tree.ID)
+	if err != nil {
+		return err
+	}
+	state.Paths.Loaded, err = state.loadedFiles(ctx)
+	if err != nil {
+		return err
+	}
+	state.Content, state.matcher = state.Paths.Content(state.Changes), newMatcher(state.Repo, state.Paths)
+	state.matcher.contents[git.Pair{From: state.Base, To: state.Tree.ID}] = state.Content
+	state.commits = sync.OnceValues(func() (commits, error) { return state.load(ctx) })
+	state.revert = sync.OnceValues(func() (revert, error) { return state.findRevert(ctx) })
+	return nil
+}
+
+// nearestBases are the bases that the content will have once a merge under way is committed.
+func (state *State) nearestBases(ctx context.Context) ([]git.ID, error) {
+	bases, err := state.bases(ctx, state.Branch, state.Head)
+	if err != nil {
+		return nil, err
+	}
+	if len(state.Merging) == 0 {
+		return bases, nil
+	}
+	for _, parent := range state.Merging {
+		others, err := state.bases(ctx, state.Branch, parent)
+		if err != nil {
+			return nil, err
+		}
+		bases = append(bases, others...)
+	}
+	return state.Repo.Newest(ctx, bases)
+}
+
+// PathsAt sorts files by a commit's exempt list, so that a branch cannot exempt its own work.
+func (p *Project) PathsAt(ctx context.Context, commit git.ID) (gate.Paths, error) {
+	cfg, err := Settings(ctx, p.Repo, gate.Report, commit)
+	return PathsOf(cfg), err
+}
+
+// PathsOf sorts files as some settings do.
+func PathsOf(cfg config.Config) gate.Paths {
+	return gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: aitool.IsShell, Copy: aitool.IsCopy}
+}
+
+// VersionIn is a file as a tree has it: the zero Version when it is absent.
+func VersionIn(tree git.Tree, file string) (diff.Version, error) {
+	entry, err := tree.Find(file)
+	if errors.Is(err, fs.ErrNotExist) || entry.IsDir() {
+		return diff.Version{}, nil
+	}
+	return diff.Version{Mode: entry.Mode, ID: string(entry.ID)}, err
+}
+
+// WarmUp loads the tables that measuring content will need, and scanning it, for a caller that is about to wait for git.
+func WarmUp(forSecrets bool) {
+	aitool.IsShell("README.md")
+	if forSecrets {
+		secret.Find("README.md", "some text")
+	}
+}

@@ -1,0 +1,252 @@
+package branch
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parecer/internal/record"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/diff"
+)
+
+// The sums of this file are stored in records, so what goes into them never changes. docs/records.md defines them.
+
+// maxSummed is the size from which a file counts by its object id, and not by its lines.
+const maxSummed = 4 << 20
+
+// Steps describes the viewed content for a round's record. sent is the tree that the reviewers' diff starts at.
+func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, error) {
+	if state.Content.Empty() {
+		return nil, nil
+	}
+	own, err := state.ownFrom(ctx)
+	if err != nil {
+		return nil, err
+	}
+	last, err := state.lastReviewed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	salvaged, err := state.composed.salvage(ctx, last.tree)
+	if err != nil {
+		return nil, err
+	}
+	if sent == salvaged {
+		sent = last.tree // a step has to start where other clones can find it
+	}
+	starts := []struct {
+		of   record.StepKind
+		tree git.ID
+	}{{record.WholeStep, state.Base}, {record.OwnStep, own}, {record.SentStep, sent}, {record.CodeStep, own}}
+	var steps []record.Step
+	for _, start := range starts {
+		content, err := state.Between(ctx, start.tree, state.Tree.ID)
+		if err != nil {
+			return nil, err
+		}
+		known := slices.ContainsFunc(steps, func(step record.Step) bool { return step.Fingerprint == content.Fingerprint })
+		if start.of == record.CodeStep {
+			code := state.Paths.Code(content)
+			content, known = code, code.Fingerprint == content.Fingerprint
+		}
+		if known || content.Empty() {
+			continue
+		}
+		step, err := state.matcher.describe(ctx, measured{state.Tree.ID, start.tree, content})
+		if err != nil {
+			return nil, err
+		}
+		step.Of = start.of
+		if start.of == record.SentStep && sent == last.tree && len(last.rounds) > 0 {
+			step.After = last.rounds[len(last.rounds)-1].Dir
+		}
+		steps = append(steps, step)
+	}
+	return steps, nil
+}
+
+func (m *matcher) describe(ctx context.Context, s measured) (record.Step, error) {
+	lines, err := m.lineSum(ctx, s.content.Changes)
+	if err != nil {
+		return record.Step{}, err
+	}
+	step := record.Step{Changed: len(s.content.Changes), Fingerprint: s.content.Fingerprint, Lines: spell(lines)}
+	edits, err := m.editSums(ctx, s)
+	if edits.known {
+		step.FromTop, step.FromBottom = spell(edits.fromTop), spell(edits.fromBottom)
+	}
+	return step, err
+}
+
+func spell(sum uint64) string { return fmt.Sprintf("%016x", sum) }
+
+// unspell gives 0 for a sum that a step lacks, and that then matches nothing.
+func unspell(text string) uint64 {
+	sum, _ := strconv.ParseUint(text, 16, 64)
+	return sum
+}
+
+// lineSum adds up the lines that the changes bring, less those that they take away, wherever they are.
+func (m *matcher) lineSum(ctx context.Context, changes []diff.Change) (uint64, error) {
+	var sum uint64
+	for _, change := range changes {
+		before, err := m.blobSum(ctx, change.Old)
+		if err != nil {
+			return 0, err
+		}
+		after, err := m.blobSum(ctx, change.New)
+		if err != nil {
+			return 0, err
+		}
+		sum += after - before
+	}
+	return sum, nil
+}
+
+func (m *matcher) blobSum(ctx context.Context, version diff.Version) (uint64, error) {
+	if sum, known := m.blobSums[version.ID]; known || !version.IsFile() {
+		return sum, nil
+	}
+	lines, err := m.lines(ctx, version)
+	if err != nil {
+		return 0, err
+	}
+	var sum uint64
+	hash := fnv.New64a()
+	for _, line := range lines {
+		hash.Reset()
+		_, _ = hash.Write([]byte(line)) // a hash takes any input
+		sum += hash.Sum64()
+	}
+	m.blobSums[version.ID] = sum
+	return sum, nil
+}
+
+// lines reads a file's lines with their ends; nil for a file that is too large.
+func (m *matcher) lines(ctx context.Context, version diff.Version) ([]string, error) {
+	data, err := m.repo.Blob(ctx, git.ID(version.ID), maxSummed)
+	if err != nil {
+		return nil, err
+	}
+	if len(data) == maxSummed {
+		return nil, nil
+	}
+	return slices.Collect(strings.Lines(string(data))), nil
+}
+
+// edits identifies a change by each edit, the line on each side of it, and which
+// of the places that read alike it is at. A clean merge keeps the first two. It
+// keeps the third counted from one end, unless it brings alike places on both sides.
+type edits struct {
+	fromTop, fromBottom uint64
+	known               bool
+}
+
+func (e edits) agree(step record.Step) bool {
+	return e.known && (spell(e.fromTop) == step.FromTop || spell(e.fromBottom) == step.FromBottom)
+}
+
+func (e *edits) add(what string, above, below int) {
+	term := func(place int) uint64 {
+		digest := sha256.Sum256(fmt.Appendf(nil, "%d\x00%s", place, what))
+		return binary.BigEndian.Uint64(digest[:])
+	}
+	e.fromTop, e.fromBottom = e.fromTop+term(above), e.fromBottom+term(below)
+}
+
+func (m *matcher) editSums(ctx context.Context, s measured) (edits, error) {
+	sums := edits{known: true}
+	for _, change := range s.content.Changes {
+		err := m.addEdits(ctx, &sums, s, change)
+		if errors.Is(err, proc.ErrOutputLimit) {
+			return edits{}, nil // so large a step is recognised by its fingerprint alone
+		}
+		if err != nil {
+			return edits{}, err
+		}
+	}
+	return sums, nil
+}
+
+func (m *matcher) addEdits(ctx context.Context, sums *edits, s measured, change diff.Change) error {
+	was, now := change.Old, change.New
+	if was.Mode != now.Mode {
+		sums.add(change.Path+"\x00mode "+was.Mode+" "+now.Mode, 0, 0)
+	}
+	if was.ID == now.ID {
+		return nil
+	}
+	var before, after []string
+	if was.IsFile() && now.IsFile() {
+		var beforeErr, afterErr error
+		before, beforeErr = m.lines(ctx, was)
+		after, afterErr = m.lines(ctx, now)
+		if err := errors.Join(beforeErr, afterErr); err != nil {
+			return err
+		}
+	}
+	// What is added, removed, emptied, very large or no file does not merge line by line.
+	if before == nil || after == nil {
+		sums.add(change.Path+"\x00object "+was.ID+" "+now.ID, 0, 0)
+		return nil
+	}
+	hunks, err := m.hunksOf(ctx, s, change)
+	if err != nil {
+		return err
+	}
+	// With no edit placed, any two versions of the file would sum alike.
+	sums.known = sums.known && len(hunks) > 0
+	places := map[string][]int{}
+	for i, line := range before {
+		places[line] = append(places[line], i)
+	}
+	for _, hunk := range hunks {
+		old, put := before[hunk.Old.Start:][:hunk.Old.Count], after[hunk.New.Start:][:hunk.New.Count]
+		above, below := countAlike(before, places, hunk.Old)
+		sums.add(fmt.Sprintf("%s\x00edit %d\x00%s\x00%s", change.Path, len(old), strings.Join(old, ""), strings.Join(put, "")), above, below)
+	}
+	return nil
+}
+
+func (m *matcher) hunksOf(ctx context.Context, s measured, change diff.Change) ([]git.Hunk, error) {
+	blobs := git.Pair{From: git.ID(change.Old.ID), To: git.ID(change.New.ID)}
+	if hunks, known := m.hunks[blobs]; known {
+		return hunks, nil
+	}
+	all, err := m.repo.Hunks(ctx, s.base, s.id)
+	for pair, hunks := range all {
+		m.hunks[pair] = hunks
+	}
+	return all[blobs], err
+}
+
+// countAlike counts the other runs of a file, above and below one, that have the same lines.
+func countAlike(file []string, places map[string][]int, run git.Lines) (above, below int) {
+	lines := file[run.Start:][:run.Count]
+	// Only the places of the run's rarest line need a look.
+	rarest := 0
+	for i, line := range lines {
+		if len(places[line]) < len(places[lines[rarest]]) {
+			rarest = i
+		}
+	}
+	for _, place := range places[lines[rarest]] {
+		start := place - rarest
+		switch {
+		case start < 0 || start+run.Count > len(file) || !slices.Equal(file[start:][:run.Count], lines):
+		case start < run.Start:
+			above++
+		case start > run.Start:
+			below++
+		}
+	}
+	return above, below
+}

@@ -1,0 +1,218 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parecer/internal/gate"
+	"parecer/internal/record"
+	"parecer/internal/record/store"
+	"parecer/internal/story/spec"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+)
+
+// StoryWork is what one story did, before its merge or after.
+type StoryWork struct {
+	Story
+	From, To git.ID // commits or trees
+	Changes  []diff.Change
+	Rounds   []record.Round // oldest first
+}
+
+// WorkOf finds a story by its issue or its folder. For "" it is the branch's own, or on a shared branch the one reviewed last.
+func (state *State) WorkOf(ctx context.Context, name string) (StoryWork, error) {
+	own := Story{}
+	if state.Branch != "" && !state.IsShared(state.Branch) {
+		var err error
+		own, err = state.Story()
+		if err != nil {
+			return StoryWork{}, err
+		}
+	}
+	folder := own.Folder
+	if name != "" || folder == "" {
+		var err error
+		folder, err = state.folderNamed(name)
+		if err != nil {
+			return StoryWork{}, err
+		}
+	}
+	work, err := state.readWork(folder)
+	if err != nil {
+		return work, err
+	}
+	if folder == own.Folder {
+		fresh, err := state.Fresh(ctx, folder)
+		if err != nil {
+			return work, err
+		}
+		// A branch that was merged has records, and no longer differs from its base.
+		if !state.Content.Empty() || len(fresh) > 0 || len(work.Rounds) == 0 {
+			work.From, work.To, work.Changes = state.Base, state.Tree.ID, state.Content.Changes
+			return work, nil
+		}
+	}
+	return state.merged(ctx, work)
+}
+
+func (state *State) readWork(folder string) (StoryWork, error) {
+	story, err := ReadStory(state.Tree, folder)
+	if err != nil {
+		return StoryWork{}, err
+	}
+	names, err := state.Names(folder)
+	if err != nil {
+		return StoryWork{}, err
+	}
+	rounds, err := state.Read(names)
+	return StoryWork{Story: story, Rounds: rounds}, err
+}
+
+func (state *State) folderNamed(name string) (string, error) {
+	folders, err := store.Folders(state.Tree)
+	if err != nil {
+		return "", err
+	}
+	if name == "" {
+		return state.latestFolder(folders)
+	}
+	if named := path.Join(gate.Specs, path.Base(strings.ReplaceAll(name, `\`, "/"))); slices.Contains(folders, named) {
+		return named, nil
+	}
+	issue, _ := strconv.Atoi(strings.TrimPrefix(name, "#"))
+	folders = slices.DeleteFunc(folders, func(folder string) bool {
+		n, numbered := spec.Issue(folder)
+		return !numbered || n != issue
+	})
+	switch len(folders) {
+	case 0:
+		return "", msg.Usage(msg.TraceNoSuchStory(name))
+	case 1:
+		return folders[0], nil
+	}
+	return "", msg.Usage(msg.TraceSeveral(strings.Join(folders, ", "), name))
+}
+
+func (state *State) latestFolder(folders []string) (string, error) {
+	var latest *record.Round
+	var found string
+	for _, folder := range folders {
+		work, err := state.readWork(folder)
+		if err != nil {
+			return "", err
+		}
+		if work.Spec == nil || len(work.Rounds) == 0 {
+			continue
+		}
+		if last := &work.Rounds[len(work.Rounds)-1]; latest == nil || !last.Created.Before(latest.Created) {
+			latest, found = last, folder
+		}
+	}
+	if found == "" {
+		return "", msg.Usage(msg.TraceNoStory())
+	}
+	return found, nil
+}
+
+// merged finds the changes of a story that is in the history. Only files that
+// its reviewers were sent count, since other work may have arrived meanwhile.
+func (state *State) merged(ctx context.Context, work StoryWork) (StoryWork, error) {
+	var err error
+	work.From, work.To, err = state.spanOf(ctx, work)
+	if err != nil {
+		return work, err
+	}
+	if work.To == "" {
+		return work, nil
+	}
+	content, err := state.Between(ctx, work.From, work.To)
+	sent := map[string]bool{}
+	for _, round := range work.Rounds {
+		for _, file := range round.Files {
+			sent[file] = true
+		}
+	}
+	waived := slices.ContainsFunc(work.Rounds, func(r record.Round) bool { return r.Waiver != nil })
+	work.Changes = slices.DeleteFunc(content.Changes, func(c diff.Change) bool { return !sent[c.Path] && !waived })
+	return work, err
+}
+
+// spanOf prefers exactly what the story's last round saw. A squash or a rebase
+// may have lost that, and then it takes the commits that brought the story's folder.
+func (state *State) spanOf(ctx context.Context, work StoryWork) (from, to git.ID, err error) {
+	if len(work.Rounds) == 0 {
+		return "", "", nil
+	}
+	first, last := work.Rounds[0], work.Rounds[len(work.Rounds)-1]
+	to, err = state.ReviewedTree(ctx, last)
+	if err != nil {
+		return "", "", err
+	}
+	from, err = state.Repo.TreeOf(ctx, git.ID(last.Base))
+	if err != nil {
+		return "", "", err
+	}
+	if from != "" && to != "" {
+		inParts, err := exists(state.Repo.Tree(ctx, from), first.Dir)
+		if err != nil {
+			return "", "", err
+		}
+		// A story that was merged in several parts is more than its last round saw.
+		if !inParts {
+			return from, to, nil
+		}
+	}
+	commits, err := state.Repo.Arrivals(ctx, state.Head, work.Folder)
+	if err != nil {
+		return "", "", err
+	}
+	if len(commits) == 0 {
+		return "", "", nil
+	}
+	from, err = state.Repo.Commit(ctx, string(commits[len(commits)-1])+"~")
+	return cmp.Or(from, state.Repo.EmptyTree()), commits[0], err
+}
+
+// Trace links the criteria of the branch's spec to its tasks and tests. It gives none where there is no spec.
+func (state *State) Trace(ctx context.Context) ([]spec.Link, error) {
+	story, err := state.Story()
+	if err != nil {
+		return nil, err
+	}
+	return state.TraceOf(ctx, StoryWork{Story: story, From: state.Base, To: state.Tree.ID, Changes: state.Content.Changes}), nil
+}
+
+// TraceOf reads only the lines of tests that the story wrote: every story has an AC1.
+func (state *State) TraceOf(ctx context.Context, work StoryWork) []spec.Link {
+	if work.Spec == nil {
+		return nil
+	}
+	var lines []spec.TestLine
+	for _, change := range work.Changes {
+		if !diff.IsTest(change.Path) || !change.New.IsFile() {
+			continue
+		}
+		text := sourceIn(state.Repo.Tree(ctx, work.To), change.Path)
+		earlier := diff.Follow(text, sourceIn(state.Repo.Tree(ctx, work.From), change.Path))
+		for i, line := range strings.Split(text, "\n") {
+			if earlier.To(i+1) == 0 {
+				lines = append(lines, spec.TestLine{File: change.Path, Number: i + 1, Text: line})
+			}
+		}
+	}
+	return spec.Trace(*work.Spec, work.Plan, lines)
+}
+
+// sourceIn reads a file of code. One that is absent or too large has no lines.
+func sourceIn(tree fs.FS, file string) string {
+	data, _ := disk.Read(tree, file)
+	return disk.Text(data)
+}

@@ -1,0 +1,191 @@
+package enforce
+
+import (
+	"context"
+
+	"parecer/internal/config"
+	"parecer/internal/gate"
+	"parecer/internal/gate/branch"
+	"parecer/internal/gate/followup"
+	"parecer/internal/gate/leak"
+	"parecer/internal/record"
+	"parecer/internal/review"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+)
+
+// Commit is what the pre-commit gate needs to know from outside.
+type Commit struct {
+	// FilesHidden says that another hook manager holds the user's unstaged edits, so no review may start.
+	FilesHidden bool
+	// JobsMayFollow says that the project's own jobs, such as a formatter, may still run after the gate.
+	JobsMayFollow bool
+	// StaleShells lists the files that sync would change.
+	StaleShells func(root string, cfg config.Config) ([]string, error)
+}
+
+// PreCommit judges what is staged, and adds the branch's new records to it.
+func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
+	followup.Tidy(e.Repo)
+	unformatted := e.stagedBeforeJobs()
+	p, err := e.open(ctx, "")
+	if err != nil {
+		return err
+	}
+	stale := proc.Ahead(func() ([]string, error) { return staleShells(ctx, p, c) })
+	learned := proc.Ahead(func() (struct{}, error) { return struct{}{}, leak.Learn(ctx, e.Repo, p.Config) })
+	state, err := p.Uncommitted(ctx, true)
+	if err != nil {
+		return err
+	}
+	changes, err := state.OwnChanges(ctx)
+	if err != nil {
+		return err
+	}
+	free, err := checkPlace(ctx, state, changes)
+	if err != nil {
+		return err
+	}
+	// A State is not safe to share in general. The two checks that run beside this only read trees.
+	damaged := proc.Ahead(func() (branch.Damage, error) { return state.Damage(ctx) })
+	defer func() { _, _ = damaged() }() // it must not outlive the repository
+	if _, err := learned(); err != nil {
+		return err
+	}
+	if err := checkContent(ctx, state, changes); err != nil {
+		return err
+	}
+	if err := checkShells(ctx, state, changes, stale); err != nil {
+		return err
+	}
+	if free {
+		return nil
+	}
+	damage, err := damaged()
+	if err != nil {
+		return err
+	}
+	if err := damage.Refusal(); err != nil {
+		return err
+	}
+	carried, err := e.carryOver(ctx, state, unformatted)
+	if err != nil {
+		return err
+	}
+	if err := e.reviewCommit(ctx, carried, changes, c); err != nil {
+		return err
+	}
+	paths, err := e.stageRecords(ctx, state, damage)
+	if err != nil {
+		return err
+	}
+	if c.JobsMayFollow {
+		for _, change := range changes {
+			paths = append(paths, change.Path)
+		}
+		e.watchLaterJobs(ctx, state, paths)
+	}
+	return nil
+}
+
+// checkPlace refuses work on a branch that may not have it. A free commit needs no round and takes no records along.
+func checkPlace(ctx context.Context, state *branch.State, changes []diff.Change) (free bool, err error) {
+	a, err := state.Assess(ctx, gate.Commit)
+	switch {
+	case err != nil:
+		return false, err
+	case a.Decision == gate.Protected:
+		return false, msg.Blocked(msg.GateProtectedCommit(state.Branch)).Because(unfit(ctx, state, changes))
+	case a.Decision == gate.NoSpec:
+		return false, noSpec(state, a)
+	}
+	return a.Free || a.Protected, nil
+}
+
+// checkContent refuses what no commit may hold.
+func checkContent(ctx context.Context, state *branch.State, changes []diff.Change) error {
+	if err := state.CheckSecrets(ctx, changes); err != nil {
+		return err
+	}
+	if err := state.CheckRecords(changes); err != nil {
+		return err
+	}
+	return checkApprovals(ctx, state, changes)
+}
+
+// reviewCommit runs the round that a commit needs, if it needs one and has none.
+func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, changes []diff.Change, c Commit) error {
+	// A merge's ticks and content are the other side's.
+	if len(state.Merging) > 0 || state.Branch == "" {
+		return nil
+	}
+	tasks, err := ticked(ctx, state)
+	if err != nil {
+		return err
+	}
+	if len(tasks) > 0 {
+		if err := checkTick(ctx, state, tasks[0], changes); err != nil {
+			return err
+		}
+	}
+	mode := state.Config.Gate.PreCommit
+	due := mode == config.CommitAlways || mode == config.CommitTasks && len(tasks) > 0
+	if !due || state.Content.Empty() {
+		return nil
+	}
+	covered, err := state.Cover(ctx)
+	if err != nil {
+		return err
+	}
+	if covered.Whole {
+		return nil
+	}
+	req := review.Request{State: state, Kind: record.Change, InHook: true}
+	if len(tasks) > 0 {
+		req.Kind, req.Tasks = record.Task, tasks
+	}
+	if c.FilesHidden {
+		return msg.Blocked(msg.GateFilesHidden(req.Command()))
+	}
+	if err := e.review(ctx, req); err != nil {
+		return err
+	}
+	return e.stillStaged(ctx, state)
+}
+
+// stillStaged refuses a commit that is no longer the one judged. Git reads the
+// branch and the index again after the hook, and a review takes minutes.
+func (e Enforcer) stillStaged(ctx context.Context, state *branch.State) error {
+	if err := e.stayed(ctx, git.Position{Branch: state.Branch, Head: state.Head}); err != nil {
+		return err
+	}
+	staged, err := e.Repo.Staged(ctx)
+	if err != nil {
+		return err
+	}
+	if staged != state.Tree.ID {
+		return msg.Blocked(msg.PushRestaged())
+	}
+	return nil
+}
+
+// stageRecords comes last, so that a refused commit leaves the index as it was. It gives their paths.
+func (e Enforcer) stageRecords(ctx context.Context, state *branch.State, damage branch.Damage) ([]string, error) {
+	paths, err := e.restore(ctx, state, damage.Lost)
+	if err != nil {
+		return nil, err
+	}
+	if state.Branch != "" {
+		pending, err := pendingRecords(state)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, pending...)
+	}
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	return paths, state.Repo.Stage(ctx, paths)
+}

@@ -1,0 +1,41 @@
+package enforce
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"parecer/internal/gate/leak"
+	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
+)
+
+// checkSecrets scans all that the push would give the remote, whatever its refs are and whatever else excuses them.
+func (s *push) checkSecrets(ctx context.Context, updates []update) error {
+	remote := cmp.Or(s.remote, s.here.PushRemote())
+	p := leak.Push{Remote: cmp.Or(s.address, remote), Tracked: map[string]git.ID{}, Upstream: s.here.Upstreams(), Head: s.at}
+	for _, ref := range s.here.Refs {
+		if name, tracked := strings.CutPrefix(ref.Name, "refs/remotes/"+remote+"/"); tracked && name != "HEAD" {
+			p.Tracked["refs/heads/"+name] = ref.ID
+		}
+	}
+	for _, u := range updates {
+		if u.object != "" {
+			p.Refs = append(p.Refs, leak.Ref{Local: u.local, Object: u.object})
+		}
+		// Git tells the hook where the remote has the pushed branches.
+		if s.inHook && u.branch() != "" && u.was != p.Tracked[u.ref] {
+			delete(p.Tracked, u.ref)
+			p.Stale = true
+		}
+	}
+	if len(p.Refs) == 0 {
+		return nil
+	}
+	learned := proc.Ahead(func() (struct{}, error) { return struct{}{}, leak.Learn(ctx, s.Repo, s.here.Config) })
+	p.Ready = func() error {
+		_, err := learned()
+		return err
+	}
+	return leak.CheckPush(ctx, s.Repo, p)
+}

@@ -1,0 +1,139 @@
+package enforce
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"parecer/internal/config"
+	"parecer/internal/gate/branch"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
+)
+
+// freshShells, in the work tree's private folder, spares most commits from rendering every shell again.
+// It has a digest of the files that were last found in line, and under it the shells among them.
+const freshShells = "fresh-shells"
+
+// checkShells refuses shells that lag behind .agents/, on disk or in the commit.
+func checkShells(ctx context.Context, state *branch.State, changes []diff.Change, stale func() ([]string, error)) error {
+	paths, err := stale()
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 {
+		paths, err = state.ShellsLeftOut(ctx, changes)
+	}
+	if len(paths) > 0 {
+		return msg.Blocked(msg.GateStaleShells(paths[0], len(paths)))
+	}
+	return err
+}
+
+// staleShells finds none in a checkout from before the set-up, or in a sparse one that has only a part of it.
+func staleShells(ctx context.Context, p *branch.Project, c Commit) ([]string, error) {
+	if _, err := os.Stat(filepath.Join(p.Repo.Root, config.Path)); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if stillFresh(p.Repo) {
+		return nil, nil
+	}
+	leftOut, err := branch.SetupLeftOut(ctx, p.Repo)
+	if err != nil {
+		return nil, err
+	}
+	if len(leftOut) > 0 {
+		return nil, nil
+	}
+	// The digest is taken first, so that an edit made during the check is seen next time.
+	shells := listedShells(p.Repo.Root)
+	digest, digestErr := digestShells(p.Repo.Root, shells)
+	stale, err := c.StaleShells(p.Repo.Root, p.Config)
+	if err != nil {
+		return nil, err
+	}
+	if len(stale) == 0 && digestErr == nil {
+		keepPrivately(p.Repo, freshShells, strings.Join(append([]string{digest}, shells...), "\n"))
+	}
+	return stale, nil
+}
+
+func stillFresh(repo *git.Repo) bool {
+	data, err := os.ReadFile(filepath.Join(repo.StateDir(), freshShells))
+	if err != nil {
+		return false
+	}
+	lines := strings.Split(string(data), "\n")
+	digest, err := digestShells(repo.Root, lines[1:])
+	return err == nil && digest == lines[0]
+}
+
+// listedShells are those of the manifest. The check itself reports one that cannot be read.
+func listedShells(root string) []string {
+	data, _ := disk.Read(os.DirFS(root), reconcile.ManifestPath)
+	stored, _ := reconcile.ParseManifest(data)
+	return slices.Sorted(maps.Keys(stored.Shells))
+}
+
+// digestShells covers this binary, all of .agents/ and the shells. A link may lead anywhere, and is an error.
+func digestShells(root string, shells []string) (string, error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	built, err := os.Stat(binary)
+	if err != nil {
+		return "", err
+	}
+	work, files := os.DirFS(root), slices.Clone(shells)
+	err = fs.WalkDir(work, ".agents", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if !entry.IsDir() {
+			files = append(files, name)
+		}
+		return nil
+	})
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.New()
+	_, _ = fmt.Fprintln(sum, binary, built.Size(), built.ModTime().UnixNano())
+	for _, name := range files {
+		info, err := fs.Lstat(work, name)
+		if err != nil {
+			return "", err
+		}
+		if !info.Mode().IsRegular() || info.Size() > disk.MaxText {
+			return "", fs.ErrInvalid
+		}
+		data, err := fs.ReadFile(work, name)
+		if err != nil {
+			return "", err
+		}
+		_, _ = fmt.Fprintf(sum, "%q %v %d\n", name, info.Mode(), len(data))
+		_, _ = sum.Write(data)
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)), nil
+}
+
+// keepPrivately writes a file that only saves time, so its failure is not reported.
+func keepPrivately(repo *git.Repo, name, text string) {
+	private, err := disk.Create(repo.StateDir())
+	if err != nil {
+		return
+	}
+	defer private.Close()
+	_ = private.Write(name, []byte(text), 0o666)
+}

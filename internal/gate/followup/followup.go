@@ -1,0 +1,170 @@
+// Package followup lets a hook leave work for the moment when git moves a ref, later in the same command.
+//
+// Git runs the reference-transaction hook on every ref update, several times. So that
+// fetch and rebase do not pay for it, that hook exists only while a note is waiting.
+package followup
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
+)
+
+// Hook is the git hook that calls parecer with a ref that has a note, and its new value.
+const Hook = "reference-transaction"
+
+const (
+	// notesDir, in the common git directory, has each note under the name of its ref.
+	notesDir = "parecer/follow-up"
+	// life ends a note whose command never moved the ref: a dry run, or a push that the server refused.
+	life = time.Hour
+
+	mark = "# Left by parecer for one push or commit, and removed after it."
+	// The script always succeeds, since a failure would stop git's update.
+	script = "#!/bin/sh\n" + mark + `
+[ "$1" = committed ] || exit 0
+while read -r old new ref; do
+	[ ! -f %s/"$ref" ] || %s hook ` + Hook + ` "$ref" "$new" </dev/null
+done
+exit 0
+`
+)
+
+// Note is the work that waits for a ref. One field is set.
+type Note struct {
+	Push   *Push   `json:",omitempty"`
+	Commit *Commit `json:",omitempty"`
+}
+
+// Commit is what a commit held before its formatters ran.
+type Commit struct {
+	Staged   git.ID
+	Unstaged []string // the files in which a person's edits lay within a job's reach
+	Date     string   // the author's, which tells this commit from a later try
+}
+
+// Push is a commit of records, to be sent once the commit under it has arrived.
+type Push struct {
+	Remote, Ref     string
+	Pushed, Records git.ID
+}
+
+// Obstacle says why the hook cannot be put in place; nil where it can.
+func Obstacle(repo *git.Repo) error {
+	if !isPrivate(repo) {
+		return msg.Blocked(msg.PushSharedHooks(repo.HooksDir))
+	}
+	if _, err := os.Lstat(hookFile(repo)); err == nil && !hookIsOurs(repo) {
+		return msg.Blocked(msg.PushOwnHook(hookFile(repo)))
+	}
+	return nil
+}
+
+// isPrivate reports whether the hooks folder belongs to this clone alone, and is never committed.
+func isPrivate(repo *git.Repo) bool {
+	if info, err := os.Lstat(repo.HooksDir); err == nil && !info.IsDir() {
+		return false // a link may lead anywhere
+	}
+	name, err := filepath.Rel(repo.CommonDir, repo.HooksDir)
+	inGitDir := err == nil && filepath.IsLocal(name)
+	// Husky generates this folder in each work tree, and has git ignore all of it.
+	return inGitDir || repo.HooksDir == filepath.Join(repo.Root, ".husky", "_")
+}
+
+func hookFile(repo *git.Repo) string { return filepath.Join(repo.HooksDir, Hook) }
+
+func hookIsOurs(repo *git.Repo) bool {
+	text, _ := os.ReadFile(hookFile(repo))
+	return strings.Contains(string(text), mark)
+}
+
+func notePath(repo *git.Repo, ref string) string {
+	return filepath.Join(repo.CommonDir, filepath.FromSlash(path.Join(notesDir, ref)))
+}
+
+// Leave puts a note for a ref, in place of any earlier one, and then the hook. Ask Obstacle first.
+func Leave(repo *git.Repo, ref string, note Note) error {
+	binary, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(note)
+	if err != nil {
+		return err
+	}
+	if err := write(repo.CommonDir, path.Join(notesDir, ref), data, 0o666); err != nil {
+		return err
+	}
+	return write(repo.HooksDir, Hook, fmt.Appendf(nil, script, quote(notePath(repo, "")), quote(binary)), 0o755)
+}
+
+func write(dir, name string, data []byte, perm fs.FileMode) error {
+	root, err := disk.Create(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return root.Write(name, data, perm)
+}
+
+// quote makes one word of a path, for sh.
+func quote(file string) string {
+	return "'" + strings.ReplaceAll(filepath.ToSlash(file), "'", `'\''`) + "'"
+}
+
+// Take gives a ref's note once. The note and the hook are gone before its work starts, so that work cannot call the hook again.
+func Take(repo *git.Repo, ref string) (note Note, found bool) {
+	if !filepath.IsLocal(ref) {
+		return Note{}, false
+	}
+	Tidy(repo)
+	defer Tidy(repo)
+	data, err := os.ReadFile(notePath(repo, ref))
+	if err != nil {
+		return Note{}, false
+	}
+	if err := os.Remove(notePath(repo, ref)); err != nil {
+		return Note{}, false // another process has taken it
+	}
+	err = json.Unmarshal(data, &note)
+	return note, err == nil
+}
+
+// Tidy removes the notes whose life is over, and the hook once none is left. What it cannot remove does no harm.
+func Tidy(repo *git.Repo) {
+	waiting := false
+	_ = filepath.Walk(notePath(repo, ""), func(file string, info fs.FileInfo, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case info.IsDir():
+		case time.Since(info.ModTime()) > life:
+			_ = os.Remove(file)
+		default:
+			waiting = true
+		}
+		return nil
+	})
+	if !waiting {
+		_ = Clear(repo)
+	}
+}
+
+// Clear removes every note, and the hook.
+func Clear(repo *git.Repo) error {
+	var hookErr error
+	if hookIsOurs(repo) {
+		hookErr = os.Remove(hookFile(repo))
+	}
+	return errors.Join(hookErr, os.RemoveAll(notePath(repo, "")))
+}

@@ -1,0 +1,126 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"parecer/internal/gate"
+	"parecer/internal/record"
+	"parecer/internal/record/verdict"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
+)
+
+// staging is where files are written before one rename puts them in place. It is on
+// the records' own file system, and git ignores it, so a killed run leaves no trace in a diff.
+const staging = gate.Specs + "/.staging"
+
+// Seal reads a round's replies into its findings. It gives the round its place
+// in a spec folder, and the replies and findings their digests.
+func Seal(round *record.Round, folder string) {
+	verdict.Read(round)
+	round.CoversInstructions = true
+	round.Dir = path.Join(folder, gate.Reviews, round.Name())
+	for i, reply := range round.Replies {
+		name := safe.UTF8(reply.Role)
+		if reply.Part > 0 {
+			name += fmt.Sprintf(".part%d", reply.Part)
+		}
+		if strings.EqualFold(name+".md", VerdictFile) {
+			name += ".reply"
+		}
+		round.Replies[i].File, round.Replies[i].Digest = name+".md", Digest([]byte(reply.Text))
+		if original := reply.Original; original != nil {
+			original.File, original.Digest = name+".original.md", Digest([]byte(original.Text))
+		}
+	}
+	round.FindingsDigest = findingsDigest(*round)
+}
+
+type file struct {
+	name string
+	data []byte
+}
+
+// Write stores a sealed round, whole or not at all.
+func Write(root *disk.Root, round record.Round, page []byte) error {
+	var record bytes.Buffer
+	encoder := toml.NewEncoder(&record)
+	encoder.Indent = ""
+	encodeErr := encoder.Encode(round)
+	decisions, err := encodeDecisions(round.Decisions)
+	if err := errors.Join(encodeErr, err); err != nil {
+		return err
+	}
+	if record.Len() > disk.MaxText {
+		// Nothing could read it back.
+		return msg.Usage(msg.StoreTooLarge(disk.MaxText>>20, len(round.Findings)))
+	}
+	files := []file{{RoundFile, []byte(safe.UTF8(record.String()))}, {VerdictFile, []byte(safe.UTF8(string(page)))}, {DecisionsFile, decisions}}
+	files = slices.DeleteFunc(files, func(f file) bool { return len(f.data) == 0 })
+	for _, reply := range round.Replies {
+		files = append(files, file{reply.File, []byte(reply.Text)})
+		if reply.Original != nil {
+			files = append(files, file{reply.Original.File, []byte(reply.Original.Text)})
+		}
+	}
+	for _, f := range files {
+		if err := checkReadable(round.Dir, f.name, f.data); err != nil {
+			return err
+		}
+	}
+	return staged(root, round.Dir, func(temp string) error {
+		for _, f := range files {
+			if err := root.Write(path.Join(temp, f.name), f.data, 0o666); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// checkReadable refuses a round's file that Read would refuse. A stored record may
+// never be changed, so one that cannot be read would stop every later command on its branch.
+func checkReadable(dir, name string, data []byte) error {
+	file := path.Join(dir, name)
+	var err error
+	switch owner, found := Owner(file); {
+	case !found || owner.Dir != dir || len(data) > disk.MaxText:
+		err = Altered(file)
+	case name == RoundFile:
+		_, err = decodeRound(dir, data)
+	case name == DecisionsFile:
+		_, err = decodeDecisions(file, data)
+	}
+	if err != nil {
+		return msg.Usage(msg.StoreUnreadable(file))
+	}
+	return nil
+}
+
+// Put writes one file of a spec folder.
+func Put(root *disk.Root, name string, data []byte) error {
+	return staged(root, name, func(temp string) error { return root.Write(temp, data, 0o666) })
+}
+
+func staged(root *disk.Root, name string, fill func(temp string) error) error {
+	temp := path.Join(staging, path.Base(name))
+	defer func() { _ = root.RemoveAll(staging) }()
+	if err := root.RemoveAll(staging); err != nil {
+		return err
+	}
+	if err := root.Ignore(staging); err != nil {
+		return err
+	}
+	if err := fill(temp); err != nil {
+		return err
+	}
+	return root.Rename(temp, name)
+}

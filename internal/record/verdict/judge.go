@@ -1,0 +1,91 @@
+// Package verdict computes a round's result from its findings and decisions.
+package verdict
+
+import (
+	"slices"
+	"strings"
+
+	"parecer/internal/record"
+	"parecer/internal/record/format1"
+)
+
+// Verdict is a round's result.
+type Verdict struct {
+	Findings []Merged // the reviewers' in order of weight, then those that people added
+	Passed   bool
+}
+
+// Blocking lists the findings that still stand in the way.
+func (v Verdict) Blocking() []Merged {
+	return slices.DeleteFunc(slices.Clone(v.Findings), func(m Merged) bool { return !m.Blocking })
+}
+
+// Find gives the finding, or the part of one, that has this id in any letter case. The F may be left out.
+func (v Verdict) Find(id string) (Merged, bool) {
+	id = "F" + strings.TrimPrefix(strings.ToUpper(id), "F")
+	for _, m := range v.Findings {
+		for _, unit := range append([]Merged{m}, m.Apart()...) {
+			if unit.ID == id {
+				return unit, true
+			}
+		}
+	}
+	return Merged{}, false
+}
+
+// Judge computes a round's result from its findings and decisions. Every command
+// asks it, and none stores the answer. A round with an unreadable reply never
+// passes, nor does one with no reply unless it was waived or needed no call.
+func Judge(r record.Round, blockOn record.Severity) Verdict {
+	findings, readable := r.Findings, !r.Unreadable
+	if !r.StoresFindings() {
+		findings, readable = format1.Read(r.Replies)
+	}
+	v := Verdict{Findings: make([]Merged, len(findings))}
+	for i, f := range findings {
+		v.Findings[i] = undecided(f, i, r.StoresFindings())
+	}
+	for _, d := range r.Decisions {
+		v.apply(d, blockOn)
+	}
+	ungrounded := map[string]bool{}
+	for _, place := range r.Ungrounded {
+		ungrounded[place] = true
+	}
+	blocked := false
+	for i := range v.Findings {
+		m := &v.Findings[i]
+		m.Grounded = m.File != "" && !ungrounded[m.Place()]
+		m.settle(blockOn)
+		blocked = blocked || m.Blocking
+	}
+	reviewed := len(r.Replies) > 0 || r.NoCall
+	v.Passed = readable && (r.Waiver != nil || reviewed && !blocked)
+	return v
+}
+
+// OpenWaivers lists the waivers among the rounds that no passing review has settled.
+func OpenWaivers(rounds []record.Round, blockOn record.Severity) []record.Round {
+	return slices.DeleteFunc(slices.Clone(rounds), func(waiver record.Round) bool {
+		return waiver.Waiver == nil || slices.ContainsFunc(rounds, func(r record.Round) bool { return r.Settles(waiver) && Judge(r, blockOn).Passed })
+	})
+}
+
+// Streak counts the failed rounds of kind's series since its last pass or the
+// last waiver. The rounds come oldest first.
+func Streak(rounds []record.Round, kind record.Kind, blockOn record.Severity) int {
+	failed := 0
+	for _, r := range slices.Backward(rounds) {
+		if r.Waiver != nil {
+			break
+		}
+		if r.Subject.Kind().Series() != kind.Series() {
+			continue
+		}
+		if Judge(r, blockOn).Passed {
+			break
+		}
+		failed++
+	}
+	return failed
+}

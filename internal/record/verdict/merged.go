@@ -1,0 +1,107 @@
+package verdict
+
+import (
+	"slices"
+	"strconv"
+
+	"parecer/internal/record"
+)
+
+// Merged is what all reviewers said about one place, and what a person decided.
+type Merged struct {
+	record.Row
+	ID        string
+	Reviewers []string // role names, sorted; empty for a person's own finding
+	Backends  []string // one for each time that it was raised, sorted
+	Grounded  bool
+	Blocking  bool             // false once rejected
+	Decision  *record.Decision // the latest that counts; a rejection only when every problem is rejected
+	Parts     []Part           // where different problems share the line, each to be decided on its own
+
+	problems []Part // one or more, also where they cannot be decided apart
+}
+
+// Part is one of the problems of a merged finding.
+type Part struct {
+	record.Row
+	ID       string // "F1.2"
+	Blocking bool
+	Decision *record.Decision
+
+	promoted bool
+}
+
+// Rejected reports whether a person refused the finding.
+func (m Merged) Rejected() bool { return isRejection(m.Decision) }
+
+// Rejected reports whether a person refused this problem.
+func (p Part) Rejected() bool { return isRejection(p.Decision) }
+
+func isRejection(d *record.Decision) bool { return d != nil && d.Action == record.Reject }
+
+// Apart is the finding as the units that a person decides on: its parts where it has them, else itself.
+func (m Merged) Apart() []Merged {
+	if len(m.Parts) == 0 {
+		return []Merged{m}
+	}
+	units := make([]Merged, len(m.Parts))
+	for i, p := range m.Parts {
+		units[i] = Merged{
+			Row: p.Row, ID: p.ID, Reviewers: m.Reviewers, Backends: m.Backends, Grounded: m.Grounded,
+			Blocking: p.Blocking, Decision: p.Decision, problems: m.Parts[i : i+1],
+		}
+	}
+	return units
+}
+
+// undecided is a stored finding before any decision. index is its position in the round.
+func undecided(f record.Finding, index int, apart bool) Merged {
+	m := Merged{
+		Row: record.Row{Severity: f.Severity, Bucket: f.Bucket, File: f.File, Line: f.Line, Problem: f.Problem, Fix: f.Fix},
+		ID:  "F" + strconv.Itoa(index+1), Reviewers: f.Reviewers, Backends: f.Backends,
+	}
+	if len(f.Problems) < 2 {
+		m.problems = []Part{{Row: m.Row, ID: m.ID}}
+		return m
+	}
+	for i, p := range f.Problems {
+		m.problems = append(m.problems, Part{
+			Row: record.Row{Severity: p.Severity, Bucket: p.Bucket, File: f.File, Line: f.Line, Problem: p.Problem, Fix: p.Fix},
+			ID:  m.ID + "." + strconv.Itoa(i+1),
+		})
+	}
+	if apart {
+		m.Parts = m.problems // one list under two names
+	}
+	return m
+}
+
+// settle works out whether the finding blocks. The problems that nobody
+// rejected count as they would have, had they been the only ones on the line.
+func (m *Merged) settle(blockOn record.Severity) {
+	var worst record.Severity
+	var toFix bool
+	var standing *record.Decision
+	for i := range m.problems {
+		p := &m.problems[i]
+		if p.Rejected() {
+			continue
+		}
+		p.Blocking = p.promoted || p.Bucket == record.Fix && p.Severity >= blockOn
+		worst, toFix = max(worst, p.Severity), toFix || p.Bucket == record.Fix
+		if p.Decision != nil {
+			standing = p.Decision
+		}
+	}
+	m.Blocking = slices.ContainsFunc(m.problems, func(p Part) bool { return p.Blocking })
+	if !m.Blocking && toFix && worst >= blockOn {
+		// A severe Note and a mild Fix on one line block together.
+		m.Blocking = true
+		for i := range m.problems {
+			m.problems[i].Blocking = !m.problems[i].Rejected()
+		}
+	}
+	if m.Rejected() && slices.ContainsFunc(m.problems, func(p Part) bool { return !p.Rejected() }) {
+		m.Decision = standing
+	}
+}

@@ -1,0 +1,59 @@
+package doctor
+
+import (
+	"context"
+
+	"parecer/hooks"
+	"parecer/internal/backend/consent"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/msg"
+)
+
+func checkHooks(ctx context.Context, repo *git.Repo) []Result {
+	// A probe runs the hook's file, which a repository can supply through husky or core.hooksPath.
+	if !consent.Initialised(repo) {
+		return []Result{graded(Fault, msg.ConsentNoHooks())}
+	}
+	var results []Result
+	for _, name := range hooks.Names() {
+		results = append(results, checkHook(ctx, repo, name))
+	}
+	if Healthy(results) {
+		results = append(results, checkRoutes(ctx, repo)...)
+	}
+	return append(results, checkEditor(ctx, repo)...)
+}
+
+// checkHook takes a dead hook file for a fault even where a config hook holds, since a GUI may bring an older git.
+func checkHook(ctx context.Context, repo *git.Repo, name string) Result {
+	route, err := hooks.ProbeFile(ctx, repo, name)
+	switch {
+	case err != nil:
+		return failed(err)
+	case route == hooks.ViaFile:
+		return graded(OK, msg.DoctorHook(name))
+	case route == hooks.ViaLefthook && !hooks.ProbeConfig(ctx, repo, name):
+		return graded(Warning, msg.DoctorHookSkippable(name))
+	}
+	return graded(OK, msg.DoctorHookThrough(name, string(route)))
+}
+
+// checkRoutes looks at the routes that git does not take today, and may after another manager's install.
+func checkRoutes(ctx context.Context, repo *git.Repo) []Result {
+	pending, err := hooks.Install(ctx, repo, true)
+	if err != nil {
+		return []Result{failed(err)}
+	}
+	if len(pending) > 0 {
+		behind := graded(Warning, msg.DoctorHooksBehind())
+		behind.Found.Details = pending
+		return []Result{behind}
+	}
+	var results []Result
+	for _, name := range hooks.Names() {
+		if file, listed := hooks.HasGateJob(repo, name); !listed {
+			results = append(results, graded(Warning, msg.DoctorNoJob(name, file)))
+		}
+	}
+	return results
+}

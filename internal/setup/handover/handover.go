@@ -1,0 +1,259 @@
+// Package handover decides the fate of the texts that parecer hands to a project,
+// built-in or a template's. Once written they are the project's to edit, and no
+// decision here loses a line of that. It touches no disk.
+package handover
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"parecer/internal/config"
+	"parecer/internal/setup/ci"
+	"parecer/internal/setup/reconcile"
+)
+
+// ConflictSuffix names the file, beside a text, that holds a merge which failed.
+const ConflictSuffix = ".conflict"
+
+// File is a text as it is handed over now.
+type File struct {
+	Path       string
+	Content    []byte
+	Executable bool
+	BuiltIn    bool
+}
+
+// Handout is a template, rendered.
+type Handout struct {
+	Source reconcile.Source
+	Files  []File
+	// Complete says that the template is a project that init set up, so a built-in
+	// text that it lacks was deleted on purpose. Other templates get the rest filled in.
+	Complete bool
+	// Forge is set where the template includes the CI job that init wrote in it, which each project then gets too.
+	Forge ci.Forge
+}
+
+// Settings gives the template's config.toml, if it has one.
+func (h *Handout) Settings() (content []byte, ok bool) {
+	if h == nil {
+		return nil, false
+	}
+	i := slices.IndexFunc(h.Files, func(f File) bool { return f.Path == config.Path })
+	if i < 0 {
+		return nil, false
+	}
+	return h.Files[i].Content, true
+}
+
+// Paths lists where the template's files go. A nil handout has none.
+func (h *Handout) Paths() []string {
+	if h == nil {
+		return nil
+	}
+	var paths []string
+	for _, file := range h.Files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+// Options says what an upgrade follows, and how.
+type Options struct {
+	Handout *Handout // nil for the built-in texts
+	Merge   bool
+	Merger  Merger
+}
+
+// Mode says how far a plan goes.
+type Mode int
+
+// The modes, each doing more than the one before.
+const (
+	Add   Mode = iota // write the texts that were never handed over
+	Renew             // also replace and remove those that nobody edited
+	Merge             // also merge into the edited ones
+)
+
+// Fate is what becomes of one text.
+type Fate int
+
+// The fates.
+const (
+	Current    Fate = iota // as handed over, or deleted by the user
+	Written                // created, or replaced where nobody had edited it
+	Merged                 // now has the edits of both sides
+	Removed                // no longer handed over, and never edited
+	Edited                 // differs by the user's edits alone
+	Behind                 // edited, and lacks a change that only a merge brings
+	Orphaned               // no longer handed over, but edited
+	Conflict               // the merge failed: Marked goes to the conflict file
+	Unresolved             // an earlier conflict file is still there
+)
+
+// Step is the decision on one text.
+type Step struct {
+	File     // as handed over; for Written and Merged, as it is to be written
+	Fate     Fate
+	Old      []byte
+	Marked   []byte
+	entry    reconcile.Entry
+	recorded bool
+}
+
+// Request is the three states of the texts, and the means to merge them.
+type Request struct {
+	Mode    Mode
+	Wanted  []File
+	Record  reconcile.Entries
+	Present map[string][]byte // the texts and conflict files that exist
+	// Drop says that Wanted is all there is, so a recorded text that it lacks has been given up.
+	Drop bool
+	Merger
+}
+
+// Plan decides on every text, and gives the record to keep afterwards.
+func Plan(r Request) ([]Step, reconcile.Entries, error) {
+	var steps []Step
+	dropped := maps.Clone(r.Record)
+	for _, file := range r.Wanted {
+		step, err := r.decide(file)
+		if err != nil {
+			return nil, nil, err
+		}
+		steps = append(steps, step)
+		delete(dropped, file.Path)
+	}
+	for _, name := range slices.Sorted(maps.Keys(dropped)) {
+		steps = append(steps, r.drop(name))
+	}
+	record := reconcile.Entries{}
+	for _, step := range steps {
+		if step.recorded {
+			record[step.Path] = step.entry
+		}
+	}
+	return steps, record, nil
+}
+
+func (r Request) decide(file File) (Step, error) {
+	content, exists := r.Present[file.Path]
+	entry, known := r.Record[file.Path]
+	own, block := SplitBlock(content)
+	sum := reconcile.Sum(file.Content)
+	kept := Step{File: file, Old: content, entry: entry, recorded: known}
+	taken := Step{File: file, Old: content, entry: reconcile.Entry{Sums: []string{sum}}, recorded: true}
+	switch {
+	case r.hasConflictFile(file.Path):
+		// The user may be halfway through it, and a second merge would be lost when they finish.
+		return kept.as(Unresolved), nil
+	case !exists && known:
+		return kept, nil // a deletion stands
+	case !exists:
+		return taken.as(Written), nil
+	case reconcile.Sum(own) == sum:
+		return taken, nil
+	case handedOver(entry) == sum:
+		return kept.as(Edited), nil
+	case r.Mode == Add && !known:
+		return taken.as(Edited), nil // adopted: only later changes are merged into it
+	case r.Mode == Add:
+		return kept.as(Behind), nil
+	case handedOver(entry) == reconcile.Sum(own):
+		taken.Content = slices.Concat(file.Content, block)
+		return taken.as(Written), nil
+	case r.Mode == Renew && !entry.Has(own):
+		return kept.as(Behind), nil
+	}
+
+	// Left are a merge that was asked for, and settings that only init has edited.
+	merged, clean, err := r.merge(file, handedOver(entry), own)
+	switch {
+	case err != nil:
+		return Step{}, err
+	case !clean && r.Mode == Renew:
+		return kept.as(Behind), nil
+	case !clean:
+		// The record moves on, so that deleting the conflict file ends the matter, whatever the user kept.
+		taken.Marked = slices.Concat(merged, block)
+		return taken.as(Conflict), nil
+	case bytes.Equal(merged, own):
+		return taken.as(Edited), nil
+	}
+	if entry.Has(own) {
+		taken.entry = AsEdited(file.Content, merged)
+	}
+	taken.Content = slices.Concat(merged, block)
+	return taken.as(Merged), nil
+}
+
+func (r Request) drop(name string) Step {
+	content, exists := r.Present[name]
+	own, block := SplitBlock(content)
+	kept := Step{File: File{Path: name}, Old: content, entry: r.Record[name], recorded: true}
+	forgotten := Step{File: File{Path: name}, Old: content}
+	switch {
+	case !r.Drop || r.Mode == Add || name == config.Path: // no project can do without settings
+		return kept
+	case r.hasConflictFile(name):
+		return kept.as(Unresolved)
+	case !exists:
+		return kept // the deletion still stands if a later version has the text again
+	case block == nil && kept.entry.Has(own):
+		return forgotten.as(Removed)
+	}
+	return forgotten.as(Orphaned)
+}
+
+func (r Request) hasConflictFile(name string) bool {
+	_, exists := r.Present[name+ConflictSuffix]
+	return exists && r.Mode != Add
+}
+
+func (s Step) as(fate Fate) Step {
+	s.Fate = fate
+	return s
+}
+
+// Taken lists the texts that a plan writes.
+func Taken(steps []Step) []File {
+	var files []File
+	for _, step := range steps {
+		if step.Fate == Written || step.Fate == Merged {
+			files = append(files, step.File)
+		}
+	}
+	return files
+}
+
+// AsEdited records a text that parecer itself changed as it handed it over. That is no edit of the user's.
+func AsEdited(handed, written []byte) reconcile.Entry {
+	return reconcile.Entry{Sums: slices.Compact([]string{reconcile.Sum(handed), reconcile.Sum(written)})}
+}
+
+// handedOver is the digest of a text as its source had it; "" for one that never was handed over.
+func handedOver(entry reconcile.Entry) string {
+	if len(entry.Sums) == 0 {
+		return ""
+	}
+	return entry.Sums[0]
+}
+
+// SplitBlock parts a text, such as AGENTS.md, from the block that sync put at its end.
+func SplitBlock(content []byte) (own, block []byte) {
+	before, block, after, err := reconcile.Cut(content)
+	if err != nil {
+		return content, nil // broken markers are text like any other
+	}
+	if block == nil || len(after) > 0 {
+		return content, nil
+	}
+	for _, eol := range []string{"\r\n", "\n"} {
+		if bytes.HasSuffix(before, []byte(eol+eol)) {
+			before = before[:len(before)-len(eol)]
+			break
+		}
+	}
+	return before, content[len(before):]
+}

@@ -1,0 +1,74 @@
+package hookmanager
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+)
+
+// A clone may hold a lefthook config that nobody installed. Our hooks would start to run
+// its jobs, so they wait for consent. A file in the git directory says that they are waiting.
+func heldFile(hook string) string { return "parecer/" + hook + ".jobs-held" }
+
+// Held reports whether a hook's jobs are waiting for consent.
+func Held(repo *git.Repo, hook string) bool { return exists(repo.CommonDir, heldFile(hook)) }
+
+func exists(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// Dormant is a hook's jobs, which do not run in this clone.
+type Dormant struct {
+	Hook string
+	Jobs []string
+}
+
+// FindDormant lists the jobs that installing the hooks would start to run.
+func FindDormant(repo *git.Repo) []Dormant {
+	project := os.DirFS(repo.Root)
+	initRan := exists(repo.CommonDir, LaunchDir)
+	var dormant []Dormant
+	for _, hook := range []string{PreCommit, PrePush} {
+		installed, _ := os.ReadFile(filepath.Join(repo.HooksDir, hook)) // no file, no lefthook
+		text := string(installed)
+		running := strings.Contains(text, "lefthook") ||
+			text != "" && strings.Contains(repo.HooksDir, HuskyDir) && HuskyRunsLefthook(project, hook) ||
+			initRan && !Held(repo, hook)
+		jobs := Survey(project, hook).Jobs
+		if len(jobs) > 0 && !running {
+			dormant = append(dormant, Dormant{hook, jobs})
+		}
+	}
+	return dormant
+}
+
+// Hold keeps these jobs from running, and lets all others run.
+func Hold(repo *git.Repo, held []Dormant) error {
+	root, err := disk.Open(repo.CommonDir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	wanted := map[string]bool{}
+	for _, d := range held {
+		wanted[d.Hook] = true
+	}
+	for _, hook := range []string{PreCommit, PrePush} {
+		switch {
+		case wanted[hook] == Held(repo, hook):
+			continue
+		case wanted[hook]:
+			err = root.Write(heldFile(hook), nil, 0o666)
+		default:
+			err = root.Remove(heldFile(hook))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package importer
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parecer/internal/aitool"
+	"parecer/internal/setup/agents"
+	"parecer/internal/text/msg"
+)
+
+// perTool is the header key under which a tool's own keys are kept.
+const perTool = "per_tool"
+
+// draft is a rule, command or role, worded for .agents/.
+type draft struct {
+	Item
+	folder string
+	doc    document
+	stays  bool   // its original cannot give way
+	rest   []byte // what its original keeps when it does; nil removes it
+}
+
+// eachDocument reads the user's documents in a tool's folders, and brings what convert makes of each.
+func (s *search) eachDocument(t aitool.Tool, kind Kind, folders []aitool.Folder, convert func(Item, document) draft) error {
+	for _, folder := range folders {
+		files, err := s.Project.Files(folder.Path)
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			item, ok := s.begin(t, kind, file)
+			base := strings.ToLower(path.Base(file))
+			if !ok || !strings.HasSuffix(base, folder.Ending) || base == "readme.md" || base[0] == '.' {
+				continue
+			}
+			doc, err := s.readDocument(file, t.Lock.TextKey)
+			if err != nil {
+				s.leaveUnread(item, err)
+				continue
+			}
+			item.Name = plainName(strings.TrimSuffix(file[len(folder.Path):len(file)-len(folder.Ending)], ".agent"))
+			if err := s.bring(convert(item, doc)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// keeping puts the keys that only the item's tool knows into the header, so that nothing of the original is lost.
+func (d draft) keeping(own fields) draft {
+	d.doc.header = d.doc.header.with(perTool, fields{}.with(d.tool.ID, own.node()).node())
+	return d
+}
+
+// bring places a draft in .agents/, unless that has it already or has something else of its name.
+func (s *search) bring(d draft) error {
+	if s.leavesIgnored(d.Item, d.Path) {
+		return nil
+	}
+	content, err := d.doc.bytes()
+	if err != nil {
+		s.leaveUnread(d.Item, err)
+		return nil
+	}
+	content, variables := withoutSecrets(d.Name, content)
+	if len(variables) > 0 {
+		d.stays, d.Notes = true, append(d.Notes, msg.ImportSecret(d.Path, strings.Join(variables, ", ")))
+	}
+	taken, err := s.documents(d.Kind)
+	if err != nil {
+		return err
+	}
+	d.Fate, d.Target = Brought, d.folder+"/"+d.Name+".md"
+	holder := taken[strings.ToLower(d.Name)]
+	switch twin := s.twinOf(d, content, taken); {
+	case twin != "":
+		existing, _, _ := s.read(twin)
+		// Its own keys are not in a twin that came from another tool.
+		d.stays = d.stays || d.doc.header.get(perTool) != nil && !bytes.Equal(existing, content)
+		d.Fate, d.Target, d.Notes = Present, twin, nil
+	case holder != "" && strings.Contains(d.doc.body, holder):
+		return nil // a shell that the team wrote by hand
+	case holder != "" && d.Kind != Rule:
+		s.leave(d.Item, msg.ImportNameTaken(d.Path, holder))
+		return nil
+	default:
+		// Nothing calls a rule by its name, so any will do.
+		for n := 2; taken[strings.ToLower(agents.NameOf(d.Target))] != ""; n++ {
+			d.Target = d.folder + "/" + d.Name + "-" + strconv.Itoa(n) + ".md"
+		}
+		s.place(File{Path: d.Target, Content: content})
+	}
+	if !d.stays && s.moves(d.Item, d.Path) {
+		s.Originals = append(s.Originals, File{Path: d.Path, Content: d.rest})
+	}
+	s.Items = append(s.Items, d.Item)
+	return nil
+}
+
+// twinOf finds the document of .agents/ that says the same: any such rule, or the command or role of that name.
+func (s *search) twinOf(d draft, content []byte, taken map[string]string) string {
+	wanted, _ := parse(d.Target, string(content), "") // we wrote it
+	for _, name := range slices.Sorted(maps.Keys(taken)) {
+		if d.Kind != Rule && !strings.EqualFold(name, d.Name) {
+			continue
+		}
+		existing, known := s.source[taken[name]]
+		if !known {
+			existing, _ = s.readDocument(taken[name], "") // sync names one that cannot be read
+			s.source[taken[name]] = existing
+		}
+		sameScope := existing.header.text("trigger") == wanted.header.text("trigger") && existing.header.list("globs") == wanted.header.list("globs")
+		if existing.body == wanted.body && sameScope {
+			return taken[name]
+		}
+	}
+	return ""
+}
+
+// documents gives, by lower-case name, the files of .agents/ whose names a thing of this kind may not take.
+func (s *search) documents(kind Kind) (map[string]string, error) {
+	folders := map[Kind][]string{
+		Rule: {agents.RulesDir},
+		// A role would be asked in place of the reviewer of its name.
+		Role: {agents.ReviewersDir, agents.RolesDir},
+		// Some tools get each workflow as a skill.
+		Command: {agents.SkillsDir, agents.WorkflowsDir},
+		Skill:   {agents.SkillsDir, agents.WorkflowsDir},
+	}[kind]
+	taken := map[string]string{}
+	for _, folder := range folders {
+		files, err := s.Project.Files(folder)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range slices.AppendSeq(files, maps.Keys(s.placed)) {
+			isSkill := path.Base(file) == agents.SkillFile && path.Dir(path.Dir(file)) == folder
+			switch {
+			case agents.FolderOf(file) == folder:
+				taken[strings.ToLower(agents.NameOf(file))] = file
+			case isSkill:
+				taken[strings.ToLower(path.Base(path.Dir(file)))] = file
+			}
+		}
+	}
+	return taken, nil
+}

@@ -1,0 +1,215 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+
+	"parecer/internal/aitool/mcp"
+	"parecer/internal/setup/agents"
+	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
+)
+
+// maxHeader is how many lines a header may have.
+const maxHeader = 1000
+
+// document is a text with a header, whichever tool it is from. Reading takes keys out, so what stays is what we have no word for.
+type document struct {
+	header fields
+	body   string
+}
+
+// fields are a header's keys and values in turn, as YAML has them.
+type fields []*yaml.Node
+
+func (f fields) get(key string) *yaml.Node {
+	for pair := range slices.Chunk(f, 2) {
+		if pair[0].Value == key {
+			return pair[1]
+		}
+	}
+	return nil
+}
+
+// text is "" for anything but a single value.
+func (f fields) text(key string) string {
+	if value := f.get(key); value != nil && value.Tag != "!!null" {
+		return strings.TrimSpace(value.Value)
+	}
+	return ""
+}
+
+// list joins a list with commas, as one string has it.
+func (f fields) list(key string) string {
+	value := f.get(key)
+	if value == nil || value.Kind != yaml.SequenceNode {
+		return f.text(key)
+	}
+	var items []string
+	for _, item := range value.Content {
+		items = append(items, item.Value)
+	}
+	return strings.Join(items, ",")
+}
+
+func (f fields) inside(key string) fields {
+	if value := f.get(key); value != nil && value.Kind == yaml.MappingNode {
+		return value.Content
+	}
+	return nil
+}
+
+func (f fields) keys() []string {
+	var keys []string
+	for pair := range slices.Chunk(f, 2) {
+		keys = append(keys, pair[0].Value)
+	}
+	return keys
+}
+
+func (f fields) without(keys ...string) fields {
+	var rest fields
+	for pair := range slices.Chunk(f, 2) {
+		if !slices.Contains(keys, pair[0].Value) {
+			rest = append(rest, pair...)
+		}
+	}
+	return rest
+}
+
+func (f fields) with(key string, value *yaml.Node) fields {
+	return append(slices.Clone(f), &yaml.Node{Kind: yaml.ScalarNode, Value: key}, value)
+}
+
+// withText leaves an empty text out.
+func (f fields) withText(key, text string) fields {
+	if text == "" {
+		return f
+	}
+	return f.with(key, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: text})
+}
+
+func (f fields) node() *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Content: f} }
+
+func word(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: text} }
+
+// parse reads a Markdown file, or a role in TOML whose text stands at textKey.
+func parse(file, text, textKey string) (document, error) {
+	if path.Ext(file) == ".toml" {
+		members, err := mcp.Members(file, text)
+		if err != nil {
+			return document{}, err
+		}
+		return fromMembers(members, textKey)
+	}
+	lines := strings.Split(strings.TrimLeft(text, " \t\n"), "\n")
+	isFence := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
+	if !isFence(lines[0]) {
+		return document{body: strings.TrimSpace(text)}, nil
+	}
+	end := 1 + slices.IndexFunc(lines[1:], isFence)
+	if end == 0 {
+		return document{}, msg.Usage(msg.ConfigOpenHeader(file))
+	}
+	if end > maxHeader {
+		return document{}, msg.Usage(msg.ImportLongHeader(file, maxHeader))
+	}
+	return document{parseHeader(lines[1:end]), strings.TrimSpace(strings.Join(lines[end+1:], "\n"))}, nil
+}
+
+// parseHeader reads key by key, and takes what is no YAML as plain text, as the tools do: Cursor's "globs: *.ts" is none.
+func parseHeader(lines []string) fields {
+	var header fields
+	for len(lines) > 0 {
+		end := 1
+		for end < len(lines) && (lines[end] == "" || strings.ContainsAny(lines[end][:1], " \t-]}#")) {
+			end++
+		}
+		entry := strings.Join(lines[:end], "\n")
+		lines = lines[end:]
+		key, value, isEntry := strings.Cut(entry, ":")
+		parsed, ok := parseFields(entry)
+		switch {
+		case ok:
+			header = append(header.without(parsed.keys()...), parsed...)
+		case isEntry && !strings.HasPrefix(key, "#"):
+			header = header.without(key).withText(key, strings.TrimSpace(value))
+		}
+	}
+	return header
+}
+
+func parseFields(text string) (fields, bool) {
+	var doc yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &doc); err != nil {
+		return nil, false
+	}
+	if len(doc.Content) == 0 || doc.Content[0].Kind != yaml.MappingNode {
+		return nil, false
+	}
+	return doc.Content[0].Content, true
+}
+
+// fromMembers reads a document that is an object of JSON, which is YAML too.
+func fromMembers(members map[string]json.RawMessage, textKey string) (document, error) {
+	var header fields
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		var value yaml.Node
+		var compact bytes.Buffer
+		if err := json.Compact(&compact, members[key]); err != nil {
+			return document{}, err
+		}
+		if err := yaml.Unmarshal(compact.Bytes(), &value); err != nil {
+			return document{}, err
+		}
+		header = header.with(key, value.Content[0])
+	}
+	return document{header.without(textKey), header.text(textKey)}, nil
+}
+
+func (d document) bytes() ([]byte, error) {
+	if len(d.header) == 0 {
+		return []byte(d.body + "\n"), nil
+	}
+	var b bytes.Buffer
+	b.WriteString("---\n")
+	encoder := yaml.NewEncoder(&b)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(d.header.node()), encoder.Close())
+	b.WriteString("---\n\n" + d.body + "\n")
+	return b.Bytes(), err
+}
+
+// readDocument reads one of the user's files, or one of .agents/.
+func (s *search) readDocument(file, textKey string) (document, error) {
+	content, _, err := s.read(file)
+	if err != nil {
+		return document{}, err
+	}
+	text, err := disk.UserText(file, content)
+	if err != nil {
+		return document{}, err
+	}
+	return parse(file, text, textKey)
+}
+
+// plainName makes a name that every shell can hold. Subfolders become part of it.
+func plainName(text string) string {
+	isBreak := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '_' }
+	name := cmp.Or(strings.Join(strings.FieldsFunc(text, isBreak), "-"), "imported")
+	if strings.EqualFold(name, "readme") {
+		return name + "-1" // a README is no part of the source
+	}
+	return name
+}
+
+func inSource(file string) bool { return strings.HasPrefix(file, agents.Dir+"/") }

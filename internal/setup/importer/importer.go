@@ -1,0 +1,223 @@
+// Package importer finds the rules, commands, roles, skills and MCP servers that
+// a user keeps for one AI tool, and words them for .agents/. It writes nothing.
+package importer
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"parecer/internal/aitool"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
+)
+
+// Project is a project's folder, by slash paths from its root.
+type Project interface {
+	Read(name string) (content []byte, exists bool, err error)
+	// Files lists the files at any depth of a folder, in order.
+	Files(folder string) ([]string, error)
+	// Below lists where these files and folders stand in the subfolders that hold the project's own work.
+	Below(names []string) []string
+	// Glob lists the files that a pattern matches.
+	Glob(pattern string) []string
+	// Target is where a path leads through its links.
+	Target(name string) string
+	IsExecutable(name string) bool
+	// IsIgnored reports whether git leaves a file out of every commit.
+	IsIgnored(name string) bool
+}
+
+// Choices are what the user asked for.
+type Choices struct {
+	From     string // a tool's id; "" takes every tool's things
+	SwitchTo string // the tool that is to be the only one; "" keeps the tools
+	ByPerson bool   // only a person lets a role write
+}
+
+// Request is one search.
+type Request struct {
+	Project  Project
+	Manifest reconcile.Manifest
+	From     []aitool.Tool
+	// The project's tools before and after. Their originals are moved, since a shell takes
+	// their place. Another tool's are copied: a teammate may use it without parecer.
+	Was, Will []aitool.Tool
+}
+
+// Kind is what a thing is.
+type Kind int
+
+// The kinds. Other is what no other tool has a place for, such as a hook.
+const (
+	Rule Kind = iota
+	Command
+	Role
+	Skill
+	Server
+	Other
+)
+
+// Fate is what becomes of a thing.
+type Fate int
+
+// The fates.
+const (
+	Brought Fate = iota + 1
+	Present      // .agents/ has it already
+	Left         // it cannot be brought, and Notes say why
+)
+
+// Item is one thing of the user's.
+type Item struct {
+	Kind   Kind
+	Name   string // in .agents/; of Other, the keys in its file
+	Path   string // its original
+	Target string
+	Fate   Fate
+	Seen   bool // the project's tools all read the original where it is
+	Writes bool // a role that could change files
+	Notes  []msg.Message
+
+	tool aitool.Tool
+}
+
+// IsFrom reports whether the thing is in that tool's own place.
+func (i Item) IsFrom(t aitool.Tool) bool { return i.tool.ID == t.ID }
+
+// File is a write. With no content, it is a removal.
+type File struct {
+	Path       string
+	Content    []byte
+	Executable bool
+}
+
+// Result is what an import would do.
+type Result struct {
+	Items []Item
+	// Every copy is written before any original changes, so a stop loses nothing.
+	Copies, Originals []File
+}
+
+// search is one request under way.
+type search struct {
+	Request
+	Result
+	own     map[string]aitool.Own
+	placed  map[string][]byte   // the copies so far, by path
+	source  map[string]document // the documents of .agents/ that have been compared with
+	secrets map[string]string   // of the servers so far, by variable
+	below   func() []string     // the files and folders that hold some tool's rules for a subfolder
+}
+
+// Find plans the import of everything.
+func Find(r Request) (Result, error) {
+	return run(r, (*search).instructions, (*search).rules, (*search).nested, (*search).commands, (*search).roles,
+		(*search).skills, (*search).settings, (*search).servers, (*search).others)
+}
+
+func run(r Request, steps ...func(*search, aitool.Tool) error) (Result, error) {
+	s := &search{Request: r, own: map[string]aitool.Own{}, placed: map[string][]byte{}, source: map[string]document{}, secrets: map[string]string{}}
+	var nested []string
+	for _, t := range aitool.All() {
+		own, err := t.Own()
+		if err != nil {
+			return Result{}, err
+		}
+		s.own[t.ID], nested = own, append(nested, own.Nested...)
+		for _, folder := range own.Rules {
+			if folder.Nested {
+				nested = append(nested, folder.Path)
+			}
+		}
+	}
+	slices.Sort(nested)
+	s.below = sync.OnceValue(func() []string { return r.Project.Below(slices.Compact(nested)) })
+	for _, step := range steps {
+		for _, t := range r.From {
+			if err := step(s, t); err != nil {
+				return Result{}, err
+			}
+		}
+	}
+	s.followMoves()
+	s.noteOldPaths()
+	return s.Result, nil
+}
+
+// Writers names the roles that are brought and could change files.
+func (r Result) Writers() []string {
+	var names []string
+	for _, item := range r.Items {
+		if item.Writes && item.Fate == Brought {
+			names = append(names, item.Name)
+		}
+	}
+	return names
+}
+
+// begin starts an item. It is not ok for a file that is not the user's, or that another tool has already claimed.
+func (s *search) begin(t aitool.Tool, kind Kind, file string) (item Item, ok bool) {
+	claimed := slices.ContainsFunc(s.Items, func(other Item) bool { return other.Path == file })
+	return s.item(t, kind, file), !claimed && s.isUsers(file)
+}
+
+// isUsers is false for a file that is wholly ours, and for a mere link into .agents/.
+func (s *search) isUsers(file string) bool {
+	entry, recorded := s.Manifest.Shells[file]
+	return (!recorded || entry.Kind != reconcile.File) && !inSource(s.Project.Target(file))
+}
+
+func (s *search) item(t aitool.Tool, kind Kind, file string) Item {
+	blind := func(will aitool.Tool) bool { return will.ID != t.ID && !s.own[will.ID].Reads(file) }
+	return Item{Kind: kind, Path: file, Seen: !slices.ContainsFunc(s.Will, blind), tool: t}
+}
+
+func (s *search) leave(item Item, why msg.Message) {
+	item.Fate, item.Notes = Left, []msg.Message{why}
+	s.Items = append(s.Items, item)
+}
+
+// leavesIgnored leaves a thing whose file git ignores, and reports whether it did. Such a
+// file is one person's own, and its copy in .agents/ would be committed.
+func (s *search) leavesIgnored(item Item, file string) bool {
+	ignored := s.Project.IsIgnored(file)
+	listed := func(other Item) bool { return other.Fate == Left && other.Path == file }
+	if ignored && !slices.ContainsFunc(s.Items, listed) {
+		s.leave(item, msg.ImportIgnored(file))
+	}
+	return ignored
+}
+
+// leaveUnread leaves a thing whose file cannot be read. One broken file does not hold up the rest.
+func (s *search) leaveUnread(item Item, err error) {
+	if e, ok := errors.AsType[*msg.Error](err); ok {
+		s.leave(item, e.Message)
+		return
+	}
+	cause, _ := secret.Mask(err.Error()) // a parser quotes what it stumbled on
+	s.leave(item, msg.ImportUnreadable(cause, item.Path))
+}
+
+func (s *search) place(file File) {
+	s.placed[file.Path] = file.Content
+	s.Copies = append(slices.DeleteFunc(s.Copies, func(f File) bool { return f.Path == file.Path }), file)
+}
+
+// read gives a file as it will be once the copies so far are written.
+func (s *search) read(name string) (content []byte, exists bool, err error) {
+	if content, ok := s.placed[name]; ok {
+		return content, true, nil
+	}
+	return s.Project.Read(name)
+}
+
+// moves reports whether an original gives way to its copy. What stands behind a link may serve something else.
+func (s *search) moves(item Item, file string) bool {
+	isOwner := func(t aitool.Tool) bool {
+		// Several tools own one file of instructions, and each would get its text twice.
+		return t.ID == item.tool.ID || slices.Contains(s.own[t.ID].Instructions, file)
+	}
+	return slices.ContainsFunc(slices.Concat(s.Was, s.Will), isOwner) && s.Project.Target(file) == file
+}

@@ -1,0 +1,165 @@
+// Package migrate migrates a repository of the UTF-SDD course, whose own texts
+// have the agent call the reviewers and save their replies.
+package migrate
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"parecer/internal/config"
+	"parecer/internal/setup/agents"
+	"parecer/internal/setup/builtin"
+	"parecer/internal/text/msg"
+)
+
+// KeptDir holds a copy of each file that a migration replaces.
+const KeptDir = agents.Dir + "/replaced"
+
+// featureBranch is gate.branch for the variant of the course that works in teams.
+const featureBranch = "feature/{issue}-{slug}"
+
+// Edit is a file's new text.
+type Edit struct{ Path, Text string }
+
+// Migration is what a course repository needs. The zero value is one that needs nothing.
+type Migration struct {
+	Edits  []Edit
+	Branch string // the pattern of its stories' branches, where that is not the default
+}
+
+// project is the course's texts in a repository.
+type project struct {
+	agents.Layout
+	files []string
+	texts map[string]string // by path
+}
+
+// open reads nothing of a project that has none of the method's roles.
+// It passes over what cannot be read, which sync reports.
+func open(fsys fs.FS) project {
+	p := project{texts: map[string]string{}}
+	for _, folder := range []string{agents.WorkflowsDir, agents.RolesDir, agents.RulesDir} {
+		files, _ := agents.Files(fsys, folder)
+		p.files = append(p.files, files...)
+	}
+	p.Layout = agents.LayoutOf(p.files)
+	if p.Language() == "" {
+		return project{}
+	}
+	for _, file := range p.files {
+		if text, err := agents.ReadText(fsys, file); err == nil {
+			p.texts[file] = text
+		}
+	}
+	return p
+}
+
+// Faults names each text that cannot work with the gate until it is migrated.
+func Faults(fsys fs.FS) []msg.Message {
+	p := open(fsys)
+	var faults []msg.Message
+	for _, step := range []string{"task", "issue"} {
+		for _, file := range p.ownCycles(p.Prefix(), step) {
+			faults = append(faults, msg.CourseWorkflow(file))
+		}
+	}
+	for _, file := range p.ownFormats() {
+		faults = append(faults, msg.CourseFormat(file))
+	}
+	return faults
+}
+
+// ownCycles lists the workflows of one step that run the reviews themselves.
+func (p project) ownCycles(prefix, step string) []string {
+	roles := config.Roles(p.Language())
+	return p.find(agents.WorkflowsDir, agents.NamesOf(prefix, step), func(text string) bool {
+		reviews := slices.ContainsFunc([]string{"reviews/", roles.Conformance, roles.Code, roles.Auditor}, func(sign string) bool {
+			return strings.Contains(text, sign)
+		})
+		return reviews && !strings.Contains(text, "parecer review")
+	})
+}
+
+// ownFormats lists the reviewers that ask for the course's reply format.
+func (p project) ownFormats() []string {
+	roles := config.Roles(p.Language())
+	return p.find(agents.RolesDir, []string{roles.Conformance, roles.Code, roles.Auditor}, asksForVerdict)
+}
+
+func (p project) find(folder string, names []string, matches func(text string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(p.files), func(file string) bool {
+		return agents.FolderOf(file) != folder || !slices.Contains(names, agents.NameOf(file)) || !matches(p.texts[file])
+	})
+}
+
+// Plan works out the migration. The team's rules, other workflows and old verdicts are no part of it.
+func Plan(fsys fs.FS, prefix string) (Migration, error) {
+	p := open(fsys)
+	var m Migration
+	for _, step := range []string{"task", "issue"} {
+		edits, err := p.replaceCycle(prefix, step)
+		if err != nil {
+			return Migration{}, err
+		}
+		m.Edits = append(m.Edits, edits...)
+	}
+	for _, file := range p.ownFormats() {
+		note, err := builtin.Read(p.Language(), "migration/reviewer.md", prefix)
+		if err != nil {
+			return Migration{}, err
+		}
+		m.Edits = append(m.Edits, Edit{file, withoutFormat(p.texts[file]) + "\n\n" + note})
+	}
+	if len(m.Edits) == 0 {
+		return m, nil
+	}
+	for _, text := range p.texts {
+		if strings.Contains(text, "feature/<") {
+			m.Branch = featureBranch
+		}
+	}
+	// The course's rules also say to save verdicts. They stay word for word, and this one says what holds instead.
+	// It is written first, so that a run which stops halfway still finds the rest to do.
+	rule := agents.RulesDir + "/" + prefix + "-gate.md"
+	if slices.Contains(p.files, rule) {
+		return m, nil
+	}
+	text, err := builtin.Read(p.Language(), "migration/rule.md", prefix)
+	m.Edits = slices.Insert(m.Edits, 0, Edit{rule, text})
+	return m, err
+}
+
+// replaceCycle puts the built-in workflow under the team's command name. A file of
+// a former name points there, since their rules and other workflows name it.
+func (p project) replaceCycle(prefix, step string) ([]Edit, error) {
+	files := p.ownCycles(prefix, step)
+	if len(files) == 0 {
+		return nil, nil
+	}
+	workflow, err := builtin.Read(p.Language(), "workflows/"+step+".md", prefix)
+	if err != nil {
+		return nil, err
+	}
+	pointer, err := builtin.Read(p.Language(), "migration/former-"+step+".md", prefix)
+	if err != nil {
+		return nil, err
+	}
+	name := prefix + "-" + step
+	var edits []Edit
+	if !slices.Contains(p.Workflows, name) {
+		edits = append(edits, Edit{agents.WorkflowsDir + "/" + name + ".md", workflow})
+	}
+	for _, file := range files {
+		text := pointer
+		if agents.NameOf(file) == name {
+			text = workflow
+		}
+		edits = append(edits, Edit{file, text})
+	}
+	return edits, nil
+}
+
+// KeptAt is where the copy of a replaced file goes. The first dot is dropped, so that no tool finds a folder of its own there.
+func KeptAt(file string) string { return path.Join(KeptDir, strings.TrimPrefix(file, ".")) }

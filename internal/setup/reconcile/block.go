@@ -1,0 +1,142 @@
+package reconcile
+
+import (
+	"bytes"
+	"errors"
+	"path"
+	"slices"
+)
+
+const (
+	beginMark = "parecer:begin"
+	endMark   = "parecer:end"
+)
+
+// Why a shared text file cannot take a block.
+var (
+	ErrEncoding = errors.New("not saved as UTF-8")
+	ErrMarkers  = errors.New("the " + beginMark + " and " + endMark + " lines are not one pair")
+)
+
+var bom = []byte("\ufeff")
+
+// Wrap puts text between our markers, in the comment syntax of the named file.
+// Marker lines inside the text are dropped, since they would end the block.
+func Wrap(name, note string, text []byte) []byte {
+	open, shut := "# ", ""
+	if path.Ext(name) == ".md" {
+		open, shut = "<!-- ", " -->"
+	}
+	block := []byte(open + beginMark + " " + note + shut + "\n")
+	for line := range bytes.Lines(append(bytes.Clone(bytes.TrimSpace(text)), '\n')) {
+		if !isMarker(line, beginMark) && !isMarker(line, endMark) {
+			block = append(block, line...)
+		}
+	}
+	return append(block, open+endMark+shut+"\n"...)
+}
+
+// Cut splits a shared text file around our block. With no block, all of it is before.
+func Cut(content []byte) (before, block, after []byte, err error) {
+	if bytes.IndexByte(content, 0) >= 0 {
+		return nil, nil, nil, ErrEncoding
+	}
+	var begins, ends []int
+	text := bytes.TrimPrefix(content, bom)
+	at := len(content) - len(text)
+	for line := range bytes.Lines(text) {
+		if isMarker(line, beginMark) {
+			begins = append(begins, at)
+		}
+		at += len(line)
+		if isMarker(line, endMark) {
+			ends = append(ends, at)
+		}
+	}
+	switch {
+	case len(begins) == 0 && len(ends) == 0:
+		return content, nil, nil, nil
+	case len(begins) != 1 || len(ends) != 1 || ends[0] <= begins[0]:
+		return nil, nil, nil, ErrMarkers
+	}
+	return content[:begins[0]], content[begins[0]:ends[0]], content[ends[0]:], nil
+}
+
+func isMarker(line []byte, mark string) bool {
+	return bytes.HasPrefix(line, []byte("# "+mark)) || bytes.HasPrefix(line, []byte("<!-- "+mark))
+}
+
+func (s subject) block() Step {
+	before, block, after, err := Cut(s.content)
+	switch {
+	case err != nil:
+		return s.keep(Unreadable, err)
+	case block == nil && s.want == nil:
+		return Step{Action: Current}
+	case block == nil:
+		return s.appendBlock()
+	}
+	if !bytes.HasSuffix(block, []byte("\n")) {
+		block = slices.Concat(block, []byte("\n")) // an editor dropped the file's last line end
+	}
+	switch {
+	case s.wants(block):
+		return Step{Action: Current, next: s.blockEntry(before, after)}
+	case !s.force && !s.wrote(block):
+		return s.keep(Edited, nil)
+	case s.want == nil:
+		return s.removeBlock(before, after)
+	}
+	updated := slices.Concat(before, withLineEnds(s.want.Content, s.content), after)
+	return Step{Action: Update, New: updated, next: s.blockEntry(before, after)}
+}
+
+// blockEntry records a block that stays where it is.
+func (s subject) blockEntry(before, after []byte) *Entry {
+	e := &Entry{Kind: Block, Sums: []string{Sum(s.want.Content)}}
+	switch {
+	case s.last != nil:
+		e.Made, e.Gap = s.last.Made, s.last.Gap
+	case len(before)+len(after) == 0:
+		e.Made = []string{wholeFile}
+	}
+	return e
+}
+
+func (s subject) appendBlock() Step {
+	e := &Entry{Kind: Block, Sums: []string{Sum(s.want.Content)}}
+	if !s.exists {
+		e.Made = []string{wholeFile}
+		return Step{Action: Create, New: s.want.Content, next: e}
+	}
+	switch text := bytes.TrimPrefix(s.content, bom); {
+	case bytes.HasSuffix(text, []byte("\n")):
+		e.Gap = 1
+	case len(text) > 0:
+		e.Gap = 2
+	}
+	added := append(bytes.Repeat([]byte("\n"), e.Gap), s.want.Content...)
+	return Step{Action: Update, New: slices.Concat(s.content, withLineEnds(added, s.content)), next: e}
+}
+
+func (s subject) removeBlock(before, after []byte) Step {
+	eol := withLineEnds([]byte("\n"), s.content)
+	if s.last.Gap > 0 && bytes.HasSuffix(before, slices.Concat([]byte("\n"), eol)) {
+		before = bytes.TrimSuffix(before, eol)
+		if s.last.Gap > 1 && len(after) == 0 {
+			before = bytes.TrimSuffix(before, eol)
+		}
+	}
+	if len(before)+len(after) == 0 {
+		return s.emptied()
+	}
+	return Step{Action: Update, New: slices.Concat(before, after)}
+}
+
+// withLineEnds gives our LF text the line ends of the file that it joins.
+func withLineEnds(text, file []byte) []byte {
+	if bytes.Contains(file, []byte("\r\n")) {
+		return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	}
+	return text
+}

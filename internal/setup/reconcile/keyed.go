@@ -1,0 +1,132 @@
+package reconcile
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// anyMember ends the pointer, among an entry's Made, of the object whose members are ours one by one.
+const anyMember = "/*"
+
+// IsKeyedMark reports whether one of an entry's Made marks it as a keyed file's.
+func IsKeyedMark(made string) bool { return strings.HasSuffix(made, anyMember) }
+
+// OwnsMember reports whether we wrote this member of a keyed file's object.
+func OwnsMember(last Entry, key, name string, value []byte) bool {
+	v, err := hujson.Parse(value)
+	return err == nil && slices.Contains(last.Sums, itemSum("/"+key+"/"+name, v))
+}
+
+// keyedAt is the key of that object, as wanted or as last written; "" for any other file.
+func (s subject) keyedAt() string {
+	if s.want != nil {
+		return s.want.Keyed
+	}
+	for _, made := range s.last.Made {
+		if at, ok := strings.CutSuffix(made, anyMember); ok {
+			return strings.TrimPrefix(at, "/")
+		}
+	}
+	return ""
+}
+
+// keyed plans a shared JSON file in which our share is whole members of one
+// object, such as MCP servers. A wanted member takes the place of whatever has
+// its name, so the caller leaves out the names that the user holds.
+func (s subject) keyed(key string) Step {
+	at := "/" + key
+	fragment, wanted := &hujson.Object{}, &hujson.Object{}
+	next := &Entry{Kind: JSON, Made: []string{at + anyMember}}
+	if s.want != nil {
+		doc, err := parseObject(s.want.Content)
+		if err != nil {
+			return s.keep(Unreadable, err)
+		}
+		fragment = doc.Value.(*hujson.Object)
+		wanted = fragment.Members[indexOf(fragment, at)].Value.Value.(*hujson.Object)
+	}
+	for _, member := range wanted.Members {
+		next.Sums = append(next.Sums, itemSum(pointer(at, member), member.Value))
+	}
+	next = sorted(next)
+	text := bytes.TrimPrefix(s.content, bom)
+	switch blank := len(bytes.TrimSpace(text)) == 0; {
+	case blank && s.want == nil:
+		return Step{Action: Current}
+	case !s.exists:
+		return Step{Action: Create, New: s.want.Content, next: next}
+	case blank:
+		return Step{Action: Update, New: s.want.Content, next: next}
+	case bytes.IndexByte(text, 0) >= 0:
+		return s.keep(Unreadable, ErrEncoding)
+	}
+	doc, err := parseObject(text)
+	if err != nil {
+		return s.keep(Unreadable, err)
+	}
+	root := doc.Value.(*hujson.Object)
+	if err := s.mergeKeyed(root, fragment, wanted, at); err != nil {
+		return s.keep(Unreadable, err)
+	}
+	if s.want == nil {
+		next = nil
+	}
+	merged := slices.Concat(s.content[:len(s.content)-len(text)], doc.Pack())
+	switch {
+	case bytes.Equal(merged, s.content):
+		return Step{Action: Current, next: next}
+	case s.want == nil && holdsNothing(doc):
+		return Step{Action: Remove}
+	}
+	return Step{Action: Update, New: merged, next: next}
+}
+
+func (s subject) mergeKeyed(root, fragment, wanted *hujson.Object, at string) error {
+	l := layoutOf(root, s.content)
+	i := indexOf(root, at)
+	if i < 0 {
+		if s.want != nil {
+			l.appendMember(root, fragment.Members[indexOf(fragment, at)])
+		}
+		return nil
+	}
+	object, ok := root.Members[i].Value.Value.(*hujson.Object)
+	if !ok {
+		return fmt.Errorf("%s is not an object", at)
+	}
+	had := len(object.Members)
+	for j, member := range slices.Backward(object.Members) {
+		place := pointer(at, member)
+		sum := itemSum(place, member.Value)
+		k := indexOf(wanted, pointer(wholeFile, member))
+		replaced := k >= 0 && itemSum(place, wanted.Members[k].Value) != sum
+		dropped := k < 0 && s.last != nil && slices.Contains(s.last.Sums, sum)
+		if replaced || dropped {
+			removeMember(object, j)
+		}
+	}
+	for _, member := range wanted.Members {
+		if indexOf(object, pointer(wholeFile, member)) < 0 {
+			l.appendMember(object, member)
+		}
+	}
+	if had > 0 && len(object.Members) == 0 && !hasComment(root.Members[i].Value) {
+		removeMember(root, i)
+	}
+	return nil
+}
+
+// indexOf finds a member by its pointer from the object.
+func indexOf(object *hujson.Object, place string) int {
+	return slices.IndexFunc(object.Members, func(member hujson.ObjectMember) bool { return pointer(wholeFile, member) == place })
+}
+
+// holdsNothing reports whether a file has no comment and no setting left. A schema's address is none.
+func holdsNothing(doc hujson.Value) bool {
+	isSetting := func(member hujson.ObjectMember) bool { return pointer(wholeFile, member) != "/$schema" }
+	return !hasComment(doc) && !slices.ContainsFunc(doc.Value.(*hujson.Object).Members, isSetting)
+}

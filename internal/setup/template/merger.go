@@ -1,0 +1,62 @@
+package template
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"parecer/internal/setup/handover"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+)
+
+// Merger merges with git. It looks for the version of a text that the project was handed in the
+// template's history, then in this clone's own copies, then in the project's history. t and h are nil
+// for the built-in texts.
+func Merger(ctx context.Context, project *git.Repo, t *Template, record reconcile.Manifest, h *handover.Handout) handover.Merger {
+	answers := []map[string]string{record.Source.Answers}
+	if h != nil {
+		answers = append(answers, h.Source.Answers)
+	}
+	return handover.Merger{
+		Versions: []func(string) ([][]byte, error){
+			func(path string) ([][]byte, error) { return t.Earlier(ctx, path, answers...) },
+			func(path string) ([][]byte, error) { return copies(project, record.Templates[path]), nil },
+			func(path string) ([][]byte, error) { return project.Versions(ctx, path) },
+		},
+		Lines: func(base, ours, theirs string) (string, bool, error) { return git.MergeText(ctx, base, ours, theirs) },
+	}
+}
+
+func copiesDir(project *git.Repo) string {
+	return filepath.Join(project.CommonDir, "parecer", "handed")
+}
+
+// KeepCopies saves the texts of a template that has no history to find them in later.
+func KeepCopies(project *git.Repo, h *handover.Handout) error {
+	if h == nil || h.Source.Commit != "" {
+		return nil
+	}
+	root, err := disk.Create(copiesDir(project))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, file := range h.Files {
+		if err := root.Write(reconcile.Sum(file.Content), file.Content, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copies(project *git.Repo, entry reconcile.Entry) [][]byte {
+	var found [][]byte
+	for _, sum := range entry.Sums {
+		if content, err := disk.Read(os.DirFS(copiesDir(project)), sum); err == nil {
+			found = append(found, content)
+		}
+	}
+	return found
+}

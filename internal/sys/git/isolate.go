@@ -1,0 +1,101 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"parecer/internal/sys/proc"
+)
+
+// noFile is how git is told of an empty file, on every system. Git for Windows
+// understands it, while some of its builds cannot open Windows' own NUL.
+const noFile = "/dev/null"
+
+// RemoteHead stands for the default branch of the remote.
+const RemoteHead = "refs/remotes/origin/HEAD"
+
+// Isolated is a bare view of the repository's history, branches and HEAD. It has
+// none of the repository's settings, hooks or attributes, so nothing there can
+// make git run a program, and what git writes goes to a temporary folder. Close it.
+func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
+	// Listing refs could otherwise start a partial clone's fetch.
+	offline := &Repo{Root: r.Root, env: slices.Concat(r.env, []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"})}
+	refs, err := offline.Refs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var packed strings.Builder
+	head, remoteHead := "", ""
+	var seen []Ref // as the view will have them, with nothing that comes from the settings
+	for _, ref := range refs {
+		plain := Ref{Name: ref.Name, ID: ref.ID, Current: ref.Current}
+		fmt.Fprintf(&packed, "%s %s\n", ref.ID, ref.Name)
+		if ref.Current {
+			head = "ref: " + ref.Name
+		}
+		if ref.Name == RemoteHead && ref.Target != "" {
+			remoteHead, plain.Target = "ref: "+ref.Target, ref.Target
+		}
+		seen = append(seen, plain)
+	}
+	if r.Bare() && remoteHead == "" {
+		remoteHead = head // a bare repository is the remote itself
+	}
+	if head == "" {
+		head, _, err = offline.ask(ctx, "rev-parse", "-q", "--verify", "HEAD")
+		if err != nil {
+			return nil, err
+		}
+	}
+	shallow, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	view, err := r.bare(bareFile{"HEAD", head}, bareFile{"packed-refs", packed.String()}, bareFile{"shallow", string(shallow)},
+		bareFile{"objects/info/alternates", r.objects + "\n"}, bareFile{RemoteHead, remoteHead})
+	if err != nil {
+		return nil, err
+	}
+	// Listing them again would cost a process. A bare repository's view has one more, RemoteHead.
+	if !r.Bare() {
+		view.fixed = seen
+	}
+	return view, nil
+}
+
+type bareFile struct{ name, text string }
+
+// bare makes a temporary repository out of the files that have any text.
+func (r *Repo) bare(files ...bareFile) (*Repo, error) {
+	dir, err := os.MkdirTemp("", "parecer-git-")
+	if err != nil {
+		return nil, err
+	}
+	view := &Repo{
+		Root: dir, Dir: dir, CommonDir: dir, Shallow: r.Shallow, sha256: r.sha256, scratch: dir,
+		objects: filepath.Join(dir, "objects"),
+		env: proc.CleanEnv("GIT_DIR="+dir, "GIT_CONFIG_GLOBAL="+noFile, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
+			"XDG_CONFIG_HOME="+dir),
+	}
+	settings := "[user]\nname = parecer\nemail = parecer@localhost\n[core]\nbare = true\n"
+	if r.sha256 {
+		settings += "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
+	}
+	err = errors.Join(os.MkdirAll(filepath.Join(view.objects, "info"), 0o700), os.MkdirAll(filepath.Join(dir, filepath.Dir(RemoteHead)), 0o700))
+	for _, f := range append([]bareFile{{"config", settings}, {"HEAD", "ref: refs/heads/none\n"}}, files...) {
+		if f.text != "" {
+			err = errors.Join(err, os.WriteFile(filepath.Join(dir, f.name), []byte(f.text), 0o600))
+		}
+	}
+	if err != nil {
+		view.Close()
+		return nil, err
+	}
+	return view, nil
+}

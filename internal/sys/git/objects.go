@@ -1,0 +1,199 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
+)
+
+// Entry is one name in a tree.
+type Entry struct {
+	Name string
+	Mode string
+	ID   ID
+}
+
+// IsDir reports whether the entry is a tree.
+func (e Entry) IsDir() bool { return e.Mode == "40000" }
+
+// EmptyTree is the tree with no files, which every repository knows.
+func (r *Repo) EmptyTree() ID {
+	if r.sha256 {
+		return "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321"
+	}
+	return "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+}
+
+// request asks the one long-lived cat-file about a name, and hands the object's
+// bytes to read unless that is nil. The ID is empty when there is no such object.
+func (r *Repo) request(ctx context.Context, name string, read func(io.Reader) error) (ID, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err := r.startReader(ctx); err != nil {
+		return "", err
+	}
+	id, err := exchange(r.reader, name, read)
+	if err != nil {
+		r.reader.Close()
+		r.reader = nil
+		return "", msg.Other(msg.GitFailed("cat-file")).Because(err)
+	}
+	return id, nil
+}
+
+func (r *Repo) startReader(ctx context.Context) error {
+	if r.reader != nil {
+		return nil
+	}
+	session, err := proc.Start(ctx, r.command([]string{"cat-file", "--batch-command"}))
+	if err != nil {
+		return msg.Other(msg.GitMissing()).Because(err)
+	}
+	r.reader = session
+	return nil
+}
+
+func exchange(s *proc.Session, name string, read func(io.Reader) error) (ID, error) {
+	verb := "contents "
+	if read == nil {
+		verb = "info "
+	}
+	if _, err := io.WriteString(s.In, verb+strings.ReplaceAll(name, "\n", " ")+"\n"); err != nil {
+		return "", err
+	}
+	return receive(s, read)
+}
+
+// receive reads cat-file's answer to one request.
+func receive(s *proc.Session, read func(io.Reader) error) (ID, error) {
+	header, err := s.Out.ReadString('\n')
+	if err != nil {
+		return "", err
+	}
+	fields := strings.Fields(header)
+	size, err := strconv.ParseInt(fields[len(fields)-1], 10, 64)
+	if found := err == nil; !found { // "missing" or "ambiguous"
+		return "", nil
+	}
+	if read == nil {
+		return ID(fields[0]), nil
+	}
+	body := io.LimitReader(s.Out, size)
+	readErr := read(body)
+	_, restErr := io.Copy(io.Discard, body)
+	_, endErr := s.Out.Discard(1)
+	return ID(fields[0]), errors.Join(readErr, restErr, endErr)
+}
+
+// Commit resolves a revision to a commit, through any tag; "" when there is none.
+func (r *Repo) Commit(ctx context.Context, revision string) (ID, error) {
+	return r.request(ctx, revision+"^{commit}", nil)
+}
+
+// TreeOf resolves a commit, or a tree, to its tree.
+func (r *Repo) TreeOf(ctx context.Context, id ID) (ID, error) {
+	return r.request(ctx, string(id)+"^{tree}", nil)
+}
+
+func (r *Repo) stream(ctx context.Context, name string, read func(io.Reader) error) error {
+	found, err := r.request(ctx, name, read)
+	if err == nil && found == "" {
+		return msg.Other(msg.GitNoObject(name))
+	}
+	return err
+}
+
+// Blob reads at most limit bytes of an object.
+func (r *Repo) Blob(ctx context.Context, id ID, limit int64) (data []byte, err error) {
+	if data, known := r.readAhead(id, limit); known {
+		return data, nil
+	}
+	err = r.stream(ctx, string(id), func(body io.Reader) (err error) {
+		data, err = io.ReadAll(io.LimitReader(body, limit))
+		return err
+	})
+	return data, err
+}
+
+// Size is an object's length in bytes.
+func (r *Repo) Size(ctx context.Context, id ID) (size int64, err error) {
+	err = r.stream(ctx, string(id), func(body io.Reader) (err error) {
+		size, err = io.Copy(io.Discard, body)
+		return err
+	})
+	return size, err
+}
+
+// entries lists the top level of a tree or a commit.
+func (r *Repo) entries(ctx context.Context, id ID) ([]Entry, error) {
+	r.mu.Lock()
+	list, known := r.trees[id]
+	r.mu.Unlock()
+	if known {
+		return list, nil
+	}
+	data, err := r.treeBytes(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	list, err = parseTree(data, len(r.EmptyTree())/2)
+	if err != nil {
+		return nil, msg.Other(msg.GitFailed("cat-file")).Because(err)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.trees == nil {
+		r.trees = map[ID][]Entry{}
+	}
+	r.trees[id] = list
+	return list, nil
+}
+
+func (r *Repo) treeBytes(ctx context.Context, id ID) (data []byte, err error) {
+	if data, known := r.readAhead(id, maxAhead); known {
+		return data, nil
+	}
+	err = r.stream(ctx, string(id)+"^{tree}", func(body io.Reader) (err error) {
+		data, err = io.ReadAll(body)
+		return err
+	})
+	return data, err
+}
+
+func parseTree(data []byte, idSize int) ([]Entry, error) {
+	var list []Entry
+	for len(data) > 0 {
+		head, rest, _ := bytes.Cut(data, []byte{0})
+		if len(rest) < idSize {
+			return nil, io.ErrUnexpectedEOF
+		}
+		mode, name, _ := strings.Cut(string(head), " ")
+		list = append(list, Entry{Name: name, Mode: mode, ID: ID(hex.EncodeToString(rest[:idSize]))})
+		data = rest[idSize:]
+	}
+	return list, nil
+}
+
+// looseObject is an object as git hashes and stores it.
+func looseObject(kind string, body []byte) []byte {
+	return append(fmt.Appendf(nil, "%s %d\x00", kind, len(body)), body...)
+}
+
+func (r *Repo) idOf(kind string, body []byte) ID {
+	hash := sha1.New()
+	if r.sha256 {
+		hash = sha256.New()
+	}
+	hash.Write(looseObject(kind, body))
+	return ID(hex.EncodeToString(hash.Sum(nil)))
+}

@@ -1,0 +1,149 @@
+// Package git is the one door to git. Whatever the gate depends on is asked of
+// the git executable, because go-git gives wrong answers inside hooks.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
+)
+
+// ID names an object. The empty ID is "none".
+type ID string
+
+// Short is the start of an id, for messages.
+func (id ID) Short() string { return string(id[:min(7, len(id))]) }
+
+// Repo is an open repository. Paths are absolute.
+type Repo struct {
+	Root      string // the work tree
+	Dir       string // this work tree's git directory
+	CommonDir string // the git directory that linked work trees share
+	HooksDir  string // where git looks for hooks, after core.hooksPath
+	Index     string // the index in use: inside a commit hook, the one being committed
+	Shallow   bool
+
+	objects string
+	sha256  bool
+	env     []string
+	fixed   []Ref  // the branches of an isolated repository, which never move
+	scratch string // set on an isolated repository, and removed by Close
+
+	mu     sync.Mutex // guards reader, trees and ahead
+	reader *proc.Session
+	trees  map[ID][]Entry
+	ahead  map[ID][]byte
+
+	merging sync.Mutex // one merge at a time
+	merger  *Repo      // where three-way merges run
+}
+
+// Open finds the repository around dir. For ".", git's own variables count, as a hook needs.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	r := unopened(dir)
+	out, err := r.output(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
+		"--git-path", "hooks", "--git-path", "index", "--git-path", "objects", "--is-shallow-repository", "--show-object-format")
+	if msg.Is(err, msg.GitFailedID) {
+		return nil, msg.Usage(msg.GitNoRepository()).Because(errors.Unwrap(err))
+	} else if err != nil {
+		return nil, err
+	}
+	f := strings.Split(out, "\n")
+	if len(f) != 8 {
+		return nil, msg.Usage(msg.GitTooOld())
+	}
+	for i, field := range []*string{&r.Root, &r.Dir, &r.CommonDir, &r.HooksDir, &r.Index, &r.objects} {
+		*field = filepath.FromSlash(f[i])
+	}
+	r.Shallow, r.sha256 = f[6] == "true", f[7] == "sha256"
+	return r, nil
+}
+
+func locatesRepository(entry string) bool {
+	name, _, _ := strings.Cut(entry, "=")
+	return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}, name)
+}
+
+// Close ends the helper process and removes what was temporary.
+func (r *Repo) Close() {
+	if r.reader != nil {
+		r.reader.Close()
+		r.reader = nil
+	}
+	if r.merger != nil {
+		r.merger.Close()
+		r.merger = nil
+	}
+	if r.scratch != "" {
+		disk.Discard(r.scratch)
+	}
+}
+
+// StateDir is where parecer keeps this work tree's private files.
+func (r *Repo) StateDir() string { return filepath.Join(r.Dir, "parecer") }
+
+// call is one run of git, in the root of the work tree.
+type call struct {
+	args   []string
+	env    []string
+	stdin  io.Reader
+	limit  int  // of stdout, in bytes
+	allow1 bool // exit 1 means "no", not failure
+}
+
+func (r *Repo) command(args []string, env ...string) proc.Cmd {
+	return proc.Cmd{Path: "git", Args: args, Dir: r.Root, Env: slices.Concat(r.env, env), Attached: true}
+}
+
+func (r *Repo) run(ctx context.Context, c call) (proc.Result, error) {
+	cmd := r.command(c.args, c.env...)
+	cmd.Stdin, cmd.MaxOutput = c.stdin, c.limit
+	result, err := proc.Run(ctx, cmd)
+	switch {
+	case ctx.Err() != nil || errors.Is(err, proc.ErrOutputLimit):
+		return result, err
+	case err != nil:
+		return result, msg.Other(msg.GitMissing()).Because(err)
+	case result.Code == 0 || result.Code == 1 && c.allow1:
+		return result, nil
+	}
+	said := bytes.TrimSpace(result.Stderr)
+	if len(said) == 0 {
+		said = result.Stdout
+	}
+	return result, msg.Other(msg.GitFailed(subcommand(c.args))).Because(errors.New(string(said)))
+}
+
+func subcommand(args []string) string {
+	for args[0] == "-c" {
+		args = args[2:]
+	}
+	return args[0]
+}
+
+// output runs git and returns its stdout without the last newline.
+func (r *Repo) output(ctx context.Context, args ...string) (string, error) {
+	result, err := r.run(ctx, call{args: args})
+	return strings.TrimSuffix(string(result.Stdout), "\n"), err
+}
+
+// ask is output for a command that exits 1 to say "no" or "none".
+func (r *Repo) ask(ctx context.Context, args ...string) (out string, yes bool, err error) {
+	result, err := r.run(ctx, call{args: args, allow1: true})
+	return strings.TrimSuffix(string(result.Stdout), "\n"), err == nil && result.Code == 0, err
+}
+
+// Setting reads a git config value; "" when it is unset.
+func (r *Repo) Setting(ctx context.Context, key string) (string, error) {
+	value, _, err := r.ask(ctx, "config", "--get", key)
+	return value, err
+}

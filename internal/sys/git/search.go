@@ -1,0 +1,99 @@
+package git
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"parecer/internal/sys/proc"
+)
+
+// ReadObject hands all the bytes of an object to read, however many. read must not ask the repository for anything.
+func (r *Repo) ReadObject(ctx context.Context, id ID, read func(io.Reader) error) error {
+	return r.stream(ctx, string(id), read)
+}
+
+// Object resolves a name to the object that it stands for, which may be a tag; "" when there is none.
+func (r *Repo) Object(ctx context.Context, name string) (ID, error) { return r.request(ctx, name, nil) }
+
+// FilesNamed lists the work tree's files whose name matches a pattern, be they tracked, new or
+// ignored. It does not look into ignored folders, where dependencies and builds lie.
+func (r *Repo) FilesNamed(ctx context.Context, patterns ...string) ([]string, error) {
+	args, paths := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}, []string{"--"}
+	for _, pattern := range patterns {
+		args, paths = append(args, "--exclude=!"+pattern), append(paths, ":(glob)**/"+pattern)
+	}
+	result, err := r.run(ctx, call{args: append(args, paths...), env: []string{"GIT_LITERAL_PATHSPECS=0"}})
+	return strings.FieldsFunc(string(result.Stdout), isNUL), err
+}
+
+// Paths lists every file of a commit or a tree.
+func (r *Repo) Paths(ctx context.Context, tree ID) ([]string, error) {
+	out, err := r.output(ctx, "ls-tree", "-r", "-z", "--name-only", "--full-tree", string(tree))
+	return strings.FieldsFunc(out, isNUL), err
+}
+
+func isNUL(r rune) bool { return r == 0 }
+
+// RemoteRefs asks a remote, by name or address, what its refs point to now.
+func (r *Repo) RemoteRefs(ctx context.Context, remote string, names ...string) ([]Ref, error) {
+	out, err := r.output(ctx, append([]string{"ls-remote", "--", remote}, names...)...)
+	var refs []Ref
+	for line := range strings.Lines(out) {
+		id, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		refs = append(refs, Ref{Name: name, ID: ID(id)})
+	}
+	return refs, err
+}
+
+// ReadMatches hands read the lines of a commit's files that hold one of some texts.
+func (r *Repo) ReadMatches(ctx context.Context, commit ID, texts []string, read func(io.Reader) error) error {
+	return r.readOutput(ctx, texts, read, "grep", "--no-color", "--no-recurse-submodules", "-h", "--text", "--fixed-strings", "-f", "-", string(commit), "--")
+}
+
+// ReadHistory hands read the messages and the changed lines of some commits and all their ancestors, newest first.
+func (r *Repo) ReadHistory(ctx context.Context, tips []ID, read func(io.Reader) error) error {
+	return r.readOutput(ctx, idTexts(tips), read, slices.Concat(logCommand,
+		[]string{"--format=%B", "--patch", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--stdin", "--"})...)
+}
+
+// readOutput runs git for as long as read reads. Its callers look for something in the output, and
+// a failure of git only means that they do not find it. So a partial clone fetches nothing for them.
+func (r *Repo) readOutput(ctx context.Context, input []string, read func(io.Reader) error, args ...string) error {
+	if len(input) == 0 {
+		return nil
+	}
+	session, err := proc.Start(ctx, r.command(args, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"))
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	// Git reads all of its input before it writes anything.
+	_, _ = io.WriteString(session.In, strings.Join(input, "\n")+"\n")
+	_ = session.In.Close()
+	return read(session.Out)
+}
+
+// Trailers lists the values of one trailer in the messages of some commits and all their ancestors.
+func (r *Repo) Trailers(ctx context.Context, key string, tips []ID) ([]string, error) {
+	args := slices.Concat(logCommand, []string{"--fixed-strings", "--grep=" + key + ":", "--format=%(trailers:key=" + key + ",valueonly)", "--ignore-missing", "--stdin", "--"})
+	result, err := r.run(ctx, call{args: args, stdin: strings.NewReader(strings.Join(idTexts(tips), "\n") + "\n")})
+	return strings.Fields(string(result.Stdout)), err
+}
+
+// CommitNothing makes a commit that is only its message, and leaves what is staged as it is. No hook runs.
+func (r *Repo) CommitNothing(ctx context.Context, message string) error {
+	_, err := r.output(ctx, "commit", "--quiet", "--no-verify", "--only", "--allow-empty", "--cleanup=whitespace", "-m", message)
+	return err
+}
+
+func idTexts(ids []ID) []string {
+	var texts []string
+	for _, id := range ids {
+		if id != "" {
+			texts = append(texts, string(id))
+		}
+	}
+	return texts
+}

@@ -1,0 +1,325 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"parecer/internal/record"
+	"parecer/internal/record/verdict"
+)
+
+// Class is the audit of one or many repositories. Its JSON is public interface.
+type Class struct {
+	Repos  []Repo `json:"repos"`
+	Policy string `json:"policy,omitempty"` // the instructor's repository, where one was given
+	Until  string `json:"until,omitempty"`  // the last day that counts, as 2006-01-02
+}
+
+// Repo is the audit of one repository. With an Error, or with no Path, it has only its name and its flag.
+type Repo struct {
+	Path  string `json:"path"`
+	Error string `json:"error"`
+	Tally
+	Commits   int      `json:"commits"` // those that needed a review
+	SetUp     bool     `json:"set_up"`  // some branch has parecer's settings
+	Shallow   bool     `json:"shallow"` // older history is missing
+	Uncovered []Commit `json:"unreviewed_commits"`
+	Stories   []Story  `json:"stories"`
+
+	Name      string    `json:"name"` // the roster's, else the folder's
+	Attention int       `json:"attention"`
+	Flags     []Flag    `json:"flags"`
+	Authors   []Author  `json:"authors"`
+	Rechecks  []Recheck `json:"rechecks"`
+	Doubts
+
+	InRoster bool `json:"-"`
+}
+
+// NewRepo is an empty audit, whose lists are empty in JSON rather than null.
+func NewRepo(path, name string) Repo {
+	return Repo{Path: path, Name: name, Uncovered: []Commit{}, Stories: []Story{}, Flags: []Flag{}, Authors: []Author{}, Rechecks: []Recheck{}}
+}
+
+// Read reports whether there was a history to read.
+func (r Repo) Read() bool { return r.Path != "" && r.Error == "" }
+
+// Doubts are the counts that qualify a Tally's. They come last in JSON and CSV.
+type Doubts struct {
+	OpenWaivers int `json:"open_waivers"`
+	Unconfirmed int `json:"unconfirmed"` // rounds
+}
+
+// Tally holds the counts that a story and a repository both have.
+type Tally struct {
+	Rounds        int `json:"rounds"`
+	Waivers       int `json:"waivers"`
+	Rejected      int `json:"rejected"`
+	Unreviewed    int `json:"unreviewed"`
+	Independent   int `json:"independent"`
+	Relayed       int `json:"relayed"`
+	MissingAudits int `json:"missing_audits"`
+	SpecEdits     int `json:"spec_edits"`
+	Altered       int `json:"altered"`
+	Unverified    int `json:"unverified"`
+}
+
+func (t *Tally) add(other Tally) {
+	t.Rounds += other.Rounds
+	t.Waivers += other.Waivers
+	t.Rejected += other.Rejected
+	t.Unreviewed += other.Unreviewed
+	t.Independent += other.Independent
+	t.Relayed += other.Relayed
+	t.MissingAudits += other.MissingAudits
+	t.SpecEdits += other.SpecEdits
+	t.Altered += other.Altered
+	t.Unverified += other.Unverified
+}
+
+// Story is one folder of specs/.
+type Story struct {
+	Folder string `json:"folder"`
+	Title  string `json:"title"`
+	Tally
+	Spec      SpecState    `json:"spec"`
+	Audit     AuditState   `json:"audit"`
+	Tasks     []Task       `json:"tasks"`
+	Reviews   []Review     `json:"reviews"` // oldest first
+	Approval  *Commit      `json:"approval"`
+	Edits     []Commit     `json:"spec_edit_commits"`
+	Uncovered []Commit     `json:"unreviewed_commits"`
+	Damage    []Alteration `json:"altered_records"`
+	Older     []string     `json:"unverified_files"` // verdict files that parecer did not write
+	Doubts
+}
+
+// SpecState says where a story's spec stands.
+type SpecState string
+
+// The states of a spec.
+const (
+	NoSpec       SpecState = "none"
+	DraftSpec    SpecState = "draft"
+	ApprovedSpec SpecState = "approved"
+)
+
+// AuditState says where a story's final audit stands.
+type AuditState string
+
+// The states of a final audit. It is due once the plan is finished or the story is merged.
+const (
+	AuditNotDue     AuditState = "not-due"
+	AuditPassed     AuditState = "passed"
+	AuditWaived     AuditState = "waived"
+	AuditUnverified AuditState = "unverified"
+	AuditMissing    AuditState = "missing"
+)
+
+// Task is a task of the plan, with the rounds that it took.
+type Task struct {
+	Number string `json:"number"`
+	Title  string `json:"title"`
+	Done   bool   `json:"done"`
+	Rounds int    `json:"rounds"`
+}
+
+// Commit is a commit that the report points at.
+type Commit struct {
+	ID      string    `json:"id"`
+	Time    time.Time `json:"time"`
+	Author  string    `json:"author"`
+	Subject string    `json:"subject"`
+}
+
+// Alteration is a round that is not as it was stored.
+type Alteration struct {
+	Dir     string `json:"dir"`
+	Removed bool   `json:"removed"`
+}
+
+// Result is how a round ended.
+type Result string
+
+// The results. An altered round has none that can be trusted.
+const (
+	Approved Result = "approved"
+	Changes  Result = "changes"
+	Waived   Result = "waived"
+	Altered  Result = "altered"
+)
+
+// Review is a round with its result.
+type Review struct {
+	Dir         string         `json:"dir"`
+	Subject     record.Subject `json:"subject"`
+	Round       int            `json:"round"`
+	Time        time.Time      `json:"time"`
+	Result      Result         `json:"result"`
+	Independent bool           `json:"independent"`
+	Relayed     bool           `json:"relayed"`
+	Waiver      *Reason        `json:"waiver"`
+	Reviewers   []Reviewer     `json:"reviewers"`
+	Findings    []Finding      `json:"findings"`
+	Repaid      bool           `json:"repaid"`      // a waiver that a later review settled
+	Unconfirmed bool           `json:"unconfirmed"` // only commands, local endpoints or relayed replies reviewed
+}
+
+func (r Review) isOpenWaiver() bool { return r.Waiver != nil && !r.Repaid }
+
+// Reason is why a person decided as they did.
+type Reason struct {
+	Who    string `json:"who"`
+	Reason string `json:"reason"`
+}
+
+// Reviewer is who answered in a round.
+type Reviewer struct {
+	Role    string `json:"role"`
+	Backend string `json:"backend"`
+	Family  string `json:"family"`
+	Model   string `json:"model"`
+
+	Kind record.ReviewerKind `json:"kind"`
+	Host string              `json:"host"`
+}
+
+// UnknownKind stands for what a format 1 round does not say.
+const UnknownKind record.ReviewerKind = "unknown"
+
+// unconfirmed reports whether the student's own machine could have made the reply up.
+func (r Reviewer) unconfirmed() bool {
+	return r.Kind == record.ByCommand || r.Kind == record.ByLocalEndpoint || r.Kind == record.ByRelay
+}
+
+// Finding is a merged finding with what was decided about it.
+type Finding struct {
+	ID       string          `json:"id"`
+	Severity record.Severity `json:"severity"`
+	Place    string          `json:"place"`
+	Problem  string          `json:"problem"`
+	Blocking bool            `json:"blocking"`
+	Decision record.Action   `json:"decision"` // empty when nobody decided
+	Carried  bool            `json:"carried"`  // the decision repeats an earlier round's
+	Reason
+}
+
+// Outcome is what became of a finding.
+type Outcome string
+
+// The outcomes. A blocking finding that nobody rejected sent the work back, so it counts as accepted.
+const (
+	Accepted Outcome = "accepted"
+	Rejected Outcome = "rejected"
+	Noted    Outcome = "noted"
+)
+
+// Outcome says what became of the finding.
+func (f Finding) Outcome() Outcome {
+	switch {
+	case f.Decision == record.Reject:
+		return Rejected
+	case f.Blocking || f.Decision != "":
+		return Accepted
+	}
+	return Noted
+}
+
+// ReviewOf describes a judged round.
+func ReviewOf(r record.Round, v verdict.Verdict) Review {
+	review := Review{
+		Dir: r.Dir, Subject: r.Subject, Round: r.Number, Time: r.Created, Result: Changes,
+		Independent: r.Independent(), Relayed: r.Relayed(), Reviewers: []Reviewer{}, Findings: []Finding{},
+	}
+	switch {
+	case r.Waiver != nil:
+		review.Result, review.Waiver = Waived, &Reason{r.Waiver.Who, r.Waiver.Reason}
+	case v.Passed:
+		review.Result = Approved
+	}
+	review.Unconfirmed = len(r.Replies) > 0
+	for _, reply := range r.Replies {
+		who := Reviewer{reply.Role, reply.Backend, reply.Family, reply.Model, cmp.Or(reply.Kind, UnknownKind), reply.Host}
+		review.Unconfirmed = review.Unconfirmed && who.unconfirmed()
+		if !slices.Contains(review.Reviewers, who) {
+			review.Reviewers = append(review.Reviewers, who)
+		}
+	}
+	for _, merged := range v.Findings {
+		for _, m := range merged.Apart() {
+			review.Findings = append(review.Findings, findingOf(m))
+		}
+	}
+	return review
+}
+
+func findingOf(m verdict.Merged) Finding {
+	f := Finding{ID: m.ID, Severity: m.Severity, Place: m.Place(), Problem: m.Problem, Blocking: m.Blocking}
+	if d := m.Decision; d != nil {
+		f.Decision, f.Carried, f.Reason = d.Action, d.From != "", Reason{d.Who, d.Reason}
+	}
+	return f
+}
+
+// findings lists the round's findings with one outcome, less those that only repeat an earlier decision.
+func (r Review) findings(outcome Outcome) []Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Carried || f.Outcome() != outcome })
+}
+
+// Count fills in the tallies and the attention from the details.
+func (r *Repo) Count() {
+	r.Tally, r.Doubts = Tally{}, Doubts{}
+	for i := range r.Stories {
+		s := &r.Stories[i]
+		s.Tally, s.Doubts = s.count(), s.doubts()
+		r.add(s.Tally)
+		r.OpenWaivers, r.Unconfirmed = r.OpenWaivers+s.OpenWaivers, r.Unconfirmed+s.Unconfirmed
+	}
+	r.Unreviewed = len(r.Uncovered)
+	r.weigh()
+}
+
+// shown is the tally as a person reads it. JSON and CSV count a round as independent on
+// its record's word; here a script that names another family is not called that.
+func (r Repo) shown() Tally {
+	t := r.Tally
+	t.Independent = 0
+	for _, s := range r.Stories {
+		t.Independent += s.confirmedIndependent()
+	}
+	return t
+}
+
+func (s Story) confirmedIndependent() (count int) {
+	for _, r := range s.Reviews {
+		count += one(r.Independent && !r.Unconfirmed)
+	}
+	return count
+}
+
+func (s Story) doubts() (d Doubts) {
+	for _, r := range s.Reviews {
+		d.OpenWaivers += one(r.isOpenWaiver())
+		d.Unconfirmed += one(r.Unconfirmed)
+	}
+	return d
+}
+
+func (s Story) count() Tally {
+	t := Tally{
+		Rounds: len(s.Reviews), Unreviewed: len(s.Uncovered), SpecEdits: len(s.Edits), Altered: len(s.Damage), Unverified: len(s.Older),
+		MissingAudits: one(s.Audit == AuditMissing),
+	}
+	for _, r := range s.Reviews {
+		t.add(Tally{Waivers: one(r.Waiver != nil), Independent: one(r.Independent), Relayed: one(r.Relayed), Rejected: len(r.findings(Rejected))})
+	}
+	return t
+}
+
+func one(counts bool) int {
+	if counts {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,160 @@
+package render
+
+import (
+	"slices"
+	"strconv"
+
+	"parecer/internal/record"
+	"parecer/internal/text/msg"
+)
+
+// tone is a colour of the page, named for what it means.
+type tone string
+
+const (
+	good  tone = "good"
+	warn  tone = "warn"
+	bad   tone = "bad"
+	human tone = "human" // a person's decision
+	plain tone = "plain"
+)
+
+// chart is a stack of horizontal bars on one scale.
+type chart struct {
+	Title  string
+	Series []series
+	Bars   []bar
+}
+
+type series struct {
+	Label string
+	Tone  tone
+}
+
+// bar has one value for each series.
+type bar struct {
+	Label  string
+	Values []int
+}
+
+func (b bar) total() (sum int) {
+	for _, value := range b.Values {
+		sum += value
+	}
+	return sum
+}
+
+type segment struct {
+	series
+	Value   int
+	Percent string
+}
+
+// Segments lays a bar out against the chart's longest.
+func (c chart) Segments(b bar) []segment {
+	longest := 1
+	for _, other := range c.Bars {
+		longest = max(longest, other.total())
+	}
+	var segments []segment
+	for i, value := range b.Values {
+		if value > 0 {
+			segments = append(segments, segment{c.Series[i], value, strconv.Itoa(100 * value / longest)})
+		}
+	}
+	return segments
+}
+
+// Empty reports whether there is nothing to draw.
+func (c chart) Empty() bool {
+	return !slices.ContainsFunc(c.Bars, func(b bar) bool { return b.total() > 0 })
+}
+
+func (r Result) tone() tone {
+	switch r {
+	case Approved:
+		return good
+	case Waived:
+		return human
+	case Altered:
+		return bad
+	default:
+		return warn
+	}
+}
+
+func (o Outcome) tone() tone {
+	switch o {
+	case Accepted:
+		return warn
+	case Rejected:
+		return human
+	default:
+		return plain
+	}
+}
+
+func (p phrases) outcomeName(o Outcome) string {
+	switch o {
+	case Accepted:
+		return p.say(msg.ReportOutcomeAccepted())
+	case Rejected:
+		return p.say(msg.ReportOutcomeRejected())
+	default:
+		return p.say(msg.ReportOutcomeNoted())
+	}
+}
+
+// roundsChart has a bar for each label, with the results of the reviews that labelOf puts there.
+func (p phrases) roundsChart(title string, labels []string, reviews []Review, labelOf func(Review) string) chart {
+	results := []Result{Changes, Approved, Waived, Altered}
+	c := chart{Title: title}
+	for _, result := range results {
+		c.Series = append(c.Series, series{p.resultName(result), result.tone()})
+	}
+	values := map[string][]int{}
+	addBar := func(label string) {
+		if values[label] == nil {
+			values[label] = make([]int, len(results))
+			c.Bars = append(c.Bars, bar{label, values[label]})
+		}
+	}
+	for _, label := range labels {
+		addBar(label)
+	}
+	for _, r := range reviews {
+		label := labelOf(r)
+		addBar(label)
+		values[label][slices.Index(results, r.Result)]++
+	}
+	return c
+}
+
+func (p phrases) attemptsChart(reviews []Review) chart {
+	label := func(r Review) string { return p.say(msg.ReportNthRound(r.Round)) }
+	byRound := slices.SortedStableFunc(slices.Values(reviews), func(a, b Review) int { return a.Round - b.Round })
+	return p.roundsChart(p.say(msg.ReportChartAttempts()), nil, byRound, label)
+}
+
+func (p phrases) tasksChart(s Story) chart {
+	tasks := each(s.Tasks, func(t Task) string { return p.subject(record.Subject("task-" + t.Number)) })
+	return p.roundsChart(p.say(msg.ReportChartTasks()), tasks, s.Reviews, func(r Review) string { return p.subject(r.Subject) })
+}
+
+func (p phrases) findingsChart(reviews []Review) chart {
+	outcomes := []Outcome{Accepted, Rejected, Noted}
+	c := chart{Title: p.say(msg.ReportChartFindings())}
+	for _, outcome := range outcomes {
+		c.Series = append(c.Series, series{p.outcomeName(outcome), outcome.tone()})
+	}
+	for severity := record.Critical; severity >= record.Low; severity-- {
+		b := bar{p.severity(severity), make([]int, len(outcomes))}
+		for _, r := range reviews {
+			for _, f := range r.Findings {
+				b.Values[slices.Index(outcomes, f.Outcome())] += one(f.Severity == severity && !f.Carried)
+			}
+		}
+		c.Bars = append(c.Bars, b)
+	}
+	return c
+}

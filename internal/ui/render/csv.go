@@ -1,0 +1,92 @@
+package render
+
+import (
+	"bytes"
+	"encoding/csv"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parecer/internal/text/safe"
+)
+
+// tallyKeys are the JSON names of the counts, in the order of Tally.cells.
+var tallyKeys = []string{
+	"rounds", "independent", "relayed", "rejected", "waivers", "unreviewed", "missing_audits", "spec_edits", "altered", "unverified",
+}
+
+func (t Tally) cells() []string {
+	return each([]int{
+		t.Rounds, t.Independent, t.Relayed, t.Rejected, t.Waivers, t.Unreviewed, t.MissingAudits, t.SpecEdits, t.Altered, t.Unverified,
+	}, strconv.Itoa)
+}
+
+// doubtKeys are the JSON names of the Doubts, in the order of their cells.
+var doubtKeys = []string{"open_waivers", "unconfirmed"}
+
+func (d Doubts) cells() []string { return each([]int{d.OpenWaivers, d.Unconfirmed}, strconv.Itoa) }
+
+// rankKeys name the columns of Repo.rankCells.
+var rankKeys = []string{"name", "attention", "flags"}
+
+func (r Repo) rankCells() []string {
+	kinds := each(r.reasons(), func(r reason) string { return string(r.kind) })
+	return []string{r.Name, strconv.Itoa(r.Attention), strings.Join(kinds, " ")}
+}
+
+// CSV renders a row for each repository. One that could not be read has its error and no counts.
+func CSV(class Class) []byte {
+	first := slices.Concat([]string{"path", "error", "set_up", "shallow", "stories", "commits"}, tallyKeys)
+	rows := [][]string{slices.Concat(first, rankKeys, doubtKeys)}
+	for _, r := range class.Repos {
+		if !r.Read() {
+			rows = append(rows, r.countless(len(first)))
+			continue
+		}
+		about := []string{
+			r.Path, "", strconv.FormatBool(r.SetUp), strconv.FormatBool(r.Shallow), strconv.Itoa(len(r.Stories)), strconv.Itoa(r.Commits),
+		}
+		rows = append(rows, slices.Concat(about, r.Tally.cells(), r.rankCells(), r.Doubts.cells()))
+	}
+	return sheet(rows)
+}
+
+// StoriesCSV renders a row for each story, and one for each repository that has none.
+func StoriesCSV(class Class) []byte {
+	first := slices.Concat([]string{"path", "error", "folder", "title", "spec", "audit", "tasks", "done"}, tallyKeys)
+	rows := [][]string{slices.Concat(first, rankKeys, doubtKeys)}
+	for _, r := range class.Repos {
+		if len(r.Stories) == 0 {
+			rows = append(rows, r.countless(len(first)))
+		}
+		for _, s := range r.Stories {
+			about := []string{r.Path, "", s.Folder, s.Title, string(s.Spec), string(s.Audit), strconv.Itoa(len(s.Tasks)), strconv.Itoa(s.done())}
+			rows = append(rows, slices.Concat(about, s.Tally.cells(), r.rankCells(), s.Doubts.cells()))
+		}
+	}
+	return sheet(rows)
+}
+
+// countless is a row with nothing between the error and the name, which is at a given column.
+func (r Repo) countless(nameColumn int) []string {
+	return slices.Concat([]string{r.Path, r.Error}, make([]string, nameColumn-2), r.rankCells())
+}
+
+func (s Story) done() (count int) {
+	for _, task := range s.Tasks {
+		count += one(task.Done)
+	}
+	return count
+}
+
+func sheet(rows [][]string) []byte {
+	var out bytes.Buffer
+	w := csv.NewWriter(&out)
+	for _, row := range rows {
+		padded := make([]string, len(rows[0]))
+		copy(padded, each(row, safe.Spreadsheet))
+		_ = w.Write(padded) // a buffer takes every write
+	}
+	w.Flush()
+	return out.Bytes()
+}

@@ -1,0 +1,104 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+
+	"parecer/internal/record"
+	"parecer/internal/text/msg"
+)
+
+// Stats sums up the review log. Its JSON is public interface.
+type Stats struct {
+	Reviews       int            `json:"reviews"` // those that gave a verdict
+	Failed        int            `json:"failed"`
+	Waived        int            `json:"waived"`
+	MedianSeconds float64        `json:"median_seconds"`
+	P90Seconds    float64        `json:"p90_seconds"`
+	Kinds         []KindRate     `json:"by_kind"`
+	Rounds        []RoundRate    `json:"by_round"`
+	Failures      []FailureCount `json:"failures"`
+	Backends      []BackendStats `json:"backends"`
+}
+
+// Rate is how often reviews approved.
+type Rate struct {
+	Reviews  int     `json:"reviews"`
+	Approved int     `json:"approved"`
+	Rate     float64 `json:"rate"` // from 0 to 1
+}
+
+// KindRate is the approval rate of one kind of round.
+type KindRate struct {
+	Kind record.Kind `json:"kind"`
+	Rate
+}
+
+// RoundRate is the approval rate of all first rounds, or all second ones, and so on.
+type RoundRate struct {
+	Round int `json:"round"`
+	Rate
+}
+
+// FailureCount is how often back ends failed in one way.
+type FailureCount struct {
+	Class record.Class `json:"class"`
+	Count int          `json:"count"`
+}
+
+// BackendStats is how one back end's findings fared.
+type BackendStats struct {
+	Backend         string  `json:"backend"`
+	Replies         int     `json:"replies"`
+	Failures        int     `json:"failures"`
+	Findings        int     `json:"findings"`
+	Rejected        int     `json:"rejected"`
+	Ungrounded      int     `json:"ungrounded"`
+	RejectedShare   float64 `json:"rejected_share"`
+	UngroundedShare float64 `json:"ungrounded_share"`
+}
+
+// StatsTable renders the statistics for a terminal.
+func StatsTable(s Stats, t msg.Translator) string {
+	p := phrases(t)
+	summary := p.say(msg.StatsSummary(s.Failed, s.Reviews, s.Waived))
+	if s.Reviews > 0 {
+		summary += "\n" + p.say(msg.StatsTime(fmt.Sprintf("%.1f", s.MedianSeconds), fmt.Sprintf("%.1f", s.P90Seconds)))
+	}
+	reviews, approved := p.say(msg.StatsReviews()), p.say(msg.StatsApproved())
+	backendHead := []string{
+		p.say(msg.StatsBackend()), p.say(msg.StatsReplies()), p.say(msg.StatsFailures()), p.say(msg.StatsFindings()), p.say(msg.StatsRejected()), p.say(msg.StatsUngrounded()),
+	}
+	return paragraphs(summary,
+		listing([]string{p.say(msg.StatsKind()), reviews, approved}, s.Kinds, func(k KindRate) []string { return k.cells(string(k.Kind)) }),
+		listing([]string{p.say(msg.StatsRound()), reviews, approved}, s.Rounds, func(r RoundRate) []string { return r.cells(strconv.Itoa(r.Round)) }),
+		listing([]string{p.say(msg.StatsClass()), p.say(msg.StatsFailures())}, s.Failures, func(f FailureCount) []string {
+			return []string{string(f.Class), strconv.Itoa(f.Count)}
+		}),
+		listing(backendHead, s.Backends, BackendStats.cells),
+	)
+}
+
+func listing[T any](head []string, values []T, cells func(T) []string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	rows := [][]string{head}
+	for _, value := range values {
+		rows = append(rows, cells(value))
+	}
+	return grid(rows)
+}
+
+func (r Rate) cells(name string) []string {
+	return []string{name, strconv.Itoa(r.Reviews), withShare(r.Approved, r.Rate)}
+}
+
+func (b BackendStats) cells() []string {
+	return []string{
+		b.Backend, strconv.Itoa(b.Replies), strconv.Itoa(b.Failures), strconv.Itoa(b.Findings),
+		withShare(b.Rejected, b.RejectedShare), withShare(b.Ungrounded, b.UngroundedShare),
+	}
+}
+
+func withShare(count int, share float64) string { return fmt.Sprintf("%d (%.0f%%)", count, 100*share) }

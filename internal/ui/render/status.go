@@ -1,0 +1,161 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"parecer/internal/record/verdict"
+	"parecer/internal/story/spec"
+	"parecer/internal/text/msg"
+)
+
+// Step is where a branch is in the method. The workflows resume from it.
+type Step string
+
+// The steps, in the order of a story.
+const (
+	StepSetup       Step = "setup"
+	StepNewSpec     Step = "new-spec"
+	StepApproveSpec Step = "approve-spec"
+	StepPlan        Step = "plan"
+	StepTask        Step = "task"
+	StepWork        Step = "work" // a branch with no plan, and no change yet
+	StepReview      Step = "review"
+	StepTriage      Step = "triage"
+	StepCommit      Step = "commit"
+	StepFinal       Step = "final"
+	StepPush        Step = "push"
+	StepPR          Step = "pr"
+	StepMerged      Step = "merged"
+)
+
+// Status is where a branch stands.
+type Status struct {
+	Branch, Folder string
+	Spec           *spec.Spec
+	Plan           *spec.Plan
+	Reviewed       bool
+	Used, Cap      int              // failed rounds since the last pass
+	Findings       []verdict.Merged // those that block
+	Accepted       []verdict.Open   // not fixed yet, and not among those
+	Unplanned      []spec.Link      // criteria that no task covers
+	WaiversOpen    int
+	Draft          bool     // the remote holds work of this branch that its records do not cover
+	Refusal        string   // what the last push was told, while that still holds
+	Loosened       []string // the branch's own settings that verify will not go by
+	Step           Step
+	Why            msg.Message
+	Next           string
+}
+
+// StatusJSON is the object of "status --json".
+type StatusJSON struct {
+	Branch   string        `json:"branch"`
+	Folder   string        `json:"folder"`
+	Spec     *specJSON     `json:"spec"`
+	Plan     *planJSON     `json:"plan"`
+	Reviewed bool          `json:"reviewed"`
+	Rounds   roundsJSON    `json:"rounds"`
+	Findings []FindingJSON `json:"findings"`
+	Step     Step          `json:"step"`
+	Next     string        `json:"next"`
+
+	Accepted    []OpenFindingJSON `json:"accepted"`
+	Unplanned   []string          `json:"criteria_without_task"`
+	WaiversOpen int               `json:"waivers_open"`
+	Draft       bool              `json:"draft"`
+	Refusal     string            `json:"refusal,omitempty"`
+}
+
+type specJSON struct {
+	Approved bool `json:"approved"`
+	Criteria int  `json:"criteria"`
+}
+
+type planJSON struct {
+	Tasks int     `json:"tasks"`
+	Done  int     `json:"done"`
+	Next  *string `json:"next"`
+}
+
+type roundsJSON struct {
+	Used int `json:"used"`
+	Cap  int `json:"cap"`
+}
+
+// JSON is the status for programs.
+func (s Status) JSON() StatusJSON {
+	out := StatusJSON{
+		Branch: s.Branch, Folder: s.Folder, Reviewed: s.Reviewed, Rounds: roundsJSON{s.Used, s.Cap},
+		Findings: FindingsJSON(s.Findings), Step: s.Step, Next: s.Next,
+		WaiversOpen: s.WaiversOpen, Draft: s.Draft, Refusal: s.Refusal,
+		Accepted: OpenFindingsJSON(s.Accepted), Unplanned: each(s.Unplanned, func(l spec.Link) string { return l.ID }),
+	}
+	if s.Spec != nil {
+		out.Spec = &specJSON{s.Spec.Approved, len(s.Spec.Criteria)}
+	}
+	if s.Plan != nil {
+		out.Plan = &planJSON{Tasks: len(s.Plan.Tasks), Done: s.Plan.Done()}
+		if next := s.Plan.Next(); next != nil {
+			out.Plan.Next = &next.Number
+		}
+	}
+	return out
+}
+
+// Text is the status for a terminal.
+func (s Status) Text(t msg.Translator) string {
+	p := phrases(t)
+	var b strings.Builder
+	width := max(9, utf8.RuneCountInString(p.say(msg.StatusSpec()))) // the longest label in Portuguese
+	row := func(label msg.Message, value string) { fmt.Fprintf(&b, "%-*s %s\n", width, p.say(label), value) }
+	if s.Branch != "" {
+		row(msg.StatusBranch(), s.Branch)
+	}
+	switch {
+	case s.Spec == nil:
+	case s.Spec.Approved:
+		row(msg.StatusSpec(), p.say(msg.StatusApproved(s.Folder, len(s.Spec.Criteria))))
+	default:
+		row(msg.StatusSpec(), p.say(msg.StatusDraft(s.Folder, len(s.Spec.Criteria))))
+	}
+	if s.Plan != nil {
+		row(msg.StatusTasks(), p.say(msg.StatusDone(s.Plan.Done(), len(s.Plan.Tasks))))
+		for _, task := range s.Plan.Tasks {
+			box := "[ ]"
+			if task.Done {
+				box = "[x]"
+			}
+			fmt.Fprintf(&b, "  %s %s %s\n", box, task.Number, oneLine(task.Title))
+		}
+		b.WriteString(p.unplanned(s.Unplanned))
+	}
+	if s.Step != StepSetup && s.Step != StepNewSpec {
+		row(msg.StatusReview(), s.reviewLine(p))
+		b.WriteString(Findings(s.Findings, t))
+	}
+	if len(s.Accepted) > 0 {
+		row(msg.FindingsAcceptedRow(), t(msg.FindingsAccepted(len(s.Accepted))))
+		fmt.Fprintf(&b, "  %s\n", strings.Join(FindingLines(s.Accepted, t), "\n  "))
+	}
+	if s.WaiversOpen > 0 {
+		row(msg.StatusWaivers(), t(msg.StatusWaiversOpen(s.WaiversOpen)))
+	}
+	if s.Draft {
+		row(msg.StatusRemote(), t(msg.StatusRemoteDraft()))
+	}
+	if s.Refusal != "" {
+		fmt.Fprintf(&b, "\n%s\n  %s\n", t(msg.StatusRefused()), strings.ReplaceAll(s.Refusal, "\n", "\n  "))
+	}
+	fmt.Fprintf(&b, "\n%s\n%s", p.say(s.Why), p.say(msg.StatusNext(s.Next)))
+	return b.String()
+}
+
+func (s Status) reviewLine(p phrases) string {
+	state := p.say(msg.StatusUnreviewed())
+	if s.Reviewed {
+		state = p.say(msg.StatusReviewed())
+	}
+	return state + "; " + p.say(msg.StatusRounds(s.Used, s.Cap))
+}
