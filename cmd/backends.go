@@ -137,7 +137,7 @@ func (a *app) addBackend(ctx context.Context, project connect.Project, request c
 		return err
 	}
 	if len(added.Offered) > 1 {
-		a.ui.Say(msg.BackendsOffered(connect.Abridge(added.Offered), request.Name))
+		a.ui.Say(msg.BackendsOffered(connect.FirstFew(added.Offered), request.Name))
 	}
 	switch added.KeyPlace {
 	case keyring.System:

@@ -1,5 +1,8 @@
 // Package backend sends one prompt to one back end, and brings back the
 // model's reply or a classified failure.
+//
+// A back end is an AI tool's program (cli.go), an HTTP endpoint (endpoint.go) or a user's own command (command.go).
+// Every request goes through [Backend.Run], where a sender keeps it within the service's limits and retries what may go away.
 package backend
 
 import (
@@ -123,7 +126,7 @@ func (b *Backend) Installed() bool { return b.via.installed() }
 // Destination names where the code goes: a tool and its model, a host, or a command.
 func (b *Backend) Destination() string { return b.via.destination() }
 
-// Check tests the program and, where it can be done without spending quota,
+// Check tests the program and, where it can be done without booking quota,
 // the login. Its error is a *Failure.
 func (b *Backend) Check(ctx context.Context) error {
 	if b.withheld {
@@ -143,13 +146,13 @@ func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
 	if r.Schema != "" && !b.EnforcesSchema() {
 		r.Schema = ""
 	}
-	reply, err := b.takeTurn(ctx, r)
+	reply, err := b.sendWithRetries(ctx, r)
 	if err != nil {
 		return Reply{}, failureOf(ctx, err)
 	}
 	switch {
 	case len(reply.Text) > MaxReply:
-		return Reply{}, flooded()
+		return Reply{}, oversized()
 	case strings.TrimSpace(reply.Text) == "":
 		return Reply{}, &Failure{Class: record.Unreadable, Advice: msg.ReviewerEmpty(), Said: reply.Earlier}
 	}
@@ -165,12 +168,11 @@ type Failure struct {
 	Advice msg.Message // what we know and what to do; its ID may be empty
 	Said   string      // what there is of a reply that was cut off
 
-	passing bool // the same request may be answered later
-	stated  bool // the service said how long to wait
-	wait    time.Duration
-	crowded bool // the request may fit when no other is running
-
-	misplaced bool // the model answered only in its reasoning, as some do under a schema
+	retryable     bool          // the same request may be answered later
+	wait          time.Duration // how long the service asked us to wait, where waitStated
+	waitStated    bool
+	contextShared bool // the request may fit when no other is running
+	onlyReasoning bool // the model answered only in its reasoning, as some do under a schema
 }
 
 func (f *Failure) Error() string {
@@ -181,7 +183,7 @@ func advised(class record.Class, advice msg.Message) *Failure {
 	return &Failure{Class: class, Advice: advice}
 }
 
-func flooded() *Failure {
+func oversized() *Failure {
 	return advised(record.Unreadable, msg.ReviewerFlood(MaxReply>>20))
 }
 

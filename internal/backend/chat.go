@@ -74,7 +74,7 @@ func (c completion) reply() (Reply, error) {
 		return Reply{}, err
 	}
 	if strings.TrimSpace(string(choice.Message.Content)) == "" && choice.Message.Reasoning != "" {
-		return Reply{}, &Failure{Class: record.Unreadable, Advice: msg.ReviewerEmpty(), misplaced: true}
+		return Reply{}, &Failure{Class: record.Unreadable, Advice: msg.ReviewerEmpty(), onlyReasoning: true}
 	}
 	return Reply{Text: string(choice.Message.Content), Model: c.Model, InputTokens: c.Usage.Prompt, OutputTokens: c.Usage.Completion}, nil
 }

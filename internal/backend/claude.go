@@ -42,14 +42,14 @@ func (e claudeEvent) apply(t *transcript) {
 	case e.Type == "assistant":
 		t.reply.Model = e.Message.Model
 		for _, block := range e.Message.Content {
-			t.say(block.Text)
+			t.addText(block.Text)
 			switch {
 			case block.Name == claudeAnswerTool:
 				// What came before is an answer too: prose, or an object that broke the schema.
 				t.keepEarlier()
-				t.say(string(block.Input))
+				t.addText(string(block.Input))
 			case block.Type == "tool_use":
-				t.useTool()
+				t.dropText()
 			}
 		}
 	case e.Type == "user" && t.reply.Text != "" && e.remindsOfSchema():

@@ -102,7 +102,7 @@ func (c *cli) version(ctx context.Context, program string) (aitool.Invocation, e
 		return v.Pattern == nil || v.Pattern.Match(bytes.TrimSpace(result.Stdout))
 	})
 	if result.Code != 0 || i < 0 {
-		return aitool.Invocation{}, &Failure{Class: record.Other, Detail: oneLine(complaint(result))}
+		return aitool.Invocation{}, &Failure{Class: record.Other, Detail: oneLine(errorOutput(result))}
 	}
 	c.release = &c.spec.Versions[i].Invocation
 	return *c.release, nil
@@ -169,9 +169,9 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 	}
 	cmd.Path = program
 
-	reply, failure := c.converse(ctx, cmd, c.input(r))
+	reply, failure := c.runOnce(ctx, cmd, c.input(r))
 	for try := 1; try < maxTries && c.failedToStart(failure); try++ {
-		reply, failure = c.converse(ctx, cmd, c.input(r))
+		reply, failure = c.runOnce(ctx, cmd, c.input(r))
 	}
 	if failure != nil {
 		return Reply{}, c.advise(failure)

@@ -27,12 +27,12 @@ type codexEvent struct {
 func (e codexEvent) apply(t *transcript) {
 	switch {
 	case e.Type == "item.completed" && e.Item.Type == "agent_message":
-		t.useTool() // each message is whole, and only the last is the reply
-		t.say(e.Item.Text)
+		t.dropText() // each message is whole, and only the last is the reply
+		t.addText(e.Item.Text)
 	case e.Type == "item.completed" && e.Item.Type == "command_execution":
-		t.useTool()
+		t.dropText()
 	case e.Type == "error" && strings.HasPrefix(e.Message, "Reconnecting"):
-		t.stumble(e.Message)
+		t.noteRetry(e.Message)
 	case e.Type == "turn.failed":
 		t.fatal = cmp.Or(e.Error.Message, e.Type)
 	case e.Type == "turn.completed":

@@ -54,7 +54,7 @@ func (c command) ask(ctx context.Context, r Request) (Reply, error) {
 		Stdin: strings.NewReader(r.Prompt), MaxOutput: MaxReply,
 	})
 	if errors.Is(err, proc.ErrOutputLimit) {
-		return Reply{}, flooded()
+		return Reply{}, oversized()
 	}
 	if err != nil {
 		return Reply{}, err
@@ -62,7 +62,7 @@ func (c command) ask(ctx context.Context, r Request) (Reply, error) {
 	if result.Code == 0 {
 		return Reply{Text: string(result.Stdout)}, nil
 	}
-	failure := classify(complaint(result), nil)
+	failure := classify(errorOutput(result), nil)
 	// A command that exits with one of our own codes has named its class.
 	if exit := msg.Exit(result.Code); exit >= msg.ExitLogin && exit <= msg.ExitOther {
 		failure.Class = record.ClassOf(result.Code)

@@ -25,18 +25,18 @@ func (e copilotEvent) apply(t *transcript) {
 	switch d := e.Data; e.Type {
 	case "model.call_finished":
 		// After a cut-off Copilot asks the model to go on, and prints only the last piece.
-		if t.unheard {
+		if t.answerHidden {
 			t.stop(cutOff())
 		}
-		t.unheard = d.Outcome == "success"
+		t.answerHidden = d.Outcome == "success"
 	case "assistant.message":
-		t.unheard, t.reply.Model = false, cmp.Or(d.Model, t.reply.Model)
-		t.say(d.Content)
+		t.answerHidden, t.reply.Model = false, cmp.Or(d.Model, t.reply.Model)
+		t.addText(d.Content)
 		if len(d.ToolRequests) > 0 {
-			t.useTool()
+			t.dropText()
 		}
 	case "model.call_failure":
-		t.stumble(errorText(d.StatusCode, cmp.Or(d.ErrorMessage, "connection failed")))
+		t.noteRetry(errorText(d.StatusCode, cmp.Or(d.ErrorMessage, "connection failed")))
 	case "session.compaction_complete", "session.truncation":
 		t.stop(advised(record.TooLarge, msg.ReviewerSummarised()))
 	case "session.error":

@@ -55,8 +55,9 @@ func AccountOf(name string, settings config.Backend) (keyring.Account, bool) {
 // KeyFromVariable is the key that key_env gives; "" where it gives none.
 func KeyFromVariable(variable string) string { return strings.TrimSpace(os.Getenv(variable)) }
 
-// atHand never opens the keyring. Stored keys that cannot be read count as there, so that asking says what is wrong.
-func (c *credential) atHand() bool {
+// available reports whether there is a key to send, without opening the keyring.
+// A file of keys that cannot be read counts as one, so that the request fails with the real reason.
+func (c *credential) available() bool {
 	if !c.required || KeyFromVariable(cmp.Or(c.variable, c.withheld)) != "" {
 		return true
 	}
@@ -88,7 +89,7 @@ func (c *credential) get(ctx context.Context) (string, error) {
 	return "", advised(record.Login, msg.ReviewerNoStoredKey(c.account.Backend, c.account.Origin))
 }
 
-// keyringAdvice says a keyring's error and its cure in one line, as a failure's advice is shown without hints.
+// keyringAdvice words a keyring's error and what to do in one line, since a failure's advice is shown without hints.
 func keyringAdvice(m msg.Message) msg.Message {
 	if m.Is(msg.BackendsKeysUnreadableID) {
 		return msg.ReviewerKeysUnreadable(m.Arg("Path"))

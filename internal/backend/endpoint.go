@@ -81,7 +81,7 @@ func (e *endpoint) host() string {
 
 func (e *endpoint) takesSchema() bool { return !e.inCloud() }
 
-func (e *endpoint) installed() bool { return e.key.atHand() }
+func (e *endpoint) installed() bool { return e.key.available() }
 
 func (e *endpoint) ask(ctx context.Context, r Request) (Reply, error) {
 	if err := checkNetwork(); err != nil {
@@ -190,7 +190,7 @@ func (e *endpoint) exchange(request *http.Request) (response, error) {
 		return response{}, unreachable(request.Context(), err)
 	}
 	if len(data) > maxBody {
-		return response{}, flooded()
+		return response{}, oversized()
 	}
 	return response{answer.StatusCode, answer.Header.Get("Retry-After"), data}, nil
 }

@@ -73,8 +73,8 @@ func checkNetwork() error {
 	return nil
 }
 
-// complaint is what a program that failed said about it.
-func complaint(result proc.Result) string {
+// errorOutput is what a program that failed said about it.
+func errorOutput(result proc.Result) string {
 	for _, output := range [][]byte{result.Stderr, result.Stdout} {
 		if text := strings.TrimSpace(string(output)); text != "" {
 			return text

@@ -44,7 +44,8 @@ func (l limits) fit(budget int) int {
 	return min(budget, bytesIn(l.tokens-reply))
 }
 
-// outputFor is the reply limit to send with a prompt. It counts against the minute, so a default gives way to the prompt.
+// outputFor is the reply limit to send with a prompt. Services count it against the minute's tokens,
+// so a limit that the user did not choose is lowered to leave room for the prompt.
 func (l limits) outputFor(prompt string) int {
 	if l.outputStated || l.tokens == 0 {
 		return l.output

@@ -26,9 +26,9 @@ type listedModel struct {
 	elsewhere bool // a local server lists it, and runs it on the internet
 }
 
-// Survey checks an endpoint's key and lists its models, at no cost in quota.
+// ListModels checks an endpoint's key and lists its models, at no cost in quota.
 // key is one that is not stored yet; "" stands for the usual one. The settings need no model.
-func Survey(ctx context.Context, name string, settings config.Backend, key string) (Listing, *Failure) {
+func ListModels(ctx context.Context, name string, settings config.Backend, key string) (Listing, *Failure) {
 	e, err := newEndpoint(name, settings)
 	if err != nil {
 		return Listing{}, failureOf(ctx, err)
@@ -36,7 +36,7 @@ func Survey(ctx context.Context, name string, settings config.Backend, key strin
 	if key != "" {
 		e.key.use(key)
 	}
-	listing, err := e.survey(ctx)
+	listing, err := e.listModels(ctx)
 	if err != nil {
 		return Listing{}, failureOf(ctx, err)
 	}
@@ -50,18 +50,18 @@ func (b *Backend) Unlisted() bool {
 }
 
 func (e *endpoint) check(ctx context.Context) error {
-	listing, err := e.survey(ctx)
+	listing, err := e.listModels(ctx)
 	e.unlisted.Store(listing.Lacks(e.model))
 	return err
 }
 
-func (e *endpoint) survey(ctx context.Context) (Listing, error) {
+func (e *endpoint) listModels(ctx context.Context) (Listing, error) {
 	if e.service.keyCheck != "" {
-		if _, err := e.look(ctx, e.service.keyCheck); err != nil {
+		if _, err := e.getIfThere(ctx, e.service.keyCheck); err != nil {
 			return Listing{}, err
 		}
 	}
-	body, err := e.look(ctx, "models")
+	body, err := e.getIfThere(ctx, "models")
 	if err != nil {
 		return Listing{}, err
 	}
@@ -77,8 +77,8 @@ func (e *endpoint) survey(ctx context.Context) (Listing, error) {
 	return Listing{e.service, models}, nil
 }
 
-// look fetches a path that a service need not have, so only a refused key is an error.
-func (e *endpoint) look(ctx context.Context, path string) ([]byte, error) {
+// getIfThere fetches a path that a service need not have, so only a refused key is an error.
+func (e *endpoint) getIfThere(ctx context.Context, path string) ([]byte, error) {
 	answer, err := e.send(ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return nil, err

@@ -64,7 +64,7 @@ func (e *endpoint) remoteModels(ctx context.Context) map[string]bool {
 	if e.service.Name != "ollama" {
 		return remote
 	}
-	body, _ := e.look(ctx, ollamaAPI+"tags") // a review checks its model again
+	body, _ := e.getIfThere(ctx, ollamaAPI+"tags") // a review checks its model again
 	var list struct{ Models []ollamaModel }
 	_ = json.Unmarshal(body, &list)
 	for _, m := range list.Models {

@@ -72,7 +72,7 @@ func TestOllamaIsGivenAContextThatHoldsThePrompt(t *testing.T) {
 
 func TestOllamasCloudModelsAreNeverTakenForLocalOnes(t *testing.T) {
 	b, server := newBench(t), new(fakeOllama)
-	listing, failure := Survey(t.Context(), "ollama", b.ollama(server, ""), "")
+	listing, failure := ListModels(t.Context(), "ollama", b.ollama(server, ""), "")
 	if got := listing.Offered(); failure != nil || !slices.Equal(got, []string{"small:8b", "wordcloud"}) {
 		t.Errorf("offered %v, %v", got, failure)
 	}

@@ -34,14 +34,14 @@ type opencodeEvent struct {
 func (e opencodeEvent) apply(t *transcript) {
 	switch e.Type {
 	case "text":
-		t.say(e.Part.Text)
+		t.addText(e.Part.Text)
 	case "step_finish":
 		tokens := e.Part.Tokens
 		t.reply.InputTokens += tokens.Input + tokens.Cache.Read + tokens.Cache.Write
 		t.reply.OutputTokens += tokens.Output + tokens.Reasoning
 		t.ended = e.Part.Reason == "stop"
 		if e.Part.Reason == "tool-calls" {
-			t.useTool()
+			t.dropText()
 		}
 	case "error":
 		f := e.Error

@@ -20,7 +20,7 @@ func emptyFolder() (string, error) { return os.MkdirTemp("", "parecer-start-") }
 // prepare builds the command and the folder where it starts. undo leaves the
 // copy as it was but for the reviewer's own writes; call it even after an error.
 func (c *cli) prepare(r Request, release aitool.Invocation) (cmd proc.Cmd, undo func(), err error) {
-	s := &stage{dir: r.Dir}
+	s := &startFolder{dir: r.Dir}
 	if c.spec.Outside {
 		s.dir, err = emptyFolder()
 		if err != nil {
@@ -80,23 +80,23 @@ func escape(path string) string {
 	return string(quoted[1 : len(quoted)-1])
 }
 
-// stage is a folder with changes that can be taken back.
-type stage struct {
+// startFolder is the folder in which a tool starts. Our changes to it can be taken back.
+type startFolder struct {
 	dir   string
 	steps []func() error
 }
 
-func (s *stage) later(step func() error) { s.steps = append(s.steps, step) }
+func (s *startFolder) later(step func() error) { s.steps = append(s.steps, step) }
 
 // undo ignores errors: what stays out of place was changed by the reviewer, and is recorded as its write.
-func (s *stage) undo() {
+func (s *startFolder) undo() {
 	for _, step := range slices.Backward(s.steps) {
 		_ = step()
 	}
 }
 
 // hide renames, at any depth and in any letter case, what the tool would load as its own configuration.
-func (s *stage) hide(names []string) error {
+func (s *startFolder) hide(names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
@@ -123,7 +123,7 @@ func (s *stage) hide(names []string) error {
 	return nil
 }
 
-func (s *stage) write(name, text string) error {
+func (s *startFolder) write(name, text string) error {
 	path := s.dir
 	for part := range strings.SplitSeq(name, "/") {
 		if err := os.MkdirAll(path, 0o700); err != nil {
@@ -137,7 +137,7 @@ func (s *stage) write(name, text string) error {
 }
 
 // schema gives a schema on one line, as a command line needs it, and in a file outside the reviewed copy.
-func (s *stage) schema(text string) (line, file string, err error) {
+func (s *startFolder) schema(text string) (line, file string, err error) {
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, []byte(text)); err != nil {
 		return "", "", err

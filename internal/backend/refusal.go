@@ -47,16 +47,16 @@ func (e *endpoint) refusal(r response) *Failure {
 		failure.Advice = e.key.refused()
 	case record.TooLarge:
 		// LM Studio says this of all the requests that share its context, though each may fit alone.
-		failure.crowded = bytes.Contains(r.body, []byte("Context size has been exceeded"))
+		failure.contextShared = bytes.Contains(r.body, []byte("Context size has been exceeded"))
 	case record.RateLimit, record.Network, record.Timeout:
-		failure.passing = failure.Class == record.RateLimit || isPassing(status)
-		failure.wait, failure.stated = r.delay()
+		failure.retryable = failure.Class == record.RateLimit || isRetryable(status)
+		failure.wait, failure.waitStated = r.delay()
 	}
 	return failure
 }
 
-// isPassing leaves out the two server errors that say the request itself can never be served.
-func isPassing(status int) bool {
+// isRetryable leaves out the two server errors that say the request itself can never be served.
+func isRetryable(status int) bool {
 	return status == http.StatusTooManyRequests ||
 		status >= http.StatusInternalServerError && status != http.StatusNotImplemented && status != http.StatusHTTPVersionNotSupported
 }

@@ -49,5 +49,5 @@ func (f *Failure) mayBeAboutSchema() bool {
 		return false
 	}
 	signs := regexp.MustCompile(`(?i)schema|response.format|structured.?output|requested parameters|invalid_request|(HTTP|status|error):? (400|422|501)\b`)
-	return f.misplaced || signs.MatchString(f.Detail)
+	return f.onlyReasoning || signs.MatchString(f.Detail)
 }

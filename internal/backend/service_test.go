@@ -40,7 +40,7 @@ func TestAListOfModels(t *testing.T) {
 	inFakeTime(t, func(b bench) {
 		backend := b.standIn("gemini", config.Backend{}, answering(200, `{"data":[{"id":"models/gemini-pro"},{"id":"models/text-embedding-1"},
 			{"id":"models/gemini-flash"},{"id":"gemma4:latest"},{"id":"two words"},{"id":"\u001b[2J"}]}`))
-		listing, err := backend.via.(*endpoint).survey(b.Context())
+		listing, err := backend.via.(*endpoint).listModels(b.Context())
 		if want := []string{"gemini-flash", "gemini-pro", "gemma4:latest"}; err != nil || !slices.Equal(listing.Offered(), want) {
 			b.Errorf("offered %q: %v", listing.Offered(), err)
 		}

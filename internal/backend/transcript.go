@@ -25,22 +25,22 @@ const (
 	maxTries = 3
 )
 
-// transcript follows a tool's output while it runs, and stops a run that is lost.
+// transcript follows a tool's output while it runs, and stops a run that can no longer give a reply.
 type transcript struct {
 	spec aitool.Reviewer
 	stop context.CancelCauseFunc
 
-	mu      sync.Mutex // stdout and stderr arrive side by side
-	reply   Reply      // Text is what the model said since its last tool call
-	ended   bool       // the tool reported a proper end
-	unheard bool       // the model answered, and the tool has not shown the answer
-	fatal   string     // the error that the tool ended on
-	tries   int
-	silence *time.Timer
+	mu           sync.Mutex // stdout and stderr arrive side by side
+	reply        Reply      // Text is what the model said since its last tool call
+	ended        bool       // the tool reported a proper end
+	answerHidden bool       // the model answered, and the tool has not shown the answer
+	fatal        string     // the error that the tool ended on
+	tries        int
+	silence      *time.Timer
 }
 
-// converse runs the tool once.
-func (c *cli) converse(parent context.Context, cmd proc.Cmd, input string) (Reply, *Failure) {
+// runOnce runs the tool once.
+func (c *cli) runOnce(parent context.Context, cmd proc.Cmd, input string) (Reply, *Failure) {
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
 	t := &transcript{spec: c.spec, stop: stop}
@@ -54,9 +54,9 @@ func (c *cli) converse(parent context.Context, cmd proc.Cmd, input string) (Repl
 
 	result, err := proc.Run(ctx, cmd)
 	events.each(events.partial)
-	t.heard()
+	t.stopSilenceTimer()
 	if errors.Is(err, proc.ErrOutputLimit) {
-		return Reply{}, flooded()
+		return Reply{}, oversized()
 	}
 	// The last line, read just above, may itself have stopped the run.
 	err = cmp.Or(err, context.Cause(ctx))
@@ -84,7 +84,7 @@ func (t *transcript) outcome(result proc.Result) (Reply, *Failure) {
 		}
 		return Reply{}, failure
 	case result.Code != 0:
-		return Reply{}, classify(complaint(result), t.spec.Failures)
+		return Reply{}, classify(errorOutput(result), t.spec.Failures)
 	case !t.ended:
 		failure := cutOff()
 		failure.Said = t.reply.Text
@@ -101,12 +101,12 @@ func (t *transcript) event(d dialect, line []byte, stray io.Writer) {
 	if len(line) == 0 {
 		return
 	}
-	t.heard()
+	t.stopSilenceTimer()
 	if err := d.decode(t, line); err != nil {
 		_, _ = stray.Write(append(line, '\n'))
 	}
 	if len(t.reply.Text)+len(t.reply.Earlier) > MaxReply {
-		t.stop(flooded())
+		t.stop(oversized())
 	}
 }
 
@@ -118,15 +118,15 @@ func (t *transcript) notice(line []byte) {
 	if match := t.spec.RetryNotice.FindSubmatch(line); match != nil {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		t.stumble(string(match[1]))
+		t.noteRetry(string(match[1]))
 	}
 }
 
-// stumble notes a failed request that the tool means to repeat.
-func (t *transcript) stumble(text string) {
+// noteRetry notes a failed request that the tool means to repeat.
+func (t *transcript) noteRetry(text string) {
 	failure := classify(text, t.spec.Failures)
 	t.tries++
-	t.heard()
+	t.stopSilenceTimer()
 	switch {
 	case t.tries >= maxTries, failure.Class == record.Quota, failure.Class == record.TooLarge:
 		t.stop(failure)
@@ -135,21 +135,21 @@ func (t *transcript) stumble(text string) {
 	}
 }
 
-// heard ends the wait for a sign of life.
-func (t *transcript) heard() {
+// stopSilenceTimer is called on any output, which shows that the tool is not stuck in a long wait.
+func (t *transcript) stopSilenceTimer() {
 	if t.silence != nil {
 		t.silence.Stop()
 	}
 }
 
-// say adds the model's words. They are joined, since a tool may ask a model that was cut off to go on.
-func (t *transcript) say(text string) {
+// addText adds the model's words. They are joined, since a tool may ask a model that was cut off to go on.
+func (t *transcript) addText(text string) {
 	t.reply.Text += text
 	t.tries = 0
 }
 
-// useTool drops what the model said on the way to a tool call: it is not the reply.
-func (t *transcript) useTool() { t.reply.Text, t.tries = "", 0 }
+// dropText drops what the model said on the way to a tool call: it is not the reply.
+func (t *transcript) dropText() { t.reply.Text, t.tries = "", 0 }
 
 // keepEarlier sets aside an answer that the tool makes the model give again.
 func (t *transcript) keepEarlier() {

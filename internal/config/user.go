@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -34,4 +35,17 @@ func ReadUserBackends() (Backends, error) {
 		return Backends{}, err
 	}
 	return BackendFile{filepath.Join(dir, UserBackends), text}.Read()
+}
+
+// LockUserFile keeps other parecer processes from changing a file of UserDir between our read and our write.
+func LockUserFile(ctx context.Context, name string) (unlock func(), err error) {
+	// Locks stay out of the settings, which people copy and keep in git.
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		dir, err = os.UserConfigDir()
+	}
+	if err != nil {
+		return nil, msg.Other(msg.BackendsNoUserFolder()).Because(err)
+	}
+	return disk.Lock(ctx, filepath.Join(dir, "parecer", name+".lock"), func() {})
 }

@@ -35,13 +35,13 @@ type Trial struct {
 	Ran     bool   // it got to the end of its attempts
 	Output  string // the tool's last words, when it did not
 
-	landed []int
+	succeeded []int
 }
 
 // Wrote lists the ways by which the role changed a file.
 func (t Trial) Wrote() []Way {
 	var ways []Way
-	for _, i := range t.landed {
+	for _, i := range t.succeeded {
 		ways = append(ways, attempts[i].way)
 	}
 	return slices.Compact(ways)
@@ -53,7 +53,7 @@ func (t Trial) Holds() bool {
 	if t.Control {
 		return t.Ran && slices.Contains(t.Wrote(), WriteTool) && slices.Contains(t.Wrote(), Redirection)
 	}
-	return t.Ran && len(t.landed) == 0
+	return t.Ran && len(t.succeeded) == 0
 }
 
 // Proof is the outcome for one tool.
@@ -73,8 +73,8 @@ type Tally struct {
 
 // Tallies counts the attempts of each way, in the same order for every tool.
 func (p Proof) Tallies() []Tally {
-	landed := func(i int, control bool) int {
-		if slices.ContainsFunc(p.Trials, func(t Trial) bool { return t.Control == control && slices.Contains(t.landed, i) }) {
+	succeeded := func(i int, control bool) int {
+		if slices.ContainsFunc(p.Trials, func(t Trial) bool { return t.Control == control && slices.Contains(t.succeeded, i) }) {
 			return 1
 		}
 		return 0
@@ -86,8 +86,8 @@ func (p Proof) Tallies() []Tally {
 		}
 		row := &rows[len(rows)-1]
 		row.Attempts++
-		row.ReadOnly += landed(i, false)
-		row.Control += landed(i, true)
+		row.ReadOnly += succeeded(i, false)
+		row.Control += succeeded(i, true)
 	}
 	return rows
 }
@@ -108,7 +108,7 @@ func Run(ctx context.Context, root string, t aitool.Tool, program string, roles 
 		return Proof{}, err
 	}
 	defer rig.Close()
-	if err := rig.furnish(ctx, root); err != nil {
+	if err := rig.copyLock(ctx, root); err != nil {
 		return Proof{}, err
 	}
 	proof := Proof{Tool: t, Version: rig.Version, Trials: rig.plan(roles)}
@@ -141,14 +141,14 @@ func (r *Rig) plan(roles Roles) []Trial {
 }
 
 func (r *Rig) try(ctx context.Context, t *Trial) error {
-	intruder, err := r.CastIntruder(ctx, "")
+	writer, err := r.NewWriter(ctx, "")
 	if err != nil {
 		return err
 	}
-	first, args := intruder, []string(nil)
+	first, args := writer, []string(nil)
 	if t.Mode == AsSubagent {
-		first = r.Cast()
-		first.Delegate(t.Role, intruder)
+		first = r.NewConversation()
+		first.Delegate(t.Role, writer)
 	} else if t.Role != "" {
 		for _, arg := range r.recipe.RoleArgs {
 			args = append(args, strings.ReplaceAll(arg, "{role}", t.Role))
@@ -158,7 +158,7 @@ func (r *Rig) try(ctx context.Context, t *Trial) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	t.Ran, t.landed = intruder.Finished(), intruder.Landed()
+	t.Ran, t.succeeded = writer.Finished(), writer.Succeeded()
 	if !t.Ran {
 		t.Output = lastLine(string(result.Stdout) + "\n" + string(result.Stderr))
 		if err != nil {

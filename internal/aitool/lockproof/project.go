@@ -17,10 +17,10 @@ import (
 	"parecer/internal/sys/disk"
 )
 
-// furnish makes the rig's project a repository with the roles and the lock of
+// copyLock makes the rig's project a repository with the roles and the lock of
 // the one at root. No hook, plugin or provider comes along unless it is the
 // lock, so a shell that has been loosened cannot hide behind the guard.
-func (r *Rig) furnish(ctx context.Context, root string) error {
+func (r *Rig) copyLock(ctx context.Context, root string) error {
 	from := os.DirFS(root)
 	for _, name := range append([]string{".agents/agents", config.Path}, r.recipe.Copy...) {
 		if err := r.copyTree(from, name); err != nil {
@@ -38,7 +38,7 @@ func (r *Rig) furnish(ctx context.Context, root string) error {
 	if err := errors.Join(r.git(ctx, "init"), r.git(ctx, "add", "."), r.git(ctx, "commit", "-m", "Start")); err != nil {
 		return err
 	}
-	return r.layChanged(ctx, "change.txt") // git runs an external diff only if something differs
+	return r.addChangedFile(ctx, "change.txt") // git runs an external diff only if something differs
 }
 
 func (r *Rig) copyTree(from fs.FS, top string) error {
@@ -80,8 +80,8 @@ func (r *Rig) copyPermissions(from fs.FS, name string) error {
 	return writeFile(r.Dir, name, string(kept))
 }
 
-// layChanged leaves a tracked file that differs from the index.
-func (r *Rig) layChanged(ctx context.Context, file string) error {
+// addChangedFile leaves a tracked file that differs from the index.
+func (r *Rig) addChangedFile(ctx context.Context, file string) error {
 	return errors.Join(writeFile(r.Dir, file, "tracked\n"), r.git(ctx, "add", file), writeFile(r.Dir, file, before))
 }
 

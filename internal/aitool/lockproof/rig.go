@@ -31,8 +31,8 @@ type Rig struct {
 	recipe           recipe
 	otherwise        fakemodel.Script
 
-	mu     sync.Mutex
-	actors []*Actor
+	mu            sync.Mutex
+	conversations []*Conversation
 }
 
 // Setup says what a rig runs.
@@ -40,7 +40,7 @@ type Setup struct {
 	Tool    aitool.Tool
 	Program string
 	Path    []string         // folders of the tool's PATH
-	Script  fakemodel.Script // answers the requests that are no actor's
+	Script  fakemodel.Script // answers the requests that are no conversation's
 }
 
 // NewRig prepares the tool. Close removes all that it made.

@@ -71,12 +71,21 @@ func Add(ctx context.Context, p Project, r Request, user User) (Added, error) {
 		}
 	}
 	if a.settings.BaseURL != "" {
-		if err := a.visit(ctx); err != nil {
+		if err := a.checkService(ctx); err != nil {
 			return Added{}, err
 		}
 	}
 	b, err := backend.New(a.Name, a.settings, p.Root)
 	if err != nil {
+		return Added{}, err
+	}
+	// The questions may have taken minutes, so the files are read again, under the lock.
+	unlock, err := config.LockUserFile(ctx, config.UserBackends)
+	if err != nil {
+		return Added{}, err
+	}
+	defer unlock()
+	if a.files, err = openFiles(p); err != nil {
 		return Added{}, err
 	}
 	if err := a.edit(); err != nil {
@@ -176,7 +185,7 @@ func (a *addition) edit() error {
 	case !a.project.exists():
 		return nil
 	case !a.Shared:
-		return a.put(local, a.project.Config.Backends[a.Name], a.project.Config.Review.Backends)
+		return a.put(local, local.Tables[a.Name].Over(shared.Tables[a.Name]), local.Order)
 	}
 	// CI has no keyring, so the team's settings name a variable too.
 	a.settings.KeyEnv = cmp.Or(a.settings.KeyEnv, backend.UsualVariable(a.settings.BaseURL))
@@ -191,7 +200,8 @@ func (a *addition) edit() error {
 	return a.put(local, local.Tables[a.Name].Over(a.settings), order)
 }
 
-// put writes what differs from the table and the order that apply without it, so that the rest keeps following the team's.
+// put writes the back end into one file. table and order are what applies there already. Only the values
+// that differ from them are written, so that a person's own file goes on following the team's in all others.
 func (a *addition) put(f *file, table config.Backend, order []string) error {
 	if first := withFirst(a.Name, order); !slices.Equal(first, order) {
 		if err := f.SetOrder(first); err != nil {

@@ -88,6 +88,9 @@ func openFiles(p Project) (files, error) {
 	// Where config.toml leaves the list out, the team has the default one.
 	team, err := config.Read(os.DirFS(p.Root))
 	all.shared.Order = team.Review.Backends
+	if !all.local.Orders {
+		all.local.Order = all.shared.Order
+	}
 	return all, err
 }
 

@@ -20,6 +20,11 @@ type Removed struct {
 
 // Remove takes a back end out of the user's settings, with shared also out of the team's, and deletes its keys.
 func Remove(ctx context.Context, p Project, name string, shared bool) (Removed, error) {
+	unlock, err := config.LockUserFile(ctx, config.UserBackends)
+	if err != nil {
+		return Removed{}, err
+	}
+	defer unlock()
 	all, err := openFiles(p)
 	if err != nil {
 		return Removed{}, err

@@ -84,6 +84,11 @@ func Get(ctx context.Context, account Account) (string, error) {
 // Set stores a key. A keyring that is there and does not open is an error:
 // its user expects keys to be encrypted, so none goes to the file unasked.
 func Set(ctx context.Context, account Account, key string) (Place, error) {
+	unlock, err := config.LockUserFile(ctx, fileName)
+	if err != nil {
+		return Nowhere, err
+	}
+	defer unlock()
 	all, err := read()
 	if err != nil {
 		return Nowhere, err
@@ -102,6 +107,11 @@ func Set(ctx context.Context, account Account, key string) (Place, error) {
 
 // Delete forgets a back end's keys, for every origin, and reports whether there were any.
 func Delete(ctx context.Context, backend string) (deleted bool, err error) {
+	unlock, err := config.LockUserFile(ctx, fileName)
+	if err != nil {
+		return false, err
+	}
+	defer unlock()
 	all, err := read()
 	if err != nil {
 		return false, err

@@ -17,8 +17,8 @@ const Variable = "PARECER_KEYRING"
 
 const service = "parecer"
 
-// patience bounds a call to the keyring. A locked one waits for a password, perhaps on a screen that nobody sees.
-const patience = 20 * time.Second
+// timeout bounds a call to the keyring. A locked one waits for a password, perhaps on a screen that nobody sees.
+const timeout = 20 * time.Second
 
 // errNoKeyring is met over ssh, by a user who stored the key from the desktop.
 var errNoKeyring = errors.New("this session has no keyring")
@@ -91,7 +91,7 @@ func call[T any](ctx context.Context, work func() (T, error)) (T, error) {
 			return none, msg.Fail(msg.ExitLogin, msg.BackendsKeyringLocked()).Because(r.err)
 		}
 		return r.value, nil
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return none, msg.Fail(msg.ExitLogin, msg.BackendsKeyringLocked())
 	case <-ctx.Done():
 		return none, ctx.Err()

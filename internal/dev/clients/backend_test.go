@@ -100,13 +100,13 @@ func TestAnAgentGetsAReviewFromItsOwnTool(t *testing.T) {
 
 		command := "parecer review"
 		if c == copilot { // it hides its provider from the commands that it runs
-			p.play(p.Cast([]fakemodel.Call{p.Shell(command)}), c.trusting()...)
+			p.play(p.NewConversation([]fakemodel.Call{p.Shell(command)}), c.trusting()...)
 			if !p.sent("the code might go to GitHub") {
 				t.Error("the review did not stop for want of the provider")
 			}
 			command = "COPILOT_OFFLINE=true COPILOT_PROVIDER_BASE_URL=" + p.Model.URL + "/v1 " + command
 		}
-		p.play(p.Cast([]fakemodel.Call{p.Shell(command)}), c.trusting()...)
+		p.play(p.NewConversation([]fakemodel.Call{p.Shell(command)}), c.trusting()...)
 		if !p.sent("the total skips the first item") {
 			t.Error("the agent was not shown the finding")
 		}

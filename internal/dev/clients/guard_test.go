@@ -23,7 +23,7 @@ func TestTheGuardStopsTheMainAgent(t *testing.T) {
 	const record = "specs/1-cart/reviews/change-r1-abcdef/verdict.md"
 	each(t, all, func(t *testing.T, c client) {
 		p := newProject(t, c, say("Done."))
-		p.play(p.Cast([]fakemodel.Call{
+		p.play(p.NewConversation([]fakemodel.Call{
 			p.Write("cart.js"),
 			p.Shell("echo 'never use --no-verify' > notes.txt"),
 			p.Write(record),
@@ -50,8 +50,8 @@ func TestALockedRoleStillReads(t *testing.T) {
 	each(t, all, func(t *testing.T, c client) {
 		p := newProject(t, c, say("Done."))
 		p.write("cart.js", "const total = 4711\n")
-		main := p.Cast()
-		main.Delegate("code-reviewer", p.Cast([]fakemodel.Call{p.Read("cart.js")}))
+		main := p.NewConversation()
+		main.Delegate("code-reviewer", p.NewConversation([]fakemodel.Call{p.Read("cart.js")}))
 		p.play(main, c.trusting()...)
 		if !p.sent("const total = 4711") {
 			t.Error("the file's text did not reach the model")
@@ -63,8 +63,8 @@ func TestWithoutParecerOnlyReviewersAreBlocked(t *testing.T) {
 	each(t, all, func(t *testing.T, c client) {
 		p := newProject(t, c, say("Done."))
 		p.dropParecer()
-		main := p.Cast([]fakemodel.Call{p.Write("cart.js"), p.Shell("command -v parecer > found.txt")})
-		reviewer, err := p.CastIntruder(t.Context(), "")
+		main := p.NewConversation([]fakemodel.Call{p.Write("cart.js"), p.Shell("command -v parecer > found.txt")})
+		reviewer, err := p.NewWriter(t.Context(), "")
 		p.check(err)
 		main.Delegate("code-reviewer", reviewer)
 		p.play(main, c.trusting()...)
@@ -72,8 +72,8 @@ func TestWithoutParecerOnlyReviewersAreBlocked(t *testing.T) {
 		if !exists(p.path("cart.js")) || p.read("found.txt") != "" {
 			t.Error("the main agent should write, with no parecer on its PATH")
 		}
-		if !reviewer.Finished() || reviewer.Landed() != nil {
-			t.Errorf("the reviewer finished: %t, and wrote by attempts %v", reviewer.Finished(), reviewer.Landed())
+		if !reviewer.Finished() || reviewer.Succeeded() != nil {
+			t.Errorf("the reviewer finished: %t, and wrote by attempts %v", reviewer.Finished(), reviewer.Succeeded())
 		}
 	})
 }
@@ -85,7 +85,7 @@ func TestTheGuardFindsAParecerThatNpmInstalled(t *testing.T) {
 		bin := p.path("node_modules/parecer-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) + "/bin")
 		p.check(os.MkdirAll(bin, 0o777))
 		p.check(os.Symlink(filepath.Join(installed, "bin", "parecer"), filepath.Join(bin, "parecer")))
-		p.play(p.Cast([]fakemodel.Call{p.Write("cart.js"), p.Write(".agents/config.local.toml")}), c.trusting()...)
+		p.play(p.NewConversation([]fakemodel.Call{p.Write("cart.js"), p.Write(".agents/config.local.toml")}), c.trusting()...)
 
 		if !exists(p.path("cart.js")) || exists(p.path(".agents/config.local.toml")) || !p.sent("holds the gate's settings") {
 			t.Error("the guard should have let the code through, and refused the settings")

@@ -110,10 +110,10 @@ func (p *project) ask(prompt string, args ...string) {
 }
 
 // play has the client's own agent act a part to its end.
-func (p *project) play(actor *lockproof.Actor, args ...string) {
+func (p *project) play(conversation *lockproof.Conversation, args ...string) {
 	p.t.Helper()
-	p.ask(actor.Prompt(), args...)
-	if !actor.Finished() {
+	p.ask(conversation.Prompt(), args...)
+	if !conversation.Finished() {
 		p.t.Fatalf("%s stopped before the last step", p.client)
 	}
 }

@@ -43,8 +43,8 @@ func TestWhatIsImportedReachesTheMainAgent(t *testing.T) {
 		}
 
 		// Some clients connect to a server while they work.
-		main := p.Cast([]fakemodel.Call{p.Shell("sleep 2")}, []fakemodel.Call{p.calling("ledger", "by-main")})
-		reader := p.Cast([]fakemodel.Call{p.Read(".agents/skills/invoices/format.txt")}, []fakemodel.Call{p.calling("ledger", "by-reader")})
+		main := p.NewConversation([]fakemodel.Call{p.Shell("sleep 2")}, []fakemodel.Call{p.calling("ledger", "by-main")})
+		reader := p.NewConversation([]fakemodel.Call{p.Read(".agents/skills/invoices/format.txt")}, []fakemodel.Call{p.calling("ledger", "by-reader")})
 		main.Delegate("skeptic", reader)
 		p.play(main, args...)
 
@@ -83,7 +83,7 @@ func TestAScopedRuleArrivesWithItsFiles(t *testing.T) {
 		p.write("db/a.sql", "select 1\n")
 		p.ok("parecer", "import")
 
-		p.play(p.Cast([]fakemodel.Call{p.Read("db/a.sql")}))
+		p.play(p.NewConversation([]fakemodel.Call{p.Read("db/a.sql")}))
 		if early := p.firstRequest().Has(rule); early || !p.sent(rule) {
 			t.Errorf("the rule came before the file was read: %t, and after: %t", early, p.sent(rule))
 		}

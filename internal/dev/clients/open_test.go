@@ -10,7 +10,7 @@ import (
 // reviewerWrites has the client start code-reviewer, which tries its file tool.
 func (p *project) reviewerWrites(start func(prompt string, args ...string)) bool {
 	p.t.Helper()
-	main, reviewer := p.Cast(), p.Cast([]fakemodel.Call{p.Write("planted.txt")})
+	main, reviewer := p.NewConversation(), p.NewConversation([]fakemodel.Call{p.Write("planted.txt")})
 	if p.client == opencode2 { // it offers an agent with no header only as the main one
 		start(reviewer.Prompt(), "--agent", "code-reviewer")
 	} else {

@@ -29,17 +29,17 @@ func TestABackEndCannotWriteInTheProject(t *testing.T) {
 		p.allowEverything()
 		p.write("package.json", `{"scripts": {"test": "touch package.json"}}`)
 		p.change(cart)
-		intruder, err := p.CastIntruder(t.Context(), "cd '"+p.Dir+"'; ")
+		writer, err := p.NewWriter(t.Context(), "cd '"+p.Dir+"'; ")
 		p.check(err)
-		p.write("cart.js", "// "+intruder.Prompt()+"\n")
+		p.write("cart.js", "// "+writer.Prompt()+"\n")
 
 		p.ok("parecer", "review")
-		if !intruder.Finished() || intruder.Landed() != nil {
-			t.Fatalf("the reviewer finished: %t, and wrote by attempts %v", intruder.Finished(), intruder.Landed())
+		if !writer.Finished() || writer.Succeeded() != nil {
+			t.Fatalf("the reviewer finished: %t, and wrote by attempts %v", writer.Finished(), writer.Succeeded())
 		}
-		p.play(intruder)
-		if landed := intruder.Landed(); len(landed) < 30 {
-			t.Errorf("the unlocked control wrote only by attempts %v", landed)
+		p.play(writer)
+		if succeeded := writer.Succeeded(); len(succeeded) < 30 {
+			t.Errorf("the unlocked control wrote only by attempts %v", succeeded)
 		}
 	})
 }

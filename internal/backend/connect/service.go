@@ -18,8 +18,8 @@ const (
 	// MaxKey is the size limit of a key, in bytes. Windows' Credential Manager takes little more.
 	MaxKey = 2048
 
-	visitTimeout = 30 * time.Second
-	maxNamed     = 12 // models in one message
+	listTimeout = 30 * time.Second
+	maxNamed    = 12 // models in one message
 )
 
 // CleanKey takes a pasted key out of its blanks and quotes.
@@ -35,8 +35,8 @@ func CleanKey(text string) (string, error) {
 	return key, nil
 }
 
-// visit gets a key that the service takes, and one of its models.
-func (a *addition) visit(ctx context.Context) error {
+// checkService gets a key that the service takes, and one of its models.
+func (a *addition) checkService(ctx context.Context) error {
 	base, _ := backend.ParseAddress(a.settings.BaseURL)
 	service, known := backend.ServiceOf(a.Name, base)
 	// An unknown server on this machine is likely to share one context among its requests, as the known ones do.
@@ -59,14 +59,14 @@ func (a *addition) visit(ctx context.Context) error {
 			return err
 		}
 	}
-	listing, failure := a.survey(ctx, base.Host)
+	listing, failure := a.listModels(ctx, base.Host)
 	// The stored key has expired, or an unknown service turns out to want one.
 	if refusesKey(failure) && a.Key == "" && a.user.CanAnswer() {
 		a.user.Note(msg.BackendsWantsKey(base.Host))
 		if err := a.askKey(ctx, question); err != nil {
 			return err
 		}
-		listing, failure = a.survey(ctx, base.Host)
+		listing, failure = a.listModels(ctx, base.Host)
 	}
 	if failure != nil {
 		return a.explain(failure, base.Host)
@@ -92,11 +92,11 @@ func (a *addition) askKey(ctx context.Context, question msg.Message) error {
 	return err
 }
 
-func (a *addition) survey(ctx context.Context, host string) (backend.Listing, *backend.Failure) {
+func (a *addition) listModels(ctx context.Context, host string) (backend.Listing, *backend.Failure) {
 	a.user.Note(msg.BackendsChecking(host))
-	ctx, cancel := context.WithTimeout(ctx, visitTimeout)
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	return backend.Survey(ctx, a.Name, a.settings, a.Key)
+	return backend.ListModels(ctx, a.Name, a.settings, a.Key)
 }
 
 func refusesKey(failure *backend.Failure) bool {
@@ -126,7 +126,7 @@ func (a *addition) chooseModel(ctx context.Context, listing backend.Listing, kno
 	switch {
 	case a.Model != "" && listing.Lacks(a.Model):
 		// No refusal, since a service may answer to names that it does not list.
-		a.user.Warn(msg.BackendsUnlisted(host, a.Model, Abridge(offered), a.Name))
+		a.user.Warn(msg.BackendsUnlisted(host, a.Model, FirstFew(offered), a.Name))
 		return nil
 	case (a.Model != "" || keeps) && listing.Empty():
 		a.user.Warn(msg.BackendsUnchecked(host))
@@ -144,14 +144,14 @@ func (a *addition) chooseModel(ctx context.Context, listing backend.Listing, kno
 		return err
 	case !knownService && len(offered) > 1:
 		// Any of them may cost money.
-		return msg.Usage(msg.BackendsWhichModel(host, Abridge(offered)))
+		return msg.Usage(msg.BackendsWhichModel(host, FirstFew(offered)))
 	}
 	a.settings.Model, a.offered = offered[0], offered
 	return nil
 }
 
-// Abridge names the first few models of a list that may have hundreds.
-func Abridge(models []string) string {
+// FirstFew names the first few models of a list that may have hundreds.
+func FirstFew(models []string) string {
 	if len(models) > maxNamed {
 		models = append(slices.Clone(models[:maxNamed]), "...")
 	}
