@@ -121,6 +121,9 @@ type Review struct {
 	Spread   bool          `toml:"spread"`
 	Skip     Globs         `toml:"skip"` // generated files, whose text is not sent
 	Rounds   Rounds        `toml:"rounds"`
+
+	Background bool `toml:"background"` // ask the reviewers after each commit, in a detached process
+	Challenge  bool `toml:"challenge"`  // have new blocking findings checked by a second call; only the base's value counts
 }
 
 // Rounds holds the caps.

@@ -15,7 +15,8 @@ import (
 type local struct {
 	Author *string `toml:"author"`
 	Review struct {
-		Backends *[]string `toml:"backends"`
+		Backends   *[]string `toml:"backends"`
+		Background *bool     `toml:"background"`
 	} `toml:"review"`
 	Backends map[string]Backend `toml:"backends"`
 }
@@ -100,6 +101,9 @@ func (c *Config) override(mine local) {
 	}
 	if mine.Review.Backends != nil {
 		c.Review.Backends = *mine.Review.Backends
+	}
+	if mine.Review.Background != nil {
+		c.Review.Background = *mine.Review.Background
 	}
 	backends := map[string]Backend{}
 	maps.Copy(backends, c.Backends)

@@ -12,6 +12,9 @@ type Finding struct {
 	Backends  []string  `toml:"backends"`           // one for each time that it was raised, sorted
 	Problems  []Problem `toml:"problems,omitempty"` // what Problem joins, where it joins several
 	Seen      Seen      `toml:"seen,omitempty"`
+
+	// Undivided is set by the store for an old round's finding, whose problems can be decided only together.
+	Undivided bool `toml:"-"`
 }
 
 // Seen is the code that a finding is about, so that any clone can tell whether it has changed since. The gate does not read it.
@@ -26,6 +29,10 @@ type Problem struct {
 	Bucket   Bucket   `toml:"bucket"`
 	Problem  string   `toml:"problem"`
 	Fix      string   `toml:"fix"`
+
+	// Who raised this problem. In an older round these are empty, and the finding's stand for them.
+	Reviewers []string `toml:"reviewers,omitempty"`
+	Backends  []string `toml:"backends,omitempty"`
 }
 
 // Program stands among a finding's reviewers where parecer raised the finding itself.

@@ -122,13 +122,22 @@ type Round struct {
 	Replies  []Reply   `toml:"reviewers,omitempty"`
 	Failures []Failure `toml:"failures,omitempty"` // back ends that were passed over
 	Steps    []Step    `toml:"steps,omitempty"`    // format 1 has none
-	Findings []Finding `toml:"findings,omitempty"` // in order of weight; format 1 has none
+	Findings []Finding `toml:"findings,omitempty"` // in order of weight
+
+	// Challenges are the second looks at the findings that block, one for each back end that raised some.
+	Challenges []Challenge `toml:"challenges,omitempty"`
+	// EarlierFindings blocked in replies that made no round, in the background or before an outage.
+	// They are about earlier content, so they do not block here: the reviewers were asked to check them.
+	EarlierFindings []Finding `toml:"earlier_findings,omitempty"`
+
+	// TextsUnknown is set by the store for an old round, which does not say what its reviewers were told.
+	TextsUnknown bool `toml:"-"`
 
 	Dir       string     `toml:"-"` // slash path from the root
 	Decisions []Decision `toml:"-"` // oldest first
 }
 
-// StoresFindings reports whether the round's format holds its findings. Format 1 has only the replies.
+// StoresFindings reports whether the round's format holds its findings.
 func (r Round) StoresFindings() bool { return r.Format >= 2 }
 
 // Name is the round's folder name.
@@ -148,16 +157,17 @@ func Short(fingerprint string) string { return fingerprint[:min(6, len(fingerpri
 type Waiver struct {
 	Reason string `toml:"reason"`
 	Who    string `toml:"who"`
-	// Files are those that no round had covered. Format 1 does not say.
-	Files []string `toml:"files,omitempty"`
+	// Files are those that no round had covered. The store sets FilesUnknown for an old waiver, which does not say.
+	Files        []string `toml:"files,omitempty"`
+	FilesUnknown bool     `toml:"-"`
 }
 
 // Leniency is what the settings must allow for some rounds to pass. A round is sent only what is new,
 // yet vouches for all of its branch, so it stores the leniency that the earlier rounds needed.
 type Leniency struct {
-	Severity   Severity `toml:"severity,omitzero"`     // of the worst finding that nobody rejected
-	Waiver     bool     `toml:"waiver,omitempty"`      // one is a waiver that has not been repaid
-	SameFamily bool     `toml:"same_family,omitempty"` // one had no reviewer of another family than the author's
+	Severity   Severity `toml:"severity,omitzero" json:",omitzero"` // of the worst finding that nobody rejected
+	Waiver     bool     `toml:"waiver,omitempty"`                   // one is a waiver that has not been repaid
+	SameFamily bool     `toml:"same_family,omitempty"`              // one had no reviewer of another family than the author's
 }
 
 // Join is the leniency that both need.
@@ -203,17 +213,20 @@ type Reply struct {
 	Masked       bool         `toml:"secrets_masked,omitempty"`
 	Wrote        []string     `toml:"wrote,omitempty"` // files it changed in its own copy
 
-	// Original is the reviewer's own reply, where Text is that reply put into the line format.
+	// Leftover marks a reply that was no verdict, such as one that was cut off. It is in the round only for its findings.
+	Leftover bool `toml:"leftover,omitempty"`
+
+	// Original is the reviewer's own reply, where Text is a restatement of it.
 	Original *Original `toml:"original,omitempty"`
 
 	Text string `toml:"-"`
 }
 
-// Original is a reply that objected in words that could not be read.
+// Original is a reply that was outside the contract.
 type Original struct {
 	File        string `toml:"file"`
 	Digest      string `toml:"digest"`
-	RewrittenBy string `toml:"rewritten_by"` // the back end that put it into the line format
+	RewrittenBy string `toml:"rewritten_by"` // the back end that restated it
 
 	Text string `toml:"-"`
 }
@@ -258,17 +271,20 @@ type Decision struct {
 	Place    string    `toml:"place,omitempty"`
 	Problem  string    `toml:"problem,omitempty"` // tells apart findings with no line; the text of an added one
 	Action   Action    `toml:"decision"`
-	Severity Severity  `toml:"severity,omitzero"` // of an added finding
+	Severity Severity  `toml:"severity,omitzero" json:",omitzero"` // of an added finding
 	Reason   string    `toml:"reason,omitempty"`
 	Who      string    `toml:"who"`
 	When     time.Time `toml:"when"`
 	From     string    `toml:"carried_from,omitempty"` // the earlier round whose rejection this repeats
+
+	// Remembered marks a rejection that was carried from a round of the base, and not from one of this branch.
+	Remembered bool `toml:"remembered,omitempty"`
 }
 
 // Independent reports whether a reviewer's family is known to differ from the author's.
 func (r Round) Independent() bool {
 	return r.Author != "" && slices.ContainsFunc(r.Replies, func(reply Reply) bool {
-		return reply.Family != "" && !strings.EqualFold(reply.Family, r.Author)
+		return !reply.Leftover && reply.Family != "" && !strings.EqualFold(reply.Family, r.Author)
 	})
 }
 

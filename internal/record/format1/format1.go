@@ -28,8 +28,17 @@ const (
 	Note     = record.Note
 )
 
-// Read gives the merged findings of the replies, and whether every reply is a verdict.
-func Read(replies []record.Reply) (findings []record.Finding, readable bool) {
+// Upgrade fills in what a round of format 1 does not store, so that it can be used like any other. Its files stay as they are.
+func Upgrade(round *record.Round) {
+	findings, readable := read(round.Replies)
+	round.Findings, round.Unreadable, round.TextsUnknown = findings, !readable, true
+	if round.Waiver != nil {
+		round.Waiver.FilesUnknown = true
+	}
+}
+
+// read gives the merged findings of the replies, and whether every reply is a verdict.
+func read(replies []record.Reply) (findings []record.Finding, readable bool) {
 	readable = true
 	groups := map[spot][]remark{}
 	for _, reply := range replies {
@@ -98,7 +107,7 @@ func mergeSpot(group []remark) entry {
 			cmp.Compare(a.Fix, b.Fix),
 		)
 	})
-	m := record.Finding{File: group[0].File, Line: group[0].Line, Bucket: group[0].Bucket}
+	m := record.Finding{File: group[0].File, Line: group[0].Line, Bucket: group[0].Bucket, Undivided: true}
 	var problems, fixes, families []string
 	for _, r := range group {
 		m.Severity = max(m.Severity, r.Severity)

@@ -22,14 +22,23 @@ func findingsDigest(round record.Round) string {
 			text = fmt.Appendf(text, "problem %s %s %x %x\n", p.Severity, p.Bucket, safe.UTF8(p.Problem), safe.UTF8(p.Fix))
 		}
 	}
+	for _, challenge := range round.Challenges {
+		text = fmt.Appendf(text, "challenge %q\n", challenge.Digest)
+		for _, a := range challenge.Answers {
+			text = fmt.Appendf(text, "answer %x %x %x %x\n", a.Place, a.Problem, a.Ruling, a.Reason)
+		}
+	}
 	return Digest(text)
 }
 
+// isFormat1 reports whether a round is of the first format, which stores the replies and not their findings.
+func isFormat1(round record.Round) bool { return round.Format < 2 }
+
 // keepsFindings reports whether a round's findings are those that it was stored with.
 func keepsFindings(round record.Round) bool {
-	if !round.StoresFindings() {
+	if isFormat1(round) {
 		// Otherwise lowering the format would hand the replies to the old parser.
-		return round.FindingsDigest == "" && len(round.Findings) == 0 && round.Version == "" && len(round.Steps) == 0
+		return round.FindingsDigest == "" && len(round.Findings) == 0 && round.Version == "" && len(round.Steps)+len(round.Challenges) == 0
 	}
 	if round.Waiver != nil && len(round.Replies) > 0 {
 		return false // a waiver is a round of its own: one written into a review would overrule its findings

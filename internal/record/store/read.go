@@ -16,6 +16,7 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/record"
+	"parecer/internal/record/format1"
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/safe"
@@ -102,6 +103,7 @@ func Files(fsys fs.FS, dir string) ([]string, error) {
 }
 
 // Read reads a round, and refuses one whose files disagree with its round.toml.
+// An older format is turned into today's value, so that no other package has to know about formats.
 // The error is fs.ErrNotExist when there is no round.toml.
 func Read(fsys fs.FS, dir string) (record.Round, error) {
 	file := path.Join(dir, RoundFile)
@@ -119,6 +121,9 @@ func Read(fsys fs.FS, dir string) (record.Round, error) {
 	}
 	if err := readReplies(fsys, &round, files); err != nil {
 		return round, err
+	}
+	if isFormat1(round) {
+		format1.Upgrade(&round)
 	}
 	if file := path.Join(dir, DecisionsFile); slices.Contains(files, file) {
 		round.Decisions, err = readDecisions(fsys, file)
@@ -172,9 +177,9 @@ func readReplies(fsys fs.FS, round *record.Round, files []string) error {
 		}
 		return plainLines(string(data)), nil
 	}
-	for i, reply := range round.Replies {
+	for _, reply := range round.AllReplies() {
 		var err error
-		round.Replies[i].Text, err = read(reply.File, reply.Digest)
+		reply.Text, err = read(reply.File, reply.Digest)
 		if err != nil {
 			return err
 		}

@@ -28,15 +28,18 @@ func Seal(round *record.Round, folder string) {
 	verdict.Read(round)
 	round.CoversInstructions = true
 	round.Dir = path.Join(folder, gate.Reviews, round.Name())
-	for i, reply := range round.Replies {
+	taken := map[string]bool{VerdictFile: true}
+	for _, reply := range round.AllReplies() {
 		name := safe.UTF8(reply.Role)
 		if reply.Part > 0 {
 			name += fmt.Sprintf(".part%d", reply.Part)
 		}
-		if strings.EqualFold(name+".md", VerdictFile) {
+		// A reviewer may be named "verdict" or "challenger", and some file systems ignore letter case.
+		for taken[strings.ToLower(name)+".md"] {
 			name += ".reply"
 		}
-		round.Replies[i].File, round.Replies[i].Digest = name+".md", Digest([]byte(reply.Text))
+		taken[strings.ToLower(name)+".md"] = true
+		reply.File, reply.Digest = name+".md", Digest([]byte(reply.Text))
 		if original := reply.Original; original != nil {
 			original.File, original.Digest = name+".original.md", Digest([]byte(original.Text))
 		}
@@ -65,7 +68,7 @@ func Write(root *disk.Root, round record.Round, page []byte) error {
 	}
 	files := []file{{RoundFile, []byte(safe.UTF8(record.String()))}, {VerdictFile, []byte(safe.UTF8(string(page)))}, {DecisionsFile, decisions}}
 	files = slices.DeleteFunc(files, func(f file) bool { return len(f.data) == 0 })
-	for _, reply := range round.Replies {
+	for _, reply := range round.AllReplies() {
 		files = append(files, file{reply.File, []byte(reply.Text)})
 		if reply.Original != nil {
 			files = append(files, file{reply.Original.File, []byte(reply.Original.Text)})

@@ -49,7 +49,7 @@ func added(d record.Decision, index int, blockOn record.Severity) Merged {
 		Problem: cmp.Or(d.Problem, d.Reason), Reviewers: []string{},
 	}
 	f.File, f.Line = format1.ParsePlace(d.Place)
-	m := undecided(f, index, false)
+	m := undecided(f, index)
 	m.Decision, m.problems[0].Decision = &d, &d
 	return m
 }
@@ -123,12 +123,14 @@ func rejections(rounds []record.Round) map[complaint]*record.Decision {
 			// Reviewers may repeat the merged text, as well as each problem's own.
 			for _, p := range append([]Part{{Row: m.Row, Decision: m.Decision}}, m.problems...) {
 				key := complaint{p.File, gist(p.Problem)}
-				if p.Rejected() {
+				switch {
+				case p.Decision == nil:
+				case !p.Rejected():
+					delete(rejected, key)
+				case !p.Decision.Remembered: // whether memory still holds is worked out for each round anew
 					d := *p.Decision
 					d.From = cmp.Or(d.From, r.Name())
 					rejected[key] = &d
-				} else if p.Decision != nil {
-					delete(rejected, key)
 				}
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"parecer/internal/record"
-	"parecer/internal/record/format1"
 )
 
 // Verdict is a round's result.
@@ -33,17 +32,15 @@ func (v Verdict) Find(id string) (Merged, bool) {
 	return Merged{}, false
 }
 
-// Judge computes a round's result from its findings and decisions. Every command
-// asks it, and none stores the answer. A round with an unreadable reply never
+// Judge computes a round's result from its findings, challenges and decisions.
+// Every command asks it, and none stores the answer. A round with an unreadable reply never
 // passes, nor does one with no reply unless it was waived or needed no call.
 func Judge(r record.Round, blockOn record.Severity) Verdict {
-	findings, readable := r.Findings, !r.Unreadable
-	if !r.StoresFindings() {
-		findings, readable = format1.Read(r.Replies)
-	}
-	v := Verdict{Findings: make([]Merged, len(findings))}
-	for i, f := range findings {
-		v.Findings[i] = undecided(f, i, r.StoresFindings())
+	v := Verdict{Findings: make([]Merged, len(r.Findings))}
+	answers := answersIn(r)
+	for i, f := range r.Findings {
+		v.Findings[i] = undecided(f, i)
+		v.Findings[i].hear(answers)
 	}
 	for _, d := range r.Decisions {
 		v.apply(d, blockOn)
@@ -60,7 +57,7 @@ func Judge(r record.Round, blockOn record.Severity) Verdict {
 		blocked = blocked || m.Blocking
 	}
 	reviewed := len(r.Replies) > 0 || r.NoCall
-	v.Passed = readable && (r.Waiver != nil || reviewed && !blocked)
+	v.Passed = !r.Unreadable && (r.Waiver != nil || reviewed && !blocked)
 	return v
 }
 

@@ -7,15 +7,16 @@ import (
 	"parecer/internal/record"
 )
 
-// Merged is what all reviewers said about one place, and what a person decided.
+// Merged is what all reviewers said about one place, and what became of it.
 type Merged struct {
 	record.Row
 	ID        string
 	Reviewers []string // role names, sorted; empty for a person's own finding
 	Backends  []string // one for each time that it was raised, sorted
 	Grounded  bool
-	Blocking  bool             // false once rejected
+	Blocking  bool             // false once rejected or refuted
 	Decision  *record.Decision // the latest that counts; a rejection only when every problem is rejected
+	Challenge *Challenge       // of a finding with parts, only where all have the same ruling
 	Parts     []Part           // where different problems share the line, each to be decided on its own
 
 	problems []Part // one or more, also where they cannot be decided apart
@@ -24,9 +25,11 @@ type Merged struct {
 // Part is one of the problems of a merged finding.
 type Part struct {
 	record.Row
-	ID       string // "F1.2"
-	Blocking bool
-	Decision *record.Decision
+	ID                  string // "F1.2"
+	Reviewers, Backends []string
+	Blocking            bool
+	Decision            *record.Decision
+	Challenge           *Challenge
 
 	promoted bool
 }
@@ -39,6 +42,9 @@ func (p Part) Rejected() bool { return isRejection(p.Decision) }
 
 func isRejection(d *record.Decision) bool { return d != nil && d.Action == record.Reject }
 
+// dismissed reports whether the problem cannot block: a person rejected it, or the challenger refuted it and nobody promoted it.
+func (p Part) dismissed() bool { return p.Rejected() || p.Challenge.Is(record.Refuted) && !p.promoted }
+
 // Apart is the finding as the units that a person decides on: its parts where it has them, else itself.
 func (m Merged) Apart() []Merged {
 	if len(m.Parts) == 0 {
@@ -47,15 +53,15 @@ func (m Merged) Apart() []Merged {
 	units := make([]Merged, len(m.Parts))
 	for i, p := range m.Parts {
 		units[i] = Merged{
-			Row: p.Row, ID: p.ID, Reviewers: m.Reviewers, Backends: m.Backends, Grounded: m.Grounded,
-			Blocking: p.Blocking, Decision: p.Decision, problems: m.Parts[i : i+1],
+			Row: p.Row, ID: p.ID, Reviewers: p.Reviewers, Backends: p.Backends, Grounded: m.Grounded,
+			Blocking: p.Blocking, Decision: p.Decision, Challenge: p.Challenge, problems: m.Parts[i : i+1],
 		}
 	}
 	return units
 }
 
 // undecided is a stored finding before any decision. index is its position in the round.
-func undecided(f record.Finding, index int, apart bool) Merged {
+func undecided(f record.Finding, index int) Merged {
 	m := Merged{
 		Row: record.Row{Severity: f.Severity, Bucket: f.Bucket, File: f.File, Line: f.Line, Problem: f.Problem, Fix: f.Fix},
 		ID:  "F" + strconv.Itoa(index+1), Reviewers: f.Reviewers, Backends: f.Backends,
@@ -65,40 +71,43 @@ func undecided(f record.Finding, index int, apart bool) Merged {
 		return m
 	}
 	for i, p := range f.Problems {
+		if len(p.Reviewers) == 0 {
+			p.Reviewers, p.Backends = f.Reviewers, f.Backends
+		}
 		m.problems = append(m.problems, Part{
 			Row: record.Row{Severity: p.Severity, Bucket: p.Bucket, File: f.File, Line: f.Line, Problem: p.Problem, Fix: p.Fix},
-			ID:  m.ID + "." + strconv.Itoa(i+1),
+			ID:  m.ID + "." + strconv.Itoa(i+1), Reviewers: p.Reviewers, Backends: p.Backends,
 		})
 	}
-	if apart {
-		m.Parts = m.problems // one list under two names
+	if !f.Undivided {
+		m.Parts = m.problems // the two share their elements, so a decision on one shows in the other
 	}
 	return m
 }
 
-// settle works out whether the finding blocks. The problems that nobody
-// rejected count as they would have, had they been the only ones on the line.
+// settle works out whether the finding blocks. The problems that are not
+// dismissed count as they would have, had they been the only ones on the line.
 func (m *Merged) settle(blockOn record.Severity) {
 	var worst record.Severity
 	var toFix bool
 	var standing *record.Decision
 	for i := range m.problems {
 		p := &m.problems[i]
-		if p.Rejected() {
+		if p.Decision != nil && !p.Rejected() {
+			standing = p.Decision
+		}
+		if p.dismissed() {
 			continue
 		}
 		p.Blocking = p.promoted || p.Bucket == record.Fix && p.Severity >= blockOn
 		worst, toFix = max(worst, p.Severity), toFix || p.Bucket == record.Fix
-		if p.Decision != nil {
-			standing = p.Decision
-		}
 	}
 	m.Blocking = slices.ContainsFunc(m.problems, func(p Part) bool { return p.Blocking })
 	if !m.Blocking && toFix && worst >= blockOn {
 		// A severe Note and a mild Fix on one line block together.
 		m.Blocking = true
 		for i := range m.problems {
-			m.problems[i].Blocking = !m.problems[i].Rejected()
+			m.problems[i].Blocking = !m.problems[i].dismissed()
 		}
 	}
 	if m.Rejected() && slices.ContainsFunc(m.problems, func(p Part) bool { return !p.Rejected() }) {

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"parecer/internal/record"
+	"parecer/internal/record/format1"
 	"parecer/internal/record/verdict"
 )
 
@@ -78,6 +79,7 @@ func TestBothFormatsMergeLinesAlike(t *testing.T) {
 		}
 		now := round(pairs...)
 		old := record.Round{Format: 1, Replies: now.Replies}
+		format1.Upgrade(&old)
 		if diff := cmp.Diff(summary(verdict.Judge(old, record.High)), summary(verdict.Judge(now, record.High))); diff != "" {
 			t.Fatal(diff)
 		}

@@ -44,13 +44,11 @@ func ReadReply(said record.Reply) reply.Reading {
 
 // NotAmong gives the findings that say more than the known ones: another problem, or the same one with more weight.
 func NotAmong(known, findings []record.Row) []record.Row {
-	type said struct{ place, problem string }
-	weights := map[said]int{}
+	weights := map[statement]int{}
 	for _, f := range known {
-		key := said{f.Place(), gist(f.Problem)}
-		weights[key] = max(weights[key], weight(f))
+		weights[statementOf(f)] = max(weights[statementOf(f)], weight(f))
 	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f record.Row) bool { return weight(f) <= weights[said{f.Place(), gist(f.Problem)}] })
+	return slices.DeleteFunc(slices.Clone(findings), func(f record.Row) bool { return weight(f) <= weights[statementOf(f)] })
 }
 
 // weight orders findings by how likely they are to block: any Fix is above every Note.
@@ -131,11 +129,8 @@ func mergeSpot(group []remark) record.Finding {
 			cmp.Compare(a.Fix, b.Fix),
 		)
 	})
-	merged := record.Finding{
-		File: group[0].File, Line: group[0].Line,
-		Reviewers: slices.Compact(namesIn(group, func(r remark) string { return r.role })),
-		Backends:  namesIn(group, func(r remark) string { return r.backend }),
-	}
+	merged := record.Finding{File: group[0].File, Line: group[0].Line}
+	merged.Reviewers, merged.Backends = whoRaised(group)
 	merged.Severity, merged.Bucket, merged.Fix = combine(group)
 
 	var order []string
@@ -151,6 +146,7 @@ func mergeSpot(group []remark) record.Finding {
 	for _, key := range order {
 		p := record.Problem{Problem: alike[key][0].Problem}
 		p.Severity, p.Bucket, p.Fix = combine(alike[key])
+		p.Reviewers, p.Backends = whoRaised(alike[key])
 		merged.Problems, texts = append(merged.Problems, p), append(texts, p.Problem)
 	}
 	merged.Problem = strings.Join(texts, "; ")
@@ -175,6 +171,11 @@ func combine(remarks []remark) (severity record.Severity, bucket record.Bucket, 
 		}
 	}
 	return severity, bucket, strings.Join(fixes, "; ")
+}
+
+// whoRaised names each role once, and a back end for each remark.
+func whoRaised(remarks []remark) (roles, backends []string) {
+	return slices.Compact(namesIn(remarks, func(r remark) string { return r.role })), namesIn(remarks, func(r remark) string { return r.backend })
 }
 
 // namesIn sorts one name of each remark, leaving out those that are unknown.

@@ -19,10 +19,10 @@ type Checker struct {
 	digests map[string]string // by reviewer
 }
 
-// Check names the reviewers that a round did not hear. Format 1 does not record
-// the texts, and a waiver or a round with nothing to send has no reviewers.
+// Check names the reviewers that a round did not hear. An old round does not
+// record the texts, and a waiver or a round with nothing to send has no reviewers.
 func (c *Checker) Check(base fs.FS, round record.Round) ([]Lack, error) {
-	if !round.StoresFindings() || round.Waiver != nil || round.NoCall {
+	if round.TextsUnknown || round.Waiver != nil || round.NoCall {
 		return nil, nil
 	}
 	if c.digests == nil {

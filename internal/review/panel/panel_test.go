@@ -41,7 +41,7 @@ func TestARoundIsHeldToItsBasesReviewers(t *testing.T) {
 		"a path's reviewer":       {round("api/a.go", logic), []panel.Lack{{Role: "sql", Missing: true}}},
 		"a page":                  {round("a.html", logic), []panel.Lack{{Role: "accessibility", Missing: true}}},
 		"a story":                 {withSpec, []panel.Lack{{Role: "conformance-reviewer", Missing: true}}},
-		"format 1 names no texts": {record.Round{Format: 1, Subject: "change"}, nil},
+		"format 1 names no texts": {record.Round{TextsUnknown: true, Subject: "change"}, nil},
 		"a waiver":                {record.Round{Format: 2, Subject: "change", Waiver: &record.Waiver{}}, nil},
 	} {
 		got, err := new(panel.Checker).Check(base, c.round)
