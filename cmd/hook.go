@@ -31,7 +31,6 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 	if !followsUp && (len(args) == 0 || !slices.Contains(hooks.Names(), args[0])) {
 		return msg.Usage(msg.HookUnknown())
 	}
-	putOffCollecting()
 	go branch.WarmUp(args[0] == hooks.PreCommit)
 	repo, err := a.repository(c.Context())
 	if err != nil {

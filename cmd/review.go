@@ -95,7 +95,6 @@ func (a *app) review(ctx context.Context, f reviewFlags) (review.Outcome, error)
 	case f.preview:
 		return a.preview(ctx, f)
 	}
-	putOffCollecting()
 	go review.WarmUp()
 	state, err := a.uncommitted(ctx, f.staged)
 	if err != nil {

@@ -171,7 +171,6 @@ func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool)
 		s.Plan = new(spec.ParsePlan(text))
 	}
 	dirs := slices.Sorted(maps.Keys(s.stored))
-	a.repo.Tree(ctx, s.latest().ID).ReadAhead(dirs, func(name string) bool { return name != store.VerdictFile })
 	for _, dir := range dirs {
 		e, err := a.readEntry(ctx, s, s.stored[dir])
 		if err != nil {

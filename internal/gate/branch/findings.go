@@ -33,13 +33,6 @@ func (state *State) AllFindings(ctx context.Context) ([]verdict.Open, error) {
 }
 
 func (state *State) findingsIn(ctx context.Context, folder string) ([]verdict.Open, error) {
-	found, err := state.anyFindings(ctx, folder)
-	if err != nil {
-		return nil, err
-	}
-	if !found {
-		return nil, nil // every push asks, and a long branch has many rounds to parse
-	}
 	rounds, err := state.Fresh(ctx, folder)
 	if err != nil {
 		return nil, err

@@ -12,7 +12,6 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
-	"parecer/internal/sys/git"
 )
 
 // Names lists the rounds of a spec folder, or of all of them for "".
@@ -79,9 +78,6 @@ func readRounds(sources []fs.FS, dirs []string) ([]*record.Round, error) {
 	if len(dirs) == 0 {
 		return nil, nil
 	}
-	if tree, committed := sources[0].(git.Tree); committed {
-		tree.ReadAhead(dirs, func(name string) bool { return name != store.VerdictFile })
-	}
 	rounds, failures := make([]*record.Round, len(dirs)), make([]error, len(dirs))
 	workers := min(runtime.GOMAXPROCS(0), len(dirs))
 	var reading sync.WaitGroup
@@ -104,12 +100,6 @@ func readRound(sources []fs.FS, dir string) (*record.Round, error) {
 		}
 	}
 	return nil, nil
-}
-
-// anyFindings tells, without parsing them, whether a folder's fresh rounds may hold a finding.
-func (state *State) anyFindings(ctx context.Context, folder string) (bool, error) {
-	names, err := state.freshNames(ctx, folder)
-	return slices.ContainsFunc(names, func(name store.Name) bool { return !store.FoundNothing(state.records[0], name.Dir) }), err
 }
 
 // Fresh reads the rounds that the base does not have yet: a folder's, or all for "".

@@ -1,32 +1,75 @@
 package git
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"parecer/internal/sys/proc"
 	"parecer/internal/text/diff"
+	"parecer/internal/text/msg"
 )
 
 // rawFlags make a raw difference that no setting can alter.
 var rawFlags = []string{"-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "-O" + noFile}
 
 // Changes is the raw difference between two commits or trees.
+//
+// Starting a process is most of a hook's time, above all on Windows. So one "git diff-tree --stdin"
+// stays running, and answers every such question of a command.
 func (r *Repo) Changes(ctx context.Context, from, to ID) ([]diff.Change, error) {
 	if from == to {
 		return nil, nil
 	}
-	small := comparison{repo: r}
-	if err := small.trees(ctx, "", from, to); err == nil {
-		return small.changes, nil
+	fromTree, fromErr := r.TreeOf(ctx, cmp.Or(from, r.EmptyTree()))
+	toTree, toErr := r.TreeOf(ctx, cmp.Or(to, r.EmptyTree()))
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return nil, err
 	}
-	return r.diffTree(ctx, from, to)
+	if fromTree == "" || toTree == "" {
+		return nil, msg.Other(msg.GitNoObject(string(from + ".." + to)))
+	}
+	var changes []diff.Change
+	err := r.differ.talk(ctx, r.differCommand(), func(git *proc.Session) (err error) {
+		changes, err = askDifference(git, fromTree, toTree)
+		return err
+	})
+	return changes, err
 }
 
-func (r *Repo) diffTree(ctx context.Context, from, to ID) ([]diff.Change, error) {
-	result, err := r.run(ctx, call{env: r.noIndex(), args: slices.Concat([]string{"diff-tree"}, rawFlags, []string{string(from), string(to), "--"})})
-	return parseRaw(string(result.Stdout))[0].Changes, err
+func (r *Repo) differCommand() proc.Cmd {
+	return r.command(append([]string{"diff-tree", "--stdin"}, rawFlags...), r.noIndex()...)
+}
+
+// askDifference sends diff-tree two trees and an empty line. Git answers with the same two names on a line,
+// then the changes. It prints back any line that names no object, so the empty line marks the end of the answer.
+func askDifference(git *proc.Session, from, to ID) ([]diff.Change, error) {
+	question := string(from + " " + to + "\n")
+	if _, err := io.WriteString(git.In, question+"\n"); err != nil {
+		return nil, err
+	}
+	if repeated, err := git.Out.ReadString('\n'); repeated != question {
+		return nil, cmp.Or(err, errors.New("the trees could not be read"))
+	}
+	var raw strings.Builder
+	for {
+		first, err := git.Out.ReadByte()
+		if err != nil {
+			return nil, err
+		}
+		if first == '\n' {
+			return parseRaw(raw.String())[0].Changes, nil
+		}
+		modesAndIDs, modesErr := git.Out.ReadString(0)
+		path, pathErr := git.Out.ReadString(0)
+		if err := cmp.Or(modesErr, pathErr); err != nil {
+			return nil, err
+		}
+		raw.WriteString(string(first) + modesAndIDs + path)
+	}
 }
 
 // noIndex spares diff-tree from loading the index, which it does not need and which grows with the repository.

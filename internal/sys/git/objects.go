@@ -34,33 +34,14 @@ func (r *Repo) EmptyTree() ID {
 	return "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 }
 
-// request asks the one long-lived cat-file about a name, and hands the object's
+// request asks the one running cat-file about a name, and hands the object's
 // bytes to read unless that is nil. The ID is empty when there is no such object.
-func (r *Repo) request(ctx context.Context, name string, read func(io.Reader) error) (ID, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if err := r.startReader(ctx); err != nil {
-		return "", err
-	}
-	id, err := exchange(r.reader, name, read)
-	if err != nil {
-		r.reader.Close()
-		r.reader = nil
-		return "", msg.Other(msg.GitFailed("cat-file")).Because(err)
-	}
-	return id, nil
-}
-
-func (r *Repo) startReader(ctx context.Context) error {
-	if r.reader != nil {
-		return nil
-	}
-	session, err := proc.Start(ctx, r.command([]string{"cat-file", "--batch-command"}))
-	if err != nil {
-		return msg.Other(msg.GitMissing()).Because(err)
-	}
-	r.reader = session
-	return nil
+func (r *Repo) request(ctx context.Context, name string, read func(io.Reader) error) (id ID, err error) {
+	err = r.reader.talk(ctx, r.command([]string{"cat-file", "--batch-command"}), func(git *proc.Session) (err error) {
+		id, err = exchange(git, name, read)
+		return err
+	})
+	return id, err
 }
 
 func exchange(s *proc.Session, name string, read func(io.Reader) error) (ID, error) {
@@ -115,9 +96,6 @@ func (r *Repo) stream(ctx context.Context, name string, read func(io.Reader) err
 
 // Blob reads at most limit bytes of an object.
 func (r *Repo) Blob(ctx context.Context, id ID, limit int64) (data []byte, err error) {
-	if data, known := r.readAhead(id, limit); known {
-		return data, nil
-	}
 	err = r.stream(ctx, string(id), func(body io.Reader) (err error) {
 		data, err = io.ReadAll(io.LimitReader(body, limit))
 		return err
@@ -160,9 +138,6 @@ func (r *Repo) entries(ctx context.Context, id ID) ([]Entry, error) {
 }
 
 func (r *Repo) treeBytes(ctx context.Context, id ID) (data []byte, err error) {
-	if data, known := r.readAhead(id, maxAhead); known {
-		return data, nil
-	}
 	err = r.stream(ctx, string(id)+"^{tree}", func(body io.Reader) (err error) {
 		data, err = io.ReadAll(body)
 		return err

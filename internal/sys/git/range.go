@@ -44,10 +44,6 @@ func (r *Repo) MergeBases(ctx context.Context, head ID, others ...ID) ([]ID, err
 	if slices.Contains(others, head) {
 		return []ID{head}, nil
 	}
-	near := baseSearch{repo: r, seen: map[ID]*visit{}}
-	if base, err := near.nearestCommon(ctx, head, others); err == nil {
-		return []ID{base}, nil
-	}
 	args := []string{"merge-base", "--all", string(head)}
 	for _, other := range others {
 		args = append(args, string(other))

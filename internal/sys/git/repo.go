@@ -38,10 +38,11 @@ type Repo struct {
 	fixed   []Ref  // the branches of an isolated repository, which never move
 	scratch string // set on an isolated repository, and removed by Close
 
-	mu     sync.Mutex // guards reader, trees and ahead
-	reader *proc.Session
-	trees  map[ID][]Entry
-	ahead  map[ID][]byte
+	reader standby // cat-file, for objects
+	differ standby // diff-tree, for the differences between trees
+
+	mu    sync.Mutex // guards trees
+	trees map[ID][]Entry
 
 	merging sync.Mutex // one merge at a time
 	merger  *Repo      // where three-way merges run
@@ -73,12 +74,10 @@ func locatesRepository(entry string) bool {
 	return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}, name)
 }
 
-// Close ends the helper process and removes what was temporary.
+// Close ends the git processes that are still running, and removes what was temporary.
 func (r *Repo) Close() {
-	if r.reader != nil {
-		r.reader.Close()
-		r.reader = nil
-	}
+	r.reader.close()
+	r.differ.close()
 	if r.merger != nil {
 		r.merger.Close()
 		r.merger = nil
@@ -124,8 +123,11 @@ func (r *Repo) run(ctx context.Context, c call) (proc.Result, error) {
 }
 
 func subcommand(args []string) string {
-	for args[0] == "-c" {
-		args = args[2:]
+	for strings.HasPrefix(args[0], "-") && len(args) > 1 {
+		if args[0] == "-c" {
+			args = args[1:] // The setting follows as a word of its own.
+		}
+		args = args[1:]
 	}
 	return args[0]
 }

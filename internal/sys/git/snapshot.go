@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -20,29 +21,46 @@ var quietIndex = []string{"-c", "core.fsmonitor=false", "-c", "core.splitIndex=f
 
 // Staged is the tree that a commit would hold now.
 func (r *Repo) Staged(ctx context.Context) (ID, error) {
-	index, _ := os.ReadFile(r.Index) // git reports a fault of the file, below
-	if noted := cachedTree(index, len(r.EmptyTree())/2); noted != "" {
-		if stored, _ := r.TreeOf(ctx, noted); stored == noted {
-			return noted, nil
-		}
-	}
 	return r.treeAfter(ctx, r.Index)
 }
 
-// WorkTree is the tree of the work tree, new files included and ignored ones left out.
+// WorkTree is the tree of the work tree, new files included. It leaves out what git ignores, and
+// large binary files that nobody has added yet: see [isBulky].
 func (r *Repo) WorkTree(ctx context.Context) (ID, error) {
-	tree, err := r.treeAfter(ctx, r.Index, call{args: []string{"add", "--all", "--sparse"}})
-	if !msg.Is(err, msg.GitFailedID) {
-		return tree, err
+	untracked, err := r.output(ctx, "ls-files", "--others", "--exclude-standard", "-z")
+	if err != nil {
+		return "", err
 	}
-	// Project generators leave a repository with no commit, which git cannot add. It lists one as "folder/".
-	untracked, _ := r.output(ctx, "ls-files", "--others", "--exclude-standard", "-z")
+	pathspecs := []string{":(top)"}
 	for name := range strings.SplitSeq(untracked, "\x00") {
+		// Project generators leave a repository with no commit, which git cannot add. It lists one as "folder/".
 		if strings.HasSuffix(name, "/") && r.lacksCommit(ctx, name) {
 			return "", msg.Usage(msg.GitNested(name))
 		}
+		if isBulky(filepath.Join(r.Root, name)) {
+			pathspecs = append(pathspecs, ":(exclude,literal)"+name)
+		}
 	}
-	return "", err
+	return r.treeAfter(ctx, r.Index, call{
+		args:  []string{"--no-literal-pathspecs", "add", "--all", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"},
+		stdin: strings.NewReader(strings.Join(pathspecs, "\x00")),
+	})
+}
+
+// isBulky reports whether a file is large and is not text, as a video is. No reviewer would read it, and hashing it
+// would cost every command seconds. Leaving it out of a snapshot passes nothing: a commit is judged by what it holds.
+func isBulky(file string) bool {
+	const sampleSize = 64 << 10
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() <= disk.MaxText {
+		return false
+	}
+	opened, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = opened.Close() }()
+	sample, err := io.ReadAll(io.LimitReader(opened, sampleSize))
+	return err == nil && !disk.IsText(sample)
 }
 
 // lacksCommit reports whether git says that the repository in "folder/" has no commit on any ref.
@@ -124,9 +142,13 @@ func (r *Repo) treeAfter(ctx context.Context, index string, steps ...call) (ID, 
 	if err := copyIndex(index, private); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
+	settings := quietIndex
+	if r.scratch != "" { // These objects are thrown away, so they are not worth compressing.
+		settings = slices.Concat(settings, []string{"-c", "core.compression=0", "-c", "core.looseCompression=0"})
+	}
 	var tree string
 	for _, step := range append(steps, call{args: []string{"write-tree"}}) {
-		step.args = slices.Concat(quietIndex, step.args)
+		step.args = slices.Concat(settings, step.args)
 		step.env = []string{"GIT_INDEX_FILE=" + private}
 		result, err := r.run(ctx, step)
 		if err != nil {

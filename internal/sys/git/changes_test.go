@@ -5,20 +5,19 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// gitIn runs the real git, which is the oracle for everything that this package works out itself.
+// gitIn runs the real git in a process of its own.
 func gitIn(t *testing.T, dir, stdin string, args ...string) string {
 	t.Helper()
 	c := exec.Command("git", args...)
 	c.Dir, c.Stdin = dir, strings.NewReader(stdin)
 	c.Env = append(slices.DeleteFunc(os.Environ(), locatesRepository), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null")
 	out, err := c.Output()
-	if err != nil && args[0] != "merge-base" {
+	if err != nil {
 		t.Fatalf("git %v: %v", args, err)
 	}
 	return strings.TrimSpace(string(out))
@@ -26,7 +25,7 @@ func gitIn(t *testing.T, dir, stdin string, args ...string) string {
 
 // tangle makes commits with merges, skewed dates, and names where a file and a folder sort differently.
 func tangle(t *testing.T, random *rand.Rand) (*Repo, []ID) {
-	names := []string{"a", "a/b", "a.b", "a-b/c", "a0", "a/b/c", "b", "b/é", "a/b.c"}
+	names := []string{"a", "a/b", "a.b", "a-b/c", "a0", "a/b/c", "b", "b/é", "a/b.c", `"\nnew line"`, ":colon"}
 	modes := []string{"100644", "100755", "120000"}
 	const commits = 40
 	var stream strings.Builder
@@ -58,60 +57,31 @@ func tangle(t *testing.T, random *rand.Rand) (*Repo, []ID) {
 	return repo, ids
 }
 
-func TestOwnAnswersAreGits(t *testing.T) {
+func TestOneRunningGitGivesEachDifferenceAsANewOneWould(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	repo, ids := tangle(t, random)
-	pick := func() ID { return ids[random.IntN(len(ids))] }
-	answered := 0
-	for range 80 {
-		from, to, third := pick(), pick(), pick()
-		own := comparison{repo: repo}
-		ownErr := own.trees(t.Context(), "", from, to)
-		want, err := repo.diffTree(t.Context(), from, to)
-		if ownErr != nil || err != nil || !slices.Equal(own.changes, want) {
-			t.Fatalf("%s..%s: %v (%v), and git says %v (%v)", from, to, own.changes, ownErr, want, err)
+	ids = append(ids, repo.EmptyTree())
+	for range 40 {
+		from, to := ids[random.IntN(len(ids))], ids[random.IntN(len(ids))]
+		got, err := repo.Changes(t.Context(), from, to)
+		want := parseRaw(gitIn(t, repo.Root, "", slices.Concat([]string{"diff-tree"}, rawFlags, []string{string(from), string(to)})...))[0].Changes
+		if err != nil || !slices.Equal(got, want) {
+			t.Fatalf("%s..%s: %v (%v), want %v", from, to, got, err, want)
 		}
-		search := baseSearch{repo: repo, seen: map[ID]*visit{}}
-		base, err := search.nearestCommon(t.Context(), from, []ID{to, third})
-		if err != nil {
-			continue
-		}
-		answered++
-		if want := gitIn(t, repo.Root, "", "merge-base", string(from), string(to), string(third)); string(base) != want {
-			t.Fatalf("the base of %s with %s and %s is %s, and git says %q", from, to, third, base, want)
-		}
-	}
-	if answered < 40 {
-		t.Errorf("only %d merge bases were found without git", answered)
 	}
 }
 
-func TestTheIndexNamesItsTreeUntilItChanges(t *testing.T) {
+func TestAMissingFolderIsAnErrorAndNotAnEmptyDifference(t *testing.T) {
 	repo, ids := tangle(t, rand.New(rand.NewPCG(3, 4)))
-	noted := func() ID {
-		index, err := os.ReadFile(repo.Index)
-		if err != nil {
-			t.Fatal(err)
+	absent := strings.Repeat("1", len(repo.EmptyTree()))
+	broken := gitIn(t, repo.Root, "040000 tree "+absent+"\tlost\n", "mktree", "--missing")
+	for _, to := range []string{absent, broken} {
+		if changes, err := repo.Changes(t.Context(), ids[0], ID(to)); err == nil {
+			t.Errorf("%s gave %v", to, changes)
 		}
-		for cut := range index {
-			cachedTree(index[:cut], 20) // a damaged file must not panic
-		}
-		return cachedTree(index, 20)
 	}
-	gitIn(t, repo.Root, "", "read-tree", string(ids[len(ids)-1]))
-	for i, layout := range [][]string{{"--index-version=2"}, {"--skip-worktree", "new0"}, {"--index-version=4"}, {"--split-index"}} {
-		name := fmt.Sprint("new", i)
-		if err := os.WriteFile(filepath.Join(repo.Root, name), nil, 0o666); err != nil {
-			t.Fatal(err)
-		}
-		gitIn(t, repo.Root, "", "add", name)
-		if tree := noted(); tree != "" {
-			t.Errorf("%v: a changed index names %s", layout, tree)
-		}
-		gitIn(t, repo.Root, "", append([]string{"update-index"}, layout...)...)
-		if want := gitIn(t, repo.Root, "", "write-tree"); string(noted()) != want {
-			t.Errorf("%v: the index names %q, want %s", layout, noted(), want)
-		}
+	if changes, err := repo.Changes(t.Context(), repo.EmptyTree(), ids[0]); err != nil || len(changes) == 0 {
+		t.Errorf("the next question gave %v (%v)", changes, err)
 	}
 }
 
