@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/spf13/cobra"
+
 	"parecer/internal/config"
 	"parecer/internal/gate/branch"
 	"parecer/internal/sys/git"
@@ -28,6 +30,18 @@ func (a *app) repository(ctx context.Context) (repo *git.Repo, err error) {
 		a.repo, err = git.Open(ctx, ".")
 	}
 	return a.repo, err
+}
+
+// onlyRead is the first step of a command that changes nothing. The objects of its snapshots and
+// merges go to a temporary folder, so that it leaves none behind and works in a read-only repository.
+func (a *app) onlyRead(c *cobra.Command, _ []string) error {
+	repo, err := a.repository(c.Context())
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	a.repo, err = repo.Scratch()
+	return err
 }
 
 // configured opens the repository and loads its settings.

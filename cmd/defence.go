@@ -12,7 +12,7 @@ import (
 func init() { register(groupWork, defenceCommand) }
 
 func defenceCommand(a *app) *cobra.Command {
-	return &cobra.Command{Use: "defence [ISSUE]", Aliases: []string{"defense"}, Args: cobra.MaximumNArgs(1), RunE: func(c *cobra.Command, args []string) error {
+	return &cobra.Command{Use: "defence [ISSUE]", Aliases: []string{"defense"}, Args: cobra.MaximumNArgs(1), PreRunE: a.onlyRead, RunE: func(c *cobra.Command, args []string) error {
 		state, err := a.uncommitted(c.Context(), false)
 		if err != nil {
 			return err

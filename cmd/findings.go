@@ -11,7 +11,7 @@ func init() { register(groupWork, findingsCommand) }
 
 func findingsCommand(a *app) *cobra.Command {
 	var asJSON, asSARIF bool
-	c := &cobra.Command{Use: "findings", RunE: func(c *cobra.Command, _ []string) error {
+	c := &cobra.Command{Use: "findings", PreRunE: a.onlyRead, RunE: func(c *cobra.Command, _ []string) error {
 		state, err := a.uncommitted(c.Context(), false)
 		if err != nil {
 			return err

@@ -11,7 +11,7 @@ import (
 func init() { register(groupAudit, prCommand) }
 
 func prCommand(a *app) *cobra.Command {
-	return &cobra.Command{Use: "pr", RunE: func(c *cobra.Command, _ []string) error {
+	return &cobra.Command{Use: "pr", PreRunE: a.onlyRead, RunE: func(c *cobra.Command, _ []string) error {
 		p, err := a.project(c.Context())
 		if err != nil {
 			return err

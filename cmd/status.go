@@ -18,7 +18,7 @@ func init() { register(groupWork, statusCommand) }
 
 func statusCommand(a *app) *cobra.Command {
 	var asJSON bool
-	c := &cobra.Command{Use: "status", RunE: func(c *cobra.Command, _ []string) error {
+	c := &cobra.Command{Use: "status", PreRunE: a.onlyRead, RunE: func(c *cobra.Command, _ []string) error {
 		p, err := a.project(c.Context())
 		if err != nil {
 			return err

@@ -14,7 +14,7 @@ func init() { register(groupWork, traceCommand) }
 
 func traceCommand(a *app) *cobra.Command {
 	var asJSON bool
-	c := &cobra.Command{Use: "trace [ISSUE]", Args: cobra.MaximumNArgs(1), RunE: func(c *cobra.Command, args []string) error {
+	c := &cobra.Command{Use: "trace [ISSUE]", Args: cobra.MaximumNArgs(1), PreRunE: a.onlyRead, RunE: func(c *cobra.Command, args []string) error {
 		state, err := a.uncommitted(c.Context(), false)
 		if err != nil {
 			return err
