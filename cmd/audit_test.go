@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/ui/render"
+	"parecer/internal/class/report"
 )
 
 // storyMoves are what may happen to a story whose tasks are all ticked. Each leaves its content reviewed.
@@ -65,7 +65,7 @@ func (m *team) checkAudit() {
 		m.t.Fatalf("%sverify said\n%s", m.story(), said)
 	}
 	flags := m.report(`2>/dev/null`).Repos[0].Flags
-	flagged := slices.ContainsFunc(flags, func(f render.Flag) bool { return f.Kind == render.MissingAudit })
+	flagged := slices.ContainsFunc(flags, func(f report.Flag) bool { return f.Kind == report.MissingAudit })
 	if flagged != (err != nil) {
 		m.t.Fatalf("%sverify said\n%s\nand report's flags are %v", m.story(), said, flags)
 	}

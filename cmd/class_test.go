@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/ui/render"
+	"parecer/internal/class/report"
 )
 
 // instructorsReviewer finds the planted fault.
@@ -25,16 +25,16 @@ chmod +x "$FAKE/strict"
 printf '\n[backends.strict]\ncommand = ["%s/strict"]\n' "$FAKE" >>template/.agents/config.local.toml
 `
 
-func (s site) report(flags string) render.Class {
+func (s site) report(flags string) report.Class {
 	s.t.Helper()
-	var class render.Class
+	var class report.Class
 	if err := json.Unmarshal([]byte(s.must("reporting", "parecer report --json "+flags)), &class); err != nil {
 		s.t.Fatal(err)
 	}
 	return class
 }
 
-func kindsOf(r render.Repo) string {
+func kindsOf(r report.Repo) string {
 	var kinds []string
 	for _, f := range r.Flags {
 		kinds = append(kinds, string(f.Kind))
@@ -64,8 +64,8 @@ func TestAGeneratedClass(t *testing.T) {
 	if err != nil || len(class.Repos) != len(rows)-2 { // less the header, and one of the pair
 		t.Fatalf("%d repositories for %d rows: %v", len(class.Repos), len(rows), err)
 	}
-	of := func(name string) render.Repo {
-		return class.Repos[slices.IndexFunc(class.Repos, func(r render.Repo) bool { return strings.Contains(r.Name, name) })]
+	of := func(name string) report.Repo {
+		return class.Repos[slices.IndexFunc(class.Repos, func(r report.Repo) bool { return strings.Contains(r.Name, name) })]
 	}
 	for _, row := range rows[1:] {
 		r, want := of(row[0]), row[3]
@@ -73,7 +73,7 @@ func TestAGeneratedClass(t *testing.T) {
 			t.Errorf("%s has attention %d for %+v, want %q", r.Name, r.Attention, r.Flags, want)
 		}
 		for _, f := range r.Flags {
-			if f.Who != r.Name || f.Message == "" || (f.Commit == "") != (f.Kind == render.NoRepository) {
+			if f.Who != r.Name || f.Message == "" || (f.Commit == "") != (f.Kind == report.NoRepository) {
 				t.Errorf("%s: a flag lacks its person, its sentence or its commit: %+v", r.Name, f)
 			}
 		}
@@ -82,7 +82,7 @@ func TestAGeneratedClass(t *testing.T) {
 	if got := of("Loosener").Flags[0].Message; !strings.Contains(got, `later put back: gate.exempt + "src/**"`) {
 		t.Errorf("the loosened gate reads %q", got)
 	}
-	if got := of("Example Waiver").Stories[1]; got.Audit != render.AuditMissing || got.OpenWaivers != 1 {
+	if got := of("Example Waiver").Stories[1]; got.Audit != report.AuditMissing || got.OpenWaivers != 1 {
 		t.Errorf("a waived task shows as %q with %d open waivers", got.Audit, got.OpenWaivers)
 	}
 	if got := of("Repayer"); got.Waivers != 1 || got.OpenWaivers != 0 {
@@ -91,10 +91,10 @@ func TestAGeneratedClass(t *testing.T) {
 	if got := s.must("reading", "parecer report class/example-scripter"); !strings.Contains(got, "2 rounds (0 independent, 0 relayed), 2 unconfirmed") {
 		t.Errorf("a script's rounds read as:\n%s", got)
 	}
-	if got := of("Migrant"); got.Unverified != 1 || got.Stories[0].Audit != render.AuditUnverified {
+	if got := of("Migrant"); got.Unverified != 1 || got.Stories[0].Audit != report.AuditUnverified {
 		t.Errorf("earlier history counts as %+v", got.Stories)
 	}
-	pair := []render.Author{{Name: "Example Pair One", Email: "pair@example.com", Commits: 1}, {Name: "Example Pair Two", Email: "two@example.com", Commits: 2}}
+	pair := []report.Author{{Name: "Example Pair One", Email: "pair@example.com", Commits: 1}, {Name: "Example Pair Two", Email: "two@example.com", Commits: 2}}
 	if got := of("Pair One").Authors; len(got) != 3 || !slices.Equal(got[:2], pair) {
 		t.Errorf("the pair's authors are %+v", got)
 	}

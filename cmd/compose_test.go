@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/ui/render"
+	"parecer/internal/class/report"
 )
 
 // The oracle of TestOneAnswer knows nothing of commits. Each edit writes a token that is never
@@ -297,14 +297,14 @@ func (m *team) check(b *strand) {
 	expect("verify", passed, said)
 
 	own, _ := ask(fmt.Sprintf(`git rev-list %s..HEAD`, m.trunk))
-	report := m.report(`../ci 2>/dev/null`).Repos[0]
-	counted := slices.ContainsFunc(report.Uncovered, func(c render.Commit) bool { return strings.Contains(own, c.ID) })
-	expect("report's count", !counted, fmt.Sprint(report.Uncovered))
+	found := m.report(`../ci 2>/dev/null`).Repos[0]
+	counted := slices.ContainsFunc(found.Uncovered, func(c report.Commit) bool { return strings.Contains(own, c.ID) })
+	expect("report's count", !counted, fmt.Sprint(found.Uncovered))
 	// A scripted reviewer and a waiver are reasons to talk that verify lets through.
-	flagged := slices.ContainsFunc(report.Flags, func(f render.Flag) bool {
-		return f.Kind != render.UnconfirmedReviewer && f.Kind != render.OpenWaiver && strings.Contains(own, f.Commit)
+	flagged := slices.ContainsFunc(found.Flags, func(f report.Flag) bool {
+		return f.Kind != report.UnconfirmedReviewer && f.Kind != report.OpenWaiver && strings.Contains(own, f.Commit)
 	})
-	expect("report's flags", !flagged, fmt.Sprint(report.Flags))
+	expect("report's flags", !flagged, fmt.Sprint(found.Flags))
 }
 
 func TestOneAnswer(t *testing.T) {

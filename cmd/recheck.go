@@ -14,7 +14,6 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/sys/proc"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 func init() { register(groupAudit, recheckCommand) }
@@ -134,7 +133,7 @@ type recheckJSON struct {
 	Dir      string           `json:"dir"`
 	Commit   string           `json:"commit"`
 	Result   recheck.State    `json:"result"`
-	Findings []render.Finding `json:"findings"`
+	Findings []report.Finding `json:"findings"`
 	Lacking  []string         `json:"lacking"`
 }
 
@@ -143,7 +142,7 @@ func (a *app) sayRechecked(results []recheck.Result, next string, asJSON bool) e
 	for _, r := range results {
 		rows = append(rows, recheckJSON{
 			r.Name, filepath.Clean(r.Clone), r.Dir, string(r.To), r.State,
-			append([]render.Finding{}, r.Recheck.Findings...), append([]string{}, r.Recheck.Lacking...),
+			append([]report.Finding{}, r.Recheck.Findings...), append([]string{}, r.Recheck.Lacking...),
 		})
 		if r.State == recheck.Agrees || r.State == recheck.Disagrees {
 			read++

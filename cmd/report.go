@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/class/page"
 	"parecer/internal/class/report"
 	"parecer/internal/class/roster"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 func init() { register(groupAudit, reportCommand) }
@@ -66,7 +66,7 @@ func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) erro
 	}
 	class := classOf(audits)
 	class.Policy, class.Until = flags.policy, flags.until
-	if slices.ContainsFunc(class.Repos, render.Repo.Read) {
+	if slices.ContainsFunc(class.Repos, report.Repo.Read) {
 		return a.showClass(class, flags)
 	}
 	if flags.json {
@@ -110,11 +110,11 @@ func (a *app) audit(ctx context.Context, req report.Request) ([]report.Audit, er
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(300 << 20)
 	req.Say = a.ui.Text
-	return report.Class(ctx, req, step)
+	return report.AuditClass(ctx, req, step)
 }
 
-func classOf(audits []report.Audit) render.Class {
-	var class render.Class
+func classOf(audits []report.Audit) report.Class {
+	var class report.Class
 	for _, audit := range audits {
 		class.Repos = append(class.Repos, audit.Repo)
 	}
@@ -134,7 +134,7 @@ func (a *app) clones(ctx context.Context, dirs []string) []string {
 	return []string{repo.Root}
 }
 
-func noneRead(class render.Class) error {
+func noneRead(class report.Class) error {
 	refusal := msg.Usage(msg.ReportNoneRead())
 	for _, r := range class.Repos {
 		if r.Error != "" {
@@ -144,24 +144,24 @@ func noneRead(class render.Class) error {
 	return refusal
 }
 
-func (a *app) showClass(class render.Class, flags reportFlags) (err error) {
+func (a *app) showClass(class report.Class, flags reportFlags) (err error) {
 	switch {
 	case flags.json:
 		err = a.ui.JSON(class)
 	case flags.csv && flags.stories:
-		_, err = a.ui.Out.Write(render.StoriesCSV(class))
+		_, err = a.ui.Out.Write(page.StoriesCSV(class))
 	case flags.csv:
-		_, err = a.ui.Out.Write(render.CSV(class))
+		_, err = a.ui.Out.Write(page.CSV(class))
 	case flags.page != "":
 		err = a.writePage(class, flags.page)
 	default:
-		a.ui.Println(render.Table(class, flags.stories || len(class.Repos) == 1, a.ui.Text))
+		a.ui.Println(page.Table(class, flags.stories || len(class.Repos) == 1, a.ui.Text))
 	}
 	return err
 }
 
-func (a *app) writePage(class render.Class, file string) error {
-	page, err := render.HTML(class, time.Now(), a.ui.Text)
+func (a *app) writePage(class report.Class, file string) error {
+	html, err := page.HTML(class, time.Now(), a.ui.Text)
 	if err != nil {
 		return err
 	}
@@ -170,7 +170,7 @@ func (a *app) writePage(class render.Class, file string) error {
 		return err
 	}
 	defer folder.Close()
-	if err := folder.Write(filepath.Base(file), page, 0o666); err != nil {
+	if err := folder.Write(filepath.Base(file), html, 0o666); err != nil {
 		return err
 	}
 	a.ui.Say(msg.ReportWritten(file))

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"parecer/internal/ui/render"
+	"parecer/internal/class/report"
 )
 
 // semester leaves ../class with a team that followed the method, one that cut every corner, and a broken clone.
@@ -49,11 +49,11 @@ func TestReportOnAClass(t *testing.T) {
 	s := newSite(t)
 	s.must("preparing", semester)
 
-	var class render.Class
+	var class report.Class
 	if err := json.Unmarshal([]byte(s.must("auditing", "parecer report --json ../class")), &class); err != nil || len(class.Repos) != 3 {
 		t.Fatalf("%v: %+v", err, class)
 	}
-	for i, want := range []render.Tally{
+	for i, want := range []report.Tally{
 		{Rounds: 6, Independent: 4, Rejected: 1, Waivers: 1, Unreviewed: 1, MissingAudits: 1, SpecEdits: 1, Altered: 1},
 		{Rounds: 4, Independent: 4, Rejected: 1},
 		{},

@@ -13,7 +13,6 @@ import (
 	"parecer/internal/review"
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // State is what became of an item.
@@ -31,13 +30,13 @@ const (
 type Result struct {
 	Item
 	State   State
-	Recheck render.Recheck
+	Recheck report.Recheck
 	Err     error
 }
 
 // Run reads the items that done lacks, and stores each opinion in out as soon as it has it.
-// An outage ends the run, with the results so far. report hears of each item as it ends.
-func Run(ctx context.Context, judge Judge, items []Item, done report.Opinions, out string, ob review.Observer, report func(Result)) ([]Result, error) {
+// An outage ends the run, with the results so far. ended hears of each item as it ends.
+func Run(ctx context.Context, judge Judge, items []Item, done report.Opinions, out string, ob review.Observer, ended func(Result)) ([]Result, error) {
 	results := make([]Result, len(items))
 	var outage error
 	for i, item := range items {
@@ -62,7 +61,7 @@ func Run(ctx context.Context, judge Judge, items []Item, done report.Opinions, o
 			outage = err
 			continue
 		}
-		report(results[i])
+		ended(results[i])
 	}
 	return results, outage
 }
@@ -120,6 +119,6 @@ func (j Judge) ask(ctx context.Context, item Item, ob review.Observer) (report.O
 	if err != nil {
 		return report.Opinion{}, err
 	}
-	said := render.ReviewOf(outcome.Round, outcome.Verdict)
+	said := report.ReviewOf(outcome.Round, outcome.Verdict)
 	return report.Opinion{Key: item.Key, Round: item.Dir, From: item.From, To: item.To, Reviewers: said.Reviewers, Findings: said.Findings}, nil
 }

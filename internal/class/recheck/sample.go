@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"parecer/internal/class/report"
-	"parecer/internal/ui/render"
 )
 
 // Item is one piece of a student's approved work.
@@ -20,7 +19,7 @@ type Item struct {
 // its turn before any gets a second, those with more attention first. The same
 // class always gives the same sample, and a larger sample holds every smaller one.
 func Sample(audits []report.Audit, size int) []Item {
-	ranked := slices.SortedStableFunc(slices.Values(audits), func(a, b report.Audit) int { return render.ByAttention(a.Repo, b.Repo) })
+	ranked := slices.SortedStableFunc(slices.Values(audits), func(a, b report.Audit) int { return report.ByAttention(a.Repo, b.Repo) })
 	var turns [][]Item
 	for _, audit := range ranked {
 		for turn, piece := range slices.SortedFunc(slices.Values(audit.Approved), doubtfulFirst) {

@@ -12,11 +12,10 @@ import (
 	"parecer/internal/story/spec"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // describeAudit asks the gate whether a story's final audit is due, and says where it stands.
-func (a *auditor) describeAudit(ctx context.Context, s *story, described *render.Story) error {
+func (a *auditor) describeAudit(ctx context.Context, s *story, described *Story) error {
 	r, err := a.rulesAt(ctx, s.latest())
 	if err != nil {
 		return err
@@ -38,7 +37,7 @@ func (a *auditor) describeAudit(ctx context.Context, s *story, described *render
 	if err != nil {
 		return err
 	}
-	if described.Audit != render.AuditMissing && described.Audit != render.AuditNotDue {
+	if described.Audit != AuditMissing && described.Audit != AuditNotDue {
 		return nil
 	}
 	// A story that a team finished before it had parecer is earlier history, not a fault.
@@ -46,13 +45,13 @@ func (a *auditor) describeAudit(ctx context.Context, s *story, described *render
 	hasOlderAudit := slices.ContainsFunc(described.Older, func(file string) bool { return strings.Contains(strings.ToLower(path.Base(file)), "audit") })
 	switch {
 	case hasOlderAudit || earlier && due && len(described.Older) > 0:
-		described.Audit = render.AuditUnverified
+		described.Audit = AuditUnverified
 	case earlier:
-		described.Audit = render.AuditNotDue
+		described.Audit = AuditNotDue
 	}
 	// An audit that is only a file satisfies no gate, once parecer has reviewed the story.
 	if due && a.found.SetUp && !earlier && (!hasOlderAudit || len(s.entries) > 0) {
-		a.flag(render.MissingAudit, s.latest(), msg.FlagNoAudit(described.Folder))
+		a.flag(MissingAudit, s.latest(), msg.FlagNoAudit(described.Folder))
 	}
 	return nil
 }
@@ -75,7 +74,7 @@ func (a *auditor) hasCode(e *entry) bool {
 	if e.Waiver != nil && len(e.Waiver.Files) > 0 {
 		return slices.ContainsFunc(e.Waiver.Files, isCode)
 	}
-	return e.reviewsCode() && (e.Waiver != nil || e.review.Result == render.Altered || slices.ContainsFunc(e.Files, isCode))
+	return e.reviewsCode() && (e.Waiver != nil || e.review.Result == Altered || slices.ContainsFunc(e.Files, isCode))
 }
 
 // flagNoSpec flags reviewed code on a branch that needs a spec and never had one approved.
@@ -89,7 +88,7 @@ func (a *auditor) flagNoSpec(s *story, work gate.Work) {
 		keptName := numbered || slices.ContainsFunc(a.refs, func(ref git.Ref) bool { return branchName(ref) == e.Branch })
 		work.NeedsSpec = keptName && branch.New(a.repo, e.rules.judge, nil, "").NeedsSpec(e.Branch)
 		if work.LacksSpec() {
-			a.flag(render.MissingAudit, e.added, msg.FlagNoSpec(path.Base(s.Folder)))
+			a.flag(MissingAudit, e.added, msg.FlagNoSpec(path.Base(s.Folder)))
 		}
 		return
 	}
@@ -171,27 +170,27 @@ func wasUndone(e *entry, byDir map[string]*entry) bool {
 }
 
 // auditOf says where a story's final audit stands.
-func (a *auditor) auditOf(ctx context.Context, s *story, merged, due bool) (render.AuditState, error) {
+func (a *auditor) auditOf(ctx context.Context, s *story, merged, due bool) (AuditState, error) {
 	audits, err := a.standingAudits(ctx, s, merged)
 	if err != nil {
 		return "", err
 	}
 	for _, e := range audits {
 		if e.Waiver == nil {
-			return render.AuditPassed, nil
+			return AuditPassed, nil
 		}
 		waived, err := a.waivesAudit(ctx, s, e)
 		if err != nil {
 			return "", err
 		}
 		if waived && due {
-			return render.AuditWaived, nil
+			return AuditWaived, nil
 		}
 	}
 	if due {
-		return render.AuditMissing, nil
+		return AuditMissing, nil
 	}
-	return render.AuditNotDue, nil
+	return AuditNotDue, nil
 }
 
 // waivesAudit tells a waiver of the audit from one of a task: it was given with every task ticked, or on content that had its round.

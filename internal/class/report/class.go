@@ -13,7 +13,6 @@ import (
 	"parecer/internal/class/roster"
 	"parecer/internal/sys/debug"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // maxMinutes keeps one repository that makes git hang from holding up a class.
@@ -31,13 +30,13 @@ type Request struct {
 
 // Audit is one repository's report, with the work that recheck can read again.
 type Audit struct {
-	render.Repo
+	Repo
 	Approved []Piece
 }
 
-// Class audits the clones side by side, in their order, and then names the teams
+// AuditClass audits the clones side by side, in their order, and then names the teams
 // that have none. One that cannot be read stops no other. done is called after each clone.
-func Class(ctx context.Context, req Request, done func()) ([]Audit, error) {
+func AuditClass(ctx context.Context, req Request, done func()) ([]Audit, error) {
 	rows := rowsOf(req.Clones, req.Teams)
 	audits := make([]Audit, len(rows))
 	var group errgroup.Group
@@ -62,8 +61,8 @@ func Class(ctx context.Context, req Request, done func()) ([]Audit, error) {
 
 func (req Request) audit(ctx context.Context, r row) Audit {
 	missing := func(why msg.Message) Audit {
-		repo := render.NewRepo(r.dir, r.name())
-		repo.Flags = []render.Flag{{Kind: render.NoRepository, Message: req.Say(why), Who: repo.Name}}
+		repo := NewRepo(r.dir, r.name())
+		repo.Flags = []Flag{{Kind: NoRepository, Message: req.Say(why), Who: repo.Name}}
 		return Audit{Repo: repo}
 	}
 	switch {

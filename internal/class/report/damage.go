@@ -14,7 +14,6 @@ import (
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // findDamage notes the rounds that were edited or removed, and reports whether one of them covered anything.
@@ -109,10 +108,10 @@ func (a *auditor) takesFromRecord(ctx context.Context, changes []diff.Change) (b
 }
 
 // describeDamage lists and flags a story's damaged rounds.
-func (a *auditor) describeDamage(s *story) []render.Alteration {
-	alterations := []render.Alteration{}
+func (a *auditor) describeDamage(s *story) []Alteration {
+	alterations := []Alteration{}
 	for _, dir := range slices.Sorted(maps.Keys(s.damage)) {
-		alterations = append(alterations, render.Alteration{Dir: dir, Removed: s.damage[dir]})
+		alterations = append(alterations, Alteration{Dir: dir, Removed: s.damage[dir]})
 		sentence, by := msg.FlagRecordEdited(dir), s.latest()
 		if s.damage[dir] {
 			sentence = msg.FlagRecordRemoved(dir)
@@ -121,7 +120,7 @@ func (a *auditor) describeDamage(s *story) []render.Alteration {
 		if at := s.stored[dir]; at != nil {
 			by = cmp.Or(at.changed, at.written)
 		}
-		a.flag(render.AlteredRecord, by, sentence)
+		a.flag(AlteredRecord, by, sentence)
 	}
 	return alterations
 }
@@ -155,7 +154,7 @@ func (a *auditor) flagDropped(stories []*story) {
 			name, isRecord := store.Owner(change.Path)
 			if isRecord && !known[path.Base(name.Dir)] {
 				known[path.Base(name.Dir)] = true
-				a.flag(render.AlteredRecord, n, msg.FlagRecordDropped(name.Dir))
+				a.flag(AlteredRecord, n, msg.FlagRecordDropped(name.Dir))
 			}
 		}
 	}

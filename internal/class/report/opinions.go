@@ -15,7 +15,6 @@ import (
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // Piece is the work that one passing round let through: all that its branch had by then.
@@ -28,8 +27,8 @@ type Piece struct {
 
 	// A piece outlives its audit, so it holds values and nothing that leads to the history.
 	who    string
-	review render.Review
-	had    []render.Finding
+	review Review
+	had    []Finding
 }
 
 // pieces lists the approved work, newest first. What was waived was never approved.
@@ -65,12 +64,12 @@ func (a *auditor) pieces(stories []*story) []Piece {
 }
 
 // standingFindings are those that the student refused or left as remarks. They were hidden from nobody.
-func (s *story) standingFindings() []render.Finding {
-	var standing []render.Finding
+func (s *story) standingFindings() []Finding {
+	var standing []Finding
 	for _, e := range s.entries {
 		standing = append(standing, e.review.Findings...)
 	}
-	return slices.DeleteFunc(standing, func(f render.Finding) bool { return f.Outcome() == render.Accepted })
+	return slices.DeleteFunc(standing, func(f Finding) bool { return f.Outcome() == Accepted })
 }
 
 // startOf is the commit before the run of commits that one round covers. Where the trunk was merged in, it is the round's base.
@@ -88,12 +87,12 @@ func (a *auditor) startOf(end *branch.Node) git.ID {
 
 // Opinion is what the instructor's reviewers said of a piece. It is a JSON file in recheck's folder.
 type Opinion struct {
-	Key       string            `json:"key"`
-	Round     string            `json:"round"`
-	From      git.ID            `json:"from"`
-	To        git.ID            `json:"to"`
-	Reviewers []render.Reviewer `json:"reviewers"`
-	Findings  []render.Finding  `json:"findings"`
+	Key       string     `json:"key"`
+	Round     string     `json:"round"`
+	From      git.ID     `json:"from"`
+	To        git.ID     `json:"to"`
+	Reviewers []Reviewer `json:"reviewers"`
+	Findings  []Finding  `json:"findings"`
 }
 
 const opinionSuffix = ".recheck.json"
@@ -129,10 +128,10 @@ func LoadOpinions(dir string) (Opinions, error) {
 }
 
 // Compare sets an opinion beside the student's round.
-func (p Piece) Compare(o Opinion) render.Recheck {
-	recheck := render.Recheck{Dir: p.Dir, Commit: string(p.To), Reviewers: o.Reviewers, Findings: o.Findings, Lacking: []string{}, Student: p.review}
+func (p Piece) Compare(o Opinion) Recheck {
+	recheck := Recheck{Dir: p.Dir, Commit: string(p.To), Reviewers: o.Reviewers, Findings: o.Findings, Lacking: []string{}, Student: p.review}
 	for _, f := range o.Findings {
-		if f.Blocking && !slices.ContainsFunc(p.had, func(other render.Finding) bool { return sameFinding(f, other) }) {
+		if f.Blocking && !slices.ContainsFunc(p.had, func(other Finding) bool { return sameFinding(f, other) }) {
 			recheck.Lacking = append(recheck.Lacking, f.ID)
 		}
 	}
@@ -142,7 +141,7 @@ func (p Piece) Compare(o Opinion) render.Recheck {
 // nearLines is how far apart two reviewers may place one problem.
 const nearLines = 3
 
-func sameFinding(a, b render.Finding) bool {
+func sameFinding(a, b Finding) bool {
 	fileA, lineA := cutPlace(a.Place)
 	fileB, lineB := cutPlace(b.Place)
 	near := lineA > 0 && lineB > 0 && max(lineA-lineB, lineB-lineA) <= nearLines
@@ -171,7 +170,7 @@ func (a *auditor) compareOpinions(pieces []Piece) {
 		a.found.Rechecks = append(a.found.Rechecks, recheck)
 		for _, f := range recheck.Findings {
 			if recheck.Lacks(f) {
-				a.flagPerson(render.RecheckDisagrees, a.coverage.Commit(piece.To), piece.who,
+				a.flagPerson(RecheckDisagrees, a.coverage.Commit(piece.To), piece.who,
 					msg.FlagRecheckFound(f.Problem, path.Base(piece.Folder)))
 			}
 		}

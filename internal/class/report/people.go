@@ -7,21 +7,20 @@ import (
 
 	"parecer/internal/class/roster"
 	"parecer/internal/sys/git"
-	"parecer/internal/ui/render"
 )
 
 // people gives each author of a repository one name, however many they committed under.
 type people struct {
 	students []roster.Student
-	authors  []*render.Author          // the students first, in their order
-	byEmail  map[string]*render.Author // those whom the roster does not know
-	byAlias  map[string]*render.Author // by every name that they committed under
+	authors  []*Author          // the students first, in their order
+	byEmail  map[string]*Author // those whom the roster does not know
+	byAlias  map[string]*Author // by every name that they committed under
 }
 
 func newPeople(students []roster.Student) *people {
-	p := &people{students: students, byEmail: map[string]*render.Author{}, byAlias: map[string]*render.Author{}}
+	p := &people{students: students, byEmail: map[string]*Author{}, byAlias: map[string]*Author{}}
 	for _, s := range students {
-		author := &render.Author{Name: s.Name}
+		author := &Author{Name: s.Name}
 		if len(s.Emails) > 0 {
 			author.Email = s.Emails[0]
 		}
@@ -32,7 +31,7 @@ func newPeople(students []roster.Student) *people {
 
 // of finds a commit's author in the roster by address, before or after the
 // mailmap, and failing that by name. Anyone else is known by their address.
-func (p *people) of(note git.Note) *render.Author {
+func (p *people) of(note git.Note) *Author {
 	email := strings.ToLower(note.Email)
 	i := slices.IndexFunc(p.students, func(s roster.Student) bool {
 		return slices.Contains(s.Emails, email) || slices.Contains(s.Emails, strings.ToLower(note.OwnEmail))
@@ -47,7 +46,7 @@ func (p *people) of(note git.Note) *render.Author {
 		author = p.authors[i]
 		author.Email = cmp.Or(author.Email, note.Email)
 	case author == nil:
-		author = &render.Author{Name: note.Author, Email: note.Email}
+		author = &Author{Name: note.Author, Email: note.Email}
 		p.authors, p.byEmail[key] = append(p.authors, author), author
 	}
 	p.byAlias[note.OwnName] = author
@@ -63,8 +62,8 @@ func (p *people) named(userName string) string {
 }
 
 // list has every student, even one with no commit, and whoever else wrote work that needed a review.
-func (p *people) list() []render.Author {
-	list := []render.Author{}
+func (p *people) list() []Author {
+	list := []Author{}
 	for i, author := range p.authors {
 		if i < len(p.students) || author.Commits > 0 {
 			list = append(list, *author)

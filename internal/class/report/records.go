@@ -22,7 +22,6 @@ import (
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // story is a folder of specs/ as all the branches together have it: each file as it was last changed.
@@ -49,7 +48,7 @@ type entry struct {
 	*stored
 	rules  *rules
 	lacks  []panel.Lack // the base's reviewers that it did not hear
-	review render.Review
+	review Review
 	passes bool
 }
 
@@ -63,8 +62,8 @@ func (e *entry) isNewWork() bool { return len(e.Repays) == 0 && e.FormattedFrom 
 // distrust leaves nothing of an altered round but its place.
 func (e *entry) distrust() {
 	e.Round = record.Round{Dir: e.name.Dir, Subject: e.name.Subject, Number: e.name.Number, Created: e.Created}
-	e.review, e.passes, e.lacks = render.ReviewOf(e.Round, verdict.Verdict{}), false, nil
-	e.review.Result = render.Altered
+	e.review, e.passes, e.lacks = ReviewOf(e.Round, verdict.Verdict{}), false, nil
+	e.review.Result = Altered
 }
 
 // folderOf gives the spec folder that a file lies in.
@@ -248,7 +247,7 @@ func (a *auditor) judgeEntry(ctx context.Context, e *entry) (err error) {
 	}
 	policy := branch.PolicyOf(e.rules.judge)
 	judged := verdict.Judge(e.Round, policy.BlockOn)
-	e.review, e.passes = render.ReviewOf(e.Round, judged), judged.Passed && policy.Admits(e.Round) && len(e.lacks) == 0
+	e.review, e.passes = ReviewOf(e.Round, judged), judged.Passed && policy.Admits(e.Round) && len(e.lacks) == 0
 	return nil
 }
 

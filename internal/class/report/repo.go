@@ -11,7 +11,6 @@ import (
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // auditor reads one isolated repository.
@@ -28,7 +27,7 @@ type auditor struct {
 	panels   branch.Panels
 	specs    map[diff.Version]*spec.Spec
 	people   *people
-	found    render.Repo
+	found    Repo
 }
 
 func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*auditor, error) {
@@ -38,7 +37,7 @@ func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*audit
 	}
 	a := &auditor{
 		Request: req, timeline: t, repo: repo, rules: map[string]*rules{}, panels: branch.Panels{}, specs: map[diff.Version]*spec.Spec{},
-		people: newPeople(r.team.Students), found: render.NewRepo(r.dir, r.name()),
+		people: newPeople(r.team.Students), found: NewRepo(r.dir, r.name()),
 	}
 	a.found.Shallow = repo.Shallow
 	if req.Policy != nil {
@@ -126,8 +125,8 @@ func (a *auditor) cover(ctx context.Context, stories []*story) error {
 }
 
 // countCommits gives the unreviewed commits of each story.
-func (a *auditor) countCommits(stories []*story) map[string][]render.Commit {
-	folders, settling, uncovered := a.foldersOf(stories), a.settlingIn(), map[string][]render.Commit{}
+func (a *auditor) countCommits(stories []*story) map[string][]Commit {
+	folders, settling, uncovered := a.foldersOf(stories), a.settlingIn(), map[string][]Commit{}
 	for _, n := range a.commits {
 		if !n.Due || a.isHandedOut(n) {
 			continue
@@ -141,7 +140,7 @@ func (a *auditor) countCommits(stories []*story) map[string][]render.Commit {
 			a.found.Uncovered, uncovered[folders[n]] = append(a.found.Uncovered, c), append(uncovered[folders[n]], c)
 		}
 		if n.Unreviewed() && !settling[n] {
-			a.flag(render.UnreviewedWork, n, msg.FlagNoRound(a.notes[n.ID].Subject))
+			a.flag(UnreviewedWork, n, msg.FlagNoRound(a.notes[n.ID].Subject))
 		}
 	}
 	return uncovered
@@ -185,21 +184,21 @@ func (a *auditor) tips() []*branch.Node {
 	return tips
 }
 
-func (a *auditor) commitOf(n *branch.Node) render.Commit {
+func (a *auditor) commitOf(n *branch.Node) Commit {
 	note := a.notes[n.ID]
-	return render.Commit{ID: string(n.ID), Time: note.Time, Author: a.people.of(note).Name, Subject: note.Subject}
+	return Commit{ID: string(n.ID), Time: note.Time, Author: a.people.of(note).Name, Subject: note.Subject}
 }
 
 // flag raises a flag on a commit and its author.
-func (a *auditor) flag(kind render.FlagKind, n *branch.Node, sentence msg.Message) {
+func (a *auditor) flag(kind FlagKind, n *branch.Node, sentence msg.Message) {
 	a.flagPerson(kind, n, "", sentence)
 }
 
 // flagPerson raises a flag on whoever a record names; with no name, on the commit's author.
-func (a *auditor) flagPerson(kind render.FlagKind, n *branch.Node, userName string, sentence msg.Message) {
+func (a *auditor) flagPerson(kind FlagKind, n *branch.Node, userName string, sentence msg.Message) {
 	c := a.commitOf(n)
 	if userName != "" {
 		c.Author = a.people.named(userName)
 	}
-	a.found.Flags = append(a.found.Flags, render.Flag{Kind: kind, Message: a.Say(sentence), Commit: c.ID, Who: c.Author, Time: c.Time})
+	a.found.Flags = append(a.found.Flags, Flag{Kind: kind, Message: a.Say(sentence), Commit: c.ID, Who: c.Author, Time: c.Time})
 }

@@ -10,7 +10,6 @@ import (
 	"parecer/internal/gate/branch"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // rules are one version of a repository's settings.
@@ -85,7 +84,7 @@ func (a *auditor) flagSettings(ctx context.Context) error {
 			}
 			if !change.New.Exists() && !flagged[change.Path] {
 				flagged[change.Path] = true
-				a.flag(render.GateLoosened, n, msg.FlagGateRemoved(change.Path))
+				a.flag(GateLoosened, n, msg.FlagGateRemoved(change.Path))
 			}
 			if change.Path != config.Path || !change.New.Exists() {
 				continue
@@ -130,6 +129,6 @@ func (a *auditor) flagLooser(ctx context.Context, n *branch.Node, change diff.Ch
 			break
 		}
 	}
-	a.flag(render.GateLoosened, n, sentence)
+	a.flag(GateLoosened, n, sentence)
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // isGated reports whether a commit was made with parecer already set up.
@@ -51,11 +50,11 @@ func (a *auditor) isHandedOut(n *branch.Node) bool {
 // flagStart flags a repository that never set parecer up, and code that came before it did.
 func (a *auditor) flagStart() {
 	if len(a.commits) == 0 {
-		a.found.Flags = append(a.found.Flags, render.Flag{Kind: render.NotSetUp, Message: a.Say(msg.FlagNoCommits()), Who: a.found.Name})
+		a.found.Flags = append(a.found.Flags, Flag{Kind: NotSetUp, Message: a.Say(msg.FlagNoCommits()), Who: a.found.Name})
 		return
 	}
 	if !a.found.SetUp {
-		a.flag(render.NotSetUp, a.commits[len(a.commits)-1], msg.FlagNeverSetUp())
+		a.flag(NotSetUp, a.commits[len(a.commits)-1], msg.FlagNeverSetUp())
 		return
 	}
 	// A shallow clone's oldest commit seems to add every file at once.
@@ -75,7 +74,7 @@ func (a *auditor) flagStart() {
 		}
 	}
 	if count > 0 {
-		a.flag(render.LateStart, last, msg.FlagEarlyCode(example, count))
+		a.flag(LateStart, last, msg.FlagEarlyCode(example, count))
 	}
 }
 

@@ -62,7 +62,7 @@ func summarise(entries []store.LogEntry, findingsOf func(dir string) []verdict.M
 		switch {
 		case e.Result == "failed":
 			s.Failed++
-		case e.Result == string(render.Waived):
+		case e.Result == string(Waived):
 			s.Waived++
 		case isVerdict(e):
 			s.Reviews++
@@ -85,7 +85,7 @@ func isVerdict(e store.LogEntry) bool { return e.Dir != "" && len(e.Reviewers) >
 
 func count(rate *render.Rate, e store.LogEntry) {
 	rate.Reviews++
-	if e.Result == string(render.Approved) {
+	if e.Result == string(Approved) {
 		rate.Approved++
 	}
 	rate.Rate = share(rate.Approved, rate.Reviews)

@@ -13,23 +13,22 @@ import (
 	"parecer/internal/story/spec"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // describeStory adds a story to the report, with its flags. A folder that holds nothing of a story is left out.
-func (a *auditor) describeStory(ctx context.Context, s *story, uncovered []render.Commit) error {
-	described := render.Story{
-		Folder: path.Base(s.Folder), Spec: render.NoSpec, Audit: render.AuditNotDue, Tasks: s.tasks(), Older: s.older(),
-		Uncovered: append([]render.Commit{}, uncovered...), Edits: []render.Commit{}, Damage: a.describeDamage(s), Reviews: a.describeRounds(s),
+func (a *auditor) describeStory(ctx context.Context, s *story, uncovered []Commit) error {
+	described := Story{
+		Folder: path.Base(s.Folder), Spec: NoSpec, Audit: AuditNotDue, Tasks: s.tasks(), Older: s.older(),
+		Uncovered: append([]Commit{}, uncovered...), Edits: []Commit{}, Damage: a.describeDamage(s), Reviews: a.describeRounds(s),
 	}
 	if s.Spec == nil && s.Plan == nil && len(s.entries)+len(s.damage)+len(described.Older) == 0 {
 		return nil
 	}
 	if s.Spec != nil {
-		described.Title, described.Spec = s.Spec.Title, render.DraftSpec
+		described.Title, described.Spec = s.Spec.Title, DraftSpec
 	}
 	if s.Approved() {
-		described.Spec = render.ApprovedSpec
+		described.Spec = ApprovedSpec
 	}
 	if err := a.traceSpec(ctx, s, &described); err != nil {
 		return err
@@ -42,8 +41,8 @@ func (a *auditor) describeStory(ctx context.Context, s *story, uncovered []rende
 	return nil
 }
 
-func (s *story) tasks() []render.Task {
-	tasks := []render.Task{}
+func (s *story) tasks() []Task {
+	tasks := []Task{}
 	if s.Plan == nil {
 		return tasks
 	}
@@ -52,7 +51,7 @@ func (s *story) tasks() []render.Task {
 		rounds[e.Subject.TaskNumber()]++
 	}
 	for _, t := range s.Plan.Tasks {
-		tasks = append(tasks, render.Task{Number: t.Number, Title: t.Title, Done: t.Done, Rounds: rounds[t.Number]})
+		tasks = append(tasks, Task{Number: t.Number, Title: t.Title, Done: t.Done, Rounds: rounds[t.Number]})
 	}
 	return tasks
 }
@@ -69,23 +68,23 @@ func (s *story) older() []string {
 }
 
 // describeRounds lists the rounds, and flags what people decided in them.
-func (a *auditor) describeRounds(s *story) []render.Review {
+func (a *auditor) describeRounds(s *story) []Review {
 	rounds := make([]record.Round, len(s.entries))
 	for i, e := range s.entries {
 		rounds[i] = e.Round
 	}
-	reviews := []render.Review{}
+	reviews := []Review{}
 	for _, e := range s.entries {
 		if e.Waiver != nil {
 			open := verdict.OpenWaivers(rounds, e.rules.judge.Gate.BlockOn)
 			e.review.Repaid = !slices.ContainsFunc(open, func(r record.Round) bool { return r.Dir == e.Dir })
 		}
 		if e.Waiver != nil && !e.review.Repaid && e.isNewWork() {
-			a.flagPerson(render.OpenWaiver, e.added, e.Waiver.Who, msg.FlagWaived(e.Waiver.Reason, path.Base(s.Folder)))
+			a.flagPerson(OpenWaiver, e.added, e.Waiver.Who, msg.FlagWaived(e.Waiver.Reason, path.Base(s.Folder)))
 		}
 		for _, f := range e.review.Findings {
-			if f.Severity == record.Critical && f.Outcome() == render.Rejected && !f.Carried {
-				a.flagPerson(render.RejectedCritical, e.written, f.Who, msg.FlagCritical(f.Problem, f.Reason.Reason))
+			if f.Severity == record.Critical && f.Outcome() == Rejected && !f.Carried {
+				a.flagPerson(RejectedCritical, e.written, f.Who, msg.FlagCritical(f.Problem, f.Reason.Reason))
 			}
 		}
 		reviews = append(reviews, e.review)
@@ -113,11 +112,11 @@ func (a *auditor) flagUnconfirmed(s *story) {
 	}
 	slices.Sort(backends)
 	last := heard[len(heard)-1]
-	a.flagPerson(render.UnconfirmedReviewer, last.added, last.Who, msg.FlagOnlyUnconfirmed(strings.Join(slices.Compact(backends), ", "), path.Base(s.Folder)))
+	a.flagPerson(UnconfirmedReviewer, last.added, last.Who, msg.FlagOnlyUnconfirmed(strings.Join(slices.Compact(backends), ", "), path.Base(s.Folder)))
 }
 
 // traceSpec finds the commit that approved the spec, and those that changed its words from then on.
-func (a *auditor) traceSpec(ctx context.Context, s *story, described *render.Story) error {
+func (a *auditor) traceSpec(ctx context.Context, s *story, described *Story) error {
 	file := path.Join(s.Folder, gate.SpecFile)
 	counted := map[string]bool{}        // a squash repeats its branch's edit
 	reopened := map[diff.Version]bool{} // made a draft again, which must not hide the edit that follows
@@ -143,7 +142,7 @@ func (a *auditor) traceSpec(ctx context.Context, s *story, described *render.Sto
 		case wasApproved && after.Wording != before.Wording && !counted[after.Wording]:
 			counted[after.Wording], described.Edits = true, append(described.Edits, a.commitOf(n))
 			if isGated(n) {
-				a.flag(render.SpecEdited, n, msg.FlagSpecChanged(described.Folder))
+				a.flag(SpecEdited, n, msg.FlagSpecChanged(described.Folder))
 			}
 		case after.Approved && described.Approval == nil:
 			described.Approval = new(a.commitOf(n))

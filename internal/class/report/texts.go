@@ -16,7 +16,6 @@ import (
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui/render"
 )
 
 // digestOf identifies the text that a reviewer is sent, as a round's text_digest does. Its header is not sent.
@@ -103,10 +102,10 @@ func (a *auditor) flagText(ctx context.Context, n *branch.Node, change diff.Chan
 	case document.Path == "" && !seats(r.own, name): // no longer asked for, which is for the settings to answer
 	case document.Path == "":
 		flagged[name+" "+digest] = true
-		a.flag(render.ReviewerTextChanged, n, msg.FlagTextRemoved(change.Path, name))
+		a.flag(ReviewerTextChanged, n, msg.FlagTextRemoved(change.Path, name))
 	case !a.isGiven(ctx, n, change, document):
 		flagged[name+" "+digest] = true
-		a.flag(render.ReviewerTextChanged, n, msg.FlagTextEdited(document.Path, name))
+		a.flag(ReviewerTextChanged, n, msg.FlagTextEdited(document.Path, name))
 	}
 	return nil
 }
@@ -142,7 +141,7 @@ func (a *auditor) flagTextsSent(e *entry, flagged map[string]bool) {
 	for _, lack := range e.lacks {
 		if lack.Missing && !flagged[lack.Role] {
 			flagged[lack.Role] = true
-			a.flagPerson(render.GateLoosened, e.added, e.Who, msg.FlagReviewerAbsent(dir, lack.Role))
+			a.flagPerson(GateLoosened, e.added, e.Who, msg.FlagReviewerAbsent(dir, lack.Role))
 		}
 	}
 	for _, reply := range e.Replies {
@@ -150,7 +149,7 @@ func (a *auditor) flagTextsSent(e *entry, flagged map[string]bool) {
 			a.standard != nil && reply.TextDigest != "" && a.standard.seats(reply.Role) && !a.standard.knows(reply.Role, reply.TextDigest)
 		if foreign && !flagged[reply.Role+" "+reply.TextDigest] {
 			flagged[reply.Role+" "+reply.TextDigest] = true
-			a.flagPerson(render.ReviewerTextChanged, e.added, e.Who, msg.FlagTextSent(dir, reply.Role))
+			a.flagPerson(ReviewerTextChanged, e.added, e.Who, msg.FlagTextSent(dir, reply.Role))
 		}
 	}
 }

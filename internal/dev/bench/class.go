@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"parecer/internal/aitool"
+	"parecer/internal/class/report"
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/record"
@@ -23,7 +24,6 @@ import (
 	"parecer/internal/story/spec"
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/diff"
-	"parecer/internal/ui/render"
 )
 
 func classRows(l *lab) []row {
@@ -32,14 +32,14 @@ func classRows(l *lab) []row {
 	model := template.term(8, 6)
 	model.misbehave()
 	few, many := model.class(template, 40), model.class(template, 400)
-	few.expect(func(r render.Repo) bool {
+	few.expect(func(r report.Repo) bool {
 		return r.Rounds == 56 && r.Unreviewed == 3 && r.Altered == 0 && len(r.Flags) == 6
 	})
 	gitLog := few.job("sh", "-c", `for clone in class/*; do git -C "$clone" log --raw >/dev/null; done`)
 	classes := race(min(l.runs, maxRuns), few.report(), gitLog, many.report())
 
 	short, long := template.term(30, 9).class(template, 1), template.term(300, 9).class(template, 1)
-	long.expect(func(r render.Repo) bool { return r.Rounds == 3000 && r.Commits >= 2700 && len(r.Flags) == 0 })
+	long.expect(func(r report.Repo) bool { return r.Rounds == 3000 && r.Commits >= 2700 && len(r.Flags) == 0 })
 	terms := race(min(l.runs, maxRuns), long.report(), short.report())
 	return []row{
 		{"`report` of 40 clones, with every option", classes[0], "`git log --raw` in each", classes[1], 8},
@@ -74,8 +74,8 @@ func (c class) report() job {
 }
 
 // expect makes sure that what is timed is a whole audit.
-func (c class) expect(wanted func(render.Repo) bool) {
-	var found render.Class
+func (c class) expect(wanted func(report.Repo) bool) {
+	var found report.Class
 	c.check(json.Unmarshal([]byte(c.run(append([]string{"parecer", "report", "--json"}, c.options...)...)), &found))
 	for _, r := range found.Repos {
 		if !wanted(r) {

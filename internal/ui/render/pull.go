@@ -111,20 +111,3 @@ func (d *document) decision(f verdict.Open) string {
 func (d *document) reason(who, reason string) string {
 	return d.say(msg.PrReason(escape(reason), escape(who)))
 }
-
-func (p phrases) roundName(r Review) string {
-	return p.say(msg.VerdictTitle(r.Round, p.subject(r.Subject)))
-}
-
-func (p phrases) resultName(result Result) string {
-	switch result {
-	case Approved:
-		return p.say(msg.ReportResultApproved())
-	case Waived:
-		return p.say(msg.ReportResultWaived())
-	case Altered:
-		return p.say(msg.ReportResultAltered())
-	default:
-		return p.say(msg.ReportResultChanges())
-	}
-}

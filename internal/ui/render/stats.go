@@ -69,7 +69,7 @@ func StatsTable(s Stats, t msg.Translator) string {
 	backendHead := []string{
 		p.say(msg.StatsBackend()), p.say(msg.StatsReplies()), p.say(msg.StatsFailures()), p.say(msg.StatsFindings()), p.say(msg.StatsRejected()), p.say(msg.StatsUngrounded()),
 	}
-	return paragraphs(summary,
+	return Paragraphs(summary,
 		listing([]string{p.say(msg.StatsKind()), reviews, approved}, s.Kinds, func(k KindRate) []string { return k.cells(string(k.Kind)) }),
 		listing([]string{p.say(msg.StatsRound()), reviews, approved}, s.Rounds, func(r RoundRate) []string { return r.cells(strconv.Itoa(r.Round)) }),
 		listing([]string{p.say(msg.StatsClass()), p.say(msg.StatsFailures())}, s.Failures, func(f FailureCount) []string {
@@ -87,7 +87,7 @@ func listing[T any](head []string, values []T, cells func(T) []string) string {
 	for _, value := range values {
 		rows = append(rows, cells(value))
 	}
-	return grid(rows)
+	return Grid(rows)
 }
 
 func (r Rate) cells(name string) []string {

@@ -1,4 +1,4 @@
-// Package render renders rounds and audits for people and for other programs.
+// Package render renders rounds for people and for other programs.
 // Whatever a model or a student wrote stays text in every format.
 package render
 
@@ -40,6 +40,12 @@ func (p phrases) subject(s record.Subject) string {
 		return p.say(msg.VerdictChange())
 	}
 }
+
+// Severity names a severity in the reader's language.
+func Severity(s record.Severity, t msg.Translator) string { return phrases(t).severity(s) }
+
+// Subject names what a round is about, as in "Task 3".
+func Subject(s record.Subject, t msg.Translator) string { return phrases(t).subject(s) }
 
 func oneLine(text string) string { return safe.Line(text) }
 func escape(text string) string  { return safe.Markdown(text) }

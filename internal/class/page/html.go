@@ -1,4 +1,4 @@
-package render
+package page
 
 import (
 	"bytes"
@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"parecer/internal/class/report"
 	"parecer/internal/story/spec"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/safe"
@@ -32,7 +33,7 @@ var (
 
 // page is what page.html is given.
 type page struct {
-	Class
+	report.Class
 	Students []student       // ranked
 	Sections []template.HTML // one for each student
 	Kinds    []kindOption
@@ -46,23 +47,23 @@ type page struct {
 
 // student is a repository with its place on the page.
 type student struct {
-	Repo
+	report.Repo
 	Anchor     string
-	Reasons    []reason
+	Reasons    []report.Concern
 	Classmates bool // the page has others to go back to
 }
 
 // Kinds lists the kinds of its flags, for the filter.
 func (s student) Kinds() string {
-	return strings.Join(each(s.Reasons, func(r reason) string { return string(r.kind) }), " ")
+	return strings.Join(each(s.Reasons, func(r report.Concern) string { return string(r.Kind) }), " ")
 }
 
 // Doubtful reports whether a flag questions the rounds themselves, so that their coverage is not drawn in green.
-func (s student) Doubtful() bool { return len(s.Reasons) > 0 && s.Reasons[0].weight >= doubtsRecords }
+func (s student) Doubtful() bool { return len(s.Reasons) > 0 && s.Reasons[0].Weight >= doubtsRecords }
 
 // HTML renders the audit as one page that loads nothing. Its one script only sorts and
 // filters, and the page's policy names it by its digest, so no other could run.
-func HTML(class Class, now time.Time, t msg.Translator) ([]byte, error) {
+func HTML(class report.Class, now time.Time, t msg.Translator) ([]byte, error) {
 	p := phrases(remembering(t))
 	labels := p.pageLabels()
 	when := func(at time.Time) string { return at.In(now.Location()).Format(labels.TimeLayout) }
@@ -70,7 +71,7 @@ func HTML(class Class, now time.Time, t msg.Translator) ([]byte, error) {
 		"text": func() *pageLabels { return &labels }, "when": when, "short": shortID,
 		"older":    func(n int) string { return p.say(msg.ReportRemarkOlder(n)) },
 		"badge":    p.reasonBadge,
-		"severity": p.severity, "outcome": p.outcomeName, "outcomeTone": Outcome.tone, "roundName": p.roundName,
+		"severity": p.severity, "outcome": p.outcomeName, "outcomeTone": outcomeTone, "roundName": p.roundName,
 		"labels": p.countLabels, "figures": p.figures, "coverage": p.coverage, "badges": p.badges, "alteration": p.alteration,
 		"charts": p.charts, "tasksChart": p.tasksChart, "timeline": p.timeline, "provenance": p.provenance, "reviewers": p.reviewerNames,
 	}).Parse(pageTemplate)
@@ -127,7 +128,7 @@ func remembering(t msg.Translator) msg.Translator {
 }
 
 // studentsOf names anchors before it ranks, so that an address outlasts a change of rank.
-func studentsOf(class Class) []student {
+func studentsOf(class report.Class) []student {
 	var students []student
 	taken := map[string]bool{}
 	for _, r := range class.Repos {
@@ -136,23 +137,23 @@ func studentsOf(class Class) []student {
 			anchor = fmt.Sprintf("student-%s-%d", spec.Slug(r.Name), n)
 		}
 		taken[anchor] = true
-		students = append(students, student{r, anchor, r.reasons(), len(class.Repos) > 1})
+		students = append(students, student{r, anchor, r.Concerns(), len(class.Repos) > 1})
 	}
-	slices.SortStableFunc(students, func(a, b student) int { return ByAttention(a.Repo, b.Repo) })
+	slices.SortStableFunc(students, func(a, b student) int { return report.ByAttention(a.Repo, b.Repo) })
 	return students
 }
 
-func (p phrases) kindsIn(class Class) []kindOption {
-	counts := map[FlagKind]int{}
+func (p phrases) kindsIn(class report.Class) []kindOption {
+	counts := map[report.FlagKind]int{}
 	for _, r := range class.Repos {
-		for _, reason := range r.reasons() {
-			counts[reason.kind]++
+		for _, reason := range r.Concerns() {
+			counts[reason.Kind]++
 		}
 	}
 	var options []kindOption
-	for _, k := range flagKinds {
-		if counts[k.kind] > 0 {
-			options = append(options, kindOption{k.kind, p.say(k.label()), counts[k.kind]})
+	for _, k := range report.FlagKinds {
+		if counts[k.Kind] > 0 {
+			options = append(options, kindOption{k.Kind, p.say(k.Label()), counts[k.Kind]})
 		}
 	}
 	return options
@@ -160,17 +161,17 @@ func (p phrases) kindsIn(class Class) []kindOption {
 
 // kindOption is a choice of the page's filter.
 type kindOption struct {
-	Kind  FlagKind
+	Kind  report.FlagKind
 	Label string
 	Count int // of students
 }
 
-func (p phrases) reasonBadge(r reason) series {
-	badge := series{p.say(r.label()), human}
+func (p phrases) reasonBadge(r report.Concern) series {
+	badge := series{p.say(r.Label()), human}
 	switch {
-	case r.weight >= doubtsRecords:
+	case r.Weight >= doubtsRecords:
 		badge.Tone = bad
-	case r.weight >= showsALack:
+	case r.Weight >= showsALack:
 		badge.Tone = warn
 	}
 	if len(r.Flags) > 1 {
@@ -179,14 +180,14 @@ func (p phrases) reasonBadge(r reason) series {
 	return badge
 }
 
-func (p phrases) headline(class Class) string {
-	if class.flagged() == 0 {
+func (p phrases) headline(class report.Class) string {
+	if class.Flagged() == 0 {
 		return p.say(msg.PageNoneFlagged())
 	}
-	return p.say(msg.PageFlagged(len(class.Repos), class.flagged()))
+	return p.say(msg.PageFlagged(len(class.Repos), class.Flagged()))
 }
 
-func (p phrases) terms(class Class, now string) string {
+func (p phrases) terms(class report.Class, now string) string {
 	said := []string{p.say(msg.PageMade(now)), p.say(msg.PageOwnSettings())}
 	if class.Policy != "" {
 		said[1] = p.say(msg.PagePolicy(class.Policy))
@@ -225,3 +226,9 @@ func (p phrases) pageLabels() pageLabels {
 		Disagrees: p.say(msg.FlagRecheckDisagrees()),
 	}
 }
+
+// The least weights of a flag that makes the records doubtful, and of one that shows what they lack.
+const (
+	doubtsRecords = 20
+	showsALack    = 10
+)

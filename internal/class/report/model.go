@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"cmp"
@@ -262,8 +262,8 @@ func findingOf(m verdict.Merged) Finding {
 	return f
 }
 
-// findings lists the round's findings with one outcome, less those that only repeat an earlier decision.
-func (r Review) findings(outcome Outcome) []Finding {
+// FindingsWith lists the round's findings with one outcome, less those that only repeat an earlier decision.
+func (r Review) FindingsWith(outcome Outcome) []Finding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Carried || f.Outcome() != outcome })
 }
 
@@ -280,18 +280,18 @@ func (r *Repo) Count() {
 	r.weigh()
 }
 
-// shown is the tally as a person reads it. JSON and CSV count a round as independent on
+// Shown is the tally as a person reads it. JSON and CSV count a round as independent on
 // its record's word; here a script that names another family is not called that.
-func (r Repo) shown() Tally {
+func (r Repo) Shown() Tally {
 	t := r.Tally
 	t.Independent = 0
 	for _, s := range r.Stories {
-		t.Independent += s.confirmedIndependent()
+		t.Independent += s.ConfirmedIndependent()
 	}
 	return t
 }
 
-func (s Story) confirmedIndependent() (count int) {
+func (s Story) ConfirmedIndependent() (count int) {
 	for _, r := range s.Reviews {
 		count += one(r.Independent && !r.Unconfirmed)
 	}
@@ -312,7 +312,7 @@ func (s Story) count() Tally {
 		MissingAudits: one(s.Audit == AuditMissing),
 	}
 	for _, r := range s.Reviews {
-		t.add(Tally{Waivers: one(r.Waiver != nil), Independent: one(r.Independent), Relayed: one(r.Relayed), Rejected: len(r.findings(Rejected))})
+		t.add(Tally{Waivers: one(r.Waiver != nil), Independent: one(r.Independent), Relayed: one(r.Relayed), Rejected: len(r.FindingsWith(Rejected))})
 	}
 	return t
 }
@@ -323,3 +323,20 @@ func one(counts bool) int {
 	}
 	return 0
 }
+
+// TasksDone counts the ticked tasks.
+func (s Story) TasksDone() (count int) {
+	for _, task := range s.Tasks {
+		count += one(task.Done)
+	}
+	return count
+}
+
+// Covered is the percentage of the commits needing a review that have one, rounded down.
+func (r Repo) Covered() int { return 100 * (r.Commits - r.Unreviewed) / max(r.Commits, 1) }
+
+// Alone is the class that has only this repository.
+func (r Repo) Alone() Class { return Class{Repos: []Repo{r}} }
+
+// Lacks reports whether a finding of the recheck is one that the student's round does not have.
+func (r Recheck) Lacks(f Finding) bool { return slices.Contains(r.Lacking, f.ID) }

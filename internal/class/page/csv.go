@@ -1,4 +1,4 @@
-package render
+package page
 
 import (
 	"bytes"
@@ -7,15 +7,16 @@ import (
 	"strconv"
 	"strings"
 
+	"parecer/internal/class/report"
 	"parecer/internal/text/safe"
 )
 
-// tallyKeys are the JSON names of the counts, in the order of Tally.cells.
+// tallyKeys are the JSON names of the counts, in the order of tallyCells.
 var tallyKeys = []string{
 	"rounds", "independent", "relayed", "rejected", "waivers", "unreviewed", "missing_audits", "spec_edits", "altered", "unverified",
 }
 
-func (t Tally) cells() []string {
+func tallyCells(t report.Tally) []string {
 	return each([]int{
 		t.Rounds, t.Independent, t.Relayed, t.Rejected, t.Waivers, t.Unreviewed, t.MissingAudits, t.SpecEdits, t.Altered, t.Unverified,
 	}, strconv.Itoa)
@@ -24,59 +25,54 @@ func (t Tally) cells() []string {
 // doubtKeys are the JSON names of the Doubts, in the order of their cells.
 var doubtKeys = []string{"open_waivers", "unconfirmed"}
 
-func (d Doubts) cells() []string { return each([]int{d.OpenWaivers, d.Unconfirmed}, strconv.Itoa) }
+func doubtCells(d report.Doubts) []string {
+	return each([]int{d.OpenWaivers, d.Unconfirmed}, strconv.Itoa)
+}
 
-// rankKeys name the columns of Repo.rankCells.
+// rankKeys name the columns of rankCells.
 var rankKeys = []string{"name", "attention", "flags"}
 
-func (r Repo) rankCells() []string {
-	kinds := each(r.reasons(), func(r reason) string { return string(r.kind) })
+func rankCells(r report.Repo) []string {
+	kinds := each(r.Concerns(), func(r report.Concern) string { return string(r.Kind) })
 	return []string{r.Name, strconv.Itoa(r.Attention), strings.Join(kinds, " ")}
 }
 
 // CSV renders a row for each repository. One that could not be read has its error and no counts.
-func CSV(class Class) []byte {
+func CSV(class report.Class) []byte {
 	first := slices.Concat([]string{"path", "error", "set_up", "shallow", "stories", "commits"}, tallyKeys)
 	rows := [][]string{slices.Concat(first, rankKeys, doubtKeys)}
 	for _, r := range class.Repos {
 		if !r.Read() {
-			rows = append(rows, r.countless(len(first)))
+			rows = append(rows, countless(r, len(first)))
 			continue
 		}
 		about := []string{
 			r.Path, "", strconv.FormatBool(r.SetUp), strconv.FormatBool(r.Shallow), strconv.Itoa(len(r.Stories)), strconv.Itoa(r.Commits),
 		}
-		rows = append(rows, slices.Concat(about, r.Tally.cells(), r.rankCells(), r.Doubts.cells()))
+		rows = append(rows, slices.Concat(about, tallyCells(r.Tally), rankCells(r), doubtCells(r.Doubts)))
 	}
 	return sheet(rows)
 }
 
 // StoriesCSV renders a row for each story, and one for each repository that has none.
-func StoriesCSV(class Class) []byte {
+func StoriesCSV(class report.Class) []byte {
 	first := slices.Concat([]string{"path", "error", "folder", "title", "spec", "audit", "tasks", "done"}, tallyKeys)
 	rows := [][]string{slices.Concat(first, rankKeys, doubtKeys)}
 	for _, r := range class.Repos {
 		if len(r.Stories) == 0 {
-			rows = append(rows, r.countless(len(first)))
+			rows = append(rows, countless(r, len(first)))
 		}
 		for _, s := range r.Stories {
-			about := []string{r.Path, "", s.Folder, s.Title, string(s.Spec), string(s.Audit), strconv.Itoa(len(s.Tasks)), strconv.Itoa(s.done())}
-			rows = append(rows, slices.Concat(about, s.Tally.cells(), r.rankCells(), s.Doubts.cells()))
+			about := []string{r.Path, "", s.Folder, s.Title, string(s.Spec), string(s.Audit), strconv.Itoa(len(s.Tasks)), strconv.Itoa(s.TasksDone())}
+			rows = append(rows, slices.Concat(about, tallyCells(s.Tally), rankCells(r), doubtCells(s.Doubts)))
 		}
 	}
 	return sheet(rows)
 }
 
 // countless is a row with nothing between the error and the name, which is at a given column.
-func (r Repo) countless(nameColumn int) []string {
-	return slices.Concat([]string{r.Path, r.Error}, make([]string, nameColumn-2), r.rankCells())
-}
-
-func (s Story) done() (count int) {
-	for _, task := range s.Tasks {
-		count += one(task.Done)
-	}
-	return count
+func countless(r report.Repo, nameColumn int) []string {
+	return slices.Concat([]string{r.Path, r.Error}, make([]string, nameColumn-2), rankCells(r))
 }
 
 func sheet(rows [][]string) []byte {

@@ -1,4 +1,4 @@
-package render
+package page
 
 import (
 	"fmt"
@@ -7,35 +7,36 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mattn/go-runewidth"
-
+	"parecer/internal/class/report"
 	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
+	"parecer/internal/ui/render"
 )
 
 // shownFlags is the most flags of one kind that the terminal lists for a repository.
 const shownFlags = 20
 
 // Table ranks the repositories, and gives the reasons to talk to each. With stories, every flag and story follows.
-func Table(class Class, stories bool, t msg.Translator) string {
+func Table(class report.Class, stories bool, t msg.Translator) string {
 	p := phrases(t)
 	rows := p.tallyHead(p.say(msg.ReportRepository()), p.say(msg.ReportAttention()))
 	var reasons, sections []string
-	for _, r := range class.ranked() {
+	for _, r := range class.Ranked() {
 		counts := slices.Repeat([]string{"-"}, len(tallyKeys))
 		if r.Read() {
-			counts = r.shown().cells()
+			counts = tallyCells(r.Shown())
 		}
-		rows = append(rows, append([]string{r.label(), strconv.Itoa(r.Attention)}, counts...))
+		rows = append(rows, append([]string{label(r), strconv.Itoa(r.Attention)}, counts...))
 		reasons = append(reasons, p.reasonLines(r, stories))
 		if stories && r.Read() {
 			sections = append(sections, p.details(r)...)
 		}
 	}
-	return paragraphs(slices.Concat([]string{grid(rows)}, reasons, sections)...)
+	return render.Paragraphs(slices.Concat([]string{render.Grid(rows)}, reasons, sections)...)
 }
 
 // label is what the terminal calls a repository.
-func (r Repo) label() string {
+func label(r report.Repo) string {
 	if r.InRoster {
 		return r.Name
 	}
@@ -43,15 +44,15 @@ func (r Repo) label() string {
 }
 
 // reasonLines gives the first flag of each kind, or with all as many as a terminal should hold.
-func (p phrases) reasonLines(r Repo, all bool) string {
+func (p phrases) reasonLines(r report.Repo, all bool) string {
 	shown := 1
 	if all {
 		shown = shownFlags
 	}
-	lines := []string{r.label()}
-	for _, reason := range r.reasons() {
+	lines := []string{label(r)}
+	for _, reason := range r.Concerns() {
 		for _, f := range reason.Flags[:min(shown, len(reason.Flags))] {
-			lines = append(lines, p.say(reason.label())+": "+f.line())
+			lines = append(lines, p.say(reason.Label())+": "+flagLine(f))
 		}
 		if more := len(reason.Flags) - shown; more > 0 {
 			lines[len(lines)-1] += " " + p.say(msg.ReportMore(more))
@@ -63,21 +64,17 @@ func (p phrases) reasonLines(r Repo, all bool) string {
 	if len(lines) == 1 {
 		return ""
 	}
-	return strings.Join(each(lines, oneLine), "\n  ")
+	return strings.Join(each(lines, safe.Line), "\n  ")
 }
 
-func (f Flag) line() string {
+func flagLine(f report.Flag) string {
 	if f.Commit == "" {
 		return f.Message
 	}
 	return fmt.Sprintf("%s (%s, %s, %s)", f.Message, shortID(f.Commit), f.Who, f.Time.Format(time.DateOnly))
 }
 
-func paragraphs(texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
-}
-
-// tallyLabels name the counts, in the order of Tally.cells.
+// tallyLabels name the counts, in the order of tallyCells.
 func (p phrases) tallyLabels() []string {
 	return []string{
 		p.say(msg.ReportRounds()), p.say(msg.ReportIndependent()), p.say(msg.ReportRelayed()), p.say(msg.ReportRejected()), p.say(msg.ReportWaivers()),
@@ -95,76 +92,76 @@ func (p phrases) tallyHead(first ...string) [][]string {
 	return [][]string{upper, lower}
 }
 
-func (p phrases) details(r Repo) []string {
-	lines := []string{r.label() + ": " + p.coverage(r)}
+func (p phrases) details(r report.Repo) []string {
+	lines := []string{label(r) + ": " + p.coverage(r)}
 	for _, a := range r.Authors {
 		lines = append(lines, p.say(msg.ReportRemarkAuthor(a.Name, a.Unreviewed, a.Commits)))
 	}
-	sections := []string{strings.Join(each(lines, oneLine), "\n  ")}
+	sections := []string{strings.Join(each(lines, safe.Line), "\n  ")}
 	for _, s := range r.Stories {
 		lines := append([]string{"specs/" + s.Folder + ": " + strings.Join(p.standing(s), ", ")}, p.remarks(s)...)
-		sections = append(sections, strings.Join(each(lines, oneLine), "\n  "))
+		sections = append(sections, strings.Join(each(lines, safe.Line), "\n  "))
 	}
 	return sections
 }
 
-func (p phrases) coverage(r Repo) string {
+func (p phrases) coverage(r report.Repo) string {
 	if r.Commits == 0 {
 		return p.say(msg.ReportNoCommits())
 	}
 	return p.say(msg.ReportCoverage(r.Commits-r.Unreviewed, r.Commits))
 }
 
-func (c Commit) line() string {
+func commitLine(c report.Commit) string {
 	return fmt.Sprintf("%s %s (%s, %s)", shortID(c.ID), c.Subject, c.Author, c.Time.Format(time.DateOnly))
 }
 
 // standing sums a story up in a few phrases.
-func (p phrases) standing(s Story) []string {
+func (p phrases) standing(s report.Story) []string {
 	said := []string{p.specState(s.Spec)}
 	if len(s.Tasks) > 0 {
-		said = append(said, p.say(msg.ReportTasksDone(s.done(), len(s.Tasks))))
+		said = append(said, p.say(msg.ReportTasksDone(s.TasksDone(), len(s.Tasks))))
 	}
-	said = append(said, p.say(msg.ReportRoundCount(s.confirmedIndependent(), s.Relayed, s.Rounds)))
+	said = append(said, p.say(msg.ReportRoundCount(s.ConfirmedIndependent(), s.Relayed, s.Rounds)))
 	if s.Unconfirmed > 0 {
 		said = append(said, p.say(msg.ReportUnconfirmedCount(s.Unconfirmed)))
 	}
-	if s.Spec != NoSpec {
+	if s.Spec != report.NoSpec {
 		said = append(said, p.auditState(s.Audit))
 	}
 	return said
 }
 
-func (p phrases) specState(state SpecState) string {
+func (p phrases) specState(state report.SpecState) string {
 	switch state {
-	case ApprovedSpec:
+	case report.ApprovedSpec:
 		return p.say(msg.ReportSpecApproved())
-	case DraftSpec:
+	case report.DraftSpec:
 		return p.say(msg.ReportSpecDraft())
 	default:
 		return p.say(msg.ReportSpecNone())
 	}
 }
 
-func (p phrases) auditState(state AuditState) string {
+func (p phrases) auditState(state report.AuditState) string {
 	switch state {
-	case AuditPassed:
+	case report.AuditPassed:
 		return p.say(msg.ReportAuditPassed())
-	case AuditWaived:
+	case report.AuditWaived:
 		return p.say(msg.ReportAuditWaived())
-	case AuditUnverified:
+	case report.AuditUnverified:
 		return p.say(msg.ReportAuditUnverified())
-	case AuditMissing:
+	case report.AuditMissing:
 		return p.say(msg.ReportAuditMissing())
 	default:
 		return p.say(msg.ReportAuditNotDue())
 	}
 }
 
-func (p phrases) remarks(s Story) []string {
+func (p phrases) remarks(s report.Story) []string {
 	var lines []string
 	if len(s.Tasks) > 0 && s.Rounds > 0 {
-		counts := each(s.Tasks, func(t Task) string { return t.Number + ": " + strconv.Itoa(t.Rounds) })
+		counts := each(s.Tasks, func(t report.Task) string { return t.Number + ": " + strconv.Itoa(t.Rounds) })
 		lines = append(lines, p.say(msg.ReportRemarkTasks(strings.Join(counts, ", "))))
 	}
 	for _, r := range s.Reviews {
@@ -174,12 +171,12 @@ func (p phrases) remarks(s Story) []string {
 		case r.Waiver != nil:
 			lines = append(lines, p.say(msg.ReportRemarkWaived(r.Waiver.Reason, r.Waiver.Who)))
 		}
-		for _, f := range r.findings(Rejected) {
+		for _, f := range r.FindingsWith(report.Rejected) {
 			lines = append(lines, p.say(msg.ReportRemarkRejected(f.Place, f.Problem, f.Reason.Reason, f.Who)))
 		}
 	}
 	for _, c := range s.Edits {
-		lines = append(lines, p.say(msg.ReportRemarkEdit(c.line())))
+		lines = append(lines, p.say(msg.ReportRemarkEdit(commitLine(c))))
 	}
 	lines = append(lines, each(s.Damage, p.alteration)...)
 	if len(s.Older) > 0 {
@@ -188,26 +185,9 @@ func (p phrases) remarks(s Story) []string {
 	return lines
 }
 
-func (p phrases) alteration(a Alteration) string {
+func (p phrases) alteration(a report.Alteration) string {
 	if a.Removed {
 		return p.say(msg.ReportRemarkRemoved(a.Dir))
 	}
 	return p.say(msg.ReportRemarkAltered(a.Dir))
-}
-
-// grid aligns the first column to the left and the others to the right.
-func grid(rows [][]string) string {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, text := range row {
-			widths[i] = max(widths[i], runewidth.StringWidth(oneLine(text)))
-		}
-	}
-	return strings.Join(each(rows, func(row []string) string {
-		line := runewidth.FillRight(oneLine(row[0]), widths[0])
-		for i := 1; i < len(row); i++ {
-			line += "  " + runewidth.FillLeft(oneLine(row[i]), widths[i])
-		}
-		return strings.TrimRight(line, " ")
-	}), "\n")
 }

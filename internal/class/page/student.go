@@ -1,4 +1,4 @@
-package render
+package page
 
 import (
 	"cmp"
@@ -6,21 +6,13 @@ import (
 	"strings"
 	"time"
 
+	"parecer/internal/class/report"
 	"parecer/internal/record"
 	"parecer/internal/text/msg"
 )
 
-// Covered is the percentage of the commits needing a review that have one, rounded down.
-func (r Repo) Covered() int { return 100 * (r.Commits - r.Unreviewed) / max(r.Commits, 1) }
-
-// Alone is the class that has only this repository.
-func (r Repo) Alone() Class { return Class{Repos: []Repo{r}} }
-
-// Lacks reports whether a finding of the recheck is one that the student's round does not have.
-func (r Recheck) Lacks(f Finding) bool { return slices.Contains(r.Lacking, f.ID) }
-
 // provenance says who answered in a round, and how far that can be trusted.
-func (p phrases) provenance(r Review) string {
+func (p phrases) provenance(r report.Review) string {
 	said := p.reviewerNames(r.Reviewers)
 	switch {
 	case r.Unconfirmed: // its family is whatever the student's settings call it
@@ -31,8 +23,8 @@ func (p phrases) provenance(r Review) string {
 	return said + " · " + p.say(msg.ReportNotIndependent())
 }
 
-func (p phrases) reviewerNames(reviewers []Reviewer) string {
-	return strings.Join(each(reviewers, func(r Reviewer) string {
+func (p phrases) reviewerNames(reviewers []report.Reviewer) string {
+	return strings.Join(each(reviewers, func(r report.Reviewer) string {
 		return r.Role + " (" + cmp.Or(r.Model, r.Backend) + ", " + strings.TrimSpace(p.reviewerKind(r.Kind)+" "+r.Host) + ")"
 	}), " · ")
 }
@@ -54,8 +46,8 @@ func (p phrases) reviewerKind(kind record.ReviewerKind) string {
 	}
 }
 
-func (p phrases) charts(class Class) []chart {
-	var reviews []Review
+func (p phrases) charts(class report.Class) []chart {
+	var reviews []report.Review
 	for _, r := range class.Repos {
 		for _, s := range r.Stories {
 			reviews = append(reviews, s.Reviews...)
@@ -74,11 +66,11 @@ type figure struct {
 	Value string
 }
 
-func (p phrases) figures(r Repo) []figure {
+func (p phrases) figures(r report.Repo) []figure {
 	tones := []tone{plain, plain, plain, human, human, bad, bad, warn, bad, plain, warn, warn}
 	labels := p.countLabels()
 	var figures []figure
-	for i, value := range slices.Concat(r.shown().cells(), r.Doubts.cells()) {
+	for i, value := range slices.Concat(tallyCells(r.Shown()), doubtCells(r.Doubts)) {
 		if value == "0" {
 			tones[i] = "zero"
 		}
@@ -87,22 +79,22 @@ func (p phrases) figures(r Repo) []figure {
 	return figures
 }
 
-func (p phrases) badges(s Story) []series {
+func (p phrases) badges(s report.Story) []series {
 	var badges []series
 	for _, label := range p.standing(s) {
 		badges = append(badges, series{label, plain})
 	}
-	if s.Spec == ApprovedSpec {
+	if s.Spec == report.ApprovedSpec {
 		badges[0].Tone = good
 	}
 	switch audit := &badges[len(badges)-1]; s.Audit {
-	case AuditPassed:
+	case report.AuditPassed:
 		audit.Tone = good
-	case AuditWaived:
+	case report.AuditWaived:
 		audit.Tone = human
-	case AuditMissing:
+	case report.AuditMissing:
 		audit.Tone = bad
-	case AuditNotDue, AuditUnverified:
+	case report.AuditNotDue, report.AuditUnverified:
 	}
 	return badges
 }
@@ -113,21 +105,21 @@ type event struct {
 	Tone   tone
 	Title  string
 	Detail string
-	Commit *Commit
-	Review *Review
+	Commit *report.Commit
+	Review *report.Review
 	Result string
 }
 
-func (p phrases) timeline(s Story) []event {
+func (p phrases) timeline(s report.Story) []event {
 	var events []event
-	addCommit := func(c Commit, t tone, title string) {
+	addCommit := func(c report.Commit, t tone, title string) {
 		events = append(events, event{Time: c.Time, Tone: t, Title: title, Commit: &c})
 	}
 	if s.Approval != nil {
 		addCommit(*s.Approval, good, p.say(msg.ReportEventApproval()))
 	}
 	for _, r := range s.Reviews {
-		e := event{Time: r.Time, Tone: r.Result.tone(), Title: p.roundName(r), Detail: s.taskTitle(r.Subject), Review: &r, Result: p.resultName(r.Result)}
+		e := event{Time: r.Time, Tone: resultTone(r.Result), Title: p.roundName(r), Detail: taskTitle(s, r.Subject), Review: &r, Result: p.resultName(r.Result)}
 		if r.Repaid {
 			e.Tone, e.Result = good, p.say(msg.ReportResultRepaid())
 		}
@@ -144,7 +136,7 @@ func (p phrases) timeline(s Story) []event {
 	return events
 }
 
-func (s Story) taskTitle(subject record.Subject) string {
+func taskTitle(s report.Story, subject record.Subject) string {
 	for _, task := range s.Tasks {
 		if task.Number == subject.TaskNumber() {
 			return task.Title

@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"cmp"
@@ -38,20 +38,14 @@ type Flag struct {
 }
 
 type flagKind struct {
-	kind   FlagKind
-	weight int
-	label  func() msg.Message
+	Kind   FlagKind
+	Weight int
+	Label  func() msg.Message
 }
 
-// The least weights of a flag that makes the records doubtful, and of one that shows what they lack.
-const (
-	doubtsRecords = 20
-	showsALack    = 10
-)
-
-// flagKinds are in order of weight. Heaviest is what leaves nothing to read, then
+// FlagKinds are in order of weight. Heaviest is what leaves nothing to read, then
 // what makes the records doubtful, then what they lack, then what they openly admit.
-var flagKinds = []flagKind{
+var FlagKinds = []flagKind{
 	{NoRepository, 50, msg.FlagNoRepository},
 	{NotSetUp, 50, msg.FlagNotSetUp},
 	{AlteredRecord, 40, msg.FlagAltered},
@@ -67,18 +61,18 @@ var flagKinds = []flagKind{
 	{SpecEdited, 5, msg.FlagSpecEdited},
 }
 
-// reason is all of a repository's flags of one kind.
-type reason struct {
+// Concern is all of a repository's flags of one kind.
+type Concern struct {
 	flagKind
 	Flags []Flag
 }
 
-func (r Repo) reasons() []reason {
-	var reasons []reason
-	for _, k := range flagKinds {
-		flags := slices.DeleteFunc(slices.Clone(r.Flags), func(f Flag) bool { return f.Kind != k.kind })
+func (r Repo) Concerns() []Concern {
+	var reasons []Concern
+	for _, k := range FlagKinds {
+		flags := slices.DeleteFunc(slices.Clone(r.Flags), func(f Flag) bool { return f.Kind != k.Kind })
 		if len(flags) > 0 {
-			reasons = append(reasons, reason{k, flags})
+			reasons = append(reasons, Concern{k, flags})
 		}
 	}
 	return reasons
@@ -87,10 +81,10 @@ func (r Repo) reasons() []reason {
 // weigh puts the flags in order of weight, and adds up the attention. Each repeat
 // of a kind adds one, up to twice its weight, so that one habit cannot bury all else.
 func (r *Repo) weigh() {
-	reasons := r.reasons()
+	reasons := r.Concerns()
 	r.Attention, r.Flags = 0, []Flag{}
 	for _, reason := range reasons {
-		r.Attention += reason.weight + min(len(reason.Flags)-1, reason.weight)
+		r.Attention += reason.Weight + min(len(reason.Flags)-1, reason.Weight)
 		r.Flags = append(r.Flags, reason.Flags...)
 	}
 }
@@ -98,9 +92,9 @@ func (r *Repo) weigh() {
 // ByAttention orders repositories as the table and the page do. Equals keep their order under a stable sort.
 func ByAttention(a, b Repo) int { return cmp.Compare(b.Attention, a.Attention) }
 
-func (c Class) ranked() []Repo { return slices.SortedStableFunc(slices.Values(c.Repos), ByAttention) }
+func (c Class) Ranked() []Repo { return slices.SortedStableFunc(slices.Values(c.Repos), ByAttention) }
 
-func (c Class) flagged() (count int) {
+func (c Class) Flagged() (count int) {
 	for _, r := range c.Repos {
 		count += one(r.Attention > 0)
 	}

@@ -1,9 +1,10 @@
-package render
+package page
 
 import (
 	"slices"
 	"strconv"
 
+	"parecer/internal/class/report"
 	"parecer/internal/record"
 	"parecer/internal/text/msg"
 )
@@ -70,35 +71,35 @@ func (c chart) Empty() bool {
 	return !slices.ContainsFunc(c.Bars, func(b bar) bool { return b.total() > 0 })
 }
 
-func (r Result) tone() tone {
+func resultTone(r report.Result) tone {
 	switch r {
-	case Approved:
+	case report.Approved:
 		return good
-	case Waived:
+	case report.Waived:
 		return human
-	case Altered:
+	case report.Altered:
 		return bad
 	default:
 		return warn
 	}
 }
 
-func (o Outcome) tone() tone {
+func outcomeTone(o report.Outcome) tone {
 	switch o {
-	case Accepted:
+	case report.Accepted:
 		return warn
-	case Rejected:
+	case report.Rejected:
 		return human
 	default:
 		return plain
 	}
 }
 
-func (p phrases) outcomeName(o Outcome) string {
+func (p phrases) outcomeName(o report.Outcome) string {
 	switch o {
-	case Accepted:
+	case report.Accepted:
 		return p.say(msg.ReportOutcomeAccepted())
-	case Rejected:
+	case report.Rejected:
 		return p.say(msg.ReportOutcomeRejected())
 	default:
 		return p.say(msg.ReportOutcomeNoted())
@@ -106,11 +107,11 @@ func (p phrases) outcomeName(o Outcome) string {
 }
 
 // roundsChart has a bar for each label, with the results of the reviews that labelOf puts there.
-func (p phrases) roundsChart(title string, labels []string, reviews []Review, labelOf func(Review) string) chart {
-	results := []Result{Changes, Approved, Waived, Altered}
+func (p phrases) roundsChart(title string, labels []string, reviews []report.Review, labelOf func(report.Review) string) chart {
+	results := []report.Result{report.Changes, report.Approved, report.Waived, report.Altered}
 	c := chart{Title: title}
 	for _, result := range results {
-		c.Series = append(c.Series, series{p.resultName(result), result.tone()})
+		c.Series = append(c.Series, series{p.resultName(result), resultTone(result)})
 	}
 	values := map[string][]int{}
 	addBar := func(label string) {
@@ -130,28 +131,30 @@ func (p phrases) roundsChart(title string, labels []string, reviews []Review, la
 	return c
 }
 
-func (p phrases) attemptsChart(reviews []Review) chart {
-	label := func(r Review) string { return p.say(msg.ReportNthRound(r.Round)) }
-	byRound := slices.SortedStableFunc(slices.Values(reviews), func(a, b Review) int { return a.Round - b.Round })
+func (p phrases) attemptsChart(reviews []report.Review) chart {
+	label := func(r report.Review) string { return p.say(msg.ReportNthRound(r.Round)) }
+	byRound := slices.SortedStableFunc(slices.Values(reviews), func(a, b report.Review) int { return a.Round - b.Round })
 	return p.roundsChart(p.say(msg.ReportChartAttempts()), nil, byRound, label)
 }
 
-func (p phrases) tasksChart(s Story) chart {
-	tasks := each(s.Tasks, func(t Task) string { return p.subject(record.Subject("task-" + t.Number)) })
-	return p.roundsChart(p.say(msg.ReportChartTasks()), tasks, s.Reviews, func(r Review) string { return p.subject(r.Subject) })
+func (p phrases) tasksChart(s report.Story) chart {
+	tasks := each(s.Tasks, func(t report.Task) string { return p.subject(record.Subject("task-" + t.Number)) })
+	return p.roundsChart(p.say(msg.ReportChartTasks()), tasks, s.Reviews, func(r report.Review) string { return p.subject(r.Subject) })
 }
 
-func (p phrases) findingsChart(reviews []Review) chart {
-	outcomes := []Outcome{Accepted, Rejected, Noted}
+func (p phrases) findingsChart(reviews []report.Review) chart {
+	outcomes := []report.Outcome{report.Accepted, report.Rejected, report.Noted}
 	c := chart{Title: p.say(msg.ReportChartFindings())}
 	for _, outcome := range outcomes {
-		c.Series = append(c.Series, series{p.outcomeName(outcome), outcome.tone()})
+		c.Series = append(c.Series, series{p.outcomeName(outcome), outcomeTone(outcome)})
 	}
 	for severity := record.Critical; severity >= record.Low; severity-- {
 		b := bar{p.severity(severity), make([]int, len(outcomes))}
 		for _, r := range reviews {
 			for _, f := range r.Findings {
-				b.Values[slices.Index(outcomes, f.Outcome())] += one(f.Severity == severity && !f.Carried)
+				if f.Severity == severity && !f.Carried {
+					b.Values[slices.Index(outcomes, f.Outcome())]++
+				}
 			}
 		}
 		c.Bars = append(c.Bars, b)
