@@ -7,25 +7,25 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/class/roster"
-	"parecer/internal/sys/proc"
 	"parecer/internal/text/msg"
 )
 
 func init() { register(groupAudit, collectCommand) }
 
 func collectCommand(a *app) *cobra.Command {
-	var into string
-	c := &cobra.Command{Use: "collect ROSTER --into DIR", Args: cobra.ExactArgs(1)}
+	var into, columns string
+	c := &cobra.Command{Use: "collect ROSTER --into DIR [--columns name=HEADER,repo=HEADER,email=HEADER]", Args: cobra.ExactArgs(1)}
 	c.RunE = func(c *cobra.Command, args []string) error {
 		if into == "" {
 			return msg.Usage(msg.CollectNoFolder(args[0]))
 		}
-		teams, err := roster.Load(args[0])
+		source := roster.Source{File: args[0], Columns: columns}
+		list, err := a.loadRoster(source)
 		if err != nil {
 			return err
 		}
 		total := 0
-		for _, team := range teams {
+		for _, team := range list.Teams {
 			if team.Address == "" {
 				a.ui.Warn(msg.CollectNoAddress(team.Name(), team.Students[0].Row))
 			} else {
@@ -33,13 +33,14 @@ func collectCommand(a *app) *cobra.Command {
 			}
 		}
 		a.ui.Note(msg.CollectStarting(into, total))
-		results, err := roster.Collect(c.Context(), teams, into, a.collectProgress(total))
+		results, err := roster.Collect(c.Context(), source, list.Teams, into, a.collectProgress(total))
 		if err != nil {
 			return err
 		}
-		return a.sayCollected(results, proc.Spell([]string{"parecer", "report", "--roster", args[0], "--html", "class.html", into}))
+		return a.sayCollected(results, nextReport(source, []string{into}))
 	}
 	c.Flags().StringVar(&into, "into", "", "")
+	columnsFlag(c, &columns)
 	return c
 }
 

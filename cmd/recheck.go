@@ -11,8 +11,8 @@ import (
 
 	"parecer/internal/class/recheck"
 	"parecer/internal/class/report"
+	"parecer/internal/class/roster"
 	"parecer/internal/config"
-	"parecer/internal/sys/proc"
 	"parecer/internal/text/msg"
 )
 
@@ -81,8 +81,8 @@ func (a *app) recheck(ctx context.Context, dirs []string, flags recheckFlags) er
 		ended++
 		a.ui.Note(msg.RecheckProgress(r.Dir, ended, r.Name, a.ui.Text(a.recheckState(r)), len(items)))
 	})
-	next := slices.Concat([]string{"parecer", "report", "--policy", ".", "--recheck", flags.out, "--html", "class.html"}, dirs)
-	if err := a.sayRechecked(results, proc.Spell(next), flags.json); err != nil {
+	next := nextReport(roster.SourceOf(clones), dirs, "--recheck", flags.out)
+	if err := a.sayRechecked(results, next, flags.json); err != nil {
 		return err
 	}
 	if outage != nil {

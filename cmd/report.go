@@ -21,14 +21,14 @@ import (
 func init() { register(groupAudit, reportCommand) }
 
 type reportFlags struct {
-	json, csv, stories                   bool
-	page, roster, policy, until, recheck string
+	json, csv, stories                            bool
+	page, roster, columns, policy, until, recheck string
 }
 
 func reportCommand(a *app) *cobra.Command {
 	var flags reportFlags
 	c := &cobra.Command{
-		Use:  "report [DIR...] [--json|--csv|--html FILE] [--stories] [--roster FILE] [--policy DIR] [--until DATE] [--recheck DIR]",
+		Use:  "report [DIR...] [--json|--csv|--html FILE] [--stories] [--roster FILE] [--columns ...] [--policy DIR] [--until DATE] [--recheck DIR]",
 		Args: cobra.ArbitraryArgs,
 	}
 	c.RunE = func(c *cobra.Command, dirs []string) error {
@@ -43,6 +43,7 @@ func reportCommand(a *app) *cobra.Command {
 	c.Flags().StringVar(&flags.page, "html", "", "")
 	c.Flags().BoolVar(&flags.stories, "stories", false, "")
 	c.Flags().StringVar(&flags.roster, "roster", "", "")
+	columnsFlag(c, &flags.columns)
 	c.Flags().StringVar(&flags.policy, "policy", "", "")
 	c.Flags().StringVar(&flags.until, "until", "", "")
 	c.Flags().StringVar(&flags.recheck, "recheck", "", "")
@@ -51,12 +52,12 @@ func reportCommand(a *app) *cobra.Command {
 }
 
 func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) error {
-	req, err := flags.request(ctx)
+	req, err := a.reportRequest(ctx, flags)
 	if err != nil {
 		return err
 	}
 	// The repository around a roster is the instructor's own, and would make every student absent.
-	if len(dirs) == 0 && flags.roster != "" && report.IsClone(".") && len(req.Teams) > 1 {
+	if len(dirs) == 0 && flags.roster != "" && report.IsClone(".") && len(req.Roster.Teams) > 1 {
 		return msg.Usage(msg.ReportNoClassFolder(flags.roster))
 	}
 	req.Clones = a.clones(ctx, dirs)
@@ -77,15 +78,15 @@ func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) erro
 	return noneRead(class)
 }
 
-// request reads what the flags name.
-func (f reportFlags) request(ctx context.Context) (req report.Request, err error) {
+// reportRequest reads what the flags name.
+func (a *app) reportRequest(ctx context.Context, f reportFlags) (req report.Request, err error) {
 	// Any other way to write a day means two things in two countries.
 	if _, err := time.Parse(time.DateOnly, f.until); err != nil && f.until != "" {
 		return req, msg.Usage(msg.ReportBadDate(f.until))
 	}
 	req.Until = f.until
 	if f.roster != "" {
-		req.Teams, err = roster.Load(f.roster)
+		req.Roster, err = a.loadRoster(roster.Source{File: f.roster, Columns: f.columns})
 		if err != nil {
 			return req, err
 		}

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"parecer/internal/class/report"
+	"parecer/internal/class/roster"
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
 	"parecer/internal/review"
-	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
 )
 
@@ -85,7 +85,7 @@ func (j Judge) obtain(ctx context.Context, item Item, done report.Opinions, out 
 	if err != nil {
 		return err
 	}
-	root, err := disk.Create(out)
+	root, err := roster.CreatePrivate(out)
 	if err != nil {
 		return err
 	}

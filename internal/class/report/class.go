@@ -21,7 +21,7 @@ const maxMinutes = 5
 // Request says which repositories to audit, and by what.
 type Request struct {
 	Clones   []string
-	Teams    []roster.Team
+	Roster   roster.Roster
 	Policy   *Policy  // nil judges each repository by its own settings
 	Until    string   // the last day that counts, as 2006-01-02; "" for no deadline
 	Opinions Opinions // what recheck found
@@ -37,7 +37,7 @@ type Audit struct {
 // AuditClass audits the clones side by side, in their order, and then names the teams
 // that have none. One that cannot be read stops no other. done is called after each clone.
 func AuditClass(ctx context.Context, req Request, done func()) ([]Audit, error) {
-	rows := rowsOf(req.Clones, req.Teams)
+	rows := rowsOf(req.Clones, req.Roster.Teams)
 	audits := make([]Audit, len(rows))
 	var group errgroup.Group
 	// Each audit spends half its time waiting for git.

@@ -2,6 +2,7 @@ package roster
 
 import (
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,4 +72,44 @@ func Shown(address string) string {
 	}
 	authority, _, _ := strings.Cut(rest, "/")
 	return scheme + "://" + rest[strings.LastIndex(authority, "@")+1:]
+}
+
+// addressesIn gives the repositories that a cell names: a folder, the links in its text, or else the cell as it is.
+func addressesIn(cell, rosterDir string) []string {
+	if isPlaceholder(cell) {
+		return nil
+	}
+	for _, place := range []string{filepath.Join(rosterDir, cell), cell} {
+		info, statErr := os.Stat(place)
+		if absolute, err := filepath.Abs(place); statErr == nil && err == nil && info.IsDir() {
+			return []string{absolute}
+		}
+	}
+	if links := linksIn(cell); len(links) > 0 {
+		return links
+	}
+	return []string{cell}
+}
+
+// linksIn finds the different repositories that a text links to. Where some are on a forge, the others are taken for a demo or a design.
+func linksIn(text string) (links []string) {
+	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(` <>()[]"“”,;`, r) }) {
+		// A label may be glued to the link, as in "link:https://".
+		if scheme := strings.Index(word, "://"); scheme > 0 {
+			word = word[strings.LastIndexAny(word[:scheme], ":=")+1:]
+		}
+		link := tidy(strings.TrimRight(word, ".!?'"))
+		isNew := !slices.ContainsFunc(links, func(other string) bool { return Key(other) == Key(link) })
+		if isNew && (strings.Contains(link, "://") || strings.HasPrefix(link, "git@")) {
+			links = append(links, link)
+		}
+	}
+	elsewhere := func(link string) bool {
+		host, _ := split(link)
+		return !isForge(host) && !strings.HasSuffix(link, ".git")
+	}
+	if onForges := slices.DeleteFunc(slices.Clone(links), elsewhere); len(onForges) > 0 {
+		return onForges
+	}
+	return links
 }

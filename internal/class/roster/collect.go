@@ -35,8 +35,8 @@ type Collected struct {
 
 // Collect brings each team's repository into a folder of its own. A failure is
 // a result and stops no other. done hears of each as it ends, from any goroutine.
-func Collect(ctx context.Context, teams []Team, into string, done func(Collected)) ([]Collected, error) {
-	root, err := disk.Create(into)
+func Collect(ctx context.Context, source Source, teams []Team, into string, done func(Collected)) ([]Collected, error) {
+	root, err := CreatePrivate(into)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func Collect(ctx context.Context, teams []Team, into string, done func(Collected
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			results[i].Err = results[i].fetch(ctx)
+			results[i].Err = results[i].fetch(ctx, source)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
@@ -96,7 +96,7 @@ func placeClones(teams []Team, into string) ([]Collected, error) {
 	return results, nil
 }
 
-func (r *Collected) fetch(ctx context.Context) error {
+func (r *Collected) fetch(ctx context.Context, source Source) error {
 	ctx, cancel := context.WithTimeout(ctx, maxMinutes*time.Minute)
 	defer cancel()
 	dir, err := filepath.Abs(r.Dir)
@@ -107,6 +107,12 @@ func (r *Collected) fetch(ctx context.Context) error {
 	if r.Cloned {
 		err = mirror.Clone(ctx, r.Team.Address)
 	} else {
+		// Holding this lock, an update can be sure that git's own locks were left by a run that is over.
+		unlock, lockErr := disk.Lock(ctx, filepath.Join(dir, ".git", "parecer-collecting"), func() {})
+		if lockErr != nil {
+			return lockErr
+		}
+		defer unlock()
 		r.Rewritten, err = mirror.Update(ctx, r.Team.Address)
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -117,5 +123,5 @@ func (r *Collected) fetch(ctx context.Context) error {
 	}
 	// The report reads the history alone, so files that cannot be checked out fail nothing.
 	r.NotShown = mirror.Show(ctx) != nil
-	return nil
+	return source.keepIn(dir)
 }

@@ -1,4 +1,5 @@
-// Package roster reads a class list as spreadsheets save it.
+// Package roster reads a class list as spreadsheets and forms export it, and
+// clones and updates its repositories. It runs nothing from them.
 package roster
 
 import (
@@ -14,11 +15,19 @@ import (
 	"parecer/internal/text/msg"
 )
 
+// Roster is a class list.
+type Roster struct {
+	Teams  []Team        // in the order of their first rows
+	Others []string      // the headings of the columns that parecer only carries along
+	Notes  []msg.Message // about answers that later ones replaced
+}
+
 // Student is one person of a roster.
 type Student struct {
 	Name   string
 	Emails []string // in lower case
 	Row    int      // as a spreadsheet numbers it
+	Others []string // the cells under Roster.Others
 }
 
 // Team is a repository with the students who share it. A student who gave no repository is a team alone.
@@ -39,109 +48,111 @@ func (t Team) Name() string {
 // Folder is the name that a new clone of the team's repository gets.
 func (t Team) Folder() string { return spec.Slug(t.Name()) }
 
-// Load reads a roster. A repository given as a relative path is looked for beside it, then in the working directory.
-func Load(file string) ([]Team, error) {
-	if slices.Contains([]string{".xlsx", ".xls", ".ods", ".numbers"}, strings.ToLower(filepath.Ext(file))) {
-		return nil, msg.Usage(msg.RosterWorkbook(file))
+// Load reads a roster. columns is the value of --columns.
+// A repository given as a relative path is looked for beside the roster, then in the working directory.
+func Load(file, columns string) (Roster, error) {
+	chosen, err := ParseColumns(columns)
+	if err != nil {
+		return Roster{}, err
+	}
+	read := textSheets
+	switch strings.ToLower(filepath.Ext(file)) {
+	case ".xlsx":
+		read = workbookSheets
+	case ".xls", ".ods", ".numbers":
+		return Roster{}, msg.Usage(msg.RosterWorkbook(file))
 	}
 	dir := filepath.Dir(file)
-	text, err := disk.ReadText(os.DirFS(dir), filepath.Base(file))
+	data, err := disk.Read(os.DirFS(dir), filepath.Base(file))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, msg.Usage(msg.RosterMissing(file))
+		return Roster{}, msg.Usage(msg.RosterMissing(file))
 	}
 	if _, failed := errors.AsType[*fs.PathError](err); failed {
-		return nil, msg.Usage(msg.RosterUnreadable(file)).Because(err)
+		return Roster{}, msg.Usage(msg.RosterUnreadable(file)).Because(err)
 	}
 	if err != nil {
-		return nil, err
+		return Roster{}, err
 	}
-	return parse(file, text, func(cell string) string { return locate(cell, dir) })
-}
-
-// locate makes the address of a folder absolute, and tidies any other.
-func locate(cell, rosterDir string) string {
-	for _, place := range []string{filepath.Join(rosterDir, cell), cell} {
-		info, err := os.Stat(place)
-		if err != nil {
-			continue
-		}
-		absolute, err := filepath.Abs(place)
-		if err == nil && info.IsDir() {
-			return absolute
-		}
-	}
-	return tidy(cell)
-}
-
-// parse gives the teams in the order of their first rows.
-func parse(file, text string, address func(cell string) string) ([]Team, error) {
-	entries, err := readSheet(file, text)
+	sheets, err := read(file, data)
 	if err != nil {
-		return nil, err
+		return Roster{}, err
 	}
-	var teams []Team
-	teamOf, earlier := map[string]int{}, newRegister(file)
+	t, err := findTable(file, sheets, chosen)
+	if err != nil {
+		return Roster{}, err
+	}
+	return t.roster(func(cell string) []string { return addressesIn(cell, dir) })
+}
+
+func (t table) roster(address func(cell string) []string) (r Roster, err error) {
+	entries, others, err := t.entries(address)
+	if err != nil {
+		return r, err
+	}
+	entries, r.Notes, err = t.withoutRepeats(entries)
+	if err != nil {
+		return r, err
+	}
+	teamOf := map[string]int{}
 	for _, e := range entries {
-		if e.repo != "" {
-			e.repo = address(e.repo)
-		}
-		repeated, err := earlier.add(e)
-		if err != nil {
-			return nil, err
-		}
-		if repeated {
-			continue
-		}
 		i, shared := teamOf[Key(e.repo)]
 		if !shared || e.repo == "" {
-			i, teams = len(teams), append(teams, Team{Address: e.repo})
+			i, r.Teams = len(r.Teams), append(r.Teams, Team{Address: e.repo})
 			teamOf[Key(e.repo)] = i
 		}
-		teams[i].Students = append(teams[i].Students, e.Student)
+		r.Teams[i].Students = append(r.Teams[i].Students, e.Student)
 	}
-	if len(teams) == 0 {
-		return nil, msg.Usage(msg.RosterEmpty(file))
+	if len(r.Teams) == 0 {
+		return r, msg.Usage(msg.RosterEmpty(t.file))
 	}
-	return teams, nil
+	r.Others = others
+	return r, nil
 }
 
-// register remembers the rows so far, to find two that contradict each other.
-type register struct {
-	file    string
-	byName  map[string][]entry
-	byEmail map[string]entry
-}
-
-func newRegister(file string) register {
-	return register{file, map[string][]entry{}, map[string]entry{}}
-}
-
-// add reports whether the row only repeats an earlier one, as a form that was sent twice does.
-func (r register) add(e entry) (repeated bool, err error) {
-	name := FoldName(e.Name)
-	for _, other := range r.byName[name] {
-		// Only their e-mail addresses can show that two rows of one name are two people.
-		namesakes := len(e.Emails) > 0 && len(other.Emails) > 0 && !slices.ContainsFunc(e.Emails, other.has)
+// withoutRepeats keeps one entry for each person. In a form their later answer wins. In any other list, two rows that disagree are an error.
+func (t table) withoutRepeats(entries []entry) (kept []entry, notes []msg.Message, err error) {
+	byName, byEmail := map[string][]int{}, map[string]int{}
+	for _, e := range entries {
+		name, at := FoldName(e.Name), -1
+		for _, i := range byName[name] {
+			// Only their e-mail addresses can show that two rows of one name are two people.
+			if len(e.Emails) == 0 || len(kept[i].Emails) == 0 {
+				at = i
+			}
+		}
+		for _, email := range e.Emails {
+			i, known := byEmail[email]
+			if known && FoldName(kept[i].Name) != name && (!t.isForm() || !sameFirstName(kept[i].Name, name)) {
+				return nil, nil, msg.Usage(msg.RosterSharedEmail(email, kept[i].Row, t.file, e.Row))
+			}
+			if known {
+				at = i
+			}
+		}
 		switch {
-		case namesakes:
-		case Key(e.repo) == Key(other.repo):
-			return true, nil
-		default:
-			return false, msg.Usage(msg.RosterTwoRepositories(other.Row, e.Name, r.file, e.Row))
+		case at < 0:
+			at, kept = len(kept), append(kept, e)
+			byName[name] = append(byName[name], at)
+		case !t.isForm() && Key(e.repo) != Key(kept[at].repo):
+			return nil, nil, msg.Usage(msg.RosterTwoRepositories(kept[at].Row, e.Name, t.file, e.Row))
+		case t.isForm() && e.repo != "" && e.Row != kept[at].Row:
+			notes = append(notes, msg.RosterAnsweredTwice(kept[at].Row, e.Name, t.file, e.Row))
+			e.Emails = slices.Concat(e.Emails, slices.DeleteFunc(kept[at].Emails, func(email string) bool { return slices.Contains(e.Emails, email) }))
+			kept[at] = e
+		}
+		for _, email := range e.Emails {
+			byEmail[email] = at
 		}
 	}
-	for _, email := range e.Emails {
-		other, taken := r.byEmail[email]
-		if taken && other.Row != e.Row {
-			return false, msg.Usage(msg.RosterSharedEmail(email, other.Row, r.file, e.Row))
-		}
-		r.byEmail[email] = e
-	}
-	r.byName[name] = append(r.byName[name], e)
-	return false, nil
+	return kept, notes, nil
 }
 
-func (s Student) has(email string) bool { return slices.Contains(s.Emails, email) }
+// sameFirstName tells a person who typed their name another way from a teammate who used their address.
+func sameFirstName(a, b string) bool {
+	one, _, _ := strings.Cut(FoldName(a), " ")
+	other, _, _ := strings.Cut(FoldName(b), " ")
+	return one == other
+}
 
 // FoldName is a name without its letter case, accents and punctuation.
 func FoldName(name string) string { return spec.Words(name) }

@@ -87,7 +87,9 @@ func (m Mirror) dropLocalBranch(ctx context.Context) error {
 }
 
 // Update fetches every branch, and names those that were force-pushed. Their earlier tips are kept.
+// Only one process at a time may call it, since it takes any lock in the mirror for that of a run that was stopped.
 func (m Mirror) Update(ctx context.Context, address string) (rewritten []string, err error) {
+	m.clearFetch()
 	before, err := m.repo.Refs(ctx)
 	if err != nil {
 		return nil, err
@@ -170,7 +172,14 @@ func (m Mirror) Show(ctx context.Context) error {
 		}
 		// With none of the user's settings there is no filter that the repository's attributes could name.
 		plain := &Repo{Root: m.repo.Root, env: proc.CleanEnv("GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1")}
-		_, err := plain.output(ctx, slices.Concat(inert, []string{"checkout", "--quiet", "--detach", string(refs[i].ID), "--"})...)
+		checkOut := slices.Concat(inert, []string{"checkout", "--quiet", "--detach", string(refs[i].ID), "--"})
+		if _, err := plain.output(ctx, checkOut...); err == nil {
+			return nil
+		}
+		if err := m.clearCheckout(ctx, refs[i].ID); err != nil {
+			return err
+		}
+		_, err := plain.output(ctx, checkOut...)
 		return err
 	}
 	return nil
@@ -198,6 +207,8 @@ func whyNotFetched(stderr string) error {
 	switch {
 	case says("terminal prompts disabled", "unable to get password", "authentication failed", "permission denied", "error: 403", "error: 401"):
 		return msg.Other(msg.CollectNeedsLogin())
+	case says("no space left", "quota exceeded"):
+		return msg.Other(msg.CollectDiskFull())
 	case says("host key verification failed"):
 		return msg.Other(msg.CollectUnknownHostKey())
 	case says("not found", "does not exist", "does not appear to be a git repository", "not allowed", "not valid: is this a git", "strange "):

@@ -11,6 +11,11 @@ func CollectCloned(dir string) Message {
 	return Message{ID: "collect.cloned", Args: []Arg{{"Dir", dir}}}
 }
 
+const CollectDiskFullID ID = "collect.disk-full"
+
+// CollectDiskFull says: the disk is full; make room, and the next run goes on from here
+func CollectDiskFull() Message { return Message{ID: "collect.disk-full"} }
+
 const CollectDoneID ID = "collect.done"
 
 // CollectDone says: Collected {{.DoneN}} of {{.TotalN}}. Next: {{.Command}}

@@ -4,11 +4,32 @@ package msg
 
 import "strconv"
 
+const RosterAnsweredTwiceID ID = "roster.answered-twice"
+
+// RosterAnsweredTwice says: {{.Path}}: {{.Name}} answered more than once. The later answer, in row {{.RowN}}, replaces row {{.EarlierN}}.
+func RosterAnsweredTwice(earlierN int, name string, path string, rowN int) Message {
+	return Message{ID: "roster.answered-twice", Args: []Arg{{"EarlierN", strconv.Itoa(earlierN)}, {"Name", name}, {"Path", path}, {"RowN", strconv.Itoa(rowN)}}}
+}
+
+const RosterBadColumnsID ID = "roster.bad-columns"
+
+// RosterBadColumns says: --columns cannot be "{{.Value}}"
+func RosterBadColumns(value string) Message {
+	return Message{ID: "roster.bad-columns", Args: []Arg{{"Value", value}}}
+}
+
 const RosterEmptyID ID = "roster.empty"
 
 // RosterEmpty says: {{.Path}} has no student under its header
 func RosterEmpty(path string) Message {
 	return Message{ID: "roster.empty", Args: []Arg{{"Path", path}}}
+}
+
+const RosterEncodingID ID = "roster.encoding"
+
+// RosterEncoding says: {{.Path}} is not UTF-8, so its accents cannot be trusted; Excel saves a plain "CSV" as Windows-1252
+func RosterEncoding(path string) Message {
+	return Message{ID: "roster.encoding", Args: []Arg{{"Path", path}}}
 }
 
 const RosterExtraCellsID ID = "roster.extra-cells"
@@ -27,9 +48,9 @@ func RosterMissing(path string) Message {
 
 const RosterNoHeaderID ID = "roster.no-header"
 
-// RosterNoHeader says: no row of {{.Path}} is a header with the columns name and repo
-func RosterNoHeader(path string) Message {
-	return Message{ID: "roster.no-header", Args: []Arg{{"Path", path}}}
+// RosterNoHeader says: no row of {{.Path}} is a header with a column for names and one for repositories; its columns are {{.Columns}}
+func RosterNoHeader(columns string, path string) Message {
+	return Message{ID: "roster.no-header", Args: []Arg{{"Columns", columns}, {"Path", path}}}
 }
 
 const RosterNoNameID ID = "roster.no-name"
@@ -67,11 +88,25 @@ func RosterTooLong(path string, count int) Message {
 	return Message{ID: "roster.too-long", Args: []Arg{{"Path", path}}, Count: count}
 }
 
+const RosterTooWideID ID = "roster.too-wide"
+
+// RosterTooWide says: {{.Path}} has more than {{.Count}} columns
+func RosterTooWide(path string, count int) Message {
+	return Message{ID: "roster.too-wide", Args: []Arg{{"Path", path}}, Count: count}
+}
+
 const RosterTwoColumnsID ID = "roster.two-columns"
 
-// RosterTwoColumns says: {{.Path}}, row {{.RowN}}: both "{{.First}}" and "{{.Second}}" could be the column {{.Heading}}
-func RosterTwoColumns(first string, heading string, path string, rowN int, second string) Message {
-	return Message{ID: "roster.two-columns", Args: []Arg{{"First", first}, {"Heading", heading}, {"Path", path}, {"RowN", strconv.Itoa(rowN)}, {"Second", second}}}
+// RosterTwoColumns says: {{.Path}}, row {{.RowN}}: both "{{.First}}" and "{{.Second}}" could be the column {{.Heading}}; the columns are {{.Columns}}
+func RosterTwoColumns(columns string, first string, heading string, path string, rowN int, second string) Message {
+	return Message{ID: "roster.two-columns", Args: []Arg{{"Columns", columns}, {"First", first}, {"Heading", heading}, {"Path", path}, {"RowN", strconv.Itoa(rowN)}, {"Second", second}}}
+}
+
+const RosterTwoLinksID ID = "roster.two-links"
+
+// RosterTwoLinks says: {{.Path}}, row {{.RowN}}: both {{.First}} and {{.Second}} could be the repository
+func RosterTwoLinks(first string, path string, rowN int, second string) Message {
+	return Message{ID: "roster.two-links", Args: []Arg{{"First", first}, {"Path", path}, {"RowN", strconv.Itoa(rowN)}, {"Second", second}}}
 }
 
 const RosterTwoRepositoriesID ID = "roster.two-repositories"
@@ -90,7 +125,7 @@ func RosterUnreadable(path string) Message {
 
 const RosterWorkbookID ID = "roster.workbook"
 
-// RosterWorkbook says: {{.Path}} is a spreadsheet's own file, not a CSV
+// RosterWorkbook says: {{.Path}} is in a format that parecer does not read
 func RosterWorkbook(path string) Message {
 	return Message{ID: "roster.workbook", Args: []Arg{{"Path", path}}}
 }

@@ -1,0 +1,131 @@
+package roster
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"parecer/internal/text/msg"
+)
+
+// entry is one person of one row.
+type entry struct {
+	Student
+	repo string
+}
+
+// entries lists the people of the table, a form's earlier answers first, and the headings of the columns that are only carried along.
+func (t table) entries(address func(cell string) []string) (entries []entry, others []string, err error) {
+	repo, err := t.pick(repoField, t.under(repoField))
+	if err != nil {
+		return nil, nil, err
+	}
+	members, err := t.members()
+	if err != nil {
+		return nil, nil, err
+	}
+	isRead := func(column int) bool {
+		return column == repo || slices.ContainsFunc(members, func(m memberColumns) bool {
+			return column == m.name || column == m.surname || slices.Contains(m.emails, column)
+		})
+	}
+	othersOf := func(r row) (cells []string) {
+		for column := range t.header.cells {
+			if !isRead(column) {
+				cells = append(cells, r.cell(column))
+			}
+		}
+		return cells
+	}
+	for _, r := range t.inOrder() {
+		students, links := t.studentsOf(r, members), address(r.cell(repo))
+		switch {
+		case slices.Equal(r.cells, t.header.cells): // Two lists were pasted one under the other.
+			continue
+		case len(r.cells) > len(t.header.cells):
+			return nil, nil, msg.Usage(msg.RosterExtraCells(t.file, r.number))
+		case len(students) == 0 && (len(links) > 0 || strings.Contains(strings.Join(r.cells, ""), "@")):
+			return nil, nil, msg.Usage(msg.RosterNoName(t.file, r.number))
+		case len(r.cells) == 1 && strings.Contains(r.cells[0], "://"):
+			return nil, nil, msg.Usage(msg.RosterOneCell(t.file, r.number))
+		case len(links) > 1:
+			return nil, nil, msg.Usage(msg.RosterTwoLinks(Shown(links[0]), t.file, r.number, Shown(links[1])))
+		}
+		for _, student := range students {
+			student.Others = othersOf(r)
+			entries = append(entries, entry{student, strings.Join(links, "")})
+		}
+	}
+	return entries, othersOf(t.header), nil
+}
+
+func (t table) studentsOf(r row, members []memberColumns) (students []Student) {
+	for _, m := range members {
+		var emails []string
+		for _, column := range m.emails {
+			emails = append(emails, emailsIn(r.cell(column))...)
+		}
+		names := []string{r.cell(m.name)}
+		if t.heading(m.name).has(peopleWords) && m.name < len(r.cells) {
+			names = regexp.MustCompile(`[,;\n&]| and `).Split(r.cells[m.name], -1)
+		}
+		if surname := r.cell(m.surname); !strings.HasSuffix(" "+FoldName(names[0]), " "+FoldName(surname)) {
+			names[0] += " " + surname
+		}
+		names = slices.DeleteFunc(names, isPlaceholder)
+		for i, name := range names {
+			student := Student{Name: oneLine(name), Row: r.number}
+			// Where a cell lists several people, only their order can say whose address is whose.
+			switch len(names) {
+			case 1:
+				student.Emails = emails
+			case len(emails):
+				student.Emails = emails[i : i+1]
+			}
+			students = append(students, student)
+		}
+	}
+	return students
+}
+
+// isForm reports whether the rows are a form's answers, where a person may answer again.
+func (t table) isForm() bool { return len(t.under(timeField)) > 0 }
+
+// inOrder gives a form's rows by the time of their answers. A form adds rows in that order, but its sheet may have been sorted since.
+func (t table) inOrder() []row {
+	if !t.isForm() {
+		return t.rows
+	}
+	column := t.under(timeField)[0]
+	var sorted []row
+	for _, layout := range []string{time.RFC3339, time.DateTime, "2006/1/2 3:04:05 PM", "2/1/2006 15:04:05", "2/1/2006 15:04", "1/2/2006 15:04:05", "1/2/06 15:04:05"} {
+		when := func(r row) time.Time {
+			text, _, _ := strings.Cut(r.cell(column), " GMT")
+			parsed, _ := time.Parse(layout, text)
+			return parsed
+		}
+		byTime := func(a, b row) int { return when(a).Compare(when(b)) }
+		switch {
+		case slices.ContainsFunc(t.rows, func(r row) bool { return r.cell(column) != "" && when(r).IsZero() }):
+		case slices.IsSortedFunc(t.rows, byTime):
+			return t.rows // Where both day-first and month-first fit, the rows' own order decides.
+		case sorted == nil:
+			sorted = slices.SortedStableFunc(slices.Values(t.rows), byTime)
+		}
+	}
+	if sorted == nil {
+		return t.rows
+	}
+	return sorted
+}
+
+// isPlaceholder reports whether a cell is a way to write "none", which must not make a team of those who have it.
+func isPlaceholder(cell string) bool {
+	return slices.Contains([]string{"", "n a", "na", "none", "null", "nenhum", "nao tem", "nao entregou"}, FoldName(cell)) && cell != "."
+}
+
+func emailsIn(cell string) []string {
+	words := strings.FieldsFunc(strings.ToLower(cell), func(r rune) bool { return strings.ContainsRune(" ,;<>", r) })
+	return slices.DeleteFunc(words, func(word string) bool { return !strings.Contains(word, "@") })
+}
