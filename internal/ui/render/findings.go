@@ -61,6 +61,9 @@ func FindingLines(findings []verdict.Open, t msg.Translator) []string {
 		case f.Accepted():
 			text += " " + p.say(msg.FindingsIsAccepted())
 		}
+		if f.Challenge != nil {
+			text += " [" + p.challenge(f.Challenge, oneLine) + "]"
+		}
 		return fmt.Sprintf("%s:%d: %s: %s", safe.Name(file), line, f.Severity, text)
 	})
 }

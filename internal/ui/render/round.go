@@ -24,6 +24,7 @@ type FindingJSON struct {
 	Grounded  bool            `json:"grounded"`
 	Reviewers []string        `json:"reviewers"`
 	Decision  record.Action   `json:"decision,omitempty"`
+	Challenge *ChallengeJSON  `json:"challenge,omitempty"`
 	Parts     []FindingJSON   `json:"parts,omitempty"` // different problems on one line
 }
 
@@ -43,6 +44,9 @@ func findingJSON(f verdict.Merged) FindingJSON {
 	}
 	if f.Decision != nil {
 		out.Decision = f.Decision.Action
+	}
+	if c := f.Challenge; c != nil {
+		out.Challenge = &ChallengeJSON{c.Ruling, c.Reason, c.Backend}
 	}
 	if len(f.Parts) > 0 {
 		out.Parts = FindingsJSON(f.Apart())
@@ -131,9 +135,14 @@ func (p phrases) findingBody(f verdict.Merged) []string {
 	if f.Fix != "" {
 		lines = append(lines, p.say(msg.VerdictSmallestFix(oneLine(f.Fix))))
 	}
+	if f.Challenge != nil {
+		lines = append(lines, p.challenge(f.Challenge, oneLine))
+	}
 	switch {
+	case f.Decision == nil && f.Challenge.Is(record.Refuted):
+		lines = append(lines, p.say(msg.ChallengeHowToPromote(f.ID)))
 	case f.Rejected():
-		lines = append(lines, p.say(msg.VerdictRejected(oneLine(f.Decision.Reason), oneLine(f.Decision.Who))))
+		lines = append(lines, p.rejection(f.Decision, oneLine))
 	case f.Decision != nil:
 		lines = append(lines, p.say(msg.VerdictAccepted(oneLine(f.Decision.Who))))
 	}
