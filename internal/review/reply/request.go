@@ -47,8 +47,11 @@ func Schema(lookUps bool) string {
 	const oneFinding = `{"type":"object","additionalProperties":false,"required":["file","line","problem","fix","bucket","severity"],"properties":{` +
 		`"file":{"type":"string"},"line":{"type":"integer"},"problem":{"type":"string"},"fix":{"type":"string"},` +
 		`"bucket":{"type":"string","enum":["fix","note"]},"severity":{"type":"string","enum":["critical","high","medium","low"]}}}`
-	required := `"findings","verdict"`
-	properties := `"findings":{"type":"array","items":` + oneFinding + `},"verdict":{"type":"string","enum":["approve","changes","cannot-review"]}`
+	const verdict = `"verdict":{"type":"string","enum":["approve","changes","cannot-review"]}`
+	return schemaOf(`"findings","verdict"`, `"findings":{"type":"array","items":`+oneFinding+`},`+verdict, lookUps)
+}
+
+func schemaOf(required, properties string, lookUps bool) string {
 	if lookUps {
 		required = `"requests",` + required
 		properties = `"requests":{"type":"array","items":{"type":"string"}},` + properties

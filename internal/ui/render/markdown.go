@@ -26,7 +26,10 @@ func Markdown(r record.Round, v verdict.Verdict, t msg.Translator) []byte {
 			d.block("> " + strings.Join(each(remarkLines(one.Remarks), escape), "\n>\n> "))
 		}
 	}
-	d.reviewers(r.Replies)
+	d.list(d.say(msg.ChallengeEarlier()), each(r.EarlierFindings, func(f record.Finding) string {
+		return "**" + d.severity(f.Severity) + "** " + code(cmp.Or(record.Row{File: f.File, Line: f.Line}.Place(), "-")) + ": " + escape(f.Problem)
+	}))
+	d.reviewers(r.AllReplies())
 	d.list("", d.incidents(r))
 	d.list(d.say(msg.VerdictRead()), each(r.Files, code))
 	d.list(d.say(msg.VerdictUnread()), each(r.Unread, d.unread))
@@ -144,24 +147,32 @@ func (d *document) finding(m verdict.Merged) string {
 	if m.Fix != "" {
 		lines = append(lines, d.say(msg.VerdictSmallestFix(escape(m.Fix))))
 	}
-	if len(m.Reviewers) > 0 {
+	if len(m.Reviewers) > 0 && len(m.Parts) == 0 {
 		lines = append(lines, d.say(msg.VerdictRaisedBy(escape(strings.Join(m.Reviewers, ", ")))))
 	}
 	if !m.Grounded && m.File != "" {
 		lines = append(lines, d.say(msg.VerdictUngrounded()))
 	}
 	if m.Rejected() {
-		lines = append(lines, d.say(msg.VerdictRejected(escape(m.Decision.Reason), escape(m.Decision.Who))))
+		lines = append(lines, d.rejection(m.Decision, escape))
+	}
+	if len(m.Parts) == 0 && m.Challenge != nil {
+		lines = append(lines, d.challenge(m.Challenge, escape))
 	}
 	for _, part := range m.Parts {
-		if part.Rejected() && !m.Rejected() {
-			lines = append(lines, escape(part.Problem)+": "+d.say(msg.VerdictRejected(escape(part.Decision.Reason), escape(part.Decision.Who))))
+		said := []string{part.ID + ": " + escape(part.Problem), d.say(msg.VerdictRaisedBy(escape(strings.Join(part.Reviewers, ", "))))}
+		if part.Challenge != nil {
+			said = append(said, d.challenge(part.Challenge, escape))
 		}
+		if part.Rejected() && !m.Rejected() {
+			said = append(said, d.rejection(part.Decision, escape))
+		}
+		lines = append(lines, strings.Join(said, "\n    - "))
 	}
 	return strings.Join(lines, "\n  - ")
 }
 
-func (d *document) reviewers(replies []record.Reply) {
+func (d *document) reviewers(replies []*record.Reply) {
 	if len(replies) == 0 {
 		return
 	}

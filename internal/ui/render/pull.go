@@ -102,6 +102,9 @@ func (d *document) decision(f verdict.Open) string {
 	if f.Accepted() && f.Stands() {
 		item += " " + d.say(msg.PrNotFixed())
 	}
+	if f.Challenge != nil {
+		item += "\n  - " + d.challenge(f.Challenge, escape)
+	}
 	if f.Decision != nil && f.Decision.Reason != "" && f.Decision.Reason != f.Problem {
 		item += "\n  - " + d.reason(f.Decision.Who, f.Decision.Reason)
 	}
