@@ -14,7 +14,6 @@ import (
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 	"parecer/internal/ui"
-	"parecer/scaffold"
 )
 
 func init() {
@@ -53,7 +52,7 @@ func (a *app) preCommit(ctx context.Context, gate enforce.Enforcer, args []strin
 	managed := len(args) > 0 && args[0] != "--via="+string(hooks.ViaFile)
 	call := hooks.Call{Name: hooks.PreCommit, Args: args, Stdout: a.ui.Err, Stderr: a.ui.Err}
 	return hooks.Dispatch(ctx, gate.Repo, call, func(ctx context.Context, call hooks.Call) error {
-		return gate.PreCommit(ctx, enforce.Commit{FilesHidden: call.FilesHidden, JobsMayFollow: managed, StaleShells: scaffold.Stale})
+		return gate.PreCommit(ctx, enforce.Commit{FilesHidden: call.FilesHidden, JobsMayFollow: managed, StaleShells: a.staleShells})
 	})
 }
 

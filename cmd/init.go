@@ -50,7 +50,6 @@ func initCommand(a *app) *cobra.Command {
 		if c.Flags().Changed("test") {
 			r.choices.Test = &test
 		}
-		r.choices.CI = forge != ""
 		r.verbose = r.verbose || r.dryRun
 		if err := cmp.Or(
 			pick("--language", language, &r.choices.Language, config.English, config.Portuguese),
@@ -234,9 +233,7 @@ func (r *initRun) fetch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !r.choices.CI && r.choices.From.Forge != ci.None {
-		r.choices.CI, r.choices.Forge = true, r.choices.From.Forge
-	}
+	r.choices.Forge = cmp.Or(r.choices.Forge, r.choices.From.Forge)
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
+	"parecer/internal/setup/ci"
 	"parecer/internal/setup/migrate"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/text/msg"
@@ -59,7 +60,7 @@ func (r *initRun) conclude(ctx context.Context, changes reconcile.Plan, installe
 		s.done = append([]msg.Message{r.headline(cfg, files)}, r.aboutTemplate()...)
 		s.details, s.backends = r.details(cfg, now), r.aboutBackends(cfg)
 	}
-	if r.choices.CI && cfg.CI.Source == "" && cfg.CI.Binary == "" {
+	if r.choices.Forge != ci.None && cfg.CI.Source == "" && cfg.CI.Binary == "" {
 		s.warnings = slices.Insert(s.warnings, 0, msg.InitNoSource())
 	}
 	if len(migrate.Faults(os.DirFS(r.root))) > 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
+	"parecer/internal/config"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
@@ -49,7 +50,7 @@ func (r *syncRun) run(ctx context.Context) error {
 	// Files as another release wrote them pass a check, though a real run renews them.
 	onlyOld := false
 	if r.check && !r.force && len(changes) > 0 {
-		stale, err := scaffold.Stale(repo.Root, cfg)
+		stale, _, err := scaffold.Stale(repo.Root, cfg)
 		if err != nil {
 			return err
 		}
@@ -125,4 +126,13 @@ func (a *app) withSharedHints(warnings []msg.Message) []msg.Message {
 		}
 	}
 	return shared
+}
+
+// staleShells is pre-commit's check of the shells. Those of an older release only get advice.
+func (a *app) staleShells(root string, cfg config.Config) ([]string, error) {
+	stale, isOld, err := scaffold.Stale(root, cfg)
+	if isOld {
+		a.ui.Note(msg.SyncRenewable())
+	}
+	return stale, err
 }

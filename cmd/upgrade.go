@@ -55,7 +55,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	}
 	defer opened.Close()
 	options := handover.Options{Handout: handout, Merge: r.merge, Merger: template.Merger(ctx, repo, opened, record, handout)}
-	job, steps, err := scaffold.Follow(repo.Root, cfg, options)
+	job, steps, err := scaffold.Upgrade(repo.Root, cfg, options)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"parecer/internal/setup/hookmanager"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
+	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 )
 
@@ -29,7 +30,7 @@ func (p *plan) addHuskyLines(name string) {
 
 func (p *plan) removeHuskyLines(name string) {
 	for _, folder := range huskyFolders(p.repo) {
-		p.giveBack(readHook(filepath.Join(p.repo.Root, folder, name)), hookmanager.RemoveMarked, huskyHeader)
+		p.giveBack(readHook(filepath.Join(p.repo.Root, folder, name)), marked.RemoveAll, huskyHeader)
 	}
 }
 

@@ -67,14 +67,14 @@ func huskyHook(repo *git.Repo, name string) (file string, husky bool) {
 
 // probeHusky runs our lines of the committed hook alone.
 func probeHusky(ctx context.Context, repo *git.Repo, name, file string) error {
-	lines, whole := hookmanager.Marked(readHook(file).text)
+	lines, whole := hookmanager.HuskyGate(readHook(file).text)
 	if !whole {
 		return msg.Blocked(msg.HooksForeign(shown(repo, file)))
 	}
 	if os.Getenv("HUSKY") == "0" {
 		return msg.Blocked(msg.HooksHuskySkipped())
 	}
-	return probe(ctx, repo, name, "set -e #"+lines, file)
+	return probe(ctx, repo, name, "set -e\n"+lines, file)
 }
 
 // ProbeConfig reports whether this git would reach the gate through its config, by running that command.
@@ -142,7 +142,7 @@ func Connected(repo *git.Repo) bool {
 		h := readHook(file)
 		leads := h.isOurs() || readHook(file+".legacy").isOurs()
 		if committed, husky := huskyHook(repo, name); husky {
-			_, leads = hookmanager.Marked(readHook(committed).text)
+			_, leads = hookmanager.HuskyGate(readHook(committed).text)
 		} else if h.isLefthooks() {
 			_, leads = HasGateJob(repo, name)
 		}

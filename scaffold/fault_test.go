@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"parecer/internal/setup/ci"
 	"parecer/internal/sys/disk"
 )
 
@@ -69,7 +70,7 @@ func setUp(t *testing.T, tools ...string) files {
 
 func TestInitFinishesAfterAStopAtAnyWrite(t *testing.T) {
 	run := func(root string) error {
-		return runInit(root, Choices{Tools: []string{"claude"}, Prefix: "utf", CI: true, MoveRules: true})
+		return runInit(root, Choices{Tools: []string{"claude"}, Prefix: "utf", Forge: ci.GitHub, MoveRules: true})
 	}
 	atEveryStep(t, usersFiles, run, run)
 }

@@ -31,8 +31,7 @@ type Choices struct {
 	Language  config.Language
 	Test      *string
 	Prefix    string
-	CI        bool
-	Forge     ci.Forge // whose job CI asks for; GitHub unless set
+	Forge     ci.Forge // whose CI job to write
 	Trunk     string
 	Branch    string
 	From      *handover.Handout // the template to start from
@@ -146,8 +145,8 @@ func (j *Job) planProject(cfg config.Config, c Choices) error {
 		}
 	}
 	fresh := j.stored.Unfinished || len(j.stored.Setup) == 0
-	if fresh || c.CI {
-		if err := j.planSetup(cfg, c.forge(), fresh); err != nil {
+	if fresh || c.Forge != ci.None {
+		if err := j.planSetup(cfg, c.Forge, fresh); err != nil {
 			return err
 		}
 	}

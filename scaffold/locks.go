@@ -7,6 +7,7 @@ import (
 	"parecer/internal/aitool"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
+	"parecer/internal/text/frontmatter"
 	"parecer/internal/text/msg"
 )
 
@@ -56,7 +57,10 @@ func (j *Job) lacksLock(step reconcile.Step) bool {
 // permissions gives the lines of a shell's header that do more than name and
 // describe the role. Text above the header is among them, since it voids the header.
 func permissions(name string, shell []byte) []string {
-	header, _, _ := strings.Cut(disk.Text(shell), "\n---")
+	header := disk.Text(shell)
+	if parts := frontmatter.Split(header); parts.Open != "" {
+		header = parts.Open + parts.Header
+	}
 	for _, t := range aitool.All() {
 		if t.Lock.TextKey != "" && t.HasShell(name) {
 			header, _, _ = strings.Cut(header, "\n"+t.Lock.TextKey)
@@ -117,20 +121,20 @@ func withTools(text string, role document, tools []string) string {
 		eol = "\r\n"
 	}
 	key := "tools: " + array(tools) + eol
-	lines := slices.Collect(strings.Lines(text))
-	isFence := func(line string) bool { return strings.Trim(line, "\ufeff \t\r\n") == "---" }
-	first := slices.IndexFunc(lines, func(line string) bool { return strings.Trim(line, "\ufeff \t\r\n") != "" })
-	if first < 0 || !isFence(lines[first]) {
+	parts := frontmatter.Split(text)
+	if parts.Open == "" {
 		header := []string{"---", "name: " + quoted(role.Name), "description: " + quoted(role.Description), key + "---", "", ""}
 		return strings.Join(header, eol) + strings.TrimPrefix(text, "\ufeff")
 	}
-	from := first + 1
-	for !isFence(lines[from]) && strings.Trim(strings.Split(lines[from], ":")[0], `"' `) != "tools" {
+	lines := slices.Collect(strings.Lines(parts.Header))
+	from := 0
+	for from < len(lines) && strings.Trim(strings.Split(lines[from], ":")[0], `"' `) != "tools" {
 		from++
 	}
+	// The old value may go on over the lines below its key.
 	to := from
-	for !isFence(lines[to]) && (to == from || strings.ContainsAny(lines[to][:1], " \t-]#\r\n")) {
+	for to < len(lines) && (to == from || strings.ContainsAny(lines[to][:1], " \t-]#\r\n")) {
 		to++
 	}
-	return strings.Join(slices.Replace(lines, from, to, key), "")
+	return parts.Open + strings.Join(slices.Replace(lines, from, to, key), "") + parts.Close + parts.Body
 }

@@ -78,7 +78,7 @@ func benchmarkProject(b *testing.B) (string, config.Config) {
 func BenchmarkStale(b *testing.B) {
 	root, cfg := benchmarkProject(b)
 	for b.Loop() {
-		if stale, err := Stale(root, cfg); err != nil || len(stale) > 0 {
+		if stale, _, err := Stale(root, cfg); err != nil || len(stale) > 0 {
 			b.Fatal(stale, err)
 		}
 	}

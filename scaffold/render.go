@@ -16,6 +16,7 @@ import (
 	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 	"parecer/templates"
 )
@@ -150,7 +151,7 @@ func want[T any](r renderer, s shell, note string, data T) (reconcile.Want, erro
 		return reconcile.Want{Kind: s.kind, Content: content}, nil
 	}
 	words, err := run(r.phrases.Lookup(note), data)
-	return reconcile.Want{Kind: s.kind, Content: reconcile.Wrap(s.path, string(words), content)}, err
+	return reconcile.Want{Kind: s.kind, Content: marked.Wrap(s.path, string(words), content)}, err
 }
 
 // rendering is every shell of a project.

@@ -8,6 +8,7 @@ import (
 	"parecer/internal/aitool/mcp"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
+	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/secret"
 )
@@ -152,7 +153,7 @@ func (f serverFile) want(r renderer, force bool) error {
 		return nil
 	}
 	note, err := run(r.phrases.Lookup("generated"), j.shells.from[path])
-	j.shells.wanted[path] = reconcile.Want{Kind: reconcile.Block, Content: reconcile.Wrap(path, string(note), content)}
+	j.shells.wanted[path] = reconcile.Want{Kind: reconcile.Block, Content: marked.Wrap(path, string(note), content)}
 	return err
 }
 

@@ -1,7 +1,6 @@
 package scaffold
 
 import (
-	"cmp"
 	"maps"
 	"os"
 	"slices"
@@ -11,12 +10,10 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/setup/ci"
 	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 	"parecer/templates"
 )
-
-// GitHub is the CI service that init can write a workflow for.
-const GitHub = "github"
 
 // setupData is what the templates of the set-up files are given.
 type setupData struct {
@@ -115,7 +112,7 @@ func (j *Job) planSetup(cfg config.Config, asked ci.Forge, restore bool) error {
 	}
 	maps.DeleteFunc(wanted, func(name string, w reconcile.Want) bool {
 		content, _, _ := j.tree.read(name)
-		_, block, _, err := reconcile.Cut(content)
+		_, block, _, err := marked.Cut(content)
 		return !restore && name != asked.File() && w.Kind == reconcile.Block && block == nil && err == nil
 	})
 	j.during.Setup, j.after.Setup = j.own(wanted, last, false)
@@ -125,11 +122,4 @@ func (j *Job) planSetup(cfg config.Config, asked ci.Forge, restore bool) error {
 		j.after.Unfinished = slices.ContainsFunc(j.owned, func(s reconcile.Step) bool { return s.Action == reconcile.Unreadable })
 	}
 	return nil
-}
-
-func (c Choices) forge() ci.Forge {
-	if !c.CI {
-		return ci.None
-	}
-	return cmp.Or(c.Forge, ci.GitHub)
 }

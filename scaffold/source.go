@@ -9,8 +9,8 @@ import (
 	"parecer/internal/aitool/mcp"
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
-	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
+	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 )
 
@@ -120,6 +120,6 @@ func (s *source) HasOwnText(name string) bool { return s.tree.ownText(name) != "
 
 func (t *tree) ownText(name string) string {
 	content, _, _ := t.read(name)
-	before, _, after, _ := reconcile.Cut([]byte(disk.Text(content)))
+	before, _, after, _ := marked.Cut([]byte(disk.Text(content)))
 	return strings.TrimSpace(string(before) + string(after))
 }

@@ -30,27 +30,25 @@ func Sync(root string, cfg config.Config, force bool) (*Job, error) {
 	return j, j.planShells(cfg, force)
 }
 
-// Stale lists the paths that lag behind .agents/. A file that differs only
-// because another release wrote it is not among them, so that installing a
-// binary never gets a commit refused.
-func Stale(root string, cfg config.Config) ([]string, error) {
+// Stale lists the paths that lag behind .agents/. It names none where another release
+// wrote the shells, so that installing a binary never gets a commit refused.
+// isOld then says whether that release is an older one, whose shells sync would renew.
+func Stale(root string, cfg config.Config) (paths []string, isOld bool, err error) {
 	j, err := newJob(root, false)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	isNewer, isOlder := j.stored.Edition > builtin.Current, j.stored.Edition < builtin.Current
-	if isNewer || isOlder && isAsItsReleaseLeftIt(root, cfg) {
-		return nil, nil
+	if hasShells := len(j.stored.Shells) > 0; j.stored.Edition > builtin.Current || j.stored.Edition < builtin.Current && hasShells {
+		return nil, j.stored.Edition < builtin.Current, nil
 	}
 	if err := j.planShells(cfg, false); err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	j.after.Edition = j.stored.Edition
-	var paths []string
 	for _, step := range j.Changes() {
 		paths = append(paths, step.Path)
 	}
-	return paths, nil
+	return paths, false, nil
 }
 
 func (j *Job) planShells(cfg config.Config, force bool) (err error) {

@@ -6,24 +6,11 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/setup/ci"
 	"parecer/internal/setup/handover"
-	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
 )
 
-// Upgrade plans this release's texts in place of those that were never edited.
-// It also gives the edited ones, each with the text that this release has for it.
-func Upgrade(root string, cfg config.Config) (j *Job, edited reconcile.Plan, err error) {
-	j, steps, err := Follow(root, cfg, handover.Options{})
-	for _, step := range steps {
-		if step.Fate == handover.Edited || step.Fate == handover.Behind {
-			edited = append(edited, reconcile.Step{Path: step.Path, Action: reconcile.Edited, Old: step.Old, New: step.Content})
-		}
-	}
-	return j, edited, err
-}
-
-// Follow is Upgrade for a project that may have a template, and may ask for a merge. It gives the decision on each text.
-func Follow(root string, cfg config.Config, o handover.Options) (*Job, []handover.Step, error) {
+// Upgrade plans the newer texts of the project's template, or of this release. It gives the decision on each text.
+func Upgrade(root string, cfg config.Config, o handover.Options) (*Job, []handover.Step, error) {
 	j, err := newJob(root, false)
 	if err != nil {
 		return nil, nil, err

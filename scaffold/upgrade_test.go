@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"parecer/internal/config"
+	"parecer/internal/setup/handover"
 	"parecer/internal/setup/reconcile"
 )
 
@@ -31,9 +32,10 @@ func TestUpgradeTellsOldFromEditedFromDeleted(t *testing.T) {
 
 	cfg, err := config.Load(root)
 	must(t, err)
-	job, kept, err := Upgrade(root, cfg)
+	job, kept, err := Upgrade(root, cfg, handover.Options{})
 	must(t, err)
 	must(t, job.Apply())
+	kept = slices.DeleteFunc(kept, func(s handover.Step) bool { return s.Fate != handover.Edited && s.Fate != handover.Behind })
 
 	after := snapshot(t, root)
 	for name, want := range (files{
@@ -44,10 +46,10 @@ func TestUpgradeTellsOldFromEditedFromDeleted(t *testing.T) {
 			t.Errorf("%s is now %q", name, after[name])
 		}
 	}
-	if !slices.EqualFunc(kept, []string{edited}, func(s reconcile.Step, name string) bool { return s.Path == name && string(s.New) == current[name] }) {
+	if !slices.EqualFunc(kept, []string{edited}, func(s handover.Step, name string) bool { return s.Path == name && string(s.Content) == current[name] }) {
 		t.Errorf("reported as edited: %v", kept)
 	}
-	if job, _, err = Upgrade(root, cfg); err != nil || len(job.Changes()) > 0 {
+	if job, _, err = Upgrade(root, cfg, handover.Options{}); err != nil || len(job.Changes()) > 0 {
 		t.Errorf("a second upgrade: %v, %v", job.Changes(), err)
 	}
 }

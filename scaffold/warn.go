@@ -9,6 +9,7 @@ import (
 	"parecer/internal/aitool/mcp"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 )
 
@@ -35,9 +36,9 @@ func (j *Job) whyKept(step reconcile.Step) (msg.Message, bool) {
 		from = doc.Path
 	}
 	switch {
-	case step.Action == reconcile.Unreadable && errors.Is(step.Cause, reconcile.ErrEncoding):
+	case step.Action == reconcile.Unreadable && errors.Is(step.Cause, marked.ErrEncoding):
 		return msg.SyncEncoding(step.Path), true
-	case step.Action == reconcile.Unreadable && errors.Is(step.Cause, reconcile.ErrMarkers):
+	case step.Action == reconcile.Unreadable && errors.Is(step.Cause, marked.ErrMarkers):
 		return msg.SyncMarkers(step.Path), true
 	case step.Action == reconcile.Unreadable && from == mcp.Path:
 		return msg.ServersLeftAlone(step.Cause.Error(), step.Path), true

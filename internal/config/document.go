@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"parecer/internal/text/frontmatter"
 	"parecer/internal/text/msg"
 )
 
@@ -45,21 +46,19 @@ func (l *NameList) UnmarshalYAML(node *yaml.Node) error {
 
 // ParseDocument splits decoded text into header and body; path is for the error.
 func ParseDocument(path, text string) (Document, error) {
-	lines := strings.Split(strings.TrimLeft(text, " \t\n"), "\n")
-	if strings.TrimSpace(lines[0]) != "---" {
-		return Document{Body: strings.TrimSpace(text)}, nil
+	parts := frontmatter.Split(text)
+	if parts.Unclosed {
+		return Document{}, msg.Usage(msg.ConfigOpenHeader(path))
 	}
-	for i, line := range lines[1:] {
-		if strings.TrimRight(line, " \t") != "---" {
-			continue
-		}
-		doc := Document{Body: strings.TrimSpace(strings.Join(lines[i+2:], "\n"))}
-		if err := doc.Header.decode(lines[:i+1]); err != nil {
-			return doc, msg.Usage(msg.ConfigBadHeader(path)).Because(err)
-		}
+	doc := Document{Body: strings.TrimSpace(parts.Body)}
+	if parts.Header == "" {
 		return doc, nil
 	}
-	return Document{}, msg.Usage(msg.ConfigOpenHeader(path))
+	// The first line stands for the dashes, so that an error counts lines as the file does.
+	if err := doc.Header.decode(strings.Split("\n"+parts.Header, "\n")); err != nil {
+		return doc, msg.Usage(msg.ConfigBadHeader(path)).Because(err)
+	}
+	return doc, nil
 }
 
 // decode also takes a description with a bare ": " in it, as the AI tools do.

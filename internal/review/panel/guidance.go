@@ -9,8 +9,8 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
-	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
+	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 )
 
@@ -105,7 +105,7 @@ func ReadOptional(files fs.FS, file string) (text string, faults []msg.Message, 
 
 // usersPart is an instruction file without sync's block, which repeats the rules.
 func usersPart(text string) string {
-	if before, _, after, err := reconcile.Cut([]byte(text)); err == nil {
+	if before, _, after, err := marked.Cut([]byte(text)); err == nil {
 		text = disk.Text(slices.Concat(before, after))
 	}
 	text = strings.TrimSpace(text)

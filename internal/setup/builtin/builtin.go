@@ -1,22 +1,16 @@
-// Package builtin keeps the templates as earlier releases had them. With them a
-// newer binary can tell a file that is merely old from one that is stale, and
-// merge into a text that was handed over long ago.
+// Package builtin gives the texts that come with parecer: its rules, workflows, roles and reviewers.
 //
-// Before a release changes a shell or a text, copy the released templates into a
-// folder named after Current, embed that folder below, and raise Current.
+// It also keeps those texts as earlier releases had them, because a merge into a text that a
+// project got long ago must start from that version. Before a release changes a text, copy the
+// released one into a folder named after Current, embed that folder below, and raise Current.
 package builtin
 
-import (
-	"embed"
-	"io/fs"
-	"strconv"
-)
+import "embed"
 
-// Current is the edition of this release's templates. A manifest that names none has edition 1.
-const Current = 2
+// Current numbers this release's texts and shells. A manifest that names no edition has edition 1.
+const Current = 3
 
-//go:embed all:1
+// earlier holds, for each earlier edition, the texts that the next one changed.
+//
+//go:embed 1 2
 var earlier embed.FS
-
-// Templates gives an earlier edition, laid out as the templates folder is.
-func Templates(edition int) (fs.FS, error) { return fs.Sub(earlier, strconv.Itoa(edition)) }

@@ -3,6 +3,7 @@ package builtin
 import (
 	"io/fs"
 	"path"
+	"strconv"
 	"strings"
 
 	"parecer/internal/config"
@@ -27,7 +28,7 @@ func Texts(language config.Language, prefix string) ([]Text, error) {
 func EveryText(prefix string) ([]Text, error) {
 	sets := []fs.FS{templates.Agents}
 	for edition := 1; edition < Current; edition++ {
-		files, err := Templates(edition)
+		files, err := fs.Sub(earlier, strconv.Itoa(edition))
 		if err != nil {
 			return nil, err
 		}

@@ -39,13 +39,16 @@ func checkShells(root string, cfg config.Config) []Result {
 	if err != nil {
 		return []Result{failed(err)}
 	}
-	stale, err := scaffold.Stale(root, cfg)
+	stale, isOld, err := scaffold.Stale(root, cfg)
 	if err != nil {
 		return []Result{failed(err)}
 	}
 	var results []Result
 	if len(stale) > 0 {
 		results = append(results, graded(Fault, msg.DoctorStale(stale[0], len(stale))))
+	}
+	if isOld {
+		results = append(results, graded(Warning, msg.SyncRenewable()))
 	}
 	open := job.OpenLocks()
 	for _, warning := range job.Warnings() {

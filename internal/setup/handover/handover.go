@@ -11,6 +11,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/setup/ci"
 	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/marked"
 )
 
 // ConflictSuffix names the file, beside a text, that holds a merge which failed.
@@ -242,7 +243,7 @@ func handedOver(entry reconcile.Entry) string {
 
 // SplitBlock parts a text, such as AGENTS.md, from the block that sync put at its end.
 func SplitBlock(content []byte) (own, block []byte) {
-	before, block, after, err := reconcile.Cut(content)
+	before, block, after, err := marked.Cut(content)
 	if err != nil {
 		return content, nil // broken markers are text like any other
 	}

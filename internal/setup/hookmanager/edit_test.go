@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"parecer/internal/text/marked"
 )
 
 func TestGateJobGoesInAndOutOfAnyConfig(t *testing.T) {
@@ -68,12 +70,12 @@ func TestConfigThatCannotTakeTheJobIsLeftAlone(t *testing.T) {
 }
 
 func TestMarkedBlocksComeOutByteForByte(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"a", " ", "\n", "\r\n", "# é", markEnd})
+	piece := rapid.SampledFrom([]string{"a", " ", "\n", "\r\n", "# é", "# parecer:end"})
 	rapid.Check(t, func(t *rapid.T) {
 		original := strings.Join(rapid.SliceOf(piece).Draw(t, "text"), "")
-		edited := insertMarked(original, rapid.IntRange(0, lineCount(original)).Draw(t, "line"), "  ", []string{"ours"})
-		edited = insertMarked(edited, lineCount(edited), "", []string{"ours too"})
-		if back := RemoveMarked(edited); back != original {
+		edited := marked.Insert(original, rapid.IntRange(0, lineCount(original)).Draw(t, "line"), "  ", []string{"ours"})
+		edited = marked.Insert(edited, lineCount(edited), "", []string{"ours too"})
+		if back := marked.RemoveAll(edited); back != original {
 			t.Fatalf("got back %q from %q", back, edited)
 		}
 	})

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"parecer/internal/text/marked"
 )
 
 // StagedFile, in a work tree's git directory, names the tree that was staged before the
@@ -19,7 +21,10 @@ const noteStaged = "(IFS=; (git write-tree; git diff-files --name-only -z) >$(gi
 // addHuskyNote puts noteStaged ahead of the commands that come before the gate.
 func addHuskyNote(text string) string {
 	start := huskyStart(text)
-	above, _, _ := strings.Cut(text, markBegin)
+	above := text
+	if blocks := marked.Find(text); len(blocks) > 0 {
+		above = text[:blocks[0].Start]
+	}
 	hasCommands := false
 	for i, line := range strings.Split(above, "\n") {
 		line = strings.TrimSpace(line)
@@ -28,7 +33,7 @@ func addHuskyNote(text string) string {
 	if !hasCommands || strings.Contains(text, StagedFile) {
 		return text
 	}
-	return insertMarked(text, start, "", []string{noteStaged + " # so that a formatter costs no second review"})
+	return marked.Insert(text, start, "", []string{noteStaged + " # so that a formatter costs no second review"})
 }
 
 // addLefthookNote puts noteStaged ahead of the jobs that come before the gate, in a YAML config.
@@ -50,7 +55,7 @@ func addLefthookNote(file, text string) string {
 	if jobs == nil || len(jobs.Content) < 2 {
 		return text
 	}
-	edited := insertMarked(text, key.Line, spaces(jobs.Column-1), []string{"- name: " + GateJob, "  run: " + noteStaged})
+	edited := marked.Insert(text, key.Line, spaces(jobs.Column-1), []string{"- name: " + GateJob, "  run: " + noteStaged})
 	if !sameApartFromGate(file, text, edited, PreCommit) {
 		return text
 	}

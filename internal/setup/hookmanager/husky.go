@@ -4,12 +4,14 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"parecer/internal/text/marked"
 )
 
 // AddHuskyLines puts the gate in a husky hook, unless it is there.
 func AddHuskyLines(text, hook string) string {
 	if !strings.Contains(text, "hook "+hook+" --via=husky") {
-		text = insertMarked(text, huskyPlace(text, hook), "", huskyLines(hook))
+		text = marked.Insert(text, huskyPlace(text, hook), "", huskyLines(hook))
 	}
 	if hook == PreCommit {
 		return addHuskyNote(text)
@@ -75,4 +77,16 @@ func huskyStart(text string) int {
 		}
 	}
 	return place
+}
+
+func lineCount(text string) int { return len(slices.Collect(strings.Lines(text))) }
+
+// HuskyGate gives the gate's lines in a husky hook, which are its last block.
+func HuskyGate(text string) (lines string, found bool) {
+	blocks := marked.Find(text)
+	if len(blocks) == 0 {
+		return "", false
+	}
+	last := blocks[len(blocks)-1]
+	return text[last.Start:last.End], true
 }

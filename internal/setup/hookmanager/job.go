@@ -10,6 +10,8 @@ import (
 
 	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
+
+	"parecer/internal/text/marked"
 )
 
 // AddGateJob inserts the job as text. A config whose shape defeats that, so
@@ -34,7 +36,7 @@ func addGate(file, text, hook string) string {
 	var edited string
 	switch filepath.Ext(file) {
 	case ".toml":
-		edited = insertMarked(text, lineCount(text), "", job.toml())
+		edited = marked.Insert(text, lineCount(text), "", job.toml())
 	case ".json", ".jsonc":
 		edited = job.insertJSON(text)
 	default:
@@ -73,7 +75,7 @@ func apartFromGate(config table, hook string) table {
 // RemoveGateJobs gives a config back as it was before AddGateJob.
 func RemoveGateJobs(file, text string) string {
 	if !strings.HasPrefix(filepath.Ext(file), ".json") {
-		return RemoveMarked(text)
+		return marked.RemoveAll(text)
 	}
 	text = respell(text, strict)
 	for _, hook := range []string{PreCommit, PrePush} {
@@ -135,18 +137,18 @@ func (j job) insertYAML(text string) string {
 	}
 	hookKey, hook := member(root, j.hook)
 	if hook == nil {
-		return insertMarked(text, lineCount(text), spaces(root.Column-1), append([]string{j.hook + ":"}, indented(jobs)...))
+		return marked.Insert(text, lineCount(text), spaces(root.Column-1), append([]string{j.hook + ":"}, indented(jobs)...))
 	}
 	jobsKey, list := member(hook, "jobs")
 	switch {
 	case hook.Kind != yaml.MappingNode || len(hook.Content) == 0:
-		return insertMarked(text, endOf(text, hookKey), spaces(hookKey.Column+1), jobs)
+		return marked.Insert(text, endOf(text, hookKey), spaces(hookKey.Column+1), jobs)
 	case list == nil:
-		return insertMarked(text, endOf(text, hookKey), spaces(hook.Content[0].Column-1), jobs)
+		return marked.Insert(text, endOf(text, hookKey), spaces(hook.Content[0].Column-1), jobs)
 	case list.Kind != yaml.SequenceNode:
-		return insertMarked(text, endOf(text, jobsKey), spaces(jobsKey.Column+1), item)
+		return marked.Insert(text, endOf(text, jobsKey), spaces(jobsKey.Column+1), item)
 	}
-	return insertMarked(text, endOf(text, jobsKey), spaces(list.Column-1), item)
+	return marked.Insert(text, endOf(text, jobsKey), spaces(list.Column-1), item)
 }
 
 func member(mapping *yaml.Node, name string) (key, value *yaml.Node) {

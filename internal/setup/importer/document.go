@@ -16,6 +16,7 @@ import (
 	"parecer/internal/aitool/mcp"
 	"parecer/internal/setup/agents"
 	"parecer/internal/sys/disk"
+	"parecer/internal/text/frontmatter"
 	"parecer/internal/text/msg"
 )
 
@@ -111,19 +112,15 @@ func parse(file, text, textKey string) (document, error) {
 		}
 		return fromMembers(members, textKey)
 	}
-	lines := strings.Split(strings.TrimLeft(text, " \t\n"), "\n")
-	isFence := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
-	if !isFence(lines[0]) {
-		return document{body: strings.TrimSpace(text)}, nil
-	}
-	end := 1 + slices.IndexFunc(lines[1:], isFence)
-	if end == 0 {
+	parts := frontmatter.Split(text)
+	if parts.Unclosed {
 		return document{}, msg.Usage(msg.ConfigOpenHeader(file))
 	}
-	if end > maxHeader {
+	lines := strings.Split(strings.TrimSuffix(parts.Header, "\n"), "\n")
+	if len(lines) >= maxHeader {
 		return document{}, msg.Usage(msg.ImportLongHeader(file, maxHeader))
 	}
-	return document{parseHeader(lines[1:end]), strings.TrimSpace(strings.Join(lines[end+1:], "\n"))}, nil
+	return document{parseHeader(lines), strings.TrimSpace(parts.Body)}, nil
 }
 
 // parseHeader reads key by key, and takes what is no YAML as plain text, as the tools do: Cursor's "globs: *.ts" is none.

@@ -7,8 +7,8 @@ import (
 
 	"parecer/internal/aitool"
 	"parecer/internal/setup/agents"
-	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
+	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 )
 
@@ -88,7 +88,7 @@ func (s *search) ownText(file string) (text string, block []byte, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	before, block, after, err := reconcile.Cut([]byte(whole))
+	before, block, after, err := marked.Cut([]byte(whole))
 	if err != nil {
 		return "", nil, msg.Usage(msg.SyncMarkers(file))
 	}

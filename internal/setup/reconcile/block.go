@@ -2,72 +2,15 @@ package reconcile
 
 import (
 	"bytes"
-	"errors"
-	"path"
 	"slices"
-)
 
-const (
-	beginMark = "parecer:begin"
-	endMark   = "parecer:end"
-)
-
-// Why a shared text file cannot take a block.
-var (
-	ErrEncoding = errors.New("not saved as UTF-8")
-	ErrMarkers  = errors.New("the " + beginMark + " and " + endMark + " lines are not one pair")
+	"parecer/internal/text/marked"
 )
 
 var bom = []byte("\ufeff")
 
-// Wrap puts text between our markers, in the comment syntax of the named file.
-// Marker lines inside the text are dropped, since they would end the block.
-func Wrap(name, note string, text []byte) []byte {
-	open, shut := "# ", ""
-	if path.Ext(name) == ".md" {
-		open, shut = "<!-- ", " -->"
-	}
-	block := []byte(open + beginMark + " " + note + shut + "\n")
-	for line := range bytes.Lines(append(bytes.Clone(bytes.TrimSpace(text)), '\n')) {
-		if !isMarker(line, beginMark) && !isMarker(line, endMark) {
-			block = append(block, line...)
-		}
-	}
-	return append(block, open+endMark+shut+"\n"...)
-}
-
-// Cut splits a shared text file around our block. With no block, all of it is before.
-func Cut(content []byte) (before, block, after []byte, err error) {
-	if bytes.IndexByte(content, 0) >= 0 {
-		return nil, nil, nil, ErrEncoding
-	}
-	var begins, ends []int
-	text := bytes.TrimPrefix(content, bom)
-	at := len(content) - len(text)
-	for line := range bytes.Lines(text) {
-		if isMarker(line, beginMark) {
-			begins = append(begins, at)
-		}
-		at += len(line)
-		if isMarker(line, endMark) {
-			ends = append(ends, at)
-		}
-	}
-	switch {
-	case len(begins) == 0 && len(ends) == 0:
-		return content, nil, nil, nil
-	case len(begins) != 1 || len(ends) != 1 || ends[0] <= begins[0]:
-		return nil, nil, nil, ErrMarkers
-	}
-	return content[:begins[0]], content[begins[0]:ends[0]], content[ends[0]:], nil
-}
-
-func isMarker(line []byte, mark string) bool {
-	return bytes.HasPrefix(line, []byte("# "+mark)) || bytes.HasPrefix(line, []byte("<!-- "+mark))
-}
-
 func (s subject) block() Step {
-	before, block, after, err := Cut(s.content)
+	before, block, after, err := marked.Cut(s.content)
 	switch {
 	case err != nil:
 		return s.keep(Unreadable, err)

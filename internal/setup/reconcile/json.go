@@ -10,6 +10,8 @@ import (
 	"github.com/tailscale/hujson"
 
 	"parecer/internal/text/nesting"
+
+	"parecer/internal/text/marked"
 )
 
 // signature is in every hook that we add. It tells one that the user edited
@@ -32,7 +34,7 @@ func (s subject) json() Step {
 		return s.wholeJSON(fragment)
 	}
 	if bytes.IndexByte(text, 0) >= 0 {
-		return s.keep(Unreadable, ErrEncoding)
+		return s.keep(Unreadable, marked.ErrEncoding)
 	}
 	doc, err := parseObject(text)
 	if err != nil {

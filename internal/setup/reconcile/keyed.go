@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"parecer/internal/text/marked"
 )
 
 // anyMember ends the pointer, among an entry's Made, of the object whose members are ours one by one.
@@ -62,7 +64,7 @@ func (s subject) keyed(key string) Step {
 	case blank:
 		return Step{Action: Update, New: s.want.Content, next: next}
 	case bytes.IndexByte(text, 0) >= 0:
-		return s.keep(Unreadable, ErrEncoding)
+		return s.keep(Unreadable, marked.ErrEncoding)
 	}
 	doc, err := parseObject(text)
 	if err != nil {

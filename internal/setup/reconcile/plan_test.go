@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/marked"
 )
 
 func TestMain(m *testing.M) {
@@ -62,7 +63,7 @@ func (p *project) sync(want *reconcile.Want, force bool) reconcile.Step {
 func file(text string) *reconcile.Want { return &reconcile.Want{Content: []byte(text + "\n")} }
 
 func block(text string) *reconcile.Want {
-	return &reconcile.Want{Kind: reconcile.Block, Content: reconcile.Wrap("a.md", "note", []byte(text))}
+	return &reconcile.Want{Kind: reconcile.Block, Content: marked.Wrap("a.md", "note", []byte(text))}
 }
 
 func hook(text string) *reconcile.Want {
@@ -122,10 +123,10 @@ func TestABrokenSharedFileIsLeftEvenByForce(t *testing.T) {
 		want    *reconcile.Want
 		reason  string
 	}{
-		{"\xff\xfea\x00", block("x"), reconcile.ErrEncoding.Error()},
-		{"<!-- parecer:begin -->\nmine\n", block("x"), reconcile.ErrMarkers.Error()},
-		{"# parecer:end\n# parecer:begin\n", block("x"), reconcile.ErrMarkers.Error()},
-		{"\xff\xfe{\x00}\x00", hook("x"), reconcile.ErrEncoding.Error()},
+		{"\xff\xfea\x00", block("x"), marked.ErrEncoding.Error()},
+		{"<!-- parecer:begin -->\nmine\n", block("x"), marked.ErrMarkers.Error()},
+		{"# parecer:end\n# parecer:begin\n", block("x"), marked.ErrMarkers.Error()},
+		{"\xff\xfe{\x00}\x00", hook("x"), marked.ErrEncoding.Error()},
 		{`{"a":`, hook("x"), "unexpected EOF"},
 		{`[]`, hook("x"), "not a JSON object"},
 		{`{"hooks": []}`, hook("x"), "/hooks is not an object"},
@@ -140,7 +141,7 @@ func TestABrokenSharedFileIsLeftEvenByForce(t *testing.T) {
 
 func TestMarkersInTheTextCannotEndTheBlock(t *testing.T) {
 	content := block("a\n<!-- parecer:end -->\nb").Content
-	if _, got, _, err := reconcile.Cut(content); errors.Is(err, reconcile.ErrMarkers) || !bytes.Equal(got, content) {
+	if _, got, _, err := marked.Cut(content); errors.Is(err, marked.ErrMarkers) || !bytes.Equal(got, content) {
 		t.Fatalf("cut %q out of %q: %v", got, content, err)
 	}
 }

@@ -157,7 +157,7 @@ func SyncRemoved(path string) Message {
 
 const SyncRenewableID ID = "sync.renewable"
 
-// SyncRenewable says: The shells are in line with .agents/. "parecer sync" would renew some files to the wording of this release.
+// SyncRenewable says: Another release of parecer wrote the shells, so they are not compared with .agents/. "parecer sync" would renew them.
 func SyncRenewable() Message { return Message{ID: "sync.renewable"} }
 
 const SyncRuleDroppedID ID = "sync.rule-dropped"

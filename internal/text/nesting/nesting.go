@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"parecer/internal/text/frontmatter"
 )
 
 // Max is the deepest that tables, lists, quotations and brackets may nest.
@@ -30,11 +32,9 @@ func TooDeep(name, text string) int {
 
 // InMarkdown is TooDeep for lists and quotations, and for the YAML of a frontmatter.
 func InMarkdown(text string) int {
-	if strings.HasPrefix(strings.TrimSpace(text), "---") {
-		start := strings.Index(text, "---")
-		if line := inBrackets(text[:start+upTo(text[start:], "\n---")]); line > 0 {
-			return line
-		}
+	parts := frontmatter.Split(text)
+	if line := inBrackets(parts.Open + parts.Header); line > 0 {
+		return line
 	}
 	return inLists(text)
 }
