@@ -20,7 +20,7 @@ func importCommand(a *app) *cobra.Command {
 	var from string
 	var dryRun bool
 	c := &cobra.Command{Use: "import [--from TOOL] [--dry-run]", RunE: func(c *cobra.Command, _ []string) error {
-		repo, _, err := a.configured(c.Context())
+		repo, _, err := a.resumed(c.Context())
 		if err != nil {
 			return err
 		}

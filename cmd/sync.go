@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
@@ -85,6 +87,22 @@ func (r *syncRun) run(ctx context.Context) error {
 	return nil
 }
 
+// resumed is configured, after it has finished what an earlier run of this very command left undone.
+func (a *app) resumed(ctx context.Context) (*git.Repo, config.Config, error) {
+	repo, err := a.repository(ctx)
+	if err != nil {
+		return nil, config.Config{}, err
+	}
+	finished, err := scaffold.Resume(repo.Root, repo.StateDir(), os.Args[1:])
+	if err != nil {
+		return nil, config.Config{}, err
+	}
+	if finished {
+		a.ui.Say(msg.SyncResumed())
+	}
+	return a.configured(ctx)
+}
+
 // carryOut applies a job, unless this is only a preview, and lists its changes.
 func (a *app) carryOut(job *scaffold.Job, preview bool) error {
 	type wording map[reconcile.Action]func(path string) msg.Message
@@ -92,7 +110,7 @@ func (a *app) carryOut(job *scaffold.Job, preview bool) error {
 	say := wording{reconcile.Create: msg.SyncWouldCreate, reconcile.Update: msg.SyncWouldUpdate, reconcile.Remove: msg.SyncWouldRemove}
 	if !preview {
 		say = wording{reconcile.Create: msg.SyncCreated, reconcile.Update: msg.SyncUpdated, reconcile.Remove: msg.SyncRemoved}
-		if err := job.Apply(); err != nil {
+		if err := job.ApplyResumably(a.repo.StateDir(), os.Args[1:]); err != nil {
 			return err
 		}
 	}

@@ -68,7 +68,7 @@ func switchToolCommand(a *app) *cobra.Command {
 // toolCommand is a command that takes one tool, and changes the project's list of them.
 func toolCommand(a *app, use string, run func(root, id string) (config.Config, error)) *cobra.Command {
 	return &cobra.Command{Use: use, Args: cobra.ExactArgs(1), ValidArgsFunction: completeTool, RunE: func(c *cobra.Command, args []string) error {
-		repo, was, err := a.configured(c.Context())
+		repo, was, err := a.resumed(c.Context())
 		if err != nil {
 			return err
 		}

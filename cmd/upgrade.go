@@ -41,7 +41,7 @@ func upgradeCommand(a *app) *cobra.Command {
 }
 
 func (r *upgradeRun) run(ctx context.Context) error {
-	repo, cfg, err := r.configured(ctx)
+	repo, cfg, err := r.resumed(ctx)
 	if err != nil {
 		return err
 	}

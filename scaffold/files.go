@@ -63,8 +63,11 @@ func (t *tree) collect(name string, above []string, names *[]string) error {
 
 // isExecutable reports whether a file is a script, or will be written as one.
 func (t *tree) isExecutable(name string) bool {
+	if executable, isSet := t.modes[name]; isSet {
+		return executable
+	}
 	info := t.locate(name).info
-	return t.scripts[name] || info != nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0
+	return info != nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0
 }
 
 // ignoreRules are those of the project's own .gitignore, which every clone shares.

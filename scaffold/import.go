@@ -14,7 +14,6 @@ import (
 	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/importer"
-	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 )
@@ -29,7 +28,7 @@ func Import(root string, c importer.Choices) (*Job, config.Config, []importer.It
 			request.From = aitool.Among([]string{c.From})
 		}
 		if c.SwitchTo != "" {
-			switchTo(cfg, c.SwitchTo)
+			switchTo(cfg, c.SwitchTo, c.Keep)
 		}
 		request.Will = aitool.Among(cfg.Tools)
 		found, err = importer.Find(request)
@@ -42,10 +41,7 @@ func Import(root string, c importer.Choices) (*Job, config.Config, []importer.It
 	if err != nil {
 		return nil, cfg, nil, err
 	}
-	// The settings go first: once a role's original is gone, a stopped run could not tell that it wrote.
-	if i := slices.IndexFunc(j.edits, func(step reconcile.Step) bool { return step.Path == config.Path }); i > 0 {
-		j.edits = slices.Concat(j.edits[i:i+1], j.edits[:i], j.edits[i+1:])
-	}
+	j.warnings = append(j.warnings, found.Notes...)
 	return j, cfg, found.Items, nil
 }
 
@@ -65,7 +61,9 @@ func (j *Job) admitWriters(cfg *config.Config, roles []string, byPerson bool) {
 // take plans an import's writes.
 func (j *Job) take(found importer.Result) error {
 	for _, file := range slices.Concat(found.Copies, found.Originals) {
-		j.tree.scripts[file.Path] = file.Executable
+		if file.Executable {
+			j.tree.modes[file.Path] = true
+		}
 		if err := j.edit(file.Path, file.Content); err != nil {
 			return err
 		}
@@ -118,6 +116,13 @@ func (p project) Files(folder string) ([]string, error) { return p.files(folder)
 func (p project) Target(name string) string { return p.locate(name).target }
 
 func (p project) IsExecutable(name string) bool { return p.isExecutable(name) }
+
+func (p project) Mentioning(texts []string) []string {
+	if len(texts) == 0 {
+		return nil
+	}
+	return git.Mentioning(context.Background(), p.root, texts)
+}
 
 func (p project) Glob(pattern string) []string {
 	// A bad pattern matches nothing.

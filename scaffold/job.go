@@ -23,6 +23,7 @@ type Job struct {
 	stored, during, after reconcile.Manifest
 
 	edits    reconcile.Plan // to the user's own files; they come first, in this order
+	editAt   map[string]int // where each path's last edit is in edits
 	owned    reconcile.Plan // of what the manifest owns
 	source   *source        // nil unless shells were planned
 	tools    []string
@@ -36,7 +37,7 @@ func newJob(root string, forget bool) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Job{tree: t}
+	j := &Job{tree: t, editAt: map[string]int{}}
 	content, exists, err := t.read(reconcile.ManifestPath)
 	if err != nil {
 		return nil, err
@@ -59,11 +60,11 @@ func (j *Job) edit(name string, content []byte) error {
 		return err
 	}
 	step := reconcile.Step{Path: name, Action: reconcile.Update, Old: old, New: content}
-	earlier := slices.IndexFunc(j.edits, func(s reconcile.Step) bool { return s.Path == name })
+	earlier, again := j.editAt[name]
 	switch {
 	case exists == (content != nil) && bytes.Equal(old, content):
 		return nil
-	case earlier >= 0 && exists && content != nil: // two edits of a file are one write
+	case again && exists && content != nil: // two edits of a file are one write
 		j.edits[earlier].New, j.tree.edited[name] = content, content
 		return nil
 	case !exists:
@@ -71,8 +72,13 @@ func (j *Job) edit(name string, content []byte) error {
 	case content == nil:
 		step.Action = reconcile.Remove
 	}
-	j.edits, j.tree.edited[name] = append(j.edits, step), content
+	j.addEdit(step)
 	return nil
+}
+
+func (j *Job) addEdit(step reconcile.Step) {
+	j.editAt[step.Path], j.tree.edited[step.Path] = len(j.edits), step.New
+	j.edits = append(j.edits, step)
 }
 
 // own plans one table of the manifest, and gives that table for during and after the job.
@@ -156,15 +162,15 @@ func (j *Job) warn(err error) {
 func (j *Job) steps() (edits, owned reconcile.Plan) {
 	edits, owned = slices.Clone(j.edits), j.owned.Changes()
 	for i, step := range owned {
-		if at := slices.IndexFunc(edits, func(e reconcile.Step) bool { return e.Path == step.Path }); at >= 0 {
+		if at, edited := j.editAt[step.Path]; edited {
 			owned[i].Old = edits[at].Old
 			if step.Action == reconcile.Create {
 				owned[i].Action = reconcile.Update
 			}
-			edits = slices.Delete(edits, at, at+1)
+			edits[at].Action = reconcile.Current
 		}
 	}
-	return edits, owned
+	return edits.Changes(), owned
 }
 
 // Changes lists every write, in the order that Apply makes them.
@@ -178,53 +184,4 @@ func (j *Job) Changes() reconcile.Plan {
 		changes = append(changes, step)
 	}
 	return changes
-}
-
-// Apply makes the writes. The manifest claims each file before it is written,
-// so after a stop at any point the next run knows what is ours and finishes.
-func (j *Job) Apply() error {
-	root, err := disk.Open(j.tree.root)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	steps, owned := j.steps()
-	stored := j.stored
-	record := func(m reconcile.Manifest) {
-		if !m.Equal(stored) {
-			steps, stored = append(steps, reconcile.Step{Path: reconcile.ManifestPath, Action: reconcile.Update, New: m.Bytes()}), m
-		}
-	}
-	if len(owned) > 0 {
-		record(j.during)
-	}
-	steps = append(steps, owned...)
-	record(j.after)
-	for _, step := range steps {
-		if err := j.write(root, step); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (j *Job) write(root *disk.Root, step reconcile.Step) error {
-	name := j.tree.locate(step.Path).target
-	if step.Action != reconcile.Remove && j.tree.scripts[step.Path] {
-		return root.Write(name, step.New, 0o777)
-	}
-	if step.Action != reconcile.Remove {
-		return root.Write(name, step.New, 0o666)
-	}
-	if err := root.Remove(name); err != nil {
-		return err
-	}
-	// Remove fails on a folder that still holds something, which ends the climb.
-	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		emptied := root.Remove(folder) == nil
-		if !emptied {
-			break
-		}
-	}
-	return nil
 }

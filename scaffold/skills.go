@@ -1,8 +1,11 @@
 package scaffold
 
 import (
+	"bytes"
 	"context"
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,18 +13,66 @@ import (
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/git"
+	"parecer/internal/text/frontmatter"
+	"parecer/internal/text/msg"
 )
 
-// planSkills wants a copy of the user's skills, file by file, for each tool that does not read .agents/skills/ itself.
+// planSkills gives the user's skills to the project's tools.
 func (j *Job) planSkills() error {
-	tools := slices.DeleteFunc(aitool.Among(j.tools), func(t aitool.Tool) bool { return t.Skills == "" })
-	if len(tools) == 0 {
-		return nil
-	}
 	files, err := j.skillFiles()
 	if err != nil {
 		return err
 	}
+	tools := aitool.Among(j.tools)
+	j.planManualSkills(files, tools)
+	if tools = slices.DeleteFunc(tools, func(t aitool.Tool) bool { return t.Skills == "" }); len(tools) > 0 {
+		j.copySkills(files, tools)
+	}
+	return nil
+}
+
+// skillPolicy is the file, inside a skill, in which Codex looks for who may start it.
+const skillPolicy = "/agents/openai.yaml"
+
+// planManualSkills keeps a skill that only a person may start from the model, in each tool that can, and names the other tools.
+func (j *Job) planManualSkills(files []string, tools []aitool.Tool) {
+	tools = slices.DeleteFunc(slices.Clone(tools), func(t aitool.Tool) bool { return t.ManualSkills == aitool.ManualByHeader })
+	if len(tools) == 0 {
+		return
+	}
+	var names []string
+	for _, file := range files {
+		if path.Dir(path.Dir(file)) == agents.SkillsDir && path.Base(file) == agents.SkillFile && j.tree.isManualSkill(file) {
+			names = append(names, path.Base(path.Dir(file)))
+		}
+	}
+	for _, t := range tools {
+		if t.ManualSkills != aitool.ManualByPolicy && len(names) > 0 {
+			j.warnings = append(j.warnings, msg.SyncManualSkills(strings.Join(names, ", "), t.Name))
+			continue
+		}
+		for _, name := range names {
+			folder := agents.SkillsDir + "/" + name
+			if _, isUsers := slices.BinarySearch(files, folder+skillPolicy); !isUsers {
+				j.shells.wanted[folder+skillPolicy] = reconcile.Want{Content: []byte("policy:\n  allow_implicit_invocation: false\n")}
+				j.shells.from[folder+skillPolicy] = document{Path: folder + "/" + agents.SkillFile}
+			}
+		}
+	}
+}
+
+func (t *tree) isManualSkill(file string) bool {
+	const key = "disable-model-invocation"
+	content, _, _ := t.read(file) // one that cannot be read is offered to no model
+	if !bytes.Contains(content, []byte(key)) {
+		return false
+	}
+	// By line, since the tools also take a header that is not valid YAML.
+	return regexp.MustCompile(`(?im)^` + key + `: *["']?true`).MatchString(frontmatter.Split(string(content)).Header)
+}
+
+// copySkills wants a copy of each file, for the tools that do not read .agents/skills/ themselves.
+func (j *Job) copySkills(files []string, tools []aitool.Tool) {
 	for _, file := range j.withoutIgnored(files, tools[0].Skills) {
 		content, _, err := j.tree.read(file)
 		if err != nil {
@@ -35,10 +86,11 @@ func (j *Job) planSkills() error {
 			}
 			j.shells.wanted[name] = reconcile.Want{Content: content}
 			j.shells.from[name] = document{Path: file}
-			j.tree.scripts[name] = j.tree.isExecutable(file)
+			if _, copied := j.stored.Shells[name]; copied || j.tree.isExecutable(file) {
+				j.setExecutable(name, j.tree.isExecutable(file))
+			}
 		}
 	}
-	return nil
 }
 
 // skillFiles lists the files of the user's own skills. What git ignores is left out, since a clone would lack it.
@@ -56,6 +108,10 @@ func (j *Job) skillFiles() ([]string, error) {
 		// The manifest cannot name such a path, and Windows cannot hold it.
 		return hidden || strings.ContainsAny(file, `\:`)
 	})
+	workflows := map[string]bool{}
+	for _, workflow := range j.source.Workflows {
+		workflows[workflow.Name] = true
+	}
 	var files []string
 	for _, file := range all {
 		name, _, _ := strings.Cut(strings.TrimPrefix(file, agents.SkillsDir+"/"), "/")
@@ -63,8 +119,8 @@ func (j *Job) skillFiles() ([]string, error) {
 		_, isSkill := slices.BinarySearch(all, main)
 		// The other tools get each workflow as a skill in this same folder.
 		_, isShell := j.stored.Shells[main]
-		isWorkflow := slices.ContainsFunc(j.source.Workflows, func(d document) bool { return d.Name == name })
-		if isSkill && !isShell && !isWorkflow {
+		_, isPolicy := j.stored.Shells[file]
+		if isSkill && !isShell && !isPolicy && !workflows[name] {
 			files = append(files, file)
 		}
 	}

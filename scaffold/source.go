@@ -30,6 +30,7 @@ type document struct {
 	Name, Path, Description, Body string
 	ReadOnly                      bool   // of a role
 	When                          string // of a rule that is not always on
+	NamedOnly                     bool   // of a rule that AGENTS.md has no room for
 
 	header config.Header
 }
@@ -57,15 +58,17 @@ func (s *source) readFolder(folder string) ([]document, error) {
 		return nil, err
 	}
 	docs := make([]document, 0, len(files))
+	named := map[string]string{}
 	for _, file := range files {
 		doc, err := s.readDocument(file)
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(docs, func(d document) bool { return strings.EqualFold(d.Name, doc.Name) }); i >= 0 {
-			return nil, msg.Usage(msg.SyncSameName(docs[i].Path, file))
+		name := strings.ToLower(doc.Name)
+		if other := named[name]; other != "" {
+			return nil, msg.Usage(msg.SyncSameName(other, file))
 		}
-		docs = append(docs, doc)
+		docs, named[name] = append(docs, doc), file
 	}
 	return docs, nil
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/builtin"
 	"parecer/internal/setup/ci"
@@ -64,6 +65,12 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 	if force {
 		if err := j.lockHeaders(); err != nil {
 			return err
+		}
+	}
+	j.orderRules()
+	for _, t := range aitool.Among(cfg.Tools) {
+		if t.Rules.File != "" {
+			j.fitRules(t)
 		}
 	}
 	r, err := newRenderer(cfg.Language)

@@ -213,9 +213,11 @@ func (j *Job) recordSource(h *handover.Handout) {
 }
 
 func (j *Job) carry(step handover.Step) error {
+	if step.NewMode {
+		j.setExecutable(step.Path, step.Executable)
+	}
 	switch step.Fate {
 	case handover.Written, handover.Merged:
-		j.tree.scripts[step.Path] = step.Executable
 		return j.edit(step.Path, append([]byte{}, step.Content...)) // an empty text is not nil, which would remove it
 	case handover.Removed:
 		return j.edit(step.Path, nil)

@@ -10,10 +10,7 @@ import (
 // AddTool plans one more tool, with its back end, and gives the new settings.
 func AddTool(root, id string) (*Job, config.Config, error) {
 	return changeTools(root, func(_ *Job, cfg *config.Config) error {
-		if !slices.Contains(cfg.Tools, id) {
-			cfg.Tools = append(slices.Clone(cfg.Tools), id)
-		}
-		addBackend(cfg, id)
+		switchTo(cfg, id, true)
 		return nil
 	})
 }
@@ -22,13 +19,18 @@ func AddTool(root, id string) (*Job, config.Config, error) {
 // another family is worth more than the author's own.
 func SwitchTool(root, id string) (*Job, config.Config, error) {
 	return changeTools(root, func(_ *Job, cfg *config.Config) error {
-		switchTo(cfg, id)
+		switchTo(cfg, id, false)
 		return nil
 	})
 }
 
-func switchTo(cfg *config.Config, id string) {
-	cfg.Tools = []string{id}
+func switchTo(cfg *config.Config, id string, keepOthers bool) {
+	if !keepOthers {
+		cfg.Tools = nil
+	}
+	if !slices.Contains(cfg.Tools, id) {
+		cfg.Tools = append(slices.Clone(cfg.Tools), id)
+	}
 	addBackend(cfg, id)
 }
 

@@ -17,10 +17,10 @@ import (
 // tree is the project's folder as it will be once a job's own edits are made,
 // so that a dry run plans from the same texts as a real one.
 type tree struct {
-	root    string
-	edited  map[string][]byte // nil content is a removal
-	places  map[string]place  // looked up already
-	scripts map[string]bool   // the files that are to be written as executable
+	root   string
+	edited map[string][]byte // nil content is a removal
+	places map[string]place  // looked up already
+	modes  map[string]bool   // whether a file is to be executable, where the job decides that
 }
 
 // place is where a path leads once its links are followed.
@@ -33,7 +33,7 @@ type place struct {
 
 func openTree(root string) (*tree, error) {
 	root, err := filepath.EvalSymlinks(root)
-	return &tree{root: root, edited: map[string][]byte{}, scripts: map[string]bool{}, places: map[string]place{".": {target: "."}}}, err
+	return &tree{root: root, edited: map[string][]byte{}, modes: map[string]bool{}, places: map[string]place{".": {target: "."}}}, err
 }
 
 func (t *tree) abs(name string) string { return filepath.Join(t.root, filepath.FromSlash(name)) }

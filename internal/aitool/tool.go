@@ -20,26 +20,36 @@ import (
 type Tool struct {
 	ID            string `toml:"-"` // the folder's name, as `tools` in config.toml lists it
 	Name          string
-	Order         int      // place in lists
-	Backend       string   // its name in review.backends
-	Family        string   // of its default model; empty when it has none
-	OtherFamilies bool     `toml:"other_families"` // its user can pick another family's model
-	Programs      []string // names of its command-line program
-	Editors       []string // other programs that show it is installed
-	Stubs         []string // ends of the folders where a program of that name is not the tool
-	Markers       []string // variables, as NAME or NAME=value, that it sets for the commands it runs
-	EditorMarkers []string `toml:"editor_markers"` // and those that it also sets in a person's terminal
-	Offline       string   // the variable that it sets when those commands have no network
-	Shells        []string // patterns of the paths where its shell lives
-	Skills        string   // the folder that needs a copy of .agents/skills/; empty where it reads that itself
-	Copies        []string // patterns of the other paths where sync passes on the user's own things
-	ReadsAgents   bool     `toml:"reads_agents"` // it loads the rules and roles of .agents/ itself
+	Order         int          // place in lists
+	Backend       string       // its name in review.backends
+	Family        string       // of its default model; empty when it has none
+	OtherFamilies bool         `toml:"other_families"` // its user can pick another family's model
+	Programs      []string     // names of its command-line program
+	Editors       []string     // other programs that show it is installed
+	Stubs         []string     // ends of the folders where a program of that name is not the tool
+	Markers       []string     // variables, as NAME or NAME=value, that it sets for the commands it runs
+	EditorMarkers []string     `toml:"editor_markers"` // and those that it also sets in a person's terminal
+	Offline       string       // the variable that it sets when those commands have no network
+	Shells        []string     // patterns of the paths where its shell lives
+	Skills        string       // the folder that needs a copy of .agents/skills/; empty where it reads that itself
+	Copies        []string     // patterns of the other paths where sync passes on the user's own things
+	ReadsAgents   bool         `toml:"reads_agents"`  // it loads the rules and roles of .agents/ itself
+	ManualSkills  ManualSkills `toml:"manual_skills"` // empty where its model may start any skill
 	Rules         RuleLimit
 	Lock          Lock
 
 	data, files fs.FS  // where its TOML files and its shell's templates are
 	reviewer    string // the [reviewer] table, which only a review pays to parse
 }
+
+// ManualSkills is how a tool is told that only a person may start a skill.
+type ManualSkills string
+
+// The ways to tell it.
+const (
+	ManualByHeader ManualSkills = "header" // disable-model-invocation in SKILL.md
+	ManualByPolicy ManualSkills = "policy" // agents/openai.yaml beside SKILL.md
+)
 
 // RuleLimit is the size past which a tool cuts rules short.
 type RuleLimit struct {

@@ -154,14 +154,26 @@ func (e entry) headers() map[string]string {
 	return all
 }
 
-// onlyItsOwn matches a value that the tool asks its user for, or reads from a file.
-var onlyItsOwn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{input:[^}]+\}|\{file:[^}]+\}`) })
+// onlyItsOwn matches a value that the tool asks its user or its editor for, or reads from a file.
+var onlyItsOwn = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\{(?:input|config|command):[^}]+\}|\{file:[^}]+\}`)
+})
 
-var otherSpelling = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\{(env|input|file):([^}]+)\}`) })
+var otherSpelling = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\{(env|input|config|command|file):([^}]+)\}`) })
 
 // inOurSpelling turns every tool's way to name a value from outside into ${NAME}.
 func inOurSpelling(value string) string {
-	value = strings.ReplaceAll(value, "${userHome}", reference("HOME"))
+	value = variable().ReplaceAllStringFunc(strings.ReplaceAll(value, "${/}", "/"), func(found string) string {
+		switch variable().FindStringSubmatch(found)[1] {
+		case "CLAUDE_PROJECT_DIR", "workspaceRoot":
+			return reference(root)
+		case "userHome":
+			return reference("HOME")
+		case "pathSeparator":
+			return "/" // which Windows takes too
+		}
+		return found
+	})
 	return otherSpelling().ReplaceAllStringFunc(value, func(found string) string {
 		parts := otherSpelling().FindStringSubmatch(found)
 		if parts[1] == "env" {

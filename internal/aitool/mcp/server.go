@@ -42,7 +42,7 @@ type Format struct {
 	Typed    bool   // each entry states its type
 	Variable string // how it spells the variable NAME; empty where it fills none in
 	Defaults bool   // it also takes ${NAME:-default}
-	HasRoot  bool   `toml:"has_root"` // it knows ${workspaceFolder}
+	HasRoot  bool   `toml:"has_root"` // it knows ${workspaceFolder} and an editor's other variables
 	Schema   string // the "$schema" that the tool would write into the file by itself
 }
 

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -19,6 +20,8 @@ type Entry struct {
 	Name    string
 	Text    []byte   // nil where the tool cannot have the server at all
 	Lacking []string // what the tool cannot express: the reason for that, or defaults that it drops
+
+	unusable bool
 }
 
 // Write spells a server for the tool. One that would start with a wrong value is left out whole.
@@ -37,7 +40,7 @@ func (f Format) Write(s Server) Entry {
 		return variable().ReplaceAllStringFunc(value, func(found string) string { return f.spell(found, &e) })
 	})
 	switch {
-	case f.Variable == "" && len(e.Lacking) > 0:
+	case e.unusable:
 	case f.Syntax == Codex:
 		e.writeCodex(f.Key, s, passed, headers)
 	case f.Syntax == OpenCode:
@@ -59,14 +62,25 @@ func (f Format) spell(found string, e *Entry) string {
 	parts := variable().FindStringSubmatch(found)
 	name, hasDefault := parts[1], parts[2] != ""
 	switch {
-	case name == root && f.HasRoot, name != root && f.Defaults:
+	case isEditors(name) && f.HasRoot:
 		return found
 	case name == root:
 		return "." // the tools start a server in the project
-	case f.Variable == "" || hasDefault:
+	case isEditors(name), f.Variable == "":
+		e.Lacking, e.unusable = append(e.Lacking, found), true
+	case f.Defaults:
+		return found
+	case hasDefault:
 		e.Lacking = append(e.Lacking, found)
 	}
 	return strings.Replace(f.Variable, "NAME", name, 1)
+}
+
+// isEditors tells an editor's variable, such as workspaceFolderBasename, from one of the environment.
+// VS Code and Cursor name theirs in camel case, and no environment has them.
+func isEditors(name string) bool {
+	isCamelCase := unicode.IsLower(rune(name[0])) && name != strings.ToLower(name) && !strings.Contains(name, "_")
+	return isCamelCase || name == "cwd" || name == "file"
 }
 
 func (s Server) withoutPassedVariables() (Server, []string) {

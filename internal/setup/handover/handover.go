@@ -99,6 +99,7 @@ type Step struct {
 	Fate     Fate
 	Old      []byte
 	Marked   []byte
+	NewMode  bool // the template has changed whether the file may be run
 	entry    reconcile.Entry
 	recorded bool
 }
@@ -122,6 +123,11 @@ func Plan(r Request) ([]Step, reconcile.Entries, error) {
 		step, err := r.decide(file)
 		if err != nil {
 			return nil, nil, err
+		}
+		// A mode is merged apart from the text: the user's stands until the template's changes.
+		if _, exists := r.Present[file.Path]; step.recorded && (exists || step.Fate == Written) {
+			step.NewMode = file.Executable != r.Record[file.Path].Executable
+			step.entry.Executable = file.Executable
 		}
 		steps = append(steps, step)
 		delete(dropped, file.Path)

@@ -2,9 +2,7 @@ package importer
 
 import (
 	"bytes"
-	"maps"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -72,13 +70,12 @@ func (s *search) bring(d draft) error {
 	if len(variables) > 0 {
 		d.stays, d.Notes = true, append(d.Notes, msg.ImportSecret(d.Path, strings.Join(variables, ", ")))
 	}
-	taken, err := s.documents(d.Kind)
-	if err != nil {
+	if err := s.indexSource(); err != nil {
 		return err
 	}
 	d.Fate, d.Target = Brought, d.folder+"/"+d.Name+".md"
-	holder := taken[strings.ToLower(d.Name)]
-	switch twin := s.twinOf(d, content, taken); {
+	holder := s.holder(d.Kind, d.Name)
+	switch twin := s.twinOf(d, content, holder); {
 	case twin != "":
 		existing, _, _ := s.read(twin)
 		// Its own keys are not in a twin that came from another tool.
@@ -91,63 +88,29 @@ func (s *search) bring(d draft) error {
 		return nil
 	default:
 		// Nothing calls a rule by its name, so any will do.
-		for n := 2; taken[strings.ToLower(agents.NameOf(d.Target))] != ""; n++ {
+		for n := 2; s.holder(d.Kind, agents.NameOf(d.Target)) != ""; n++ {
 			d.Target = d.folder + "/" + d.Name + "-" + strconv.Itoa(n) + ".md"
 		}
 		s.place(File{Path: d.Target, Content: content})
 	}
-	if !d.stays && s.moves(d.Item, d.Path) {
+	if !d.stays && s.givesWay(d.Item, d.Path) {
 		s.Originals = append(s.Originals, File{Path: d.Path, Content: d.rest})
 	}
-	s.Items = append(s.Items, d.Item)
+	s.add(d.Item)
 	return nil
 }
 
 // twinOf finds the document of .agents/ that says the same: any such rule, or the command or role of that name.
-func (s *search) twinOf(d draft, content []byte, taken map[string]string) string {
+func (s *search) twinOf(d draft, content []byte, holder string) string {
 	wanted, _ := parse(d.Target, string(content), "") // we wrote it
-	for _, name := range slices.Sorted(maps.Keys(taken)) {
-		if d.Kind != Rule && !strings.EqualFold(name, d.Name) {
-			continue
-		}
-		existing, known := s.source[taken[name]]
-		if !known {
-			existing, _ = s.readDocument(taken[name], "") // sync names one that cannot be read
-			s.source[taken[name]] = existing
-		}
-		sameScope := existing.header.text("trigger") == wanted.header.text("trigger") && existing.header.list("globs") == wanted.header.list("globs")
-		if existing.body == wanted.body && sameScope {
-			return taken[name]
-		}
+	if d.Kind == Rule {
+		return s.rules[wanted.meaning()]
 	}
-	return ""
-}
-
-// documents gives, by lower-case name, the files of .agents/ whose names a thing of this kind may not take.
-func (s *search) documents(kind Kind) (map[string]string, error) {
-	folders := map[Kind][]string{
-		Rule: {agents.RulesDir},
-		// A role would be asked in place of the reviewer of its name.
-		Role: {agents.ReviewersDir, agents.RolesDir},
-		// Some tools get each workflow as a skill.
-		Command: {agents.SkillsDir, agents.WorkflowsDir},
-		Skill:   {agents.SkillsDir, agents.WorkflowsDir},
-	}[kind]
-	taken := map[string]string{}
-	for _, folder := range folders {
-		files, err := s.Project.Files(folder)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range slices.AppendSeq(files, maps.Keys(s.placed)) {
-			isSkill := path.Base(file) == agents.SkillFile && path.Dir(path.Dir(file)) == folder
-			switch {
-			case agents.FolderOf(file) == folder:
-				taken[strings.ToLower(agents.NameOf(file))] = file
-			case isSkill:
-				taken[strings.ToLower(path.Base(path.Dir(file)))] = file
-			}
-		}
+	if holder == "" {
+		return ""
 	}
-	return taken, nil
+	if existing, _ := s.readDocument(holder, ""); existing.meaning() != wanted.meaning() {
+		return ""
+	}
+	return holder
 }

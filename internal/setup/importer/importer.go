@@ -20,6 +20,8 @@ type Project interface {
 	Files(folder string) ([]string, error)
 	// Below lists where these files and folders stand in the subfolders that hold the project's own work.
 	Below(names []string) []string
+	// Mentioning lists the text files that hold one of these strings.
+	Mentioning(texts []string) []string
 	// Glob lists the files that a pattern matches.
 	Glob(pattern string) []string
 	// Target is where a path leads through its links.
@@ -33,6 +35,7 @@ type Project interface {
 type Choices struct {
 	From     string // a tool's id; "" takes every tool's things
 	SwitchTo string // the tool that is to be the only one; "" keeps the tools
+	Keep     bool   // the other tools stay after all, so SwitchTo is only added
 	ByPerson bool   // only a person lets a role write
 }
 
@@ -96,6 +99,7 @@ type File struct {
 // Result is what an import would do.
 type Result struct {
 	Items []Item
+	Notes []msg.Message // about files that are no item
 	// Every copy is written before any original changes, so a stop loses nothing.
 	Copies, Originals []File
 }
@@ -104,21 +108,22 @@ type Result struct {
 type search struct {
 	Request
 	Result
+	index
 	own     map[string]aitool.Own
-	placed  map[string][]byte   // the copies so far, by path
-	source  map[string]document // the documents of .agents/ that have been compared with
-	secrets map[string]string   // of the servers so far, by variable
-	below   func() []string     // the files and folders that hold some tool's rules for a subfolder
+	listed  map[string]bool   // the paths of the items so far
+	placed  map[string]int    // where each copy so far is in Copies, by path
+	secrets map[string]string // of the servers so far, by variable
+	below   func() []string   // the files and folders that hold some tool's rules for a subfolder
 }
 
 // Find plans the import of everything.
 func Find(r Request) (Result, error) {
-	return run(r, (*search).instructions, (*search).rules, (*search).nested, (*search).commands, (*search).roles,
+	return run(r, (*search).instructions, (*search).ruleFolders, (*search).nested, (*search).commands, (*search).roles,
 		(*search).skills, (*search).settings, (*search).servers, (*search).others)
 }
 
 func run(r Request, steps ...func(*search, aitool.Tool) error) (Result, error) {
-	s := &search{Request: r, own: map[string]aitool.Own{}, placed: map[string][]byte{}, source: map[string]document{}, secrets: map[string]string{}}
+	s := &search{Request: r, own: map[string]aitool.Own{}, listed: map[string]bool{}, placed: map[string]int{}, secrets: map[string]string{}}
 	var nested []string
 	for _, t := range aitool.All() {
 		own, err := t.Own()
@@ -157,10 +162,13 @@ func (r Result) Writers() []string {
 	return names
 }
 
-// begin starts an item. It is not ok for a file that is not the user's, or that another tool has already claimed.
+// begin starts an item. It is not ok for a file that is not the user's, or that another tool has listed already.
 func (s *search) begin(t aitool.Tool, kind Kind, file string) (item Item, ok bool) {
-	claimed := slices.ContainsFunc(s.Items, func(other Item) bool { return other.Path == file })
-	return s.item(t, kind, file), !claimed && s.isUsers(file)
+	return s.item(t, kind, file), !s.listed[file] && s.isUsers(file)
+}
+
+func (s *search) add(item Item) {
+	s.Items, s.listed[item.Path] = append(s.Items, item), true
 }
 
 // isUsers is false for a file that is wholly ours, and for a mere link into .agents/.
@@ -176,15 +184,14 @@ func (s *search) item(t aitool.Tool, kind Kind, file string) Item {
 
 func (s *search) leave(item Item, why msg.Message) {
 	item.Fate, item.Notes = Left, []msg.Message{why}
-	s.Items = append(s.Items, item)
+	s.add(item)
 }
 
 // leavesIgnored leaves a thing whose file git ignores, and reports whether it did. Such a
 // file is one person's own, and its copy in .agents/ would be committed.
 func (s *search) leavesIgnored(item Item, file string) bool {
 	ignored := s.Project.IsIgnored(file)
-	listed := func(other Item) bool { return other.Fate == Left && other.Path == file }
-	if ignored && !slices.ContainsFunc(s.Items, listed) {
+	if ignored && !s.listed[file] {
 		s.leave(item, msg.ImportIgnored(file))
 	}
 	return ignored
@@ -201,20 +208,26 @@ func (s *search) leaveUnread(item Item, err error) {
 }
 
 func (s *search) place(file File) {
-	s.placed[file.Path] = file.Content
-	s.Copies = append(slices.DeleteFunc(s.Copies, func(f File) bool { return f.Path == file.Path }), file)
+	if at, again := s.placed[file.Path]; again {
+		s.Copies[at] = file
+		return
+	}
+	s.placed[file.Path], s.Copies = len(s.Copies), append(s.Copies, file)
+	if s.named != nil {
+		s.addToIndex(file.Path)
+	}
 }
 
 // read gives a file as it will be once the copies so far are written.
 func (s *search) read(name string) (content []byte, exists bool, err error) {
-	if content, ok := s.placed[name]; ok {
-		return content, true, nil
+	if at, ok := s.placed[name]; ok {
+		return s.Copies[at].Content, true, nil
 	}
 	return s.Project.Read(name)
 }
 
-// moves reports whether an original gives way to its copy. What stands behind a link may serve something else.
-func (s *search) moves(item Item, file string) bool {
+// givesWay reports whether an original gives way to its copy. What stands behind a link may serve something else.
+func (s *search) givesWay(item Item, file string) bool {
 	isOwner := func(t aitool.Tool) bool {
 		// Several tools own one file of instructions, and each would get its text twice.
 		return t.ID == item.tool.ID || slices.Contains(s.own[t.ID].Instructions, file)

@@ -99,7 +99,7 @@ func (s *search) ownText(file string) (text string, block []byte, err error) {
 	return strings.TrimSpace(strings.Join(lines, "")), block, nil
 }
 
-func (s *search) rules(t aitool.Tool) error {
+func (s *search) ruleFolders(t aitool.Tool) error {
 	for _, folder := range s.own[t.ID].Rules {
 		if err := s.rulesOf(t, folder, ""); err != nil {
 			return err
@@ -226,25 +226,4 @@ func pointer(item Item, header fields, file string) draft {
 	item.Name = plainName(strings.ToLower(strings.TrimSuffix(file, path.Ext(file))))
 	body := "@../../" + strings.ReplaceAll(file, " ", `\ `)
 	return draft{Item: item, folder: agents.RulesDir, doc: document{header, body}, stays: true}
-}
-
-// followMoves points each import of a file that has moved at its new place.
-func (s *search) followMoves() {
-	moved := map[string]string{}
-	for _, item := range s.Items {
-		if item.Kind != Skill && slices.ContainsFunc(s.Originals, func(f File) bool { return f.Path == item.Path }) {
-			moved[item.Path] = item.Target
-		}
-	}
-	for i, file := range s.Copies {
-		if agents.FolderOf(file.Path) != agents.RulesDir {
-			continue
-		}
-		s.Copies[i].Content = []byte(agents.RebaseImports(string(file.Content), agents.RulesDir, agents.RulesDir, func(name string) (string, bool) {
-			if target, ok := moved[name]; ok {
-				return target, true
-			}
-			return name, false
-		}))
-	}
 }

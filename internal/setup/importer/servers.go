@@ -59,7 +59,7 @@ func (s *search) server(item Item, format mcp.Format, original mcp.Server) error
 	switch {
 	case taken && format.SaysButForSecrets(original, existing):
 		item.Fate = Present
-		s.Items = append(s.Items, item)
+		s.add(item)
 		return nil
 	case s.leavesIgnored(item, item.Path):
 		return nil
@@ -78,7 +78,7 @@ func (s *search) server(item Item, format mcp.Format, original mcp.Server) error
 		item.Notes = append(item.Notes, msg.ImportServerKeys(strings.Join(server.Extra, ", "), server.Name, item.Path))
 	}
 	item.Fate = Brought
-	s.Items = append(s.Items, item)
+	s.add(item)
 	return s.addServer(content, server)
 }
 

@@ -11,6 +11,7 @@ import (
 	"parecer/internal/aitool"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/frontmatter"
 	"parecer/internal/text/msg"
 )
 
@@ -24,7 +25,7 @@ func (s *search) skills(t aitool.Tool) error {
 		for _, main := range files {
 			item, ok := s.begin(t, Skill, main)
 			var inside []string
-			if slices.Contains(mains, main) {
+			if mains[path.Dir(main)] == main {
 				inside = s.usersFilesIn(path.Dir(main), files)
 			}
 			switch {
@@ -43,24 +44,31 @@ func (s *search) skills(t aitool.Tool) error {
 	return nil
 }
 
-// skillFiles picks each skill's main file from a folder of skills, which may be sorted into subfolders.
-// One that lies inside another skill is only a file of that skill.
-func skillFiles(folder string, files []string) []string {
-	var all []string
-	for _, file := range files {
+// skillFiles gives each skill's main file by its folder. Skills may be sorted into subfolders,
+// but one that lies inside another skill is only a file of that skill.
+func skillFiles(folder string, files []string) map[string]string {
+	mains := map[string]string{}
+	// Backward, so that our SKILL.md is taken rather than the skill.md that it was made from.
+	for _, file := range slices.Backward(files) {
 		if strings.EqualFold(path.Base(file), agents.SkillFile) && path.Dir(file) != folder {
-			all = append(all, file)
+			mains[path.Dir(file)] = file
 		}
 	}
-	all = slices.CompactFunc(all, strings.EqualFold) // our SKILL.md, beside the skill.md that it was made from
-	return slices.DeleteFunc(slices.Clone(all), func(file string) bool {
-		return slices.ContainsFunc(all, func(outer string) bool { return strings.HasPrefix(path.Dir(file), path.Dir(outer)+"/") })
-	})
+	for skill := range mains {
+		for outer := path.Dir(skill); outer != folder; outer = path.Dir(outer) {
+			if mains[outer] != "" {
+				delete(mains, skill)
+			}
+		}
+	}
+	return mains
 }
 
-// usersFilesIn also finds a file that the user has added to our copy of a skill.
+// usersFilesIn picks from sorted files. It also finds a file that the user has added to our copy of a skill.
 func (s *search) usersFilesIn(folder string, files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasPrefix(file, folder+"/") || !s.isUsers(file) })
+	from, _ := slices.BinarySearch(files, folder+"/")
+	to, _ := slices.BinarySearch(files, folder+"0") // the byte after the slash
+	return slices.DeleteFunc(slices.Clone(files[from:to]), func(file string) bool { return !s.isUsers(file) })
 }
 
 // skill brings all of a skill's files, or none.
@@ -81,11 +89,10 @@ func (s *search) skill(item Item, files []string) error {
 		s.leaveUnread(item, err)
 		return nil
 	}
-	taken, err := s.documents(Skill)
-	if err != nil {
+	if err := s.indexSource(); err != nil {
 		return err
 	}
-	holder := taken[strings.ToLower(item.Name)]
+	holder := s.holder(Skill, item.Name)
 	missing, differs := s.compare(copies)
 	switch {
 	case differs || holder != "" && holder != item.Target+"/"+agents.SkillFile:
@@ -99,9 +106,9 @@ func (s *search) skill(item Item, files []string) error {
 	for _, file := range missing {
 		s.place(file)
 	}
-	s.Items = append(s.Items, item)
+	s.add(item)
 	// With a secret in it, the original stays whole. So does a skill.md, which on Windows is the very file that sync writes.
-	if len(secrets) == 0 && slices.Contains(files, item.Path+"/"+agents.SkillFile) && !slices.ContainsFunc(files, func(file string) bool { return !s.moves(item, file) }) {
+	if len(secrets) == 0 && slices.Contains(files, item.Path+"/"+agents.SkillFile) && !slices.ContainsFunc(files, func(file string) bool { return !s.givesWay(item, file) }) {
 		s.removeSkill(item, copies)
 	}
 	return nil
@@ -155,11 +162,14 @@ func repointed(content []byte, from, to string) []byte {
 
 // noteOldPaths names the other copies that still point into the folder which a skill has left.
 func (s *search) noteOldPaths() {
+	suspects := slices.DeleteFunc(slices.Clone(s.Copies), func(file File) bool {
+		return bytes.Count(file.Content, []byte("/skill")) == bytes.Count(file.Content, []byte(agents.SkillsDir))
+	})
 	for i, item := range s.Items {
-		if item.Kind != Skill || item.Fate != Brought || !s.moves(item, item.Path) {
+		if item.Kind != Skill || item.Fate != Brought || !s.givesWay(item, item.Path) {
 			continue
 		}
-		for _, file := range s.Copies {
+		for _, file := range suspects {
 			if !bytes.Equal(repointed(file.Content, item.Path, item.Target), file.Content) {
 				s.Items[i].Notes = append(s.Items[i].Notes, msg.ImportOldPath(file.Path, item.Path, item.Target))
 			}
@@ -167,14 +177,15 @@ func (s *search) noteOldPaths() {
 	}
 }
 
-// portableSkill gives SKILL.md what the strictest tools need: a name, a description, and nothing before its header.
+// portableSkill gives SKILL.md what the strictest tools need: a header that is valid YAML, with a name and a description, and nothing before it.
 func (s *search) portableSkill(item Item, file string, content []byte) ([]byte, error) {
 	doc, err := s.readDocument(file, "")
 	if err != nil {
 		return nil, err
 	}
 	name, description := doc.header.text("name"), doc.header.text("description")
-	if name != "" && description != "" && bytes.HasPrefix(content, []byte("---")) {
+	parts := frontmatter.Split(string(content))
+	if _, isYAML := parseFields(parts.Header); isYAML && name != "" && description != "" && parts.Open[0] == '-' {
 		return content, nil
 	}
 	firstLine, _, _ := strings.Cut(doc.body, "\n")

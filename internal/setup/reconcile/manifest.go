@@ -44,6 +44,8 @@ type Entry struct {
 	Made []string `toml:"made"`
 	// Gap counts the line ends put between the user's text and our block.
 	Gap int `toml:"gap"`
+	// Executable says that a template handed the file over as one that may be run.
+	Executable bool `toml:"executable"`
 }
 
 // Has reports whether we wrote this content.
@@ -86,7 +88,7 @@ func (m Manifest) Untouched(path string, content []byte) bool {
 // Equal reports whether two manifests record the same.
 func (m Manifest) Equal(other Manifest) bool {
 	same := func(a, b Entry) bool {
-		return a.Kind == b.Kind && a.Gap == b.Gap && slices.Equal(a.Sums, b.Sums) && slices.Equal(a.Made, b.Made)
+		return a.Kind == b.Kind && a.Gap == b.Gap && a.Executable == b.Executable && slices.Equal(a.Sums, b.Sums) && slices.Equal(a.Made, b.Made)
 	}
 	return m.Unfinished == other.Unfinished && m.Edition == other.Edition && m.Preset == other.Preset &&
 		m.Source.equal(other.Source) && maps.EqualFunc(m.Shells, other.Shells, same) &&
@@ -157,6 +159,9 @@ func (entries Entries) write(b *bytes.Buffer, table string) {
 		}
 		if e.Gap > 0 {
 			fmt.Fprintf(b, ", gap = %d", e.Gap)
+		}
+		if e.Executable {
+			b.WriteString(", executable = true")
 		}
 		b.WriteString(" }\n")
 	}

@@ -9,8 +9,6 @@ import (
 	"text/template"
 	"time"
 
-	"github.com/Masterminds/sprig/v3"
-
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/handover"
@@ -29,43 +27,6 @@ var (
 	errTooLarge = errors.New("the result is too large")
 	errTooSlow  = errors.New("rendering does not end")
 )
-
-// repeatable names sprig's functions whose result depends on their arguments alone, so that
-// an upgrade can render an old version again. That leaves out clocks, chance, the
-// environment, the network, keys, and the order of a map.
-const repeatable = `abbrev abbrevboth add add1 add1f addf adler32sum all any append atoi b32dec b32enc b64dec b64enc base biggest
-	camelcase cat ceil chunk clean coalesce compact concat contains deepCopy deepEqual default dict dig dir div divf empty ext fail
-	first float64 floor fromJson get has hasKey hasPrefix hasSuffix indent initial initials int int64 isAbs join kebabcase kindIs
-	kindOf last list lower max maxf merge mergeOverwrite min minf mod mul mulf nindent nospace omit pick pluck plural prepend quote
-	regexFind regexFindAll regexMatch regexQuoteMeta regexReplaceAll regexReplaceAllLiteral regexSplit replace rest reverse round
-	semver semverCompare set sha1sum sha256sum slice snakecase sortAlpha split splitList splitn squote sub subf substr swapcase
-	ternary title toJson toPrettyJson toRawJson toString toStrings trim trimAll trimPrefix trimSuffix trunc tuple uniq unset
-	untitle upper urlJoin urlParse without wrap wrapWith`
-
-func functions() template.FuncMap {
-	all, funcs := sprig.TxtFuncMap(), template.FuncMap{}
-	for name := range strings.FieldsSeq(repeatable) {
-		funcs[name] = all[name]
-	}
-	// These make something large out of a number, so they stop at what a file may hold.
-	funcs["repeat"] = func(count int, text string) (string, error) {
-		if count > disk.MaxText/max(len(text), 1) {
-			return "", errTooLarge
-		}
-		return strings.Repeat(text, count), nil
-	}
-	funcs["until"] = func(count int) ([]int, error) {
-		if count > disk.MaxText {
-			return nil, errTooLarge
-		}
-		numbers := make([]int, max(count, 0))
-		for i := range numbers {
-			numbers[i] = i
-		}
-		return numbers, nil
-	}
-	return funcs
-}
 
 // Render fills in one .tmpl file. An answer is only ever text: it is not rendered in turn.
 func Render(name string, source []byte, answers map[string]string) ([]byte, error) {

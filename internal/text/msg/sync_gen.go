@@ -2,6 +2,8 @@
 
 package msg
 
+import "strconv"
+
 const SyncBadJsonID ID = "sync.bad-json"
 
 // SyncBadJson says: {{.Path}} was left alone, so the guard is not set up in it: {{.Cause}}
@@ -101,6 +103,13 @@ func SyncLinkOut(path string) Message {
 	return Message{ID: "sync.link-out", Args: []Arg{{"Path", path}}}
 }
 
+const SyncManualSkillsID ID = "sync.manual-skills"
+
+// SyncManualSkills says: {{.Tool}} cannot keep a skill for people alone, so its model may start these by itself: {{.Skills}}
+func SyncManualSkills(skills string, tool string) Message {
+	return Message{ID: "sync.manual-skills", Args: []Arg{{"Skills", skills}, {"Tool", tool}}}
+}
+
 const SyncMarkersID ID = "sync.markers"
 
 // SyncMarkers says: {{.Path}} was left alone: its parecer:begin and parecer:end lines are not one pair
@@ -160,11 +169,23 @@ const SyncRenewableID ID = "sync.renewable"
 // SyncRenewable says: Another release of parecer wrote the shells, so they are not compared with .agents/. "parecer sync" would renew them.
 func SyncRenewable() Message { return Message{ID: "sync.renewable"} }
 
+const SyncResumedID ID = "sync.resumed"
+
+// SyncResumed says: Finished the writes of an earlier run, which had been stopped.
+func SyncResumed() Message { return Message{ID: "sync.resumed"} }
+
 const SyncRuleDroppedID ID = "sync.rule-dropped"
 
 // SyncRuleDropped says: {{.Tool}} does not load {{.Path}}
 func SyncRuleDropped(path string, tool string) Message {
 	return Message{ID: "sync.rule-dropped", Args: []Arg{{"Path", path}, {"Tool", tool}}}
+}
+
+const SyncRulesNamedID ID = "sync.rules-named"
+
+// SyncRulesNamed says: {{.Tool}} reads only the first {{.BytesN}} bytes of {{.Path}}, so for {{.RulesN}} of your rules that file only gives the order to read them
+func SyncRulesNamed(bytesN int, path string, rulesN int, tool string) Message {
+	return Message{ID: "sync.rules-named", Args: []Arg{{"BytesN", strconv.Itoa(bytesN)}, {"Path", path}, {"RulesN", strconv.Itoa(rulesN)}, {"Tool", tool}}}
 }
 
 const SyncSameNameID ID = "sync.same-name"
