@@ -13,7 +13,6 @@ import (
 	"parecer/internal/setup/migrate"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/setup/template"
-	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
@@ -91,7 +90,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	if len(changes)+shown == 0 {
 		r.ui.Say(msg.UpgradeCurrent())
 	}
-	return r.nameBetterValues()
+	return nil
 }
 
 // follow reads the project's template. Both results are nil where it has none.
@@ -169,15 +168,4 @@ func conflictsOf(steps []handover.Step) error {
 		return nil
 	}
 	return msg.Blocked(msg.UpgradeConflicts(len(details))).With(details...)
-}
-
-func (r *upgradeRun) nameBetterValues() error {
-	text, err := disk.ReadText(os.DirFS(r.repo.Root), config.Path)
-	if err != nil {
-		return err
-	}
-	for _, setting := range config.Better(text) {
-		r.ui.Say(msg.UpgradeBetter(setting.Key, setting.Value))
-	}
-	return nil
 }

@@ -1,5 +1,20 @@
-// Package hooks installs parecer's git hooks beside whatever else a project
-// uses, and runs them: the earlier hook, the lefthook jobs, then the gate.
+// Package hooks installs parecer's git hooks beside whatever else a project uses, and runs them.
+//
+// Take a project that has a pre-push hook of its own and a lefthook job. "parecer init" calls
+// [Install], which renames that hook to pre-push.before-parecer and writes a small script in its
+// place. When the user runs "git push":
+//
+//  1. Git runs the script, which finds the binary and starts "parecer hook pre-push --via=file".
+//  2. [Dispatch] runs pre-push.before-parecer with git's arguments and input (earlier.go).
+//  3. It runs the lefthook job, through the lefthook that is built into parecer (jobs.go).
+//  4. It calls the gate. If any of these fails, git sends nothing.
+//
+// Hook managers overwrite each other's files, so Install also puts the gate on the other routes
+// that git may take: in git's config, in husky's committed hooks and among lefthook's jobs. The
+// --via argument says which [Route] led here, and once.go sees that the gate runs only once.
+// Where core.hooksPath is in use, as under husky, redirect.go keeps our script in front.
+//
+// [Guard] is a hook of another kind: an AI tool runs it before each of its agent's tool calls.
 package hooks
 
 import (

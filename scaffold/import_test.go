@@ -17,11 +17,15 @@ import (
 )
 
 func runImport(root string, c importer.Choices) error {
+	state, command := root+"-state", []string{"import", c.SwitchTo}
+	if _, err := Resume(root, state, command); err != nil {
+		return err
+	}
 	job, _, _, err := Import(root, c)
 	if err != nil {
 		return err
 	}
-	return job.Apply()
+	return job.ApplyResumably(state, command)
 }
 
 // ownFiles gives one thing of every kind that a tool has a place for. Each holds a word of its own, and every tool uses the same names.
@@ -130,11 +134,18 @@ func TestAnImportThatStopsIsFinishedByTheNext(t *testing.T) {
 	}
 	claude, _ := aitool.Get("claude")
 	own, words := ownFiles(t, claude)
-	choices := importer.Choices{SwitchTo: "codex", ByPerson: true}
+	own[".claude/rules/linked.md"] = "See [the next](other.md) and @other.md."
+	own[".claude/rules/other.md"] = "The next."
+	for _, to := range []string{"claude", "codex"} {
+		checkStoppedImports(t, own, words, importer.Choices{SwitchTo: to, ByPerson: true})
+	}
+}
+
+func checkStoppedImports(t *testing.T, own files, words []string, choices importer.Choices) {
 	whole := smallProject(t, own, "claude")
 	must(t, runImport(whole, choices))
 	defer func(was func(string) error) { disk.Fault = was }(disk.Fault)
-	for stop, stopped := 0, true; stopped; stop += 2 {
+	for stop, stopped := 0, true; stopped; stop++ {
 		root, steps := smallProject(t, own, "claude"), 0
 		disk.Fault = func(string) error {
 			steps++
@@ -149,11 +160,19 @@ func TestAnImportThatStopsIsFinishedByTheNext(t *testing.T) {
 			t.Fatalf("stopped at step %d: lost %q", stop, missing)
 		}
 		must(t, runImport(root, choices))
-		got := snapshot(t, root)
-		for name, want := range snapshot(t, whole) {
-			if got[name] != want {
-				t.Fatalf("stopped at step %d: %s is\n%s\nwant\n%s", stop, name, got[name], want)
-			}
+		if diff := cmp.Diff(snapshot(t, whole), snapshot(t, root)); diff != "" {
+			t.Fatalf("stopped at step %d:\n%s", stop, diff)
 		}
+	}
+}
+
+func TestAStoppedJobIsNotResumedOverAnEdit(t *testing.T) {
+	const original = ".claude/rules/mine.md"
+	root := smallProject(t, files{original: "First."}, "claude")
+	stopAt(t, 5, func() error { return runImport(root, importer.Choices{}) })
+	files{original: "Second."}.writeTo(t, root)
+	must(t, runImport(root, importer.Choices{}))
+	if missing := lost(snapshot(t, root), []string{"Second."}); len(missing) > 0 {
+		t.Error("the edit is gone")
 	}
 }

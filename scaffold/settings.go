@@ -82,7 +82,7 @@ func (j *Job) firstConfig(c *Choices, roles config.Language) ([]byte, error) {
 		}
 		c.Backends = own.Review.Backends
 	}
-	missing := config.Better(text)
+	var missing []config.Setting
 	if !config.Sets(text, "language") {
 		// The language also picks the default roles, so it starts as that of the roles which are named.
 		named := agents.Layout{Roles: explicitRoles(text, given)}

@@ -128,7 +128,7 @@ func (f *BackendFile) set(key, value string) error {
 // RemoveTable takes [backends.NAME] out. Comments after its last key stay, since they may be about the next table.
 func (f *BackendFile) RemoveTable(name string) error {
 	body := strings.TrimPrefix(f.Text, "\ufeff")
-	start, end := tableSpan(body, bareKey("backends."+name))
+	start, end, _ := scan(body).span(bareKey("backends." + name))
 	before, after := body[:start], strings.TrimLeft(body[end:], "\r\n")
 	if start < end && after == "" {
 		// The blank line that set the table apart goes with it.
@@ -147,31 +147,4 @@ func (f *BackendFile) RemoveTable(name string) error {
 		*f = edited
 	}
 	return nil
-}
-
-// tableSpan is the bytes from a table's header to the end of its last key; none where there is no such table.
-func tableSpan(text, table string) (start, end int) {
-	inside := false
-	for at := 0; at < len(text); at = lineEnd(text, at) {
-		line := strings.TrimSpace(text[at:lineEnd(text, at)])
-		switch {
-		case strings.HasPrefix(line, "["):
-			header, _, _ := strings.Cut(line[1:], "]")
-			inside = bareKey(header) == table
-			if inside {
-				start = at
-			}
-		case strings.Contains(line, "=") && line[0] != '#':
-			// A value may run over several lines, which may look like headers.
-			at += strings.IndexByte(text[at:], '=') + 1
-			size, _ := scanValue(text[at:])
-			at += size
-		default:
-			continue
-		}
-		if inside {
-			end = lineEnd(text, at)
-		}
-	}
-	return start, end
 }

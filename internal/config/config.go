@@ -204,7 +204,7 @@ func Default(language Language) Config {
 			PrePush:     PushReview,
 
 			WithoutParecer: BlockWithout,
-			AfterReview:    AfterStop,
+			AfterReview:    AfterPush,
 			DraftPush:      true,
 			Branch:         DefaultBranch,
 		},

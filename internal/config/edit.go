@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 
 	"parecer/internal/sys/disk"
@@ -19,92 +20,37 @@ func Set(text, key, value string) (string, error) {
 }
 
 func set(text, key, value string) string {
-	eol := "\n"
+	if s, found := scan(text).find(key); found {
+		return replaceValue(text, s, value)
+	}
+	dot := strings.LastIndexByte(key, '.')
+	return insert(text, "["+key[:max(dot, 0)]+"]", key[dot+1:]+" = "+value+lineEndOf(text))
+}
+
+// insert adds lines at the end of the table with this header, and the table if there is none.
+func insert(text, header, lines string) string {
+	eol := lineEndOf(text)
+	_, at, found := scan(text).span(tableName(header))
+	if !found {
+		at, lines = len(text), eol+header+eol+lines
+	}
+	if at > 0 && text[at-1] != '\n' {
+		lines = eol + lines
+	}
+	return text[:at] + lines + text[at:]
+}
+
+// replaceValue keeps the comments inside the old value, on lines of their own.
+func replaceValue(text string, s statement, value string) string {
+	_, comments := scanValue(s.value)
+	comments = slices.DeleteFunc(comments, func(comment string) bool { return strings.Contains(value, comment) })
+	above := strings.Join(append(comments, ""), lineEndOf(text))
+	return text[:s.from] + above + text[s.from:s.valueAt] + value + text[s.valueAt+len(s.value):]
+}
+
+func lineEndOf(text string) string {
 	if strings.Contains(text, "\r\n") {
-		eol = "\r\n"
+		return "\r\n"
 	}
-	wantedTable := key[:strings.LastIndexByte(key, '.')+1]
-	assignment := key[len(wantedTable):] + " = " + value + eol
-	table, insertAt := "", -1
-	if wantedTable == "" {
-		insertAt = 0
-	}
-	for at := 0; at < len(text); at = lineEnd(text, at) {
-		line := strings.TrimSpace(text[at:lineEnd(text, at)])
-		if header, ok := strings.CutPrefix(line, "["); ok {
-			table = bareKey(strings.Split(header, "]")[0]) + "."
-		} else if name, _, ok := strings.Cut(line, "="); ok && line[0] != '#' {
-			from := at + strings.IndexByte(text[at:], '=') + 1
-			from = len(text) - len(strings.TrimLeft(text[from:], " \t"))
-			size, comments := scanValue(text[from:])
-			if table+bareKey(name) == key {
-				above := strings.Join(append(comments, ""), eol)
-				return text[:at] + above + text[at:from] + value + text[from+size:]
-			}
-			at = from + size
-		} else {
-			continue
-		}
-		if table == wantedTable {
-			insertAt = lineEnd(text, at)
-		}
-	}
-	if insertAt < 0 {
-		insertAt, assignment = len(text), eol+"["+strings.TrimSuffix(wantedTable, ".")+"]"+eol+assignment
-	}
-	if insertAt > 0 && text[insertAt-1] != '\n' {
-		assignment = eol + assignment
-	}
-	return text[:insertAt] + assignment + text[insertAt:]
-}
-
-func lineEnd(text string, at int) int {
-	if i := strings.IndexByte(text[at:], '\n'); i >= 0 {
-		return at + i + 1
-	}
-	return len(text)
-}
-
-func bareKey(name string) string {
-	return strings.ToLower(strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "").Replace(name))
-}
-
-// scanValue measures the value that text starts with, and gives the comments inside it.
-func scanValue(text string) (size int, comments []string) {
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case depth == 0 && (c == '\n' || c == '#'):
-			return size, comments
-		case c == '#':
-			end := lineEnd(text, i)
-			comments, i = append(comments, strings.TrimSpace(text[i:end])), end-1
-		case c == '"' || c == '\'':
-			i += stringSize(text[i:]) - 1
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
-		case c == ' ' || c == '\t' || c == '\r':
-			continue
-		}
-		size = i + 1
-	}
-	return size, comments
-}
-
-func stringSize(text string) int {
-	quote := text[:1]
-	if long := strings.Repeat(quote, 3); strings.HasPrefix(text, long) {
-		quote = long
-	}
-	for i := len(quote); i < len(text); i++ {
-		if text[i] == '\\' && quote[0] == '"' {
-			i++
-		} else if strings.HasPrefix(text[i:], quote) {
-			// A long string may end in quotes of its own.
-			return len(text) - len(strings.TrimLeft(text[i:], quote))
-		}
-	}
-	return len(text)
+	return "\n"
 }

@@ -52,7 +52,7 @@ func TestFormat1StillOpens(t *testing.T) {
 			Drafts: config.Globs{"wip/**"}, BlockOn: record.Medium, Independent: config.Require,
 			PreCommit: config.CommitAlways, PrePush: config.PushCheck,
 			// Keys that format 1 came before get the behaviour of that release.
-			WithoutParecer: config.BlockWithout, AfterReview: config.AfterStop, DraftPush: true, Branch: "{issue}-{slug}",
+			WithoutParecer: config.BlockWithout, AfterReview: config.AfterPush, DraftPush: true, Branch: "{issue}-{slug}",
 		},
 		Review: config.Review{
 			Backends: []string{"mine", "free"}, Change: []string{"c"}, Final: []string{"f"}, Plan: []string{"p"}, Tests: []string{"t"},

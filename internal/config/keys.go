@@ -42,22 +42,13 @@ func decode[T Config | local](file parsed, target *T) error {
 	return nil
 }
 
-// place is "path:line" for the line that sets a key. The TOML library keeps no positions.
+// place is "path:line" for the line that sets a key.
 func (s source) place(key ...string) string {
 	want := strings.ToLower(strings.Join(key, "."))
-	table := ""
-	for i, line := range strings.Split(strings.ToLower(s.text), "\n") {
-		line = strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "").Replace(line)
-		name, value, _ := strings.Cut(line, "=")
-		if header, ok := strings.CutPrefix(line, "["); ok {
-			name, _, _ = strings.Cut(strings.TrimPrefix(header, "["), "]")
-			table = name + "."
-		} else {
-			name = table + name
-		}
-		inline := strings.HasPrefix(value, "{") && strings.HasPrefix(want, name+".")
-		if name == want || inline || strings.HasPrefix(name, want+".") {
-			return s.path + ":" + strconv.Itoa(i+1)
+	for _, found := range scan(s.text) {
+		inline := strings.HasPrefix(found.value, "{") && strings.HasPrefix(want, found.key+".")
+		if found.key == want || inline || strings.HasPrefix(found.key, want+".") {
+			return s.path + ":" + strconv.Itoa(strings.Count(s.text[:found.from], "\n")+1)
 		}
 	}
 	return s.path

@@ -31,10 +31,3 @@ func (c Config) NamedBackends() []string {
 
 // Setting is a key with a value, written in TOML.
 type Setting struct{ Key, Value string }
-
-// Better lists the values that init writes, for keys that the text of a config.toml
-// leaves out. Without them a project behaves as it did before those keys existed.
-func Better(text string) []Setting {
-	all := []Setting{{"gate.after_review", `"` + string(AfterPush) + `"`}}
-	return slices.DeleteFunc(all, func(s Setting) bool { return Sets(text, s.Key) })
-}

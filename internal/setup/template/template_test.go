@@ -1,6 +1,7 @@
 package template
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -109,5 +110,23 @@ func TestEveryListedFunctionExists(t *testing.T) {
 		if function == nil {
 			t.Errorf("sprig has no %s", name)
 		}
+	}
+}
+
+func TestRenderRefusesWhatWouldFillTheMemory(t *testing.T) {
+	const loop = `{{ $s := "xx" }}{{ $l := list 1 }}{{ range until 60 }}%s{{ end }}`
+	for _, step := range []string{
+		`{{ $s = cat $s $s }}`, `{{ $s = print $s $s }}`, `{{ $s = printf "%s%s" $s $s }}`, `{{ $s = replace "x" $s $s }}`,
+		`{{ $s = toJson $s }}`, `{{ $l = concat $l $l }}`, `{{ $l = list $l $l }}`, `{{ $s = indent 9000000000 $s }}`,
+		`{{ $s = printf (repeat 90000 "%[1]999999d") 1 }}`, `{{ $d := dict }}{{ set $d "d" $d }}`, `{{ until 9000000000 }}`,
+	} {
+		_, err := Render("a.tmpl", fmt.Appendf(nil, loop, step), nil)
+		if !errors.Is(err, errTooLarge) {
+			t.Errorf("%s: %v", step, err)
+		}
+	}
+	text, err := Render("a.tmpl", []byte(`{{ printf "%03d-%s" 7 (replace "a" "b" .team) | indent 2 }}`), map[string]string{"team": "aa"})
+	if string(text) != "  007-bb" || err != nil {
+		t.Errorf("an ordinary template gives %q, %v", text, err)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"parecer/internal/text/frontmatter"
 )
 
 const bom = "\ufeff"
@@ -16,22 +18,8 @@ type header struct {
 }
 
 func splitHeader(text string) header {
-	text = strings.TrimPrefix(text, bom)
-	var lines []string
-	size, open := 0, false
-	for line := range strings.Lines(text) {
-		lines = append(lines, line)
-		size += len(line)
-		switch trimmed := strings.TrimSpace(line); {
-		case trimmed == "---" && open:
-			return header{lines, text[size:]}
-		case trimmed == "---":
-			open = true
-		case trimmed != "" && !open:
-			return header{body: text}
-		}
-	}
-	return header{body: text}
+	parts := frontmatter.Split(strings.TrimPrefix(text, bom))
+	return header{slices.Collect(strings.Lines(parts.Open + parts.Header + parts.Close)), parts.Body}
 }
 
 func (h header) text() string { return strings.Join(h.lines, "") }

@@ -105,11 +105,11 @@ func Insert(text string, at int, indent string, lines []string) string {
 // RemoveAll undoes every Insert. Half a block is left, since its extent is unknown.
 func RemoveAll(text string) string {
 	for _, s := range slices.Backward(Find(text)) {
-		before := text[:s.Start]
-		if text[s.End-1] != '\n' {
+		before, end := text[:s.Start], min(s.End, len(text))
+		if text[end-1] != '\n' {
 			before = strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r")
 		}
-		text = before + text[s.End:]
+		text = before + text[end:]
 	}
 	return text
 }

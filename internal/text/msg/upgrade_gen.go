@@ -2,13 +2,6 @@
 
 package msg
 
-const UpgradeBetterID ID = "upgrade.better"
-
-// UpgradeBetter says: New projects have {{.Key}} = {{.Value}}; yours leaves it out, and works as before. To change that, set it in .agents/config.toml.
-func UpgradeBetter(key string, value string) Message {
-	return Message{ID: "upgrade.better", Args: []Arg{{"Key", key}, {"Value", value}}}
-}
-
 const UpgradeConflictID ID = "upgrade.conflict"
 
 // UpgradeConflict says: {{.Path}}: see {{.Path}}.conflict
