@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
@@ -14,7 +13,7 @@ import (
 type PushRequest struct {
 	Args     []string // for "git push"
 	Draft    bool
-	DryRun   bool
+	DryRun   bool // as git.ParsePush reads it from Args
 	In       io.Reader
 	Out, Err io.Writer
 }
@@ -54,9 +53,7 @@ func (s *push) plan(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(remotes, arg) }); i >= 0 {
-		s.remote = args[i]
-	}
+	s.remote = git.ParsePush(args).Remote
 	if err := s.begin(ctx); err != nil {
 		return err
 	}

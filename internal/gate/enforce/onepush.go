@@ -1,6 +1,7 @@
 package enforce
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -23,6 +24,10 @@ func (s *push) sendRecordsNext(ctx context.Context, pushed git.ID) error {
 	if obstacle, found := errors.AsType[*msg.Error](followup.Obstacle(s.Repo)); found {
 		return pushAgain(obstacle.Message)
 	}
+	local := "HEAD"
+	if s.at.Branch != "" {
+		local = "refs/heads/" + s.at.Branch
+	}
 	notes := map[string]followup.Note{}
 	for _, u := range s.lacking {
 		tracking, err := s.Repo.TrackingRef(ctx, s.remote, u.ref)
@@ -34,7 +39,7 @@ func (s *push) sendRecordsNext(ctx context.Context, pushed git.ID) error {
 		if tracking == "" || still {
 			return pushAgain(msg.PushNoTracking(u.ref))
 		}
-		notes[tracking] = followup.Note{Push: &followup.Push{Remote: s.remote, Ref: u.ref, Pushed: pushed, Records: s.at.Head}}
+		notes[tracking] = followup.Note{Push: &followup.Push{Remote: s.remote, Ref: u.ref, Pushed: pushed, Records: s.at.Head, Local: local}}
 	}
 	for tracking, note := range notes {
 		if err := followup.Leave(s.Repo, tracking, note); err != nil {
@@ -48,19 +53,21 @@ func pushAgain(why msg.Message) error { return msg.Blocked(msg.PushAgain()).With
 
 // RefMoved does the work that a hook left for the moment when a ref moved to a commit.
 func (e Enforcer) RefMoved(ctx context.Context, ref string, to git.ID) error {
-	note, found := followup.Take(e.Repo, ref)
-	switch {
-	case !found:
-		return nil
-	case note.Push != nil:
-		return e.sendRecords(ctx, ref, to, *note.Push)
-	case note.Commit != nil:
+	if note, _ := followup.Read(e.Repo, ref); note.Push != nil {
+		return e.followPush(ctx, ref, to, *note.Push)
+	}
+	if note, found := followup.Take(e.Repo, ref); found && note.Commit != nil {
 		return e.afterLaterJobs(ctx, ref, to, *note.Commit)
 	}
 	return nil
 }
 
-func (e Enforcer) sendRecords(ctx context.Context, tracking string, to git.ID, next followup.Push) error {
+// followPush sends the records once a push has delivered the work. A fetch or "git gc" may
+// touch the tracking ref meanwhile. They never send anything, and they leave the note in place.
+func (e Enforcer) followPush(ctx context.Context, tracking string, to git.ID, next followup.Push) error {
+	if to == next.Records {
+		followup.Take(e.Repo, tracking) // a later push has sent them
+	}
 	if to != next.Pushed {
 		return nil
 	}
@@ -68,9 +75,19 @@ func (e Enforcer) sendRecords(ctx context.Context, tracking string, to git.ID, n
 	if err != nil {
 		return err
 	}
-	// After a dry run or a refused push the note is still there, and a fetch may bring that same commit.
-	if mover != git.MovedByPush {
+	// Where a fetch came first, the push writes the same value again, and the reflog does not show it.
+	pushed := mover == git.MovedByPush || next.Fetched && !e.Repo.IsPackingRefs()
+	if !pushed {
+		next.Fetched = true
+		return followup.Leave(e.Repo, tracking, followup.Note{Push: &next})
+	}
+	if _, found := followup.Take(e.Repo, tracking); !found {
 		return nil
+	}
+	// The note may be from a push that was refused, and the person may have dropped the commit since.
+	kept, err := e.Repo.Contains(ctx, git.ID(cmp.Or(next.Local, "HEAD")), next.Records)
+	if err != nil || !kept {
+		return err
 	}
 	e.Note(msg.PushSending())
 	err = e.Repo.PushOnto(ctx, next.Remote, next.Ref, next.Pushed, next.Records)

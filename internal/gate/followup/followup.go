@@ -1,10 +1,15 @@
 // Package followup lets a hook leave work for the moment when git moves a ref, later in the same command.
 //
+// For example, git has already chosen what to send when pre-push commits a review's record. So
+// pre-push leaves a note for the remote-tracking ref. When the push moves that ref, git runs the
+// reference-transaction hook, which finds the note and sends the record.
+//
 // Git runs the reference-transaction hook on every ref update, several times. So that
 // fetch and rebase do not pay for it, that hook exists only while a note is waiting.
 package followup
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,8 +31,10 @@ const Hook = "reference-transaction"
 const (
 	// notesDir, in the common git directory, has each note under the name of its ref.
 	notesDir = "parecer/follow-up"
-	// life ends a note whose command never moved the ref: a dry run, or a push that the server refused.
-	life = time.Hour
+	// lockFile, beside it, keeps one work tree from removing the hook that another has just put in place.
+	lockFile = "parecer/follow-up.lock"
+	// maxAge ends a note whose command never moved the ref, as with a dry run or a push that the server refused.
+	maxAge = time.Hour
 
 	mark = "# Left by parecer for one push or commit, and removed after it."
 	// The script always succeeds, since a failure would stop git's update.
@@ -40,10 +47,12 @@ exit 0
 `
 )
 
-// Note is the work that waits for a ref. One field is set.
+// Note is the work that waits for a ref.
 type Note struct {
 	Push   *Push   `json:",omitempty"`
 	Commit *Commit `json:",omitempty"`
+	// Background asks for a review in the background, once the commit is made.
+	Background bool `json:",omitempty"`
 }
 
 // Commit is what a commit held before its formatters ran.
@@ -57,6 +66,8 @@ type Commit struct {
 type Push struct {
 	Remote, Ref     string
 	Pushed, Records git.ID
+	Local           string // the ref that the records were committed on
+	Fetched         bool   // a fetch has moved the tracking ref to Pushed, perhaps while the push was under way
 }
 
 // Obstacle says why the hook cannot be put in place; nil where it can.
@@ -102,10 +113,20 @@ func Leave(repo *git.Repo, ref string, note Note) error {
 	if err != nil {
 		return err
 	}
+	unlock, err := lock(repo)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	if err := write(repo.CommonDir, path.Join(notesDir, ref), data, 0o666); err != nil {
 		return err
 	}
 	return write(repo.HooksDir, Hook, fmt.Appendf(nil, script, quote(notePath(repo, "")), quote(binary)), 0o755)
+}
+
+// lock is held for a few writes only, so its wait needs no message and no way to be cancelled.
+func lock(repo *git.Repo) (unlock func(), err error) {
+	return disk.Lock(context.Background(), filepath.Join(repo.CommonDir, filepath.FromSlash(lockFile)), func() {})
 }
 
 func write(dir, name string, data []byte, perm fs.FileMode) error {
@@ -122,33 +143,40 @@ func quote(file string) string {
 	return "'" + strings.ReplaceAll(filepath.ToSlash(file), "'", `'\''`) + "'"
 }
 
-// Take gives a ref's note once. The note and the hook are gone before its work starts, so that work cannot call the hook again.
-func Take(repo *git.Repo, ref string) (note Note, found bool) {
-	if !filepath.IsLocal(ref) {
+// Read gives a ref's note, and leaves it in place.
+func Read(repo *git.Repo, ref string) (note Note, found bool) {
+	info, err := os.Stat(notePath(repo, ref))
+	if err != nil || !filepath.IsLocal(ref) || time.Since(info.ModTime()) > maxAge {
 		return Note{}, false
 	}
-	Tidy(repo)
-	defer Tidy(repo)
-	data, err := os.ReadFile(notePath(repo, ref))
-	if err != nil {
-		return Note{}, false
-	}
-	if err := os.Remove(notePath(repo, ref)); err != nil {
-		return Note{}, false // another process has taken it
-	}
+	data, _ := os.ReadFile(notePath(repo, ref))
 	err = json.Unmarshal(data, &note)
 	return note, err == nil
 }
 
-// Tidy removes the notes whose life is over, and the hook once none is left. What it cannot remove does no harm.
+// Take gives a ref's note, to one caller only. The note is gone before its work starts, so that work cannot start itself again.
+func Take(repo *git.Repo, ref string) (note Note, found bool) {
+	defer Tidy(repo)
+	note, found = Read(repo, ref)
+	return note, found && os.Remove(notePath(repo, ref)) == nil
+}
+
+// Tidy removes the notes that are too old, and the hook once none is left. What it cannot remove does no harm.
 func Tidy(repo *git.Repo) {
+	// Every commit and push comes here, and nearly always there is nothing to do.
+	if _, err := os.Lstat(notePath(repo, "")); err != nil && !hookIsOurs(repo) {
+		return
+	}
+	unlock, err := lock(repo)
+	if err != nil {
+		return
+	}
+	defer unlock()
 	waiting := false
 	_ = filepath.Walk(notePath(repo, ""), func(file string, info fs.FileInfo, err error) error {
 		switch {
-		case err != nil:
-			return err
-		case info.IsDir():
-		case time.Since(info.ModTime()) > life:
+		case err != nil, info.IsDir(): // another process may have just taken this note
+		case time.Since(info.ModTime()) > maxAge:
 			_ = os.Remove(file)
 		default:
 			waiting = true

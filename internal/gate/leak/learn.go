@@ -16,6 +16,7 @@ import (
 
 	"parecer/internal/backend/keyring"
 	"parecer/internal/config"
+	"parecer/internal/gate"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
@@ -34,7 +35,8 @@ func Learn(ctx context.Context, repo *git.Repo, cfg config.Config) error {
 	if repo.Bare() {
 		return nil
 	}
-	files, err := repo.FilesNamed(ctx, secret.EnvPatterns...)
+	// The stories are left out, since their records may be thousands of folders.
+	files, err := repo.FilesNamed(ctx, gate.Specs, secret.EnvPatterns...)
 	if err != nil {
 		return err
 	}

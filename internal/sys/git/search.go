@@ -18,9 +18,9 @@ func (r *Repo) ReadObject(ctx context.Context, id ID, read func(io.Reader) error
 func (r *Repo) Object(ctx context.Context, name string) (ID, error) { return r.request(ctx, name, nil) }
 
 // FilesNamed lists the work tree's files whose name matches a pattern, be they tracked, new or
-// ignored. It does not look into ignored folders, where dependencies and builds lie.
-func (r *Repo) FilesNamed(ctx context.Context, patterns ...string) ([]string, error) {
-	args, paths := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}, []string{"--"}
+// ignored. It does not look into ignored folders, where dependencies and builds lie, nor into the folder to skip.
+func (r *Repo) FilesNamed(ctx context.Context, skip string, patterns ...string) ([]string, error) {
+	args, paths := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude=/" + skip + "/"}, []string{"--"}
 	for _, pattern := range patterns {
 		args, paths = append(args, "--exclude=!"+pattern), append(paths, ":(glob)**/"+pattern)
 	}
@@ -80,12 +80,6 @@ func (r *Repo) Trailers(ctx context.Context, key string, tips []ID) ([]string, e
 	args := slices.Concat(logCommand, []string{"--fixed-strings", "--grep=" + key + ":", "--format=%(trailers:key=" + key + ",valueonly)", "--ignore-missing", "--stdin", "--"})
 	result, err := r.run(ctx, call{args: args, stdin: strings.NewReader(strings.Join(idTexts(tips), "\n") + "\n")})
 	return strings.Fields(string(result.Stdout)), err
-}
-
-// CommitNothing makes a commit that is only its message, and leaves what is staged as it is. No hook runs.
-func (r *Repo) CommitNothing(ctx context.Context, message string) error {
-	_, err := r.output(ctx, "commit", "--quiet", "--no-verify", "--only", "--allow-empty", "--cleanup=whitespace", "-m", message)
-	return err
 }
 
 func idTexts(ids []ID) []string {

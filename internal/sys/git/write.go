@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -36,7 +37,34 @@ func (r *Repo) CommitPaths(ctx context.Context, message string, paths []string) 
 	if err := r.Stage(ctx, paths); err != nil {
 		return err
 	}
-	return r.onPaths(ctx, paths, nil, "-c", "core.safecrlf=false", "commit", "--quiet", "--no-verify", "--only", "-m", message)
+	return r.onPaths(ctx, paths, nil, r.commitCommand(ctx, message)...)
+}
+
+// CommitNothing makes a commit that is only its message, and leaves what is staged as it is.
+func (r *Repo) CommitNothing(ctx context.Context, message string) error {
+	_, err := r.output(ctx, append(r.commitCommand(ctx, message), "--allow-empty")...)
+	return err
+}
+
+// commitCommand signs the commit off if the one below it is, since such a project checks that on every commit.
+func (r *Repo) commitCommand(ctx context.Context, message string) []string {
+	args := []string{"-c", "core.safecrlf=false", "commit", "--quiet", "--no-verify", "--only", "--cleanup=whitespace", "-m", message}
+	if r.IsSignedOff(ctx, "HEAD") {
+		args = append(args, "--signoff")
+	}
+	return args
+}
+
+// IsSignedOff reports whether a commit has a Signed-off-by line. An unborn branch has none.
+func (r *Repo) IsSignedOff(ctx context.Context, commit ID) bool {
+	_, message, _ := r.Message(ctx, commit)
+	return strings.Contains(message, "\nSigned-off-by: ")
+}
+
+// IsPackingRefs reports whether "git gc" or the like is rewriting the file of refs just now.
+func (r *Repo) IsPackingRefs() bool {
+	_, err := os.Lstat(filepath.Join(r.CommonDir, "packed-refs.lock"))
+	return err == nil
 }
 
 // NewBranch creates a branch at start ("" for HEAD) and checks it out.
