@@ -29,10 +29,10 @@ func (u backendUser) AskKey(ctx context.Context, question msg.Message) (key stri
 	return key, err
 }
 
-func (u backendUser) AskModel(ctx context.Context, models []string) (model string, err error) {
+func (u backendUser) AskModel(ctx context.Context, models, labels []string) (model string, err error) {
 	options := make([]ui.Option, len(models))
 	for i, name := range models {
-		options[i] = ui.Option{Label: name, Value: name}
+		options[i] = ui.Option{Label: labels[i], Value: name}
 	}
 	model = models[0]
 	err = u.Form(ctx, u.OneOfMany(msg.BackendsAskModel(), options, &model))

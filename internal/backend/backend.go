@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"parecer/internal/aitool"
+	"parecer/internal/backend/usage"
 	"parecer/internal/config"
 	"parecer/internal/record"
 	"parecer/internal/text/msg"
@@ -42,6 +43,8 @@ type Request struct {
 	Timeout time.Duration
 	// Waiting, if set, is told of each wait and of its end.
 	Waiting func(msg.Message)
+
+	spent *usage.Spent // where the transport adds up what it sends
 }
 
 // Reply is a model's whole answer, in its own words.
@@ -60,11 +63,13 @@ type Backend struct {
 	Family   string // empty when unknown
 	Model    string // empty when the tool chooses
 	MaxInput int    // the prompt budget, in bytes
+	Lookups  int    // the most further requests in which one reviewer may ask for files; 0 for one that can read them itself
 	OwnCopy  bool   // it may be able to write, so it must not share a copy
 	HasTools bool   // it can read the copy; an endpoint sees the prompt alone
 	Kind     record.ReviewerKind
 	Host     string // of an endpoint, with its port
 
+	root     string // the real repository
 	limits   limits
 	stated   string // the family that the configuration gives, which outranks a model's name
 	via      transport
@@ -83,7 +88,7 @@ type transport interface {
 // settings give one, otherwise a built-in tool. root is the real repository.
 func New(name string, settings config.Backend, root string) (*Backend, error) {
 	b := &Backend{
-		Name: name, Model: settings.Model, MaxInput: settings.MaxInput, limits: limits{}.with(settings), withheld: settings.Withheld,
+		root: root, Name: name, Model: settings.Model, MaxInput: settings.MaxInput, limits: limits{}.with(settings), withheld: settings.Withheld,
 		stated: cmp.Or(aitool.FamilyOf(settings.Family), strings.ToLower(strings.TrimSpace(settings.Family))),
 	}
 	var err error
@@ -172,6 +177,7 @@ type Failure struct {
 	wait          time.Duration // how long the service asked us to wait, where waitStated
 	waitStated    bool
 	contextShared bool // the request may fit when no other is running
+	badLuck       bool // the service rejected what its own model wrote, which the next try may get right
 	onlyReasoning bool // the model answered only in its reasoning, as some do under a schema
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"parecer/internal/backend/usage"
 	"parecer/internal/record"
 	"parecer/internal/text/msg"
 )
@@ -61,11 +62,24 @@ type completion struct {
 	Usage struct {
 		Prompt     int `json:"prompt_tokens"`
 		Completion int `json:"completion_tokens"`
+		Total      int `json:"total_tokens"`
+		Cost       *float64
 	}
 }
 
+// outputTokens includes a model's reasoning, which Gemini counts only in the total.
+func (c completion) outputTokens() int { return max(c.Usage.Completion, c.Usage.Total-c.Usage.Prompt) }
+
+// spent reads one request's tokens and cost from its answer, in OpenAI's form or in Ollama's.
+func (r response) spent() usage.Spent {
+	var c completion
+	var o ollamaAnswer
+	_, _ = json.Unmarshal(r.body, &c), json.Unmarshal(r.body, &o) // a refusal has neither
+	return usage.Spent{Requests: 1, InputTokens: c.Usage.Prompt + o.InputTokens, OutputTokens: c.outputTokens() + o.OutputTokens, Cost: c.Usage.Cost}
+}
+
 func (c completion) failed() bool {
-	return c.Error != nil || len(c.Choices) == 0 || c.Choices[0].Error != nil
+	return c.Error != nil || len(c.Choices) == 0 || c.Choices[0].Error != nil || c.Choices[0].FinishReason == "error"
 }
 
 func (c completion) reply() (Reply, error) {
@@ -76,7 +90,7 @@ func (c completion) reply() (Reply, error) {
 	if strings.TrimSpace(string(choice.Message.Content)) == "" && choice.Message.Reasoning != "" {
 		return Reply{}, &Failure{Class: record.Unreadable, Advice: msg.ReviewerEmpty(), onlyReasoning: true}
 	}
-	return Reply{Text: string(choice.Message.Content), Model: c.Model, InputTokens: c.Usage.Prompt, OutputTokens: c.Usage.Completion}, nil
+	return Reply{Text: string(choice.Message.Content), Model: c.Model, InputTokens: c.Usage.Prompt, OutputTokens: c.outputTokens()}, nil
 }
 
 // checkFinished fails a reply that ended for any reason but the model's own.
@@ -107,10 +121,14 @@ func (c *content) UnmarshalJSON(data []byte) error {
 }
 
 // serviceError is an error sent as a string, or as an object whose code is a number or a word.
+// It leaves out the members that quote the prompt.
 type serviceError struct {
-	Message  string
-	Code     json.RawMessage
-	Metadata json.RawMessage
+	Message, Type string
+	Code          json.RawMessage
+	Status        json.RawMessage // Google's word for the code
+	Details       json.RawMessage // where Google names the quota
+	Metadata      json.RawMessage // OpenRouter's
+	Generation    string          `json:"failed_generation"` // what the model wrote before the error
 }
 
 func (e *serviceError) UnmarshalJSON(data []byte) error {
@@ -126,19 +144,24 @@ func (e *serviceError) status() int {
 	return status
 }
 
-// upstream is the reason that OpenRouter passes on from a provider, under a message that says nothing.
-func (e *serviceError) upstream() string {
-	var metadata struct{ Raw string }
+// upstream is the reason that OpenRouter passes on from a provider, under a message that says nothing, and its name for the cause.
+func (e *serviceError) upstream() (words, cause string) {
+	var metadata struct {
+		Raw   string
+		Cause string `json:"error_type"`
+	}
 	_ = json.Unmarshal(e.Metadata, &metadata) // in any other shape it has no words to show
-	return metadata.Raw
+	return metadata.Raw, metadata.Cause
 }
 
-// errorIn finds the error in a body, which Google wraps in a list.
+// errorIn finds the error in a body, which Google wraps in a list. Where the body has no error and no reply, all of it is the message.
 func errorIn(body []byte) *serviceError {
 	var c completion
 	_ = json.NewDecoder(bytes.NewReader(bytes.TrimLeft(body, "[ \r\n"))).Decode(&c)
-	if len(c.Choices) > 0 {
-		c.Error = cmp.Or(c.Error, c.Choices[0].Error)
+	if len(c.Choices) == 0 {
+		return cmp.Or(c.Error, &serviceError{Message: string(body)})
 	}
-	return cmp.Or(c.Error, new(serviceError))
+	found := cmp.Or(c.Error, c.Choices[0].Error, &serviceError{Message: "the reply broke off"})
+	found.Generation = string(c.Choices[0].Message.Content)
+	return found
 }

@@ -14,8 +14,8 @@ import (
 )
 
 // commonSymptoms are the providers' own words, which every tool passes on. The
-// order matters: Groq calls a prompt that is too large a rate limit, and Gemini
-// calls a limit per minute a quota.
+// order matters: Groq calls a prompt that is too large a rate limit, Gemini calls
+// a limit per minute a quota, and a guardrail answers with the status of a bad key.
 var commonSymptoms = sync.OnceValue(func() []aitool.Symptom {
 	const status = `(?:HTTP|status:?|error:?) `
 	symptom := func(class record.Class, pattern string) aitool.Symptom {
@@ -25,6 +25,7 @@ var commonSymptoms = sync.OnceValue(func() []aitool.Symptom {
 		symptom(record.TooLarge, status+`413\b|request too large|prompt.is.too.long|prompt_too_long|ContextOverflow|`+
 			`context.(length|window|size)|input token count.*exceeds`),
 		symptom(record.Unreadable, `max_output_tokens|output-limit`),
+		symptom(record.Other, `guardrail|moderation|flagged|content.(policy|filter)|request (was )?blocked`),
 		symptom(record.Login, status+`401\b|not logged in|unauthori[sz]ed|unauthenticated|authenticat(ion|e)|`+
 			`(invalid|incorrect|missing|no).(x-)?api.?key|api.?key.(is.)?(not.valid|invalid|missing|expired)|valid api key`),
 		symptom(record.Quota, status+`402\b|insufficient.(quota|credit|balance)|per.?day|\b(TPD|RPD|daily)\b|limit: 0\b|`+

@@ -25,9 +25,10 @@ type claudeEvent struct {
 	}
 
 	Result         string
-	IsError        bool   `json:"is_error"`
-	APIError       string `json:"api_error"`
-	APIErrorStatus int    `json:"api_error_status"`
+	IsError        bool     `json:"is_error"`
+	APIError       string   `json:"api_error"`
+	APIErrorStatus int      `json:"api_error_status"`
+	Cost           *float64 `json:"total_cost_usd"`
 	Errors         []string
 	Usage          struct {
 		Input        int `json:"input_tokens"`
@@ -61,7 +62,7 @@ func (e claudeEvent) apply(t *transcript) {
 	case e.Type == "result":
 		t.ended, t.reply.Text = true, cmp.Or(t.reply.Text, e.Result)
 		t.reply.InputTokens = e.Usage.Input + e.Usage.CacheRead + e.Usage.CacheCreated
-		t.reply.OutputTokens = e.Usage.Output
+		t.reply.OutputTokens, t.cost = e.Usage.Output, e.Cost
 	}
 }
 

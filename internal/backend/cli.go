@@ -169,15 +169,13 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 	}
 	cmd.Path = program
 
-	reply, failure := c.runOnce(ctx, cmd, c.input(r))
+	reply, failure := c.runOnce(ctx, cmd, r)
 	for try := 1; try < maxTries && c.failedToStart(failure); try++ {
-		reply, failure = c.runOnce(ctx, cmd, c.input(r))
+		reply, failure = c.runOnce(ctx, cmd, r)
 	}
+	r.spent.Requests++ // a run counts as one, however many the tool makes of it
 	if failure != nil {
 		return Reply{}, c.advise(failure)
-	}
-	if c.dialect.usage != nil {
-		reply.InputTokens, reply.OutputTokens = c.dialect.usage(cmd.Dir)
 	}
 	// A tool's own instructions come near the smallest window, so a lower count is not of the whole request.
 	if fillsWindow(reply.InputTokens) || reply.InputTokens >= smallestWindow && surelyCut(r.Prompt, reply.InputTokens) {

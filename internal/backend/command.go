@@ -53,6 +53,7 @@ func (c command) ask(ctx context.Context, r Request) (Reply, error) {
 		Path: argv[0], Args: argv[1:], Dir: r.Dir, Env: environment(r, r.Dir),
 		Stdin: strings.NewReader(r.Prompt), MaxOutput: MaxReply,
 	})
+	r.spent.Requests++
 	if errors.Is(err, proc.ErrOutputLimit) {
 		return Reply{}, oversized()
 	}

@@ -21,6 +21,9 @@ import (
 const (
 	maxBody          = 8 * MaxReply // JSON escapes, and a model's reasoning, come on top of the reply
 	endpointMaxInput = 200_000
+
+	defaultLookups = 3
+	scarceDay      = 100 // with fewer requests a day than this, none is spent on a look-up unasked
 )
 
 // endpoint is an OpenAI-compatible HTTP service. The model gets no tools: one request is one review.
@@ -64,6 +67,12 @@ func (b *Backend) useEndpoint(settings config.Backend) error {
 	b.via, b.limits, b.Host, b.Kind = e, e.limits, e.host(), record.ByEndpoint
 	if isLocal(e.base) {
 		b.Kind = record.ByLocalEndpoint
+	}
+	switch {
+	case settings.Lookups != nil:
+		b.Lookups = *settings.Lookups
+	case e.limits.daily == 0 || e.limits.daily >= scarceDay:
+		b.Lookups = defaultLookups
 	}
 	b.MaxInput = cmp.Or(b.MaxInput, e.limits.fit(cmp.Or(e.service.maxInput, endpointMaxInput)))
 	return nil
@@ -116,7 +125,7 @@ func (e *endpoint) chat(ctx context.Context, r Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return reply, e.checkWhole(ctx, r.Prompt, reply)
+	return reply, e.checkWhole(ctx, r, reply)
 }
 
 // complete posts the prompt, and once more where the service objects only to the limit on the reply's tokens.
@@ -148,11 +157,20 @@ func (e *endpoint) post(ctx context.Context, r Request, limit int, newName bool)
 	if newName {
 		request.MaxTokens, request.MaxCompletionTokens = 0, limit
 	}
+	return e.sendPrompt(ctx, r, "chat/completions", request)
+}
+
+// sendPrompt posts a request that a model is to answer, and counts it unless it never reached the service.
+func (e *endpoint) sendPrompt(ctx context.Context, r Request, path string, request any) (response, error) {
 	body, err := json.Marshal(request)
 	if err != nil {
 		return response{}, err
 	}
-	return e.send(ctx, http.MethodPost, "chat/completions", body)
+	answer, err := e.send(ctx, http.MethodPost, path, body)
+	if err == nil || ctx.Err() != nil {
+		r.spent.Add(answer.spent())
+	}
+	return answer, err
 }
 
 func (e *endpoint) send(ctx context.Context, method, path string, body []byte) (response, error) {

@@ -82,6 +82,13 @@ func TestAnEndpointsFailures(t *testing.T) {
 		{502, `<html>oops</html>`, record.Network, "HTTP 502"},
 		{200, `{"error":"Unexpected endpoint or method."}`, record.Other, "Unexpected endpoint"},
 		{200, `{"choices":[{"message":{"content":"LGTM"},"error":{"code":429,"message":"upstream"}}]}`, record.RateLimit, "upstream"},
+		{200, `{"choices":[{"finish_reason":"error","message":{"content":"The authentication is"},"error":{"code":502,"message":"dropped"}}]}`, record.Network, "dropped"},
+		{200, `{"choices":[{"finish_reason":"error","message":{"content":"The daily quota is"}}]}`, record.Network, "broke off"},
+		{502, `{"error":{"message":"Provider returned error","metadata":{"raw":"invalid api key"}}}`, record.Network, "Provider returned"},
+		{403, `{"error":{"code":403,"message":"Request blocked: a guardrail matched"}}`, record.Other, "guardrail"},
+		{403, `{"error":{"code":403,"message":"Your input was flagged","metadata":{"flagged_input":"no api key"}}}`, record.Other, "flagged"},
+		{403, ``, record.Login, "HTTP 403"},
+		{400, `{"error":{"code":"tool_use_failed","message":"It called a tool","failed_generation":"authentication"}}`, record.Other, "called a tool"},
 		{200, `<html>a login page</html>`, record.Unreadable, "reviewer.no-completion"},
 		{200, `{"choices":[{"finish_reason":"length","message":{"content":"LGTM"}}]}`, record.Unreadable, "reviewer.cut-off"},
 		{200, `{"choices":[{"finish_reason":"stop","message":{"content":null}}]}`, record.Unreadable, "reviewer.empty"},
@@ -130,4 +137,39 @@ func TestAnEndpointThatHangsIsDownOrLacksItsKey(t *testing.T) {
 	b.Setenv("SOME_KEY", "")
 	_, err = b.run(backend, "Review.")
 	wantFailure(t, err, record.Login, "reviewer.no-key")
+}
+
+func TestAChanceFailureIsAskedAgain(t *testing.T) {
+	const finding = "High | a.js:1 | no authentication | add it"
+	for name, c := range map[string]struct {
+		first          http.HandlerFunc
+		earlier, limit string
+	}{
+		"a dropped reply":   {answering(200, `{"choices":[{"finish_reason":"error","message":{"content":"`+finding+`"},"error":{"code":502}}]}`), finding, "3072"},
+		"a stray tool call": {answering(400, `{"error":{"code":"tool_use_failed","failed_generation":"`+finding+`"}}`), finding, "3072"},
+		"too long a reply":  {answering(429, `{"error":{"message":"Request too large on output tokens per minute (OTPM): Limit 1000, Requested 3072"}}`), "", "1000"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inFakeTime(t, func(b bench) {
+				var last []byte
+				backend := b.standIn("groq", config.Backend{}, func(w http.ResponseWriter, r *http.Request) {
+					if last == nil {
+						c.first(w, r)
+					} else {
+						answering(200, lgtm)(w, r)
+					}
+					last, _ = io.ReadAll(r.Body)
+				})
+				reply, err := backend.Run(b.Context(), Request{Prompt: "Review.", Schema: "{}"})
+				if err != nil || strings.TrimSpace(reply.Earlier) != c.earlier || !backend.EnforcesSchema() || !strings.Contains(string(last), `"max_tokens":`+c.limit) {
+					b.Errorf("got %+v, %v, for %s", reply, err, last)
+				}
+				if today := RequestsToday(config.Config{
+					Review: config.Review{Backends: []string{"groq"}}, Backends: map[string]config.Backend{"groq": {BaseURL: "http://" + backend.Host, Model: backend.Model}},
+				}); today[0].Used != 2 {
+					b.Errorf("counted %+v", today)
+				}
+			})
+		})
+	}
 }

@@ -12,6 +12,7 @@ const minOutput = 512
 // limits are what a back end takes. Zero is no limit.
 type limits struct {
 	requests, tokens int // a minute
+	daily            int // requests; it is shown, and left to the service to enforce
 	parallel         int
 	output           int  // the tokens of one reply
 	outputStated     bool // the user chose output, so it is sent as it is
@@ -22,6 +23,7 @@ func (l limits) with(settings config.Backend) limits {
 	return limits{
 		requests:     cmp.Or(settings.RequestsPerMinute, l.requests),
 		tokens:       cmp.Or(settings.TokensPerMinute, l.tokens),
+		daily:        l.daily,
 		parallel:     cmp.Or(settings.Parallel, l.parallel),
 		output:       cmp.Or(settings.MaxOutput, l.output),
 		outputStated: settings.MaxOutput > 0,

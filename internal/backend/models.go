@@ -11,6 +11,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/record"
+	"parecer/internal/text/msg"
 )
 
 // Listing is the models that a service names. It is empty for a service that has no such list.
@@ -20,8 +21,11 @@ type Listing struct {
 }
 
 type listedModel struct {
-	ID      string
-	Pricing struct{ Prompt, Completion json.RawMessage }
+	ID           string
+	Pricing      struct{ Prompt, Completion json.RawMessage }
+	Architecture struct {
+		Outputs []string `json:"output_modalities"`
+	}
 
 	elsewhere bool // a local server lists it, and runs it on the internet
 }
@@ -61,12 +65,17 @@ func (e *endpoint) listModels(ctx context.Context) (Listing, error) {
 			return Listing{}, err
 		}
 	}
-	body, err := e.getIfThere(ctx, "models")
-	if err != nil {
-		return Listing{}, err
-	}
 	var list struct{ Data []listedModel }
-	_ = json.Unmarshal(body, &list) // what is no list names no models
+	for _, path := range []string{e.service.ownModels, "models"} {
+		if path == "" || list.Data != nil {
+			continue
+		}
+		body, err := e.getIfThere(ctx, path)
+		if err != nil {
+			return Listing{}, err
+		}
+		_ = json.Unmarshal(body, &list) // what is no list names no models
+	}
 	remote := e.remoteModels(ctx)
 	for i, m := range list.Data {
 		list.Data[i].ID = plainModel(m.ID)
@@ -135,10 +144,17 @@ func (l Listing) Offered() []string {
 	return names
 }
 
-// writesText goes by the name, since the lists say no more.
+// Quota words a model's share of the service's free plan; false where we know of none.
+func (l Listing) Quota(model string) (msg.Message, bool) {
+	free := l.service.limitsFor(config.Backend{Model: model})
+	return msg.BackendsQuota(model, free.daily, free.requests), free.daily > 0 && l.service.quotaByModel
+}
+
+// writesText leaves out the models that give pictures, sound, vectors or a safety label. Most lists show that only by the name.
 func (m listedModel) writesText() bool {
-	others := []string{"embed", "whisper", "tts", "audio", "image", "veo-", "lyria", "orpheus", "guard", "rerank", "-live", "aqa"}
-	return !slices.ContainsFunc(others, func(part string) bool { return strings.Contains(strings.ToLower(m.ID), part) })
+	others := strings.Fields("embed whisper tts audio image veo- lyria orpheus guard safety moderation shield rerank -live aqa")
+	isOther := slices.ContainsFunc(others, func(part string) bool { return strings.Contains(strings.ToLower(m.ID), part) })
+	return !isOther && (m.Architecture.Outputs == nil || slices.Contains(m.Architecture.Outputs, "text"))
 }
 
 func (m listedModel) free() bool {

@@ -95,17 +95,10 @@ type ollamaAnswer struct {
 	OutputTokens int    `json:"eval_count"`
 }
 
-func (e *endpoint) postToOllama(ctx context.Context, path string, request ollamaRequest) (response, error) {
-	body, err := json.Marshal(request)
-	if err != nil {
-		return response{}, err
-	}
-	return e.send(ctx, http.MethodPost, ollamaAPI+path, body)
-}
-
 func (e *endpoint) chatWithOllama(ctx context.Context, r Request) (Reply, error) {
 	request := ollamaRequest{Model: e.model}
-	shown, err := e.postToOllama(ctx, "show", request)
+	naming, _ := json.Marshal(request)
+	shown, err := e.send(ctx, http.MethodPost, ollamaAPI+"show", naming)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -125,7 +118,7 @@ func (e *endpoint) chatWithOllama(ctx context.Context, r Request) (Reply, error)
 			break
 		}
 		request.Options.Context = size
-		reply, err = e.askOllama(ctx, request)
+		reply, err = e.askOllama(ctx, r, request)
 		if err == nil || failureOf(ctx, err).Class != record.TooLarge {
 			break
 		}
@@ -142,8 +135,8 @@ func contextFor(tokens, limit int) int {
 	return min(size, cmp.Or(limit, size))
 }
 
-func (e *endpoint) askOllama(ctx context.Context, request ollamaRequest) (Reply, error) {
-	answer, err := e.postToOllama(ctx, "chat", request)
+func (e *endpoint) askOllama(ctx context.Context, r Request, request ollamaRequest) (Reply, error) {
+	answer, err := e.sendPrompt(ctx, r, ollamaAPI+"chat", request)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -153,8 +146,8 @@ func (e *endpoint) askOllama(ctx context.Context, request ollamaRequest) (Reply,
 	}
 	reply := Reply{Text: got.Message.Content, Model: got.Model, InputTokens: got.InputTokens, OutputTokens: got.OutputTokens}
 	// An Ollama from before "truncate" existed cuts all the same, and then the prompt fills the context.
-	if prompt := request.Messages[0].Content; got.InputTokens >= request.Options.Context-windowSlack || surelyCut(prompt, got.InputTokens) {
-		return Reply{}, promptCut(prompt, reply)
+	if got.InputTokens >= request.Options.Context-windowSlack || surelyCut(r.Prompt, got.InputTokens) {
+		return Reply{}, promptCut(r.Prompt, reply)
 	}
 	return reply, checkFinished(got.DoneReason, reply.Text)
 }

@@ -14,6 +14,7 @@ type opencodeEvent struct {
 	Type string
 	Part struct {
 		Text, Reason string
+		Cost         float64 // 0 for a model whose price it does not know
 		Tokens       struct {
 			Input, Output, Reasoning int
 			Cache                    struct{ Read, Write int }
@@ -39,6 +40,9 @@ func (e opencodeEvent) apply(t *transcript) {
 		tokens := e.Part.Tokens
 		t.reply.InputTokens += tokens.Input + tokens.Cache.Read + tokens.Cache.Write
 		t.reply.OutputTokens += tokens.Output + tokens.Reasoning
+		if e.Part.Cost > 0 {
+			t.cost = new(*cmp.Or(t.cost, new(0.0)) + e.Part.Cost)
+		}
 		t.ended = e.Part.Reason == "stop"
 		if e.Part.Reason == "tool-calls" {
 			t.dropText()

@@ -2,7 +2,6 @@ package backend
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"net/http"
 	"regexp"
@@ -30,18 +29,26 @@ func (r response) completion() (done completion, ok bool) {
 	return done, !done.failed()
 }
 
-// refusal classifies by the whole body, whose shape differs with every service, and shows only its message.
+// refusal classifies an answer that is no reply. It goes by the service's own words, and never by what the model wrote.
 func (e *endpoint) refusal(r response) *Failure {
 	said := errorIn(r.body)
 	status := r.status
 	if status == http.StatusOK {
-		if said.Message == "" {
+		if said.Message == string(r.body) {
 			return advised(record.Unreadable, msg.ReviewerNoCompletion())
 		}
 		status = said.status()
+		if status == 0 && said.Generation != "" {
+			status = http.StatusBadGateway // the service took the request, and lost its model on the way
+		}
 	}
-	failure := classify(errorText(status, string(r.body)), nil)
-	failure.Detail = oneLine(e.key.mask(errorText(status, cmp.Or(said.Message, string(r.body)), said.upstream())))
+	upstream, cause := said.upstream()
+	failure := classify(errorText(status, said.Message, said.Type, string(said.Code), string(said.Status), string(said.Details), upstream, cause), nil)
+	failure.Detail, failure.Said = oneLine(e.key.mask(errorText(status, said.Message, upstream))), said.Generation
+	failure.badLuck = status == http.StatusBadRequest && (said.Generation != "" || bytes.HasSuffix(said.Code, []byte(`_failed"`)))
+	if failure.Class == record.Login && status >= http.StatusInternalServerError {
+		failure.Class = record.Network // the service could not log in to its own provider
+	}
 	switch failure.Class {
 	case record.Login:
 		failure.Advice = e.key.refused()
@@ -84,8 +91,9 @@ func (r response) refusesMaxTokens() bool {
 }
 
 // excessTokens is by how much Groq says that a request passes a whole minute's limit; 0 for any other answer.
+// It answers 413 about all tokens, and 429 about those of the reply alone.
 func (r response) excessTokens() int {
-	if r.status != http.StatusRequestEntityTooLarge {
+	if r.status != http.StatusRequestEntityTooLarge && r.status != http.StatusTooManyRequests {
 		return 0
 	}
 	match := regexp.MustCompile(`Limit (\d{1,9}), Requested (\d{1,9})`).FindSubmatch(r.body)

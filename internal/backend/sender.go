@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"parecer/internal/backend/usage"
 	"parecer/internal/record"
 	"parecer/internal/sys/debug"
 	"parecer/internal/text/msg"
@@ -17,6 +18,7 @@ const (
 	// The pauses before each retry double from firstPause, so that the last one comes after a busy minute is over.
 	firstPause = time.Second
 	maxRetries = 6
+	maxBadLuck = 2 // each of these retries costs a whole reply
 
 	// defaultTimeout serves a request that states none.
 	defaultTimeout = 540 * time.Second
@@ -77,6 +79,9 @@ func (s *sender) run(ctx, waits context.Context) (Reply, error) {
 			reply.Earlier = s.said + reply.Earlier
 			return reply, nil
 		}
+		if failure.badLuck && retries < maxBadLuck {
+			continue
+		}
 		if s.request.Schema != "" && failure.mayBeAboutSchema() {
 			debug.Logf(debug.Request, "%s is asked again without the schema: %s", s.backend.Name, failure.Detail)
 			s.request.Schema = ""
@@ -100,7 +105,9 @@ func (s *sender) ask(ctx context.Context, booked *booking) (Reply, *Failure) {
 	ctx, cancel := context.WithTimeout(ctx, s.left)
 	defer cancel()
 	started := time.Now()
+	s.request.spent = new(usage.Spent)
 	reply, err := s.backend.via.ask(ctx, s.request)
+	s.backend.noteSpent(*s.request.spent)
 	s.left -= time.Since(started)
 	if err != nil {
 		failure := failureOf(ctx, err)

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"parecer/internal/config"
 )
@@ -17,11 +18,22 @@ type Service struct {
 	KeyPage string // where a key is made; empty for a server on the user's machine, which needs none
 
 	keyCheck   string   // a path that refuses a wrong key, where the list of models is public
+	ownModels  string   // a path that lists only the models that the account's settings allow
 	freeOnly   bool     // its list mixes free models with paid ones
 	cutsMiddle bool     // it shortens a long prompt unless told not to
 	prefers    []string // parts of model names, in the order in which they are offered
 	maxInput   int
-	limits     limits
+
+	limits       limits
+	modelLimits  []modelLimits  // the first that matches replaces limits
+	dayZone      *time.Location // where its day starts at midnight; nil for the user's own zone
+	quotaByModel bool           // each model has a day's requests of its own
+}
+
+// modelLimits are the limits of the models whose names have some part.
+type modelLimits struct {
+	part string
+	limits
 }
 
 // localBudget fits a context of 16,384 tokens, in bytes.
@@ -32,18 +44,21 @@ func Services() []Service {
 	return []Service{
 		{
 			Name: "openrouter", BaseURL: "https://openrouter.ai/api/v1", KeyPage: "https://openrouter.ai/keys",
-			keyCheck: "key", freeOnly: true, cutsMiddle: true, prefers: []string{"openrouter/free"}, limits: limits{requests: 20},
+			keyCheck: "key", ownModels: "models/user", freeOnly: true, cutsMiddle: true, prefers: []string{"openrouter/free"},
+			limits: limits{requests: 20}, modelLimits: []modelLimits{{"free", limits{requests: 20, daily: 50}}}, dayZone: time.UTC,
 		},
 		{
 			Name: "gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyPage: "https://aistudio.google.com/apikey",
-			prefers: []string{"flash-latest", "flash"}, // the larger models may have no free quota
-			limits:  limits{requests: 10},
+			prefers: []string{"flash-latest", "flash-lite-latest", "flash"}, // the larger models may have no free quota
+			limits:  limits{requests: 5}, dayZone: time.FixedZone("Pacific", -8*60*60), quotaByModel: true,
+			modelLimits: []modelLimits{{"flash-lite", limits{requests: 15, daily: 500}}, {"flash", limits{requests: 5, daily: 20}}},
 		},
 		{
 			Name: "groq", BaseURL: "https://api.groq.com/openai/v1", KeyPage: "https://console.groq.com/keys",
 			prefers: []string{"gpt-oss-120b", "gpt-oss"}, maxInput: 18_000,
 			// Given no limit, it is reported to stop a reasoning model at 2,048 tokens.
-			limits: limits{requests: 30, tokens: 6000, output: 3072},
+			limits: limits{requests: 30, tokens: 6000, output: 3072}, quotaByModel: true,
+			modelLimits: []modelLimits{{"gpt-oss", limits{requests: 30, tokens: 8000, daily: 1000, output: 3072}}},
 		},
 		// Requests at once share a local server's one context, or its memory.
 		{Name: "ollama", BaseURL: "http://localhost:11434/v1", maxInput: localBudget, limits: limits{parallel: 1}},
@@ -97,15 +112,12 @@ func (s Service) isAt(base *url.URL) bool {
 // limitsFor gives the free plan's limits for a back end's settings.
 func (s Service) limitsFor(settings config.Backend) limits {
 	l := s.limits
-	if l.tokens == 0 {
-		return l
+	if i := slices.IndexFunc(s.modelLimits, func(m modelLimits) bool { return strings.Contains(settings.Model, m.part) }); i >= 0 {
+		l = s.modelLimits[i].limits
 	}
 	// Prompts that no free minute could take show a paid plan, whose limits we do not know.
-	if tokensIn(settings.MaxInput) > 2*l.tokens {
+	if l.tokens > 0 && tokensIn(settings.MaxInput) > 2*l.tokens {
 		return limits{output: l.output}
-	}
-	if strings.Contains(settings.Model, "gpt-oss") {
-		l.tokens = 8000
 	}
 	return l
 }

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"net/http"
 	"slices"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 func TestAServiceIsKnownByItsAddress(t *testing.T) {
 	b := newBench(t)
 	const groq = "https://api.groq.com/openai/v1"
+	const gemini = "https://generativelanguage.googleapis.com/v1beta/openai"
 	for _, c := range []struct {
 		settings  config.Backend
 		limits    limits
@@ -20,8 +22,10 @@ func TestAServiceIsKnownByItsAddress(t *testing.T) {
 		installed bool
 	}{
 		{config.Backend{BaseURL: groq}, limits{requests: 30, tokens: 6000, output: 3072}, 13_125, record.ByEndpoint, false},
-		{config.Backend{BaseURL: groq, Model: "openai/gpt-oss-120b"}, limits{requests: 30, tokens: 8000, output: 3072}, 17_500, record.ByEndpoint, false},
+		{config.Backend{BaseURL: groq, Model: "openai/gpt-oss-120b"}, limits{requests: 30, tokens: 8000, daily: 1000, output: 3072}, 17_500, record.ByEndpoint, false},
 		{config.Backend{BaseURL: groq, MaxInput: 200_000}, limits{output: 3072}, 200_000, record.ByEndpoint, false},
+		{config.Backend{BaseURL: gemini, Model: "gemini-flash-latest"}, limits{requests: 5, daily: 20}, endpointMaxInput, record.ByEndpoint, false},
+		{config.Backend{BaseURL: gemini, Model: "gemini-3.1-flash-lite"}, limits{requests: 15, daily: 500}, endpointMaxInput, record.ByEndpoint, false},
 		{config.Backend{BaseURL: "http://192.168.0.9:11434/v1"}, limits{parallel: 1}, localBudget, record.ByLocalEndpoint, true},
 		{config.Backend{BaseURL: "http://localhost:1234/v1", Parallel: 2}, limits{parallel: 2}, localBudget, record.ByLocalEndpoint, true},
 		{config.Backend{BaseURL: "https://models.example.com/v1"}, limits{}, endpointMaxInput, record.ByEndpoint, true},
@@ -50,4 +54,19 @@ func TestAListOfModels(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOpenRouterOffersWhatTheAccountAllows(t *testing.T) {
+	b := newBench(t)
+	backend := b.standIn("openrouter", config.Backend{}, func(w http.ResponseWriter, r *http.Request) {
+		list := `{"data":[{"id":"a/trains-on-you:free"}]}`
+		if r.URL.Path == "/v1/models/user" {
+			list = `{"data":[{"id":"a/content-safety:free"},{"id":"a/coder:free"},{"id":"a/song:free","architecture":{"output_modalities":["audio"]}}]}`
+		}
+		answering(200, list)(w, r)
+	})
+	listing, err := backend.via.(*endpoint).listModels(b.Context())
+	if err != nil || !slices.Equal(listing.Offered(), []string{"a/coder:free"}) {
+		t.Errorf("offered %q: %v", listing.Offered(), err)
+	}
 }

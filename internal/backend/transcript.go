@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"parecer/internal/aitool"
+	"parecer/internal/backend/usage"
 	"parecer/internal/record"
 	"parecer/internal/sys/proc"
 )
@@ -35,18 +36,19 @@ type transcript struct {
 	ended        bool       // the tool reported a proper end
 	answerHidden bool       // the model answered, and the tool has not shown the answer
 	fatal        string     // the error that the tool ended on
+	cost         *float64   // in US dollars, where the tool says
 	tries        int
 	silence      *time.Timer
 }
 
 // runOnce runs the tool once.
-func (c *cli) runOnce(parent context.Context, cmd proc.Cmd, input string) (Reply, *Failure) {
+func (c *cli) runOnce(parent context.Context, cmd proc.Cmd, r Request) (Reply, *Failure) {
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
 	t := &transcript{spec: c.spec, stop: stop}
 	stderr, stray := proc.NewEnds(maxNoise), proc.NewEnds(maxNoise)
 	events := &lines{stop: stop, each: func(line []byte) { t.event(c.dialect, line, stray) }}
-	cmd.Stdin, cmd.MaxOutput = strings.NewReader(input), MaxReply
+	cmd.Stdin, cmd.MaxOutput = strings.NewReader(c.input(r)), MaxReply
 	cmd.Stderr = io.MultiWriter(stderr, &lines{stop: stop, each: t.notice})
 	if c.dialect.decode != nil {
 		cmd.Stdout = events
@@ -55,6 +57,10 @@ func (c *cli) runOnce(parent context.Context, cmd proc.Cmd, input string) (Reply
 	result, err := proc.Run(ctx, cmd)
 	events.each(events.partial)
 	t.stopSilenceTimer()
+	if c.dialect.usage != nil {
+		t.reply.InputTokens, t.reply.OutputTokens = c.dialect.usage(cmd.Dir)
+	}
+	r.spent.Add(usage.Spent{InputTokens: t.reply.InputTokens, OutputTokens: t.reply.OutputTokens, Cost: t.cost})
 	if errors.Is(err, proc.ErrOutputLimit) {
 		return Reply{}, oversized()
 	}

@@ -63,7 +63,8 @@ func fillsWindow(tokens int) bool {
 
 // checkWhole fails a reply to a prompt that the server cut. Where the count leaves doubt, it sends the prompt again
 // with some words added, and asks for next to no reply. A server that cuts counts no more tokens than before.
-func (e *endpoint) checkWhole(ctx context.Context, prompt string, got Reply) error {
+func (e *endpoint) checkWhole(ctx context.Context, r Request, got Reply) error {
+	prompt := r.Prompt
 	if surelyCut(prompt, got.InputTokens) {
 		return promptCut(prompt, got)
 	}
@@ -71,7 +72,9 @@ func (e *endpoint) checkWhole(ctx context.Context, prompt string, got Reply) err
 		return nil
 	}
 	const addedWords, replyTokens = 64, 16
-	answer, err := e.complete(ctx, Request{Prompt: prompt + strings.Repeat(" padding", addedWords)}, replyTokens)
+	r.Prompt += strings.Repeat(" padding", addedWords)
+	r.Schema = "" // some services fail a reply that is too short to fit it
+	answer, err := e.complete(ctx, r, replyTokens)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,7 @@ func (b Backend) Over(under Backend) Backend {
 	b.TokensPerMinute = cmp.Or(b.TokensPerMinute, under.TokensPerMinute)
 	b.Parallel = cmp.Or(b.Parallel, under.Parallel)
 	b.MaxOutput = cmp.Or(b.MaxOutput, under.MaxOutput)
+	b.Lookups = cmp.Or(b.Lookups, under.Lookups)
 	return b
 }
 

@@ -52,6 +52,7 @@ func (c *Config) checkBackends(file source) error {
 			file.need(key+".tokens_per_minute", b.TokensPerMinute >= 0, msg.ConfigNotPositive),
 			file.need(key+".parallel", b.Parallel >= 0, msg.ConfigNotPositive),
 			file.need(key+".max_output", b.MaxOutput >= 0, msg.ConfigNotPositive),
+			file.need(key+".lookups", b.Lookups == nil || *b.Lookups >= 0, msg.ConfigNotPositive),
 		); err != nil {
 			return err
 		}

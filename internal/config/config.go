@@ -167,6 +167,9 @@ type Backend struct {
 	Parallel          int `toml:"parallel"`
 	MaxOutput         int `toml:"max_output"` // in tokens
 
+	// Lookups is the most further requests in which an endpoint may ask for files, for one reviewer. nil leaves the default.
+	Lookups *int `toml:"lookups"`
+
 	// What the person has not agreed to in this clone. Package consent sets these.
 	Withheld       bool `toml:"-"` // its command or address is not to be used
 	KeyEnvWithheld bool `toml:"-"` // its variable is not to be sent

@@ -25,20 +25,21 @@ type Request struct {
 
 // User follows an addition, and answers its questions where CanAnswer.
 type User interface {
+	Text(msg.Message) string
 	Note(msg.Message)
 	Warn(msg.Message)
 	// Agree names a variable and its address, before the variable is first sent there.
 	Agree(consent.Pair) error
 	CanAnswer() bool
 	AskKey(ctx context.Context, question msg.Message) (string, error)
-	// AskModel offers the models, the usual one first.
-	AskModel(ctx context.Context, models []string) (string, error)
+	// AskModel offers the models, the usual one first, each under its label.
+	AskModel(ctx context.Context, models, labels []string) (string, error)
 }
 
 // Added is what an addition did.
 type Added struct {
 	Backend  *backend.Backend
-	Offered  []string // the service's models, where parecer picked one of them
+	Offered  []string // the labels of the service's models, where parecer picked one of them
 	KeyPlace keyring.Place
 	Changed  []string // paths
 }

@@ -140,14 +140,25 @@ func (a *addition) chooseModel(ctx context.Context, listing backend.Listing, kno
 			offered = withFirst(earlier, offered)
 		}
 		var err error
-		a.settings.Model, err = a.user.AskModel(ctx, offered)
+		a.settings.Model, err = a.user.AskModel(ctx, offered, a.labels(listing, offered))
 		return err
 	case !knownService && len(offered) > 1:
 		// Any of them may cost money.
 		return msg.Usage(msg.BackendsWhichModel(host, FirstFew(offered)))
 	}
-	a.settings.Model, a.offered = offered[0], offered
+	a.settings.Model, a.offered = offered[0], a.labels(listing, offered)
 	return nil
+}
+
+// labels names each model with its free quota, where that differs from model to model.
+func (a *addition) labels(listing backend.Listing, models []string) []string {
+	labels := slices.Clone(models)
+	for i, model := range models {
+		if quota, known := listing.Quota(model); known {
+			labels[i] = a.user.Text(quota)
+		}
+	}
+	return labels
 }
 
 // FirstFew names the first few models of a list that may have hundreds.

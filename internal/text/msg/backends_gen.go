@@ -227,6 +227,13 @@ func BackendsPinned(name string, role string) Message {
 	return Message{ID: "backends.pinned", Args: []Arg{{"Name", name}, {"Role", role}}}
 }
 
+const BackendsQuotaID ID = "backends.quota"
+
+// BackendsQuota says: {{.Model}} ({{.PerDayN}} free requests a day, {{.PerMinuteN}} a minute)
+func BackendsQuota(model string, perDayN int, perMinuteN int) Message {
+	return Message{ID: "backends.quota", Args: []Arg{{"Model", model}, {"PerDayN", strconv.Itoa(perDayN)}, {"PerMinuteN", strconv.Itoa(perMinuteN)}}}
+}
+
 const BackendsRemovedFromID ID = "backends.removed-from"
 
 // BackendsRemovedFrom says: Took {{.Name}} out of {{.Path}}
