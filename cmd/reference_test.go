@@ -16,7 +16,7 @@ import (
 	"parecer/internal/ui"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/commands.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/commands.md")
 
 const referenceIntro = `# Commands and exit codes
 
@@ -46,7 +46,7 @@ var exitCodes = []struct {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	const page = "../docs/commands.md"
+	const page = "../docs/reference/commands.md"
 	want := reference(wholeRoot(), ui.NewCatalogue(config.English).Text)
 	if *update {
 		if err := os.WriteFile(page, []byte(want), 0o666); err != nil {

@@ -38,12 +38,12 @@ func TestTutorials(t *testing.T) {
 		t.Skip("the tutorial's project needs node")
 	}
 	block := regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
-	for _, page := range []string{"tutorial.md", "tutorial.pt-BR.md"} {
+	for _, page := range []string{"tutorial.md", "pt-BR/tutorial.md"} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			s, output := newSite(t), ""
 			s.must("preparing", scriptedReader)
-			for _, found := range block.FindAllStringSubmatch(readFile(t, "../docs/"+page), -1) {
+			for _, found := range block.FindAllStringSubmatch(readFile(t, "../docs/guide/"+page), -1) {
 				switch kind, label, body := found[1], found[2], found[3]; kind {
 				case "text":
 					for line := range strings.Lines(body) {
