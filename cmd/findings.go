@@ -10,7 +10,7 @@ import (
 func init() { register(groupWork, findingsCommand) }
 
 func findingsCommand(a *app) *cobra.Command {
-	var asJSON, asSARIF bool
+	var asJSON, asSARIF, asRDJSON, asCodeQuality bool
 	c := &cobra.Command{Use: "findings", PreRunE: a.onlyRead, RunE: func(c *cobra.Command, _ []string) error {
 		state, err := a.uncommitted(c.Context(), false)
 		if err != nil {
@@ -27,6 +27,10 @@ func findingsCommand(a *app) *cobra.Command {
 			}{render.OpenFindingsJSON(open)})
 		case asSARIF:
 			return a.ui.JSON(render.SARIF(open, version, a.ui.Text))
+		case asRDJSON:
+			return a.ui.JSON(render.RDJSON(open, a.ui.Text))
+		case asCodeQuality:
+			return a.ui.JSON(render.CodeQuality(open, a.ui.Text))
 		case len(open) == 0:
 			a.ui.Note(msg.FindingsNone())
 		}
@@ -37,6 +41,8 @@ func findingsCommand(a *app) *cobra.Command {
 	}}
 	c.Flags().BoolVar(&asJSON, "json", false, "")
 	c.Flags().BoolVar(&asSARIF, "sarif", false, "")
-	c.MarkFlagsMutuallyExclusive("json", "sarif")
+	c.Flags().BoolVar(&asRDJSON, "rdjson", false, "")
+	c.Flags().BoolVar(&asCodeQuality, "codequality", false, "")
+	c.MarkFlagsMutuallyExclusive("json", "sarif", "rdjson", "codequality")
 	return c
 }

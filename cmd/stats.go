@@ -30,11 +30,13 @@ func statsCommand(a *app) *cobra.Command {
 		if damaged > 0 {
 			a.ui.Warn(msg.StatsDamaged(store.LogPath(p.Repo.CommonDir), damaged))
 		}
-		stats := report.Stats(c.Context(), p, entries)
+		stats, err := report.Stats(c.Context(), p, entries)
 		switch {
+		case err != nil:
+			return err
 		case asJSON:
 			return a.ui.JSON(stats)
-		case len(entries) == 0:
+		case len(entries)+len(stats.Backends) == 0:
 			a.ui.Say(msg.StatsEmpty())
 		default:
 			a.ui.Println(render.StatsTable(stats, a.ui.Text))

@@ -1,18 +1,16 @@
 package cmd
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"parecer/internal/gate/enforce"
 	"parecer/internal/record"
+	"parecer/internal/record/verdict"
 	"parecer/internal/review"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui"
 	"parecer/internal/ui/render"
 )
 
@@ -28,20 +26,21 @@ func verifyCommand(a *app) *cobra.Command {
 		}
 		defer repo.Close()
 		var reviewing enforce.Observer
+		var unstored []verdict.Merged
 		if reviews {
-			reviewing = aside{narrator{a.ui}}
+			reviewing = aside{narrator{a.ui}, &unstored}
 		}
 		v, err := enforce.Verify(c.Context(), repo, asked, reviewing)
 		if err != nil {
 			return err
 		}
-		if ui.InGitHubActions() {
-			// GitHub reads annotations from either stream, and --json keeps stdout to itself.
-			stream := a.ui.Out
-			if asJSON {
-				stream = a.ui.Err
-			}
-			_, _ = fmt.Fprint(stream, a.annotations(v))
+		// GitHub reads annotations from either stream, and --json keeps stdout to itself.
+		stream := a.ui.Out
+		if asJSON {
+			stream = a.ui.Err
+		}
+		if err := a.publish(c.Context(), repo, asked, forgeReport{v, unstored}, stream); err != nil {
+			a.ui.Warn(msg.FindingsNotPublished(a.ui.Describe(err)))
 		}
 		if asJSON {
 			if err := a.ui.JSON(a.verifyJSON(v)); err != nil {
@@ -65,10 +64,14 @@ func verifyCommand(a *app) *cobra.Command {
 }
 
 // aside narrates the rounds of verify --review on stderr, and leaves stdout to verify's own answer.
-type aside struct{ narrator }
+type aside struct {
+	narrator
+	findings *[]verdict.Merged
+}
 
 // Show lists a passing round's findings, which no record will hold.
 func (s aside) Show(o review.Outcome) {
+	*s.findings = append(*s.findings, o.Verdict.Findings...)
 	if findings := render.Findings(o.Verdict.Findings, s.Text); findings != "" {
 		s.Note(msg.UiText(strings.TrimRight(findings, "\n")))
 	}
@@ -97,23 +100,6 @@ func describeRound(round record.Round) msg.Message {
 		return msg.VerifyWaived(round.Dir, round.Waiver.Reason, round.Waiver.Who)
 	}
 	return msg.UiText(round.Dir)
-}
-
-func (a *app) annotations(v enforce.Verified) (lines string) {
-	for _, refusal := range v.Refusals {
-		note := render.Annotation{Level: render.Error, File: refusal.Arg("Path"), Text: a.ui.Describe(refusal)}
-		for _, hint := range a.ui.Hints(refusal.Message) {
-			note.Text += "\n" + hint
-		}
-		lines += note.String()
-	}
-	for _, f := range v.Open {
-		lines += render.Annotation{Level: render.Error, File: f.File, Line: f.Line, Text: render.FindingText(f, a.ui.Text)}.String()
-	}
-	for _, round := range slices.DeleteFunc(slices.Clone(v.Rounds), func(r record.Round) bool { return r.Waiver == nil }) {
-		lines += render.Annotation{Level: render.Warning, Text: a.ui.Text(describeRound(round))}.String()
-	}
-	return lines
 }
 
 // verifyJSON is the object of "verify --json".

@@ -26,25 +26,30 @@ func PullOf(ctx context.Context, p *branch.Project) (Pull, error) {
 		return Pull{}, err
 	}
 	state = state.WithLocalRecords(ctx)
+	pull, err := PullIn(ctx, state)
+	if err != nil {
+		return Pull{}, err
+	}
+	assessed, err := state.Assess(ctx, gate.Verify)
+	return Pull{pull, assessed.Reviewed}, err
+}
+
+// PullIn reads the rounds that a branch adds to its base, and what became of their findings.
+func PullIn(ctx context.Context, state *branch.State) (render.Pull, error) {
 	story, err := state.Story()
 	if err != nil {
-		return Pull{}, err
+		return render.Pull{}, err
 	}
-	rounds, err := state.Fresh(ctx, story.Folder)
+	pull := render.Pull{BlockOn: state.Config.Gate.BlockOn}
+	pull.Rounds, err = state.Fresh(ctx, story.Folder)
 	if err != nil {
-		return Pull{}, err
+		return render.Pull{}, err
 	}
-	findings, err := state.AllFindings(ctx)
-	if err != nil {
-		return Pull{}, err
-	}
-	pull := Pull{Pull: render.Pull{Rounds: rounds, Findings: findings, BlockOn: p.Config.Gate.BlockOn}}
 	// Some teams number their folders apart from their issues.
 	pull.Issue, _ = spec.Issue(story.Folder)
 	if story.Spec != nil && story.Spec.Issue > 0 {
 		pull.Issue = story.Spec.Issue
 	}
-	assessed, err := state.Assess(ctx, gate.Verify)
-	pull.Reviewed = assessed.Reviewed
+	pull.Findings, err = state.AllFindings(ctx)
 	return pull, err
 }

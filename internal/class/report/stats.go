@@ -8,7 +8,9 @@ import (
 	"math"
 	"os"
 	"slices"
+	"time"
 
+	"parecer/internal/backend/usage"
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
@@ -16,21 +18,55 @@ import (
 	"parecer/internal/ui/render"
 )
 
-// Stats sums up the log. Findings are rejected after their line is written,
-// so those are counted from the rounds, on whichever branch they now lie.
-func Stats(ctx context.Context, p *branch.Project, entries []store.LogEntry) render.Stats {
+// history is what stats are made of.
+type history struct {
+	log      []store.LogEntry
+	rounds   []record.Round // those of the log that can still be found
+	findings []verdict.Open // of those rounds, each once, with what became of it
+	requests []usage.Entry
+	blockOn  record.Severity
+}
+
+// Stats sums up this clone's log and requests. Findings are rejected or fixed after their
+// line is written, so those are counted from the rounds, on whichever branch they now lie.
+func Stats(ctx context.Context, p *branch.Project, entries []store.LogEntry) (render.Stats, error) {
+	h := history{log: entries, blockOn: p.Config.Gate.BlockOn}
 	places := []fs.FS{os.DirFS(p.Repo.Root)}
 	for _, ref := range p.Refs {
 		places = append(places, p.Repo.Tree(ctx, ref.ID))
 	}
-	return summarise(entries, func(dir string) []verdict.Merged {
+	byBranch := map[string][]record.Round{}
+	for _, e := range slices.DeleteFunc(slices.Clone(entries), func(e store.LogEntry) bool { return !isVerdict(e) }) {
 		for _, place := range places {
-			if round, err := store.Read(place, dir); err == nil {
-				return verdict.Judge(round, p.Config.Gate.BlockOn).Findings
+			if round, err := store.Read(place, e.Dir); err == nil {
+				h.rounds, byBranch[e.Branch] = append(h.rounds, round), append(byBranch[e.Branch], round)
+				break
 			}
 		}
-		return nil
+	}
+	for _, rounds := range byBranch {
+		h.findings = append(h.findings, verdict.Raised(rounds, h.blockOn)...)
+	}
+	if err := markFixed(ctx, p, h.findings); err != nil {
+		return render.Stats{}, err
+	}
+	workTrees, err := p.Repo.WorkTrees(ctx)
+	h.requests = slices.DeleteFunc(usage.Since(time.Time{}), func(e usage.Entry) bool {
+		return e.Project != p.Repo.Root && !slices.Contains(workTrees, e.Project)
 	})
+	return h.summarise(), err
+}
+
+func markFixed(ctx context.Context, p *branch.Project, findings []verdict.Open) error {
+	name, head, err := p.Head(ctx)
+	if err != nil || len(findings) == 0 {
+		return err
+	}
+	state, err := p.At(ctx, name, head)
+	if err != nil {
+		return err
+	}
+	return state.Follow(ctx, findings)
 }
 
 // tallies holds one row for each key, made on first use.
@@ -51,11 +87,11 @@ func rows[K cmp.Ordered, Row, Out any](t tallies[K, Row], finish func(K, Row) Ou
 	return out
 }
 
-func summarise(entries []store.LogEntry, findingsOf func(dir string) []verdict.Merged) render.Stats {
+func (h history) summarise() render.Stats {
 	var s render.Stats
 	var seconds []float64
 	kinds, rounds, failures := tallies[record.Kind, render.Rate]{}, tallies[int, render.Rate]{}, tallies[record.Class, int]{}
-	for _, e := range entries {
+	for _, e := range h.log {
 		for _, f := range e.Failures {
 			*failures.at(f.Class)++
 		}
@@ -76,7 +112,7 @@ func summarise(entries []store.LogEntry, findingsOf func(dir string) []verdict.M
 	s.Kinds = rows(kinds, func(k record.Kind, r render.Rate) render.KindRate { return render.KindRate{Kind: k, Rate: r} })
 	s.Rounds = rows(rounds, func(n int, r render.Rate) render.RoundRate { return render.RoundRate{Round: n, Rate: r} })
 	s.Failures = rows(failures, func(c record.Class, n int) render.FailureCount { return render.FailureCount{Class: c, Count: n} })
-	s.Backends = backendStats(entries, findingsOf)
+	s.Backends = h.byBackend()
 	return s
 }
 
@@ -91,9 +127,9 @@ func count(rate *render.Rate, e store.LogEntry) {
 	rate.Rate = share(rate.Approved, rate.Reviews)
 }
 
-func backendStats(entries []store.LogEntry, findingsOf func(dir string) []verdict.Merged) []render.BackendStats {
-	backends := tallies[string, render.BackendStats]{}
-	for _, e := range entries {
+func (h history) byBackend() []render.BackendStats {
+	backends, distinct, spent := tallies[string, render.BackendStats]{}, map[string]int{}, tallies[string, usage.Spent]{}
+	for _, e := range h.log {
 		for _, f := range e.Failures {
 			backends.at(f.Backend).Failures++
 		}
@@ -104,14 +140,38 @@ func backendStats(entries []store.LogEntry, findingsOf func(dir string) []verdic
 			b := backends.at(r.Backend)
 			b.Replies, b.Findings, b.Ungrounded = b.Replies+1, b.Findings+r.Findings, b.Ungrounded+r.Ungrounded
 		}
-		for _, m := range slices.DeleteFunc(findingsOf(e.Dir), func(m verdict.Merged) bool { return !m.Rejected() }) {
-			for _, backend := range m.Backends {
-				backends.at(backend).Rejected++
+	}
+	for _, round := range h.rounds {
+		for _, reply := range round.Replies {
+			if reply.Original != nil {
+				backends.at(reply.Backend).Restated++
+			}
+		}
+		for _, f := range verdict.Judge(round, h.blockOn).Findings {
+			for _, name := range f.Backends {
+				if f.Rejected() {
+					backends.at(name).Rejected++
+				}
 			}
 		}
 	}
+	for _, f := range h.findings {
+		for _, name := range f.Backends {
+			distinct[name]++
+			if f.Fixed {
+				backends.at(name).Fixed++
+			}
+		}
+	}
+	for _, e := range h.requests {
+		spent.at(e.Backend).Add(e.Spent)
+		backends.at(e.Backend) // one that only gave lessons or previews has a row too
+	}
 	return rows(backends, func(name string, b render.BackendStats) render.BackendStats {
 		b.Backend, b.RejectedShare, b.UngroundedShare = name, share(b.Rejected, b.Findings), share(b.Ungrounded, b.Findings)
+		b.FixedShare = share(b.Fixed, distinct[name])
+		s := spent.at(name)
+		b.Requests, b.InputTokens, b.OutputTokens, b.Cost = s.Requests, s.InputTokens, s.OutputTokens, s.Cost
 		return b
 	})
 }

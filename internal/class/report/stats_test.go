@@ -7,7 +7,6 @@ import (
 
 	"parecer/internal/record"
 	"parecer/internal/record/store"
-	"parecer/internal/record/verdict"
 	"parecer/internal/ui/render"
 )
 
@@ -22,12 +21,7 @@ func TestStats(t *testing.T) {
 		{Subject: "change", Round: 1, Result: "waived", Dir: "waiver"},
 		{Subject: "change", Result: "failed", Seconds: 540, Failures: quota},
 	}
-	got := summarise(entries, func(dir string) []verdict.Merged {
-		if dir != "first" {
-			return nil
-		}
-		return []verdict.Merged{{Backends: []string{"codex"}, Decision: &record.Decision{Action: record.Reject}}, {Backends: []string{"codex"}}}
-	})
+	got := history{log: entries}.summarise()
 	want := render.Stats{
 		Reviews: 3, Failed: 1, Waived: 1, MedianSeconds: 20, P90Seconds: 36,
 		Kinds:    []render.KindRate{{Kind: "final", Rate: render.Rate{Reviews: 1}}, {Kind: "task", Rate: render.Rate{Reviews: 2, Approved: 1, Rate: 0.5}}},
@@ -35,7 +29,7 @@ func TestStats(t *testing.T) {
 		Failures: []render.FailureCount{{Class: "quota", Count: 2}},
 		Backends: []render.BackendStats{
 			{Backend: "claude", Failures: 2},
-			{Backend: "codex", Replies: 3, Findings: 6, Rejected: 1, Ungrounded: 3, RejectedShare: 1.0 / 6, UngroundedShare: 0.5},
+			{Backend: "codex", Replies: 3, Findings: 6, Ungrounded: 3, UngroundedShare: 0.5},
 		},
 	}
 	if d := cmp.Diff(want, got); d != "" {

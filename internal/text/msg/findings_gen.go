@@ -27,6 +27,13 @@ const FindingsNoneID ID = "findings.none"
 // FindingsNone says: This branch has no open findings.
 func FindingsNone() Message { return Message{ID: "findings.none"} }
 
+const FindingsNotPublishedID ID = "findings.not-published"
+
+// FindingsNotPublished says: the findings could not be given to the forge: {{.Why}}
+func FindingsNotPublished(why string) Message {
+	return Message{ID: "findings.not-published", Args: []Arg{{"Why", why}}}
+}
+
 const FindingsRemarksID ID = "findings.remarks"
 
 // FindingsRemarks says: {{.Count}} findings are still open, and do not block:

@@ -19,6 +19,11 @@ const StatsClassID ID = "stats.class"
 // StatsClass says: Cause
 func StatsClass() Message { return Message{ID: "stats.class"} }
 
+const StatsCostID ID = "stats.cost"
+
+// StatsCost says: Cost (US$)
+func StatsCost() Message { return Message{ID: "stats.cost"} }
+
 const StatsDamagedID ID = "stats.damaged"
 
 // StatsDamaged says: {{.Count}} lines of {{.Path}} could not be read, and were left out
@@ -41,6 +46,11 @@ const StatsFindingsID ID = "stats.findings"
 // StatsFindings says: Findings
 func StatsFindings() Message { return Message{ID: "stats.findings"} }
 
+const StatsFixedID ID = "stats.fixed"
+
+// StatsFixed says: Fixed
+func StatsFixed() Message { return Message{ID: "stats.fixed"} }
+
 const StatsKindID ID = "stats.kind"
 
 // StatsKind says: Kind
@@ -55,6 +65,16 @@ const StatsRepliesID ID = "stats.replies"
 
 // StatsReplies says: Replies
 func StatsReplies() Message { return Message{ID: "stats.replies"} }
+
+const StatsRequestsID ID = "stats.requests"
+
+// StatsRequests says: Requests
+func StatsRequests() Message { return Message{ID: "stats.requests"} }
+
+const StatsRestatedID ID = "stats.restated"
+
+// StatsRestated says: Restated
+func StatsRestated() Message { return Message{ID: "stats.restated"} }
 
 const StatsReviewsID ID = "stats.reviews"
 
@@ -79,6 +99,16 @@ const StatsTimeID ID = "stats.time"
 func StatsTime(median string, p90 string) Message {
 	return Message{ID: "stats.time", Args: []Arg{{"Median", median}, {"P90", p90}}}
 }
+
+const StatsTokensInID ID = "stats.tokens-in"
+
+// StatsTokensIn says: Tokens in
+func StatsTokensIn() Message { return Message{ID: "stats.tokens-in"} }
+
+const StatsTokensOutID ID = "stats.tokens-out"
+
+// StatsTokensOut says: Tokens out
+func StatsTokensOut() Message { return Message{ID: "stats.tokens-out"} }
 
 const StatsUngroundedID ID = "stats.ungrounded"
 

@@ -13,6 +13,7 @@ type Level string
 const (
 	Error   Level = "error"
 	Warning Level = "warning"
+	Notice  Level = "notice"
 )
 
 // Annotation is a remark on a pull request.

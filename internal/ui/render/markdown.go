@@ -60,8 +60,8 @@ func (d *document) list(heading string, items []string) {
 	d.block("- " + strings.Join(items, "\n- "))
 }
 
-func each[T any](values []T, render func(T) string) []string {
-	texts := make([]string, len(values))
+func each[T, Out any](values []T, render func(T) Out) []Out {
+	texts := make([]Out, len(values))
 	for i, value := range values {
 		texts[i] = render(value)
 	}

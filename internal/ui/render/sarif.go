@@ -49,6 +49,7 @@ type sarifResult struct {
 	Locations    []sarifLocation `json:"locations"`
 	Fingerprints struct {
 		Finding string `json:"parecerFinding/v1"`
+		Line    string `json:"primaryLocationLineHash"` // the only one that GitHub reads
 	} `json:"partialFingerprints"`
 	Properties struct {
 		Round    string `json:"round"`
@@ -78,8 +79,10 @@ func SARIF(findings []verdict.Open, version string, t msg.Translator) SARIFLog {
 		about := sarifText{t(msg.FindingsRule(p.severity(severity)))}
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{ruleID(severity), about, about, sarifText{t(msg.FindingsRuleHelp())}})
 	}
-	for _, f := range findings {
-		run.Results = append(run.Results, p.sarifResult(f))
+	for i, key := range findingKeys(findings) {
+		result := p.sarifResult(findings[i])
+		result.Fingerprints.Line = key
+		run.Results = append(run.Results, result)
 	}
 	return SARIFLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
 }
@@ -89,7 +92,7 @@ func ruleID(s record.Severity) string { return "parecer/" + s.String() }
 func (p phrases) sarifResult(f verdict.Open) sarifResult {
 	// In a SARIF message, "[a](b)" is a link and "{0}" a placeholder.
 	text := strings.NewReplacer("](", "] (", "{", "{{", "}", "}}").Replace(p.problemAndFix(f))
-	result := sarifResult{RuleID: ruleID(f.Severity), Level: sarifLevel(f), Message: sarifText{text}}
+	result := sarifResult{RuleID: ruleID(f.Severity), Level: byWeight(f, "error", "warning", "note"), Message: sarifText{text}}
 	result.Fingerprints.Finding = fmt.Sprintf("%x", sha256.Sum256([]byte(f.File+"\x00"+f.Problem)))
 	result.Properties.Round, result.Properties.ID, result.Properties.Blocking = f.Round.Name(), f.ID, f.Blocking
 
@@ -99,14 +102,4 @@ func (p phrases) sarifResult(f verdict.Open) sarifResult {
 	at.Physical.Artifact.Base, at.Physical.Region.StartLine = "%SRCROOT%", line
 	result.Locations = []sarifLocation{at}
 	return result
-}
-
-func sarifLevel(f verdict.Open) string {
-	switch {
-	case f.Blocking:
-		return "error"
-	case f.Severity > record.Low:
-		return "warning"
-	}
-	return "note"
 }

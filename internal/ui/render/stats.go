@@ -46,7 +46,7 @@ type FailureCount struct {
 	Count int          `json:"count"`
 }
 
-// BackendStats is how one back end's findings fared.
+// BackendStats is what one back end cost, and how its findings fared.
 type BackendStats struct {
 	Backend         string  `json:"backend"`
 	Replies         int     `json:"replies"`
@@ -56,6 +56,16 @@ type BackendStats struct {
 	Ungrounded      int     `json:"ungrounded"`
 	RejectedShare   float64 `json:"rejected_share"`
 	UngroundedShare float64 `json:"ungrounded_share"`
+
+	Fixed      int     `json:"fixed"`
+	FixedShare float64 `json:"fixed_share"` // here a finding that later rounds repeated counts once
+	Restated   int     `json:"restated"`    // replies
+
+	// These count every request from this clone, also one that made no round.
+	Requests     int      `json:"requests"`
+	InputTokens  int      `json:"input_tokens"`
+	OutputTokens int      `json:"output_tokens"`
+	Cost         *float64 `json:"cost,omitempty"` // in US dollars, where the back end reports it
 }
 
 // StatsTable renders the statistics for a terminal.
@@ -67,7 +77,11 @@ func StatsTable(s Stats, t msg.Translator) string {
 	}
 	reviews, approved := p.say(msg.StatsReviews()), p.say(msg.StatsApproved())
 	backendHead := []string{
-		p.say(msg.StatsBackend()), p.say(msg.StatsReplies()), p.say(msg.StatsFailures()), p.say(msg.StatsFindings()), p.say(msg.StatsRejected()), p.say(msg.StatsUngrounded()),
+		p.say(msg.StatsBackend()), p.say(msg.StatsReplies()), p.say(msg.StatsFailures()), p.say(msg.StatsFindings()),
+		p.say(msg.StatsRejected()), p.say(msg.StatsUngrounded()), p.say(msg.StatsFixed()),
+	}
+	costHead := []string{
+		p.say(msg.StatsBackend()), p.say(msg.StatsRequests()), p.say(msg.StatsRestated()), p.say(msg.StatsTokensIn()), p.say(msg.StatsTokensOut()), p.say(msg.StatsCost()),
 	}
 	return Paragraphs(summary,
 		listing([]string{p.say(msg.StatsKind()), reviews, approved}, s.Kinds, func(k KindRate) []string { return k.cells(string(k.Kind)) }),
@@ -76,6 +90,7 @@ func StatsTable(s Stats, t msg.Translator) string {
 			return []string{string(f.Class), strconv.Itoa(f.Count)}
 		}),
 		listing(backendHead, s.Backends, BackendStats.cells),
+		listing(costHead, s.Backends, BackendStats.costCells),
 	)
 }
 
@@ -97,8 +112,16 @@ func (r Rate) cells(name string) []string {
 func (b BackendStats) cells() []string {
 	return []string{
 		b.Backend, strconv.Itoa(b.Replies), strconv.Itoa(b.Failures), strconv.Itoa(b.Findings),
-		withShare(b.Rejected, b.RejectedShare), withShare(b.Ungrounded, b.UngroundedShare),
+		withShare(b.Rejected, b.RejectedShare), withShare(b.Ungrounded, b.UngroundedShare), withShare(b.Fixed, b.FixedShare),
 	}
+}
+
+func (b BackendStats) costCells() []string {
+	cost := "-"
+	if b.Cost != nil {
+		cost = fmt.Sprintf("%.4f", *b.Cost)
+	}
+	return []string{b.Backend, strconv.Itoa(b.Requests), strconv.Itoa(b.Restated), strconv.Itoa(b.InputTokens), strconv.Itoa(b.OutputTokens), cost}
 }
 
 func withShare(count int, share float64) string { return fmt.Sprintf("%d (%.0f%%)", count, 100*share) }
