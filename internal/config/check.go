@@ -25,6 +25,7 @@ func (c *Config) check(file source) error {
 		oneOf(file, "gate.pre_push", &g.PrePush, PushReview, PushCheck),
 		oneOf(file, "gate.after_review", &g.AfterReview, AfterPush, AfterStop),
 		file.need("gate.branch", namesBranches(g.Branch), msg.ConfigBadBranch),
+		file.need("gate.records_branch", g.canHoldRecords(), msg.ConfigBadRecordsBranch),
 		oneOf(file, "gate.without_parecer", &g.WithoutParecer, BlockWithout, WarnWithout),
 		file.need("format", c.Format >= 1, msg.ConfigNotPositive),
 		file.need("gate.trunk", g.Trunk != "", msg.ConfigEmpty),

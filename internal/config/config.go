@@ -105,6 +105,8 @@ type Gate struct {
 
 	WithoutParecer WithoutParecer `toml:"without_parecer"`
 	AfterReview    AfterReview    `toml:"after_review"`
+	RecordsBranch  string         `toml:"records_branch"` // "" where records are committed with the code
+	RecordMessage  string         `toml:"record_message"` // "" for the one of the project's language
 	DraftPush      bool           `toml:"draft_push"`
 	Branch         string         `toml:"branch"`
 }

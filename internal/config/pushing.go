@@ -2,6 +2,7 @@ package config
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,38 @@ const (
 
 // DefaultBranch is gate.branch where the key is absent.
 const DefaultBranch = "{issue}-{slug}"
+
+// DefaultRecordsBranch is the gate.records_branch that the review preset writes.
+const DefaultRecordsBranch = "parecer/reviews"
+
+// CheckRecordsBranch refuses a name that "init --records-branch" may not give.
+func (g Gate) CheckRecordsBranch() error {
+	if g.canHoldRecords() {
+		return nil
+	}
+	return msg.Usage(msg.ConfigBadRecordsBranch(g.RecordsBranch, "--records-branch"))
+}
+
+// canHoldRecords reports whether gate.records_branch is empty, or a plain name that git takes and that is no branch for work.
+func (g Gate) canHoldRecords() bool {
+	name := g.RecordsBranch
+	isBadPart := func(part string) bool {
+		const plain = "abcdefghijklmnopqrstuvwxyz0123456789._-"
+		return part == "" || strings.Trim(strings.ToLower(part), plain) != "" || strings.ContainsAny(part[:1], ".-") ||
+			strings.Contains(part, "..") || strings.HasSuffix(part, ".") || strings.HasSuffix(part, ".lock")
+	}
+	isWorkBranch := name == "HEAD" || strings.EqualFold(name, g.Trunk) || g.Protected.Match(name)
+	return name == "" || !isWorkBranch && !slices.ContainsFunc(strings.Split(name, "/"), isBadPart)
+}
+
+// CommitMessage is the message of a commit that parecer makes. Where the project
+// sets gate.record_message, that is the subject, and the usual one says below it what the commit is.
+func (g Gate) CommitMessage(usual string) string {
+	if subject := strings.TrimSpace(g.RecordMessage); subject != "" && subject != usual {
+		return subject + "\n\n" + usual
+	}
+	return usual
+}
 
 // BranchName is the name that gate.branch gives a story's branch.
 func (g Gate) BranchName(issue int, slug string) string {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -62,16 +61,10 @@ func readDecisions(fsys fs.FS, file string) ([]record.Decision, error) {
 // the same text, or for decisions.toml the same lines, in order, among newer ones.
 func Keeps(file string, earlier, now []byte) bool {
 	if path.Base(file) != DecisionsFile {
-		return Digest(earlier) == Digest(now)
+		return tidy(string(earlier)) == tidy(string(now))
 	}
-	// A file that cannot be read has no lines to keep, or keeps none.
-	before, _ := storedText(file, earlier)
-	after, _ := storedText(file, now)
-	rest := strings.Split(after, "\n")
-	for line := range strings.SplitSeq(before, "\n") {
-		if !strings.HasPrefix(line, "d-") {
-			continue
-		}
+	rest := decisionLines(now)
+	for _, line := range decisionLines(earlier) {
 		i := slices.Index(rest, line)
 		if i < 0 {
 			return false
@@ -81,27 +74,19 @@ func Keeps(file string, earlier, now []byte) bool {
 	return true
 }
 
-// Append adds decisions to a stored round.
-func Append(root *disk.Root, dir string, decisions ...record.Decision) error {
-	file := path.Join(dir, DecisionsFile)
-	data, err := disk.Read(root.FS(), file)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+// decisionLines lists the decisions of a file as they are written. A file that cannot be read has none.
+func decisionLines(data []byte) []string {
+	text, _ := storedText(DecisionsFile, data)
+	return slices.DeleteFunc(strings.Split(tidy(text), "\n"), func(line string) bool { return !strings.HasPrefix(line, "d-") })
+}
+
+// JoinDecisions is a decisions.toml with the lines that another has and it lacks put at its end.
+func JoinDecisions(data, other []byte) []byte {
+	has := decisionLines(data)
+	added := slices.DeleteFunc(decisionLines(other), func(line string) bool { return slices.Contains(has, line) })
+	if len(added) == 0 {
+		return data
 	}
-	text, err := storedText(file, data)
-	if err != nil {
-		return err
-	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	lines, err := encodeDecisions(decisions)
-	if err != nil {
-		return err
-	}
-	data = append([]byte(text), lines...)
-	if err := checkReadable(dir, DecisionsFile, data); err != nil {
-		return err
-	}
-	return Put(root, file, data)
+	text, _ := storedText(DecisionsFile, data)
+	return []byte(tidy(text) + strings.Join(added, "\n") + "\n")
 }

@@ -172,7 +172,9 @@ func readReplies(fsys fs.FS, round *record.Round, files []string) error {
 		if err != nil {
 			return "", err
 		}
-		if Digest(data) != digest {
+		// Earlier releases stored a reply untidied, most often with no line end after its last line.
+		neat := tidy(string(data))
+		if !slices.Contains([]string{Digest(data), Digest([]byte(neat)), Digest([]byte(strings.TrimSuffix(neat, "\n")))}, digest) {
 			return "", Altered(file)
 		}
 		return plainLines(string(data)), nil
@@ -225,6 +227,18 @@ func plainLines(text string) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// tidy drops the white space at the ends of a text's lines, and ends it with one line end. That is what
+// editors and pre-commit's fixers do to a file, so it is how records are written, and it is never an edit.
+func tidy(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(strings.TrimRight(text, whiteSpace)) {
+		b.WriteString(strings.TrimRight(line, whiteSpace) + "\n")
+	}
+	return b.String()
+}
+
+const whiteSpace = " \t\r\n\v\f"
 
 // Sort puts the rounds of one folder oldest first.
 func Sort(rounds []record.Round) {

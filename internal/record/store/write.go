@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -39,54 +39,53 @@ func Seal(round *record.Round, folder string) {
 			name += ".reply"
 		}
 		taken[strings.ToLower(name)+".md"] = true
+		reply.Text = tidy(reply.Text)
 		reply.File, reply.Digest = name+".md", Digest([]byte(reply.Text))
 		if original := reply.Original; original != nil {
+			original.Text = tidy(original.Text)
 			original.File, original.Digest = name+".original.md", Digest([]byte(original.Text))
 		}
 	}
 	round.FindingsDigest = findingsDigest(*round)
 }
 
-type file struct {
-	name string
-	data []byte
-}
-
-// Write stores a sealed round, whole or not at all.
-func Write(root *disk.Root, round record.Round, page []byte) error {
-	var record bytes.Buffer
-	encoder := toml.NewEncoder(&record)
+// Encode gives the files of a sealed round. page is its verdict.md.
+func Encode(round record.Round, page []byte) (Copy, error) {
+	var text bytes.Buffer
+	encoder := toml.NewEncoder(&text)
 	encoder.Indent = ""
 	encodeErr := encoder.Encode(round)
 	decisions, err := encodeDecisions(round.Decisions)
 	if err := errors.Join(encodeErr, err); err != nil {
+		return Copy{}, err
+	}
+	if text.Len() > disk.MaxText {
+		// Nothing could read it back.
+		return Copy{}, msg.Usage(msg.StoreTooLarge(disk.MaxText>>20, len(round.Findings)))
+	}
+	files := map[string][]byte{RoundFile: []byte(safe.UTF8(text.String())), VerdictFile: []byte(tidy(safe.UTF8(string(page)))), DecisionsFile: decisions}
+	maps.DeleteFunc(files, func(_ string, data []byte) bool { return len(data) == 0 })
+	for _, reply := range round.AllReplies() {
+		files[reply.File] = []byte(reply.Text)
+		if reply.Original != nil {
+			files[reply.Original.File] = []byte(reply.Original.Text)
+		}
+	}
+	for name, data := range files {
+		if err := checkReadable(round.Dir, name, data); err != nil {
+			return Copy{}, err
+		}
+	}
+	return Copy{round, files}, nil
+}
+
+// Write stores a sealed round, whole or not at all.
+func Write(root *disk.Root, round record.Round, page []byte) error {
+	c, err := Encode(round, page)
+	if err != nil {
 		return err
 	}
-	if record.Len() > disk.MaxText {
-		// Nothing could read it back.
-		return msg.Usage(msg.StoreTooLarge(disk.MaxText>>20, len(round.Findings)))
-	}
-	files := []file{{RoundFile, []byte(safe.UTF8(record.String()))}, {VerdictFile, []byte(safe.UTF8(string(page)))}, {DecisionsFile, decisions}}
-	files = slices.DeleteFunc(files, func(f file) bool { return len(f.data) == 0 })
-	for _, reply := range round.AllReplies() {
-		files = append(files, file{reply.File, []byte(reply.Text)})
-		if reply.Original != nil {
-			files = append(files, file{reply.Original.File, []byte(reply.Original.Text)})
-		}
-	}
-	for _, f := range files {
-		if err := checkReadable(round.Dir, f.name, f.data); err != nil {
-			return err
-		}
-	}
-	return staged(root, round.Dir, func(temp string) error {
-		for _, f := range files {
-			if err := root.Write(path.Join(temp, f.name), f.data, 0o666); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return c.WriteTo(root)
 }
 
 // checkReadable refuses a round's file that Read would refuse. A stored record may

@@ -35,8 +35,9 @@ func (f Forge) File() string {
 
 // Job fills in a forge's template.
 type Job struct {
-	Review bool     // whether it runs "verify --review"
-	Keys   []string // the variables that hold the back ends' keys
+	Review        bool     // whether it runs "verify --review"
+	Keys          []string // the variables that hold the back ends' keys
+	RecordsBranch string   // which a fork has its own copy of
 
 	Stage           string   // GitLab's
 	OnMergeRequests bool     // whether GitLab needs a rule to run it there
@@ -45,7 +46,7 @@ type Job struct {
 
 // NewJob takes the shared settings, the project's files, and its own part of .gitlab-ci.yml.
 func NewJob(cfg config.Config, project fs.FS, pipeline string) Job {
-	job := Job{Review: cfg.CI.Review}
+	job := Job{Review: cfg.CI.Review, RecordsBranch: cfg.Gate.RecordsBranch}
 	if job.Review {
 		job.Keys = keys(cfg)
 	}

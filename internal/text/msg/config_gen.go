@@ -25,6 +25,13 @@ func ConfigBadHeader(path string) Message {
 	return Message{ID: "config.bad-header", Args: []Arg{{"Path", path}}}
 }
 
+const ConfigBadRecordsBranchID ID = "config.bad-records-branch"
+
+// ConfigBadRecordsBranch says: {{.Place}}: {{.Key}} must name a branch that takes no work: not the trunk, and not a protected one
+func ConfigBadRecordsBranch(key string, place string) Message {
+	return Message{ID: "config.bad-records-branch", Args: []Arg{{"Key", key}, {"Place", place}}}
+}
+
 const ConfigBadTimeoutID ID = "config.bad-timeout"
 
 // ConfigBadTimeout says: {{.Place}}: {{.Key}} needs a length of time with its unit
