@@ -66,6 +66,13 @@ homebrew_casks:
       bash: completions/parecer.bash
       zsh: completions/_parecer
       fish: completions/parecer.fish
+    # The binary is not signed, and macOS calls an unsigned program damaged while it is in quarantine.
+    hooks:
+      post:
+        install: |
+          if OS.mac?
+            system_command "/usr/bin/xattr", args: ["-dr", "com.apple.quarantine", "#{staged_path}/parecer"]
+          end
     repository: {owner: parecer, name: homebrew-tap}
     skip_upload: true
 

@@ -39,8 +39,8 @@ type initRun struct {
 	template *template.Template
 
 	// What a quiet run has to tell at its end.
-	createdRepository bool
-	notes, warnings   []msg.Message
+	createdRepository        bool
+	notes, warnings, dropped []msg.Message
 }
 
 func initCommand(a *app) *cobra.Command {
@@ -144,6 +144,9 @@ func (r *initRun) run(ctx context.Context) error {
 	}
 	r.ui.Speak(cfg.Language)
 	changes := job.Changes()
+	for _, dropped := range job.Dropped {
+		r.dropped = append(r.dropped, msg.CourseDropped(dropped.Path, strings.Join(dropped.Steps, " | ")))
+	}
 	if err := r.authorise(ctx, changes); err != nil {
 		return err
 	}
@@ -216,20 +219,28 @@ func isHome(dir string) bool {
 
 func (r *initRun) mayAsk() bool { return !r.yes && r.ui.Interactive() }
 
-// fetch reads the template that --from names, and settles its questions.
+// fetch reads the template that --from names, or that the project is a copy of, and settles its questions.
 func (r *initRun) fetch(ctx context.Context) error {
-	if r.from == "" && len(r.set) > 0 {
-		return msg.Usage(msg.InitSetAlone())
-	}
-	if r.from == "" {
-		return nil
-	}
 	record, err := template.Record(r.root)
 	if err != nil {
 		return err
 	}
-	address := template.ParseAddress(r.from, r.root)
-	r.template, r.choices.From, err = r.openTemplate(ctx, address, r.set, record.Source.Answers, r.mayAsk())
+	address, isCopy := template.ParseAddress(r.from, r.root), false
+	if r.from == "" && record.Source.URL == "" {
+		address, isCopy = template.Followed(ctx, r.repo, r.root, record.Source)
+	}
+	switch {
+	case r.from == "" && !isCopy && len(r.set) > 0:
+		return msg.Usage(msg.InitSetAlone())
+	case r.from == "" && !isCopy:
+		return nil
+	}
+	r.template, r.choices.From, err = r.openTemplate(ctx, r.root, address, record, r.set, r.mayAsk())
+	// A copy that has settings works without its template, so being offline must not keep the hooks out.
+	if isCopy && r.survey.Configured && (msg.Is(err, msg.TemplateCannotFetchID) || msg.Is(err, msg.TemplateNotFoundID)) {
+		r.warnings = append(r.warnings, msg.TemplateNotFollowedYet(address.String()))
+		return nil
+	}
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 // openTemplate reads and renders a template, for init and for upgrade. Close it.
-func (a *app) openTemplate(ctx context.Context, address template.Address, set []string, recorded map[string]string, mayAsk bool) (*template.Template, *handover.Handout, error) {
+func (a *app) openTemplate(ctx context.Context, root string, address template.Address, record reconcile.Manifest, set []string, mayAsk bool) (*template.Template, *handover.Handout, error) {
 	opened, err := template.Open(ctx, address)
 	if err != nil {
 		return nil, nil, err
@@ -30,12 +30,15 @@ func (a *app) openTemplate(ctx context.Context, address template.Address, set []
 			return strings.TrimSpace(answer), err
 		}
 	}
-	answers, err := opened.Answers(set, recorded, ask)
+	answers, err := opened.Answers(set, record.Source.Answers, ask)
 	if err != nil {
 		opened.Close()
 		return nil, nil, err
 	}
 	handout, err := opened.Handout(answers)
+	if err == nil && record.Source.URL != address.String() {
+		handout.Found, err = opened.Recognise(ctx, a.repo, root, record)
+	}
 	if err != nil {
 		opened.Close()
 		return nil, nil, err

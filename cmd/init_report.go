@@ -32,7 +32,7 @@ type summary struct {
 
 // previewed ends a dry run.
 func (r *initRun) previewed() {
-	for _, m := range r.aboutTemplate() {
+	for _, m := range append(r.aboutTemplate(), r.dropped...) {
 		r.ui.Say(m)
 	}
 	r.warnAll(r.warnings)
@@ -57,7 +57,7 @@ func (r *initRun) conclude(ctx context.Context, changes reconcile.Plan, installe
 	if files == 0 && !installed && len(r.notes) == 0 {
 		s.next = msg.InitCurrent()
 	} else {
-		s.done = append([]msg.Message{r.headline(cfg, files)}, r.aboutTemplate()...)
+		s.done = slices.Concat([]msg.Message{r.headline(cfg, files)}, r.aboutTemplate(), r.dropped)
 		s.details, s.backends = r.details(cfg, now), r.aboutBackends(cfg)
 	}
 	if r.choices.Forge != ci.None && cfg.CI.Source == "" && cfg.CI.Binary == "" {

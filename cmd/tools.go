@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,6 @@ import (
 	"parecer/internal/aitool"
 	"parecer/internal/backend"
 	"parecer/internal/config"
-	"parecer/internal/setup/importer"
 	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
@@ -37,36 +37,13 @@ func completeTool(*cobra.Command, []string, string) ([]string, cobra.ShellCompDi
 type toolChange func(root, id string) (*scaffold.Job, config.Config, error)
 
 func changeToolsCommand(a *app, verb string, change toolChange) *cobra.Command {
-	return toolCommand(a, verb+" TOOL", func(root, id string) (config.Config, error) { return a.changeTools(root, id, change) })
-}
-
-func switchToolCommand(a *app) *cobra.Command {
-	var bring bool
-	c := toolCommand(a, "switch TOOL [--import]", func(root, id string) (config.Config, error) {
-		choices := importer.Choices{SwitchTo: id}
-		if bring {
-			shared, _, err := a.bringIn(root, choices, false)
-			return shared, err
-		}
-		// The search comes first: afterwards the manifest no longer tells our files from the user's.
-		_, _, items, searchErr := scaffold.Import(root, choices)
-		shared, err := a.changeTools(root, id, scaffold.SwitchTool)
-		if err != nil {
-			return shared, err
-		}
-		if searchErr != nil {
-			a.ui.Warn(msg.ImportNotSearched(a.ui.Describe(searchErr)))
-		}
-		t, _ := aitool.Get(id)
-		a.sayLeftBehind(items, t)
-		return shared, nil
+	return toolCommand(a, verb+" TOOL", func(_ context.Context, _ config.Config, id string) (config.Config, error) {
+		return a.changeTools(a.repo.Root, id, change)
 	})
-	c.Flags().BoolVar(&bring, "import", false, "")
-	return c
 }
 
 // toolCommand is a command that takes one tool, and changes the project's list of them.
-func toolCommand(a *app, use string, run func(root, id string) (config.Config, error)) *cobra.Command {
+func toolCommand(a *app, use string, run func(ctx context.Context, was config.Config, id string) (config.Config, error)) *cobra.Command {
 	return &cobra.Command{Use: use, Args: cobra.ExactArgs(1), ValidArgsFunction: completeTool, RunE: func(c *cobra.Command, args []string) error {
 		repo, was, err := a.resumed(c.Context())
 		if err != nil {
@@ -79,7 +56,7 @@ func toolCommand(a *app, use string, run func(root, id string) (config.Config, e
 				return err
 			}
 		}
-		shared, err := run(repo.Root, id)
+		shared, err := run(c.Context(), was, id)
 		if err != nil {
 			return err
 		}

@@ -48,7 +48,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	opened, handout, err := r.follow(ctx, record.Source)
+	opened, handout, err := r.follow(ctx, record)
 	if err != nil {
 		return err
 	}
@@ -69,6 +69,8 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	}
 	if opened != nil {
 		r.ui.Say(msg.TemplateFrom(opened.String()))
+	} else {
+		r.ui.Say(msg.TemplateBuiltIn())
 	}
 	if err := r.carryOut(job, r.dryRun); err != nil {
 		return err
@@ -94,20 +96,20 @@ func (r *upgradeRun) run(ctx context.Context) error {
 }
 
 // follow reads the project's template. Both results are nil where it has none.
-func (r *upgradeRun) follow(ctx context.Context, source reconcile.Source) (*template.Template, *handover.Handout, error) {
+func (r *upgradeRun) follow(ctx context.Context, record reconcile.Manifest) (*template.Template, *handover.Handout, error) {
+	address, follows := template.Followed(ctx, r.repo, r.repo.Root, record.Source)
 	switch {
-	case source.URL == "" && r.to != "":
+	case !follows && r.to != "":
 		return nil, nil, msg.Usage(msg.TemplateSetAlone("--to"))
-	case source.URL == "" && len(r.set) > 0:
+	case !follows && len(r.set) > 0:
 		return nil, nil, msg.Usage(msg.TemplateSetAlone("--set"))
-	case source.URL == "":
+	case !follows:
 		return nil, nil, nil
 	}
-	address := template.Recorded(source, r.repo.Root)
 	if r.to != "" {
 		address.Ref = r.to
 	}
-	return r.openTemplate(ctx, address, r.set, source.Answers, r.ui.Interactive())
+	return r.openTemplate(ctx, r.repo.Root, address, record, r.set, r.ui.Interactive())
 }
 
 // followSettings acts on what a template may have changed in the settings: where code is sent, and gate.without_parecer.

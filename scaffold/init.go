@@ -58,7 +58,7 @@ func Init(root string, c Choices) (*Job, config.Config, error) {
 			return nil, config.Config{}, err
 		}
 	}
-	cfg, err := j.planConfig(c, migration.Branch)
+	cfg, err := j.planConfig(c, migration)
 	if err != nil {
 		return nil, cfg, err
 	}
@@ -123,7 +123,7 @@ func (j *Job) startFrom(cfg config.Config, prefix string, h *handover.Handout, i
 		switch {
 		case step.Path == config.Path && !hadSettings:
 			j.after.Templates[config.Path] = handover.AsEdited(step.Content, step.Old)
-		case step.Fate == handover.Edited && isFirst:
+		case step.Fate == handover.Edited && isFirst && h.Found[step.Path].Sums == nil:
 			kept = append(kept, step.Path)
 		case step.Fate == handover.Behind:
 			behind = append(behind, step.Path)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"parecer/internal/setup/agents"
+	"parecer/internal/setup/migrate"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
@@ -18,6 +19,8 @@ import (
 
 // Job is a planned set of writes.
 type Job struct {
+	Dropped []migrate.Dropped // the course's own steps that a migration leaves out
+
 	tree *tree
 	// The manifest as stored, as it must be while files are written, and at the end.
 	stored, during, after reconcile.Manifest

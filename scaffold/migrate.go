@@ -10,6 +10,7 @@ import (
 
 // migrate plans a course repository's edits, each after a copy of the file that it replaces.
 func (j *Job) migrate(m migrate.Migration) error {
+	j.Dropped = m.Dropped
 	for _, edit := range m.Edits {
 		old, exists, err := j.tree.read(edit.Path)
 		if err != nil {

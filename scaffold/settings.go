@@ -9,13 +9,14 @@ import (
 	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
+	"parecer/internal/setup/migrate"
 	"parecer/internal/sys/disk"
 	"parecer/templates"
 )
 
 // planConfig writes config.toml, or edits the one that is there. It is the first write, so a run
-// that stops later does not mistake our files for a team's. branch is the pattern that the team uses, if known.
-func (j *Job) planConfig(c Choices, branch string) (config.Config, error) {
+// that stops later does not mistake our files for a team's. A course's own settings take the place of our defaults.
+func (j *Job) planConfig(c Choices, course migrate.Migration) (config.Config, error) {
 	roles := agents.LayoutOf(slices.Concat(j.tree.documents(), c.From.Paths())).Language()
 	content, exists, err := j.tree.read(config.Path)
 	if err != nil {
@@ -40,7 +41,10 @@ func (j *Job) planConfig(c Choices, branch string) (config.Config, error) {
 		setTrunk(&cfg, c.Trunk)
 	}
 	if cfg.Gate.Branch == config.DefaultBranch {
-		cfg.Gate.Branch = cmp.Or(branch, cfg.Gate.Branch)
+		cfg.Gate.Branch = cmp.Or(course.Branch, cfg.Gate.Branch)
+	}
+	if rounds := &cfg.Review.Rounds; rounds.Code == config.Default(cfg.Language).Review.Rounds.Code {
+		rounds.Code = cmp.Or(course.Rounds, rounds.Code)
 	}
 	if c.Backends == nil && j.templatePicksBackends() {
 		c.Backends = append([]string{}, was.Review.Backends...)
@@ -63,7 +67,7 @@ func (j *Job) firstConfig(c *Choices, roles config.Language) ([]byte, error) {
 		c.Tools = j.tree.tools()
 	}
 	if !fromTemplate {
-		cfg := config.Default(cmp.Or(roles, language))
+		cfg := config.Initial(cmp.Or(roles, language))
 		cfg.Language, cfg.Tools, cfg.Review.Backends = language, nil, nil
 		return renderConfig(cfg)
 	}
@@ -236,6 +240,7 @@ func settable(cfg config.Config) []config.Setting {
 		{Key: "review.final", Value: array(cfg.Review.Final)},
 		{Key: "review.plan", Value: array(cfg.Review.Plan)},
 		{Key: "review.tests", Value: array(cfg.Review.Tests)},
+		{Key: "review.rounds.code", Value: strconv.Itoa(cfg.Review.Rounds.Code)},
 		{Key: "review.spread", Value: strconv.FormatBool(cfg.Review.Spread)},
 	}
 }

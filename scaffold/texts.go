@@ -109,6 +109,14 @@ func (j *Job) planTexts(cfg config.Config, prefix string, mode handover.Mode, o 
 		return nil, err
 	}
 	request := handover.Request{Mode: mode, Wanted: wanted, Record: maps.Clone(j.stored.Templates), Drop: o.Handout != nil}
+	if o.Handout != nil && len(o.Handout.Found) > 0 {
+		request.Record = maps.Clone(o.Handout.Found)
+		for name, entry := range j.stored.Templates {
+			if _, found := request.Record[name]; !found {
+				request.Record[name] = entry
+			}
+		}
+	}
 	request.Merger, err = j.merger(o.Merger, cfg.Language, prefix)
 	if err != nil {
 		return nil, err
@@ -197,7 +205,7 @@ func (j *Job) merger(m handover.Merger, language config.Language, prefix string)
 	}
 	m.Versions = slices.Insert(slices.Clone(m.Versions), 0, atHand)
 	var err error
-	m.Settings, err = renderConfig(config.Default(language))
+	m.Settings, err = renderConfig(config.Initial(language))
 	return m, err
 }
 

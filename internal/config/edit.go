@@ -1,6 +1,7 @@
 package config
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,15 @@ func set(text, key, value string) string {
 		return replaceValue(text, s, value)
 	}
 	dot := strings.LastIndexByte(key, '.')
+	if s, found := scan(text).find(key[:max(dot, 0)]); found && strings.HasPrefix(s.value, "{") {
+		// The key is in an inline table, such as review.rounds, whose values are plain words and numbers.
+		inner := regexp.MustCompile(`\b` + regexp.QuoteMeta(key[dot+1:]) + `\s*=\s*\w+`)
+		if assignment := key[dot+1:] + " = " + value; inner.MatchString(s.value) {
+			return replaceValue(text, s, inner.ReplaceAllLiteralString(s.value, assignment))
+		} else if strings.Contains(s.value, "=") {
+			return replaceValue(text, s, "{ "+assignment+","+s.value[1:])
+		}
+	}
 	return insert(text, "["+key[:max(dot, 0)]+"]", key[dot+1:]+" = "+value+lineEndOf(text))
 }
 

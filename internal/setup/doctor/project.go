@@ -5,7 +5,9 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/migrate"
@@ -60,7 +62,21 @@ func checkShells(root string, cfg config.Config) []Result {
 		results = append(results, graded(grade, warning))
 	}
 	if results == nil {
-		return []Result{graded(OK, msg.DoctorShells())}
+		results = []Result{graded(OK, msg.DoctorShells())}
 	}
-	return results
+	return append(results, checkToolsWithoutShell(cfg)...)
+}
+
+// checkToolsWithoutShell notices, for instance, that a partner's switch has taken this person's tool away.
+func checkToolsWithoutShell(cfg config.Config) []Result {
+	var ids, names []string
+	for _, t := range aitool.All() {
+		if !slices.Contains(cfg.Tools, t.ID) && t.Installed() {
+			ids, names = append(ids, t.ID), append(names, t.Name)
+		}
+	}
+	if ids == nil {
+		return nil
+	}
+	return []Result{graded(Warning, msg.ToolsNoShell(ids[0], strings.Join(names, ", ")))}
 }

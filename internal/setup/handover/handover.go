@@ -34,6 +34,8 @@ type Handout struct {
 	Complete bool
 	// Forge is set where the template includes the CI job that init wrote in it, which each project then gets too.
 	Forge ci.Forge
+	// Found records the template's files that a project has without parecer's doing, as a copy of the template does.
+	Found reconcile.Entries
 }
 
 // Settings gives the template's config.toml, if it has one.
@@ -165,12 +167,12 @@ func (r Request) decide(file File) (Step, error) {
 		return kept.as(Edited), nil
 	case r.Mode == Add && !known:
 		return taken.as(Edited), nil // adopted: only later changes are merged into it
-	case r.Mode == Add:
+	case r.Mode == Add && !r.Drop:
 		return kept.as(Behind), nil
 	case handedOver(entry) == reconcile.Sum(own):
 		taken.Content = slices.Concat(file.Content, block)
 		return taken.as(Written), nil
-	case r.Mode == Renew && !entry.Has(own):
+	case r.Mode != Merge && !entry.Has(own):
 		return kept.as(Behind), nil
 	}
 
@@ -179,7 +181,7 @@ func (r Request) decide(file File) (Step, error) {
 	switch {
 	case err != nil:
 		return Step{}, err
-	case !clean && r.Mode == Renew:
+	case !clean && r.Mode != Merge:
 		return kept.as(Behind), nil
 	case !clean:
 		// The record moves on, so that deleting the conflict file ends the matter, whatever the user kept.

@@ -11,22 +11,22 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/builtin"
+	"parecer/internal/text/frontmatter"
 	"parecer/internal/text/msg"
 )
 
 // KeptDir holds a copy of each file that a migration replaces.
 const KeptDir = agents.Dir + "/replaced"
 
-// featureBranch is gate.branch for the variant of the course that works in teams.
-const featureBranch = "feature/{issue}-{slug}"
-
 // Edit is a file's new text.
 type Edit struct{ Path, Text string }
 
 // Migration is what a course repository needs. The zero value is one that needs nothing.
 type Migration struct {
-	Edits  []Edit
-	Branch string // the pattern of its stories' branches, where that is not the default
+	Edits   []Edit
+	Branch  string // the pattern of its stories' branches, where that is not the default
+	Rounds  int    // its cap on the rounds of a task; 0 where it has none
+	Dropped []Dropped
 }
 
 // project is the course's texts in a repository.
@@ -68,18 +68,45 @@ func Faults(fsys fs.FS) []msg.Message {
 	for _, file := range p.ownFormats() {
 		faults = append(faults, msg.CourseFormat(file))
 	}
+	for _, file := range slices.Concat(p.ownCycles(p.Prefix(), "tutor"), p.ownTutors(p.Prefix())) {
+		faults = append(faults, msg.CourseTutor(file))
+	}
 	return faults
 }
 
-// ownCycles lists the workflows of one step that run the reviews themselves.
+// isCourse reports whether the project came from the course: it runs its own reviews, or was migrated before.
+func (p project) isCourse(prefix string) bool {
+	return slices.Contains(p.files, gateRule(prefix)) || len(p.ownCycles(prefix, "task"))+len(p.ownCycles(prefix, "issue"))+len(p.ownFormats()) > 0
+}
+
+func gateRule(prefix string) string { return agents.RulesDir + "/" + prefix + "-gate.md" }
+
+// ownTutors lists the tutor's role where it is told to run a command.
+func (p project) ownTutors(prefix string) []string {
+	return p.find(agents.RolesDir, []string{config.Roles(p.Language()).Tutor}, func(text string) bool {
+		return p.isCourse(prefix) && namesCommand(frontmatter.Split(text).Body)
+	})
+}
+
+// ownCycles lists the workflows of one step that do what only parecer does now: run the reviews, or get the tutor its diff.
 func (p project) ownCycles(prefix, step string) []string {
+	if step == "tutor" {
+		return p.find(agents.WorkflowsDir, agents.NamesOf(prefix, step), func(text string) bool {
+			return p.isCourse(prefix) && !runsParecer(text) && namesCommand(text)
+		})
+	}
 	roles := config.Roles(p.Language())
 	return p.find(agents.WorkflowsDir, agents.NamesOf(prefix, step), func(text string) bool {
 		reviews := slices.ContainsFunc([]string{"reviews/", roles.Conformance, roles.Code, roles.Auditor}, func(sign string) bool {
 			return strings.Contains(text, sign)
 		})
-		return reviews && !strings.Contains(text, "parecer review")
+		return reviews && !runsParecer(text)
 	})
+}
+
+// runsParecer looks for a command, since in Portuguese "parecer" is also the word for a verdict.
+func runsParecer(text string) bool {
+	return slices.ContainsFunc([]string{"review", "status", "task", "explain"}, func(command string) bool { return strings.Contains(text, "parecer "+command) })
 }
 
 // ownFormats lists the reviewers that ask for the course's reply format.
@@ -98,7 +125,10 @@ func (p project) find(folder string, names []string, matches func(text string) b
 func Plan(fsys fs.FS, prefix string) (Migration, error) {
 	p := open(fsys)
 	var m Migration
-	for _, step := range []string{"task", "issue"} {
+	for _, step := range []string{"task", "issue", "tutor"} {
+		for _, file := range p.ownCycles(prefix, step) {
+			m.Dropped = append(m.Dropped, Dropped{file, stepsOf(p.texts[file])})
+		}
 		edits, err := p.replaceCycle(prefix, step)
 		if err != nil {
 			return Migration{}, err
@@ -112,17 +142,21 @@ func Plan(fsys fs.FS, prefix string) (Migration, error) {
 		}
 		m.Edits = append(m.Edits, Edit{file, withoutFormat(p.texts[file]) + "\n\n" + note})
 	}
+	for _, file := range p.ownTutors(prefix) {
+		note, err := builtin.Read(p.Language(), "migration/tutor.md", prefix)
+		if err != nil {
+			return Migration{}, err
+		}
+		kept, dropped := withoutCommands(p.texts[file])
+		m.Edits, m.Dropped = append(m.Edits, Edit{file, kept + "\n\n" + note}), append(m.Dropped, Dropped{file, stepsOf(dropped)})
+	}
 	if len(m.Edits) == 0 {
 		return m, nil
 	}
-	for _, text := range p.texts {
-		if strings.Contains(text, "feature/<") {
-			m.Branch = featureBranch
-		}
-	}
+	m.Branch, m.Rounds, m.Edits = p.branchPattern(), p.roundCap(), append(skeletons(fsys), m.Edits...)
 	// The course's rules also say to save verdicts. They stay word for word, and this one says what holds instead.
 	// It is written first, so that a run which stops halfway still finds the rest to do.
-	rule := agents.RulesDir + "/" + prefix + "-gate.md"
+	rule := gateRule(prefix)
 	if slices.Contains(p.files, rule) {
 		return m, nil
 	}

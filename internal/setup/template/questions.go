@@ -20,6 +20,7 @@ const descriptionPath = agents.Dir + "/template.toml"
 
 // description is template.toml.
 type description struct {
+	Source    string     `toml:"source"` // the template's own address, which a copy of it then follows
 	Include   []string   `toml:"include"`
 	Questions []Question `toml:"questions"`
 }

@@ -34,6 +34,7 @@ type content struct {
 	links    []string // left out
 	complete bool
 	forge    ci.Forge
+	handsOut func(path string) bool // whether a project would get a file at this path
 }
 
 // reader walks one template.
@@ -62,6 +63,11 @@ func read(fsys fs.FS, shown string) (content, error) {
 	if text, err := readPlain(fsys, reconcile.ManifestPath); err == nil {
 		r.record, _ = reconcile.ParseManifest([]byte(text)) // one that cannot be read says nothing
 		r.complete = len(r.record.Templates) > 0
+	}
+	r.handsOut = func(name string) bool {
+		_, isShell := r.record.Shells[name]
+		_, isSetup := r.record.Setup[name]
+		return r.takes(name) && !isWithheld(name) && isPortable(name) && !isShell && !isSetup
 	}
 	err = fs.WalkDir(fsys, ".", r.visit)
 	return r.content, err

@@ -2,6 +2,13 @@
 
 package msg
 
+const CourseDroppedID ID = "course.dropped"
+
+// CourseDropped says: Steps of {{.Path}} that gave way to parecer's: {{.Steps}}
+func CourseDropped(path string, steps string) Message {
+	return Message{ID: "course.dropped", Args: []Arg{{"Path", path}, {"Steps", steps}}}
+}
+
 const CourseFormatID ID = "course.format"
 
 // CourseFormat says: {{.Path}} asks for another reply format than the one that parecer gives
@@ -30,6 +37,13 @@ const CoursePendingID ID = "course.pending"
 
 // CoursePending says: This repository follows the course's method, in which the agent saves the verdicts. With the hooks in, it may not.
 func CoursePending() Message { return Message{ID: "course.pending"} }
+
+const CourseTutorID ID = "course.tutor"
+
+// CourseTutor says: {{.Path}} has the tutor run a command or look for a commit, and the tutor has no terminal
+func CourseTutor(path string) Message {
+	return Message{ID: "course.tutor", Args: []Arg{{"Path", path}}}
+}
 
 const CourseWorkflowID ID = "course.workflow"
 

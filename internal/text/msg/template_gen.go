@@ -58,6 +58,11 @@ func TemplateBehind(paths string) Message {
 	return Message{ID: "template.behind", Args: []Arg{{"Paths", paths}}}
 }
 
+const TemplateBuiltInID ID = "template.built-in"
+
+// TemplateBuiltIn says: Template: none, so this takes the texts of this release. To follow a course, run "parecer init --from URL".
+func TemplateBuiltIn() Message { return Message{ID: "template.built-in"} }
+
 const TemplateCannotFetchID ID = "template.cannot-fetch"
 
 // TemplateCannotFetch says: cannot download the template {{.Source}}
@@ -119,6 +124,13 @@ const TemplateNoRefID ID = "template.no-ref"
 // TemplateNoRef says: the template {{.Source}} has no branch, tag or commit "{{.Ref}}"
 func TemplateNoRef(ref string, source string) Message {
 	return Message{ID: "template.no-ref", Args: []Arg{{"Ref", ref}, {"Source", source}}}
+}
+
+const TemplateNotFollowedYetID ID = "template.not-followed-yet"
+
+// TemplateNotFollowedYet says: this project is a copy of the template {{.Source}}, which cannot be reached now
+func TemplateNotFollowedYet(source string) Message {
+	return Message{ID: "template.not-followed-yet", Args: []Arg{{"Source", source}}}
 }
 
 const TemplateNotFoundID ID = "template.not-found"

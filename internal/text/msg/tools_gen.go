@@ -9,6 +9,13 @@ func ToolsApproveAgain(path string, tool string) Message {
 	return Message{ID: "tools.approve-again", Args: []Arg{{"Path", path}, {"Tool", tool}}}
 }
 
+const ToolsAskKeepID ID = "tools.ask-keep"
+
+// ToolsAskKeep says: {{.Partner}} also commits here. What about the project's other tools ({{.Tools}})?
+func ToolsAskKeep(partner string, tools string) Message {
+	return Message{ID: "tools.ask-keep", Args: []Arg{{"Partner", partner}, {"Tools", tools}}}
+}
+
 const ToolsDestinationID ID = "tools.destination"
 
 // ToolsDestination says:   {{.Backend}}: {{.Place}}
@@ -49,10 +56,24 @@ func ToolsFreeTier(login string, tool string) Message {
 	return Message{ID: "tools.free-tier", Args: []Arg{{"Login", login}, {"Tool", tool}}}
 }
 
+const ToolsGoneID ID = "tools.gone"
+
+// ToolsGone says: Once you commit this, {{.Tool}} has no commands or guard here, for anyone. If a partner uses it, run "parecer tools add {{.Id}}".
+func ToolsGone(id string, tool string) Message {
+	return Message{ID: "tools.gone", Args: []Arg{{"Id", id}, {"Tool", tool}}}
+}
+
 const ToolsHeaderID ID = "tools.header"
 
 // ToolsHeader says: TOOL	IN USE	INSTALLED	LOCK ON READ-ONLY ROLES
 func ToolsHeader() Message { return Message{ID: "tools.header"} }
+
+const ToolsKeptID ID = "tools.kept"
+
+// ToolsKept says: {{.Tool}} stays, since other people commit here and may use it. If nobody does, run "parecer tools remove {{.Id}}".
+func ToolsKept(id string, tool string) Message {
+	return Message{ID: "tools.kept", Args: []Arg{{"Id", id}, {"Tool", tool}}}
+}
 
 const ToolsLockFlagID ID = "tools.lock-flag"
 
@@ -79,10 +100,27 @@ const ToolsNoReviewerID ID = "tools.no-reviewer"
 // ToolsNoReviewer says: No reviewer is ready on this machine. Run "parecer backends add openrouter" (its free plan gives 50 requests a day) or, with only an editor, "parecer review --prepare".
 func ToolsNoReviewer() Message { return Message{ID: "tools.no-reviewer"} }
 
+const ToolsNoShellID ID = "tools.no-shell"
+
+// ToolsNoShell says: installed on this machine, but with no commands, roles or guard in this project: {{.Tools}}
+func ToolsNoShell(id string, tools string) Message {
+	return Message{ID: "tools.no-shell", Args: []Arg{{"Id", id}, {"Tools", tools}}}
+}
+
 const ToolsNowID ID = "tools.now"
 
 // ToolsNow says: Tools: {{.Tools}}
 func ToolsNow(tools string) Message { return Message{ID: "tools.now", Args: []Arg{{"Tools", tools}}} }
+
+const ToolsOptionKeepID ID = "tools.option-keep"
+
+// ToolsOptionKeep says: Keep them, for whoever uses them
+func ToolsOptionKeep() Message { return Message{ID: "tools.option-keep"} }
+
+const ToolsOptionRemoveID ID = "tools.option-remove"
+
+// ToolsOptionRemove says: Remove them, for everyone
+func ToolsOptionRemove() Message { return Message{ID: "tools.option-remove"} }
 
 const ToolsOverriddenID ID = "tools.overridden"
 

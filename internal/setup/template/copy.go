@@ -1,0 +1,201 @@
+package template
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"parecer/internal/setup/handover"
+	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+)
+
+// A forge's "use this template" copies a template's files and none of its history. This
+// file finds the way back: to the template's address, and to the version of each file.
+
+// Followed is the template that the project at root follows: the recorded one, or else the one that its
+// template.toml names, of which it is then a copy. repo is nil where there is no repository yet.
+func Followed(ctx context.Context, repo *git.Repo, root string, recorded reconcile.Source) (address Address, follows bool) {
+	if recorded.URL != "" {
+		return Recorded(recorded, root), true
+	}
+	d, _ := readDescription(os.DirFS(root)) // one that cannot be read names no source
+	location, ref, _ := strings.Cut(d.Source, "#")
+	address = Recorded(reconcile.Source{URL: location, Ref: ref}, root)
+	if location == "" || !isURL(location) && realPath(address.Location) == realPath(root) {
+		return Address{}, false
+	}
+	if repo == nil {
+		return address, true
+	}
+	// A clone of the template itself is where its author works.
+	origin, _ := repo.Setting(ctx, "remote.origin.url")
+	return address, plainAddress(origin) != plainAddress(location)
+}
+
+// plainAddress spells the https and ssh addresses of one repository alike.
+func plainAddress(location string) string {
+	location = regexp.MustCompile(`^(\w+://)?([^/@]*@)?|(\.git)?/*$`).ReplaceAllString(strings.ToLower(location), "")
+	return regexp.MustCompile(`:(\d+/)?`).ReplaceAllString(location, "/")
+}
+
+// Recognise finds, by content, the version of each of the template's files that a project started
+// from. It gives the record that the project would have if parecer had handed those files over.
+func (t *Template) Recognise(ctx context.Context, project *git.Repo, root string, record reconcile.Manifest) (reconcile.Entries, error) {
+	if t.Commit == "" {
+		return nil, nil
+	}
+	commits, err := t.repo.Changing(ctx, git.Range{Heads: []git.ID{t.Commit}})
+	if err != nil {
+		return nil, err
+	}
+	versions := versionsIn(ctx, t.repo, commits, func(name string) bool { return t.handsOut(name) && !strings.HasSuffix(name, Suffix) })
+	earlier, err := projectVersions(ctx, project, versions)
+	if err != nil {
+		return nil, err
+	}
+	found := reconcile.Entries{}
+	for name, given := range versions {
+		content, _ := disk.Read(os.DirFS(root), name) // one that is gone is still found in the project's history
+		own, _ := handover.SplitBlock(content)
+		start := newestAmong(given, [][]byte{own})
+		if start == nil && !record.Templates[name].Has(own) {
+			if start = newestAmong(given, earlier[name]); start == nil {
+				start = closest(given, own)
+			}
+		}
+		if start != nil {
+			found[name] = reconcile.Entry{Sums: []string{reconcile.Sum(start)}}
+		}
+	}
+	return found, nil
+}
+
+// versionsIn gives the texts that some commits wrote to each wanted path, oldest first.
+func versionsIn(ctx context.Context, repo *git.Repo, commits []git.Commit, wanted func(path string) bool) map[string][][]byte {
+	versions := map[string][][]byte{}
+	for _, commit := range commits {
+		for _, change := range commit.Changes {
+			if !change.New.IsFile() || !wanted(change.Path) {
+				continue
+			}
+			// A version that is too large was never handed over.
+			if content, err := repo.Blob(ctx, git.ID(change.New.ID), disk.MaxText); err == nil {
+				own, _ := handover.SplitBlock(content)
+				versions[change.Path] = append(versions[change.Path], own)
+			}
+		}
+	}
+	return versions
+}
+
+// projectVersions gives what the project's history has at the paths of a template.
+func projectVersions(ctx context.Context, project *git.Repo, paths map[string][][]byte) (map[string][][]byte, error) {
+	if project == nil {
+		return nil, nil
+	}
+	head, err := project.Commit(ctx, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	tops := map[string]bool{}
+	for name := range paths {
+		top, _, _ := strings.Cut(name, "/")
+		tops[top] = true
+	}
+	var commits []git.Commit
+	for _, top := range slices.Sorted(maps.Keys(tops)) {
+		touching, err := project.Touching(ctx, git.Range{Heads: []git.ID{head}}, top)
+		if err != nil {
+			return nil, err
+		}
+		commits = append(commits, touching...)
+	}
+	return versionsIn(ctx, project, commits, func(name string) bool { return paths[name] != nil }), nil
+}
+
+// newestAmong is the last of a template's versions that is also one of the project's; nil where there is none.
+func newestAmong(given, had [][]byte) []byte {
+	sums := map[string]bool{}
+	for _, text := range had {
+		sums[reconcile.Sum(text)] = text != nil
+	}
+	for _, text := range slices.Backward(given) {
+		if sums[reconcile.Sum(text)] {
+			return text
+		}
+	}
+	return nil
+}
+
+// closest is for a file that was edited before its first commit. It gives the version that shares the most lines with
+// it, if the file has most of that version. On a tie the older one is taken, so that no correction is passed over.
+func closest(given [][]byte, own []byte) (best []byte) {
+	has := map[string]bool{}
+	for line := range strings.Lines(disk.Text(own)) {
+		has[strings.TrimSpace(line)] = true
+	}
+	most := 0
+	for _, text := range given {
+		shared, all := 0, 0
+		for line := range strings.Lines(disk.Text(text)) {
+			if line = strings.TrimSpace(line); line == "" {
+				continue
+			}
+			if all++; has[line] {
+				shared++
+			}
+		}
+		if shared > most && 2*shared > all {
+			best, most = text, shared
+		}
+	}
+	return best
+}
+
+// Behind counts the versions of the template in policy, up to tip, that come after the newest one that a project has.
+// A version is a commit of the main line that changes what the template hands out. A project that has none of them gives 0.
+func Behind(ctx context.Context, policy *git.Repo, tip git.ID, project fs.FS) (int, error) {
+	template, err := read(policy.Tree(ctx, tip), "")
+	if err != nil {
+		return 0, nil //nolint:nilerr // what is no template has no versions
+	}
+	commits, err := policy.Changing(ctx, git.Range{Heads: []git.ID{tip}})
+	if err != nil {
+		return 0, err
+	}
+	text, _ := disk.ReadText(project, reconcile.ManifestPath)
+	record, _ := reconcile.ParseManifest([]byte(text)) // without a record, the files alone tell
+	lacked, next, upgradedTo := 0, tip, false
+	for _, commit := range slices.Backward(commits) {
+		if commit.ID != next {
+			continue
+		}
+		if len(commit.Parents) > 0 {
+			next = commit.Parents[0]
+		}
+		upgradedTo = upgradedTo || string(commit.ID) == record.Source.Commit
+		versions := versionsIn(ctx, policy, []git.Commit{commit}, template.handsOut)
+		for name, texts := range versions {
+			content, err := disk.Read(project, name)
+			own, _ := handover.SplitBlock(content)
+			// A rendered or deleted file cannot show its version, so there the last upgrade is believed.
+			if err == nil && reconcile.Sum(own) == reconcile.Sum(texts[0]) || record.Templates[name].Has(texts[0]) || err != nil && upgradedTo {
+				return lacked, nil
+			}
+		}
+		for _, change := range commit.Changes {
+			_, err := fs.Stat(project, change.Path)
+			if isStillThere := err == nil; versions[change.Path] != nil || isStillThere && template.handsOut(change.Path) {
+				lacked++
+				break
+			}
+		}
+	}
+	return 0, nil
+}
