@@ -185,7 +185,7 @@ func Behind(ctx context.Context, policy *git.Repo, tip git.ID, project fs.FS) (i
 			content, err := disk.Read(project, name)
 			own, _ := handover.SplitBlock(content)
 			// A rendered or deleted file cannot show its version, so there the last upgrade is believed.
-			if err == nil && reconcile.Sum(own) == reconcile.Sum(texts[0]) || record.Templates[name].Has(texts[0]) || err != nil && upgradedTo {
+			if err == nil && reconcile.Sum(own) == reconcile.Sum(texts[0]) || record.Templates[name].Has(texts[0]) || upgradedTo && (err != nil || strings.HasSuffix(name, Suffix)) {
 				return lacked, nil
 			}
 		}
