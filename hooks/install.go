@@ -13,6 +13,13 @@ import (
 	"parecer/internal/text/msg"
 )
 
+// The merge driver that .gitattributes names for plans, so that partners can tick neighbouring tasks.
+// Git's own merge has the last word, and runs even where parecer is missing.
+const (
+	planDriverKey = "merge.parecer-plan.driver"
+	planDriver    = hookmanager.ViaLauncher + " align-ticks %O %A %B; git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B"
+)
+
 // Install puts the gate on every route that git may take in this repository,
 // and says what it changed. With dryRun it only says so.
 func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, error) {
@@ -53,6 +60,7 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, e
 		p.addHuskyLines(name)
 	}
 	p.addLefthookJobs()
+	p.set(msg.Message{}, local, planDriverKey, planDriver)
 	if dryRun {
 		return messages(p.steps), nil
 	}
@@ -66,6 +74,7 @@ func Uninstall(ctx context.Context, repo *git.Repo) ([]msg.Message, error) {
 		return nil, err
 	}
 	p.removeLefthookJobs()
+	p.unset(msg.Message{}, local, planDriverKey)
 	for _, name := range Names() {
 		p.removeHuskyLines(name)
 		p.unset(msg.HooksUnconfigured(), local, hookmanager.ConfigKey(name, "event"))
