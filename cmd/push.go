@@ -31,7 +31,7 @@ func (a *app) push(c *cobra.Command, args []string) error {
 	request := enforce.PushRequest{
 		Args:   slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--draft" }),
 		Draft:  slices.Contains(args, "--draft"),
-		DryRun: slices.Contains(args, "--dry-run") || slices.Contains(args, "-n"),
+		DryRun: git.ParsePush(args).DryRun,
 		In:     a.ui.In, Out: a.ui.Out, Err: a.ui.Err,
 	}
 	if request.Draft {
@@ -48,9 +48,26 @@ func (a *app) push(c *cobra.Command, args []string) error {
 		return exit(msg.ExitBlocked)
 	}
 	if request.Draft && !request.DryRun {
-		a.ui.Say(msg.PushDrafted())
+		a.reportDraft(c.Context())
 	}
 	return nil
+}
+
+// reportDraft calls the work saved only where all of it is. Its author may be about to leave a shared computer.
+func (a *app) reportDraft(ctx context.Context) {
+	var unsaved enforce.Unsaved
+	state, err := a.uncommitted(ctx, false)
+	if err == nil {
+		unsaved, err = enforce.UnsavedIn(ctx, state)
+	}
+	if err == nil && unsaved.Count() == 0 {
+		a.ui.Say(msg.PushDrafted())
+		return
+	}
+	a.ui.Say(msg.PushDraftedCommits())
+	if err == nil {
+		a.ui.Warn(msg.PushDraftUncommitted(slices.Concat(unsaved.Changed, unsaved.New)[0]))
+	}
 }
 
 // rememberPush keeps a push's refusal for status to repeat, and forgets it once a push passes.

@@ -22,10 +22,7 @@ func init() {
 
 func (a *app) newSpec(c *cobra.Command, args []string) error {
 	issue, err := strconv.Atoi(strings.TrimPrefix(args[0], "#"))
-	if err != nil {
-		return msg.Usage(msg.SpecBadIssue(args[0]))
-	}
-	if issue < 1 {
+	if err != nil || issue < 1 {
 		return msg.Usage(msg.SpecBadIssue(args[0]))
 	}
 	p, err := a.project(c.Context())
@@ -60,6 +57,9 @@ func (a *app) approveSpec(c *cobra.Command, _ []string) error {
 	}
 	if approval.Criteria == 0 {
 		a.ui.Warn(msg.SpecNoCriteria(approval.Path))
+	}
+	for _, question := range approval.Questions {
+		a.ui.Warn(msg.SpecOpenQuestion(question))
 	}
 	if approval.Already {
 		a.ui.Say(msg.SpecAlready(approval.Path))

@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"parecer/internal/setup/agents"
 	"parecer/internal/story"
 	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 	"parecer/scaffold"
 )
 
@@ -19,27 +21,15 @@ func init() { register(groupWork, statusCommand) }
 func statusCommand(a *app) *cobra.Command {
 	var asJSON bool
 	c := &cobra.Command{Use: "status", PreRunE: a.onlyRead, RunE: func(c *cobra.Command, _ []string) error {
-		p, err := a.project(c.Context())
+		state, setup, err := a.storyState(c.Context())
 		if err != nil {
 			return err
 		}
-		survey, err := scaffold.Look(p.Repo.Root)
+		status, err := story.Status(c.Context(), state, setup)
 		if err != nil {
 			return err
 		}
-		leftOut, err := branch.SetupLeftOut(c.Context(), p.Repo)
-		if err != nil {
-			return err
-		}
-		prefix := cmp.Or(survey.Prefix, agents.LayoutOf(leftOut).Prefix(), scaffold.DefaultPrefix)
-		setup := story.Setup{Prefix: prefix, Hooked: hooks.Connected(p.Repo)}
-		status, err := story.Status(c.Context(), p, setup)
-		if err != nil {
-			return err
-		}
-		if len(status.Loosened) > 0 {
-			a.ui.Warn(msg.GateLoosened(strings.Join(status.Loosened, ", ")))
-		}
+		a.warnOfStatus(status)
 		if asJSON {
 			return a.ui.JSON(status.JSON())
 		}
@@ -48,4 +38,28 @@ func statusCommand(a *app) *cobra.Command {
 	}}
 	c.Flags().BoolVar(&asJSON, "json", false, "")
 	return c
+}
+
+// storyState views the work tree, and reads what the next step needs to know of the set-up.
+func (a *app) storyState(ctx context.Context) (*branch.State, story.Setup, error) {
+	state, err := a.uncommitted(ctx, false)
+	if err != nil {
+		return nil, story.Setup{}, err
+	}
+	survey, err := scaffold.Look(state.Repo.Root)
+	if err != nil {
+		return nil, story.Setup{}, err
+	}
+	leftOut, err := branch.SetupLeftOut(ctx, state.Repo)
+	prefix := cmp.Or(survey.Prefix, agents.LayoutOf(leftOut).Prefix(), scaffold.DefaultPrefix)
+	return state, story.Setup{Prefix: prefix, Hooked: hooks.Connected(state.Repo)}, err
+}
+
+func (a *app) warnOfStatus(status render.Status) {
+	if len(status.Loosened) > 0 {
+		a.ui.Warn(msg.GateLoosened(strings.Join(status.Loosened, ", ")))
+	}
+	if len(status.Repeated) > 0 {
+		a.ui.Warn(msg.StatusRepeated(strings.Join(status.Repeated, ", ")))
+	}
 }

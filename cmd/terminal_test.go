@@ -79,7 +79,13 @@ func TestReviewAndTriageOnATerminal(t *testing.T) {
 		t.Errorf("want a live row, no plain line and none of the reviewer's escapes:\n%q", screen)
 	}
 
-	s.converse("parecer triage", "decide on F1", enter, "decide on F2", down+enter, "Why do you reject", "by design"+enter, "decide on F3", down+down+enter)
+	// F1 is left and then accepted, by going back to it. F2's first reason is only a letter.
+	screen = s.converse("parecer triage", "decide on F1", down+down+enter, "decide on F2", down+down+down+enter, "decide on F1", enter,
+		"decide on F2", down+enter, "Why do you reject", "x"+enter, "needs a few words", "", "decide on F2", down+enter,
+		"Why do you reject", "by design"+enter, "decide on F3", down+enter)
+	if !strings.Contains(screen, ">    2 | 2") {
+		t.Errorf("the finding's line is not shown:\n%q", screen)
+	}
 	decisions := s.must("reading", "cat specs/*/reviews/*/decisions.toml")
 	for _, want := range []string{`"one`, `decision = "accept"`, `decision = "reject", reason = "by design"`, `"three", decision = "promote"`} {
 		if !strings.Contains(decisions, want) {

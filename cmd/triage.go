@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
 	"parecer/internal/review"
+	"parecer/internal/story"
 	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 	"parecer/internal/ui/render"
@@ -19,7 +21,7 @@ func init() { register(groupWork, triageCommand) }
 
 func triageCommand(a *app) *cobra.Command {
 	c := &cobra.Command{Use: "triage", RunE: func(c *cobra.Command, _ []string) error {
-		return a.triage(c.Context(), (*triage).converse)
+		return a.triage(c.Context(), (*triage).interview)
 	}}
 	for _, action := range []record.Action{record.Accept, record.Reject, record.Promote, record.Add, record.AnotherRound} {
 		c.AddCommand(decisionCommand(a, action))
@@ -85,80 +87,90 @@ func (t *triage) decide(ctx context.Context, choice review.Choice) (err error) {
 	return err
 }
 
-// converse asks about each finding in turn. Every answer is stored at once, so leaving loses none.
-func (t *triage) converse(ctx context.Context) error {
-	findings := t.outcome.Verdict.Findings
-	if len(findings) > 0 && !t.ui.Interactive() {
+// interview asks about each finding in turn. Every answer is stored at once, so leaving loses none.
+func (t *triage) interview(ctx context.Context) error {
+	if len(t.outcome.Verdict.Findings) > 0 && !t.ui.Interactive() {
 		narrator{t.ui}.Show(t.outcome)
 		return msg.Usage(msg.TriageNoTerminal())
 	}
-	for _, merged := range findings {
-		for _, f := range merged.Apart() {
-			if err := t.settle(ctx, f); err != nil {
-				return err
-			}
-		}
+	if err := t.askAboutEach(ctx); err != nil {
+		return err
 	}
 	if t.outcome.Result != review.NeedsPerson {
 		return nil
 	}
-	action, err := t.choose(ctx, msg.TriageAskCap(), "", record.AnotherRound)
+	action, err := t.choose(ctx, msg.TriageAskCap(), leave, leave, record.AnotherRound)
 	if err != nil {
 		return err
 	}
-	if action == "" {
+	if action == leave {
 		return nil
 	}
 	return t.decide(ctx, review.Choice{Action: action})
 }
 
-// settle asks about a finding that nobody has rejected, and stores the answer.
-func (t *triage) settle(ctx context.Context, f verdict.Merged) error {
-	if f.Rejected() {
-		return nil
-	}
-	choice, err := t.ask(ctx, f)
-	if err != nil {
+// The two answers that decide nothing.
+const (
+	leave  record.Action = ""
+	goBack record.Action = "back"
+)
+
+// askAboutEach goes through the findings that nobody had rejected. The person can go back and decide again.
+func (t *triage) askAboutEach(ctx context.Context) error {
+	if err := t.state.LearnSecrets(ctx); err != nil {
 		return err
 	}
-	if choice.Action == "" {
-		return nil
+	findings := slices.DeleteFunc(verdict.Raised([]record.Round{t.outcome.Round}, t.state.Config.Gate.BlockOn), verdict.Open.Rejected)
+	for i := 0; i < len(findings); i++ {
+		choice, err := t.ask(ctx, findings[i], i > 0)
+		switch {
+		case err != nil:
+		case choice.Action == goBack:
+			i -= 2
+		case choice.Action != leave:
+			err = t.decide(ctx, choice)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return t.decide(ctx, choice)
+	return nil
 }
 
-func (t *triage) ask(ctx context.Context, f verdict.Merged) (choice review.Choice, err error) {
-	t.ui.Note(msg.UiText("\n" + render.FindingText(f, t.ui.Text)))
-	actions := []record.Action{"", record.Accept, record.Promote, record.Reject}
-	if f.Blocking {
-		actions = []record.Action{record.Accept, record.Reject, ""}
+// ask shows a finding with its code. The answers always come in one order, so that a habit of keys picks the same one.
+func (t *triage) ask(ctx context.Context, f verdict.Open, mayGoBack bool) (choice review.Choice, err error) {
+	t.ui.Note(msg.UiText("\n" + render.FindingText(f.Merged, t.ui.Text) + "\n\n" + story.CodeOf(ctx, t.state, f, 4).Text()))
+	actions, usual := []record.Action{record.Accept, record.Reject, leave}, record.Accept
+	if !f.Blocking {
+		actions, usual = append(actions, record.Promote), leave
+	}
+	if mayGoBack {
+		actions = append(actions, goBack)
 	}
 	choice.Finding = f.ID
 	for {
-		choice.Action, err = t.choose(ctx, msg.TriageAsk(f.ID), actions...)
-		if err != nil {
-			return choice, err
-		}
-		if choice.Action != record.Reject {
-			return choice, nil
+		choice.Action, err = t.choose(ctx, msg.TriageAsk(f.ID), usual, actions...)
+		if err != nil || choice.Action != record.Reject {
+			return review.Choice{Action: choice.Action, Finding: f.ID}, err
 		}
 		err = t.ui.Form(ctx, t.ui.Line(msg.TriageAskReason(f.ID), &choice.Reason))
-		if err != nil {
+		if err != nil || review.IsReason(choice.Reason) {
 			return choice, err
 		}
 		if strings.TrimSpace(choice.Reason) != "" {
-			return choice, nil
+			t.ui.Warn(msg.TriageShortReason())
 		}
+		choice.Reason = ""
 	}
 }
 
-// choose offers actions, the first as the default. The empty action decides nothing.
-func (t *triage) choose(ctx context.Context, question msg.Message, actions ...record.Action) (record.Action, error) {
+// choose offers actions, with the cursor on the usual one.
+func (t *triage) choose(ctx context.Context, question msg.Message, usual record.Action, actions ...record.Action) (record.Action, error) {
 	options := make([]ui.Option, len(actions))
 	for i, action := range actions {
 		options[i] = ui.Option{Label: t.ui.Text(optionLabel(action)), Value: string(action)}
 	}
-	answer := options[0].Value
+	answer := string(usual)
 	err := t.ui.Form(ctx, t.ui.OneOf(question, options, &answer))
 	return record.Action(answer), err
 }
@@ -185,6 +197,8 @@ func optionLabel(action record.Action) msg.Message {
 		return msg.TriageOptionReject()
 	case record.Promote:
 		return msg.TriageOptionPromote()
+	case goBack:
+		return msg.TriageOptionBack()
 	case record.AnotherRound:
 		return msg.TriageOptionAnotherRound()
 	default:

@@ -95,7 +95,7 @@ func newRenderer(language config.Language) (renderer, error) {
 func functions() template.FuncMap {
 	funcs := template.FuncMap{"quoted": quoted, "scalar": scalar, "array": array}
 	all := sprig.TxtFuncMap()
-	for _, name := range []string{"join", "replace", "toJson"} {
+	for _, name := range []string{"contains", "join", "replace", "toJson"} {
 		funcs[name] = all[name]
 	}
 	return funcs

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
@@ -22,6 +24,11 @@ type Choice struct {
 	Reason   string
 	Place    string          // of an added finding
 	Severity record.Severity // of an added finding
+}
+
+// IsReason reports whether an answer to "why?" says something. A letter or two is only a way past the question.
+func IsReason(answer string) bool {
+	return utf8.RuneCountInString(strings.Join(strings.FieldsFunc(answer, func(r rune) bool { return !unicode.IsLetter(r) }), "")) > 2
 }
 
 // Latest is the round that triage is about.

@@ -30,6 +30,10 @@ func Defence(ctx context.Context, state *branch.State, name string) (render.Defe
 	if err != nil {
 		return render.Defence{}, err
 	}
+	return defenceOf(ctx, state, work)
+}
+
+func defenceOf(ctx context.Context, state *branch.State, work branch.StoryWork) (_ render.Defence, err error) {
 	if err := state.LearnSecrets(ctx); err != nil {
 		return render.Defence{}, err
 	}

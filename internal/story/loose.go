@@ -8,10 +8,13 @@ import (
 	"parecer/internal/story/spec"
 )
 
-// readLooseEnds finds what blocks nothing and is easily forgotten: accepted findings, and criteria with no task.
-func (s *standing) readLooseEnds(ctx context.Context) error {
+// readLooseEnds finds what blocks nothing and is easily forgotten: accepted findings, criteria with no task, and tasks listed twice.
+func (s *survey) readLooseEnds(ctx context.Context) error {
 	if s.Spec != nil && s.Plan != nil && len(s.Plan.Tasks) > 0 {
 		s.Unplanned = spec.Unplanned(spec.Trace(*s.Spec, s.Plan, nil))
+	}
+	if s.Plan != nil {
+		s.Repeated = s.Plan.Repeated()
 	}
 	open, err := s.OpenFindings(ctx)
 	s.Accepted = slices.DeleteFunc(open, func(o verdict.Open) bool {

@@ -20,22 +20,25 @@ import (
 	"parecer/internal/ui/render"
 )
 
-// move is a step, the catalogue key that explains it, and its command.
-type move struct {
+// Each "needs" method below gives the next step for one kind of situation, or nil where the branch is not in it.
+// statusOf asks them in order, and takes the first answer.
+
+// nextStep is a step, the reason for it, and its command.
+type nextStep struct {
 	step    render.Step
 	why     msg.Message
 	command string
 }
 
-func (s *standing) setUp(ctx context.Context) (*move, error) {
+func (s *survey) needsSetup(ctx context.Context) (*nextStep, error) {
 	if !s.setup.Hooked {
-		return &move{render.StepSetup, msg.StatusWhyNoHooks(), "parecer init"}, nil
+		return &nextStep{render.StepSetup, msg.StatusWhyNoHooks(), "parecer init"}, nil
 	}
 	if len(s.Merging) > 0 {
-		return &move{render.StepSetup, msg.StatusWhyMerging(), "git commit"}, nil
+		return &nextStep{render.StepSetup, msg.StatusWhyMerging(), "git commit"}, nil
 	}
 	if s.Repo.Rebasing() != "" {
-		return &move{render.StepSetup, msg.StatusWhyRebasing(), "git rebase --continue"}, nil
+		return &nextStep{render.StepSetup, msg.StatusWhyRebasing(), "git rebase --continue"}, nil
 	}
 	committed, err := branch.VersionIn(s.Repo.Tree(ctx, s.Head), config.Path)
 	if err != nil {
@@ -45,34 +48,34 @@ func (s *standing) setUp(ctx context.Context) (*move, error) {
 		return s.commit(ctx, render.StepSetup, msg.StatusWhyNotCommitted()), nil
 	}
 	if s.State.Branch == "" {
-		return &move{render.StepSetup, msg.StatusWhyDetached(), "git switch " + s.Config.Gate.Trunk}, nil
+		return &nextStep{render.StepSetup, msg.StatusWhyDetached(), "git switch " + s.Config.Gate.Trunk}, nil
 	}
 	return nil, nil
 }
 
-// mend covers an altered record, which every commit and push refuses.
-func (s *standing) mend(ctx context.Context) (*move, error) {
+// needsRecordBack gives the step for an altered record, which every commit and push refuses.
+func (s *survey) needsRecordBack(ctx context.Context) (*nextStep, error) {
 	damage, err := s.Damage(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if len(damage.Altered) > 0 {
-		return &move{render.StepSetup, msg.StatusWhyAltered(), damage.Altered[0].PutBack()}, nil
+		return &nextStep{render.StepSetup, msg.StatusWhyAltered(), damage.Altered[0].PutBack()}, nil
 	}
 	return nil, s.CheckRecords(s.Changes)
 }
 
-// commit is the next of the two commands that commit everything.
-func (s *standing) commit(ctx context.Context, step render.Step, why msg.Message) *move {
+// commit gives "git add -A" while something is not staged, and then "git commit".
+func (s *survey) commit(ctx context.Context, step render.Step, why msg.Message) *nextStep {
 	// An index with conflicts has no tree, and needs "git add" too.
 	if staged, _ := s.Repo.Staged(ctx); staged != s.Tree.ID {
-		return &move{step, why, "git add -A"}
+		return &nextStep{step, why, "git add -A"}
 	}
-	return &move{step, why, "git commit"}
+	return &nextStep{step, why, "git commit"}
 }
 
-// start covers a branch that cannot take work yet, or no longer can.
-func (s *standing) start(ctx context.Context) (*move, error) {
+// needsStory gives the step for a branch that cannot take work yet, or no longer can.
+func (s *survey) needsStory(ctx context.Context) (*nextStep, error) {
 	branchName := s.State.Branch
 	if s.IsProtected(branchName) {
 		return s.leaveProtected(ctx)
@@ -85,17 +88,17 @@ func (s *standing) start(ctx context.Context) (*move, error) {
 	unstarted := s.NeedsSpec(branchName) && s.Content.Empty() && len(s.Bases) == 1
 	switch {
 	case merged:
-		return &move{render.StepMerged, msg.StatusWhyMerged(), "git switch " + s.Config.Gate.Trunk}, nil
+		return &nextStep{render.StepMerged, msg.StatusWhyMerged(), "git switch " + s.Config.Gate.Trunk}, nil
 	case s.Spec == nil && (s.assessed.Decision == gate.NoSpec || unstarted):
-		return &move{render.StepNewSpec, msg.StatusWhyNewSpec(), branch.NewSpecCommand(branchName)}, nil
+		return &nextStep{render.StepNewSpec, msg.StatusWhyNewSpec(), branch.NewSpecCommand(branchName)}, nil
 	case s.Spec != nil && !s.Spec.Approved:
-		return &move{render.StepApproveSpec, msg.StatusWhyApproveSpec(), "parecer spec approve"}, nil
+		return &nextStep{render.StepApproveSpec, msg.StatusWhyApproveSpec(), "parecer spec approve"}, nil
 	}
 	return nil, nil
 }
 
-// leaveProtected first settles what the branch does take directly.
-func (s *standing) leaveProtected(ctx context.Context) (*move, error) {
+// leaveProtected sends the person to a new branch. Changes that a protected branch takes, such as documents, are committed and pushed first.
+func (s *survey) leaveProtected(ctx context.Context) (*nextStep, error) {
 	own, err := s.OwnChanges(ctx)
 	if err != nil {
 		return nil, err
@@ -109,19 +112,19 @@ func (s *standing) leaveProtected(ctx context.Context) (*move, error) {
 	}
 	ahead := s.Head != s.Base && len(own) == 0
 	if ahead && s.assessed.Decision == gate.Allowed && !s.Local {
-		return &move{render.StepSetup, msg.StatusWhyPush(), "parecer push"}, nil
+		return &nextStep{render.StepSetup, msg.StatusWhyPush(), "parecer push"}, nil
 	}
 	switch content := s.Paths.Content(own); {
 	case !content.Empty() && !content.HasCode:
-		return &move{render.StepNewSpec, msg.StatusWhyUpkeep(), "git switch -c chore/NAME"}, nil
+		return &nextStep{render.StepNewSpec, msg.StatusWhyUpkeep(), "git switch -c chore/NAME"}, nil
 	case !s.Config.Gate.RequireSpec:
-		return &move{render.StepNewSpec, msg.StatusWhyNewBranch(), "git switch -c NAME"}, nil
+		return &nextStep{render.StepNewSpec, msg.StatusWhyNewBranch(), "git switch -c NAME"}, nil
 	}
-	return &move{render.StepNewSpec, msg.StatusWhyNewSpec(), branch.NewSpecCommand("")}, nil
+	return &nextStep{render.StepNewSpec, msg.StatusWhyNewSpec(), branch.NewSpecCommand("")}, nil
 }
 
 // merged reports whether the trunk has this branch's work, by a merge or a squash.
-func (s *standing) merged(ctx context.Context) (bool, error) {
+func (s *survey) merged(ctx context.Context) (bool, error) {
 	if s.IsShared(s.State.Branch) {
 		return false, nil
 	}
@@ -140,27 +143,27 @@ func (s *standing) merged(ctx context.Context) (bool, error) {
 	return s.Base == s.Head && len(s.Changes) == 0 && len(names) > 0 && finished, nil
 }
 
-// repair covers a round that failed.
-func (s *standing) repair(context.Context) (*move, error) {
+// needsAnswerToFindings gives the step for a round that failed.
+func (s *survey) needsAnswerToFindings(context.Context) (*nextStep, error) {
 	if s.failed == nil {
 		return nil, nil
 	}
 	undecided := slices.ContainsFunc(s.Findings, func(f verdict.Merged) bool { return f.Decision == nil })
 	unchanged := s.failed.Fingerprint == s.Content.Fingerprint
 	switch kind := s.failed.Subject.Kind(); {
-	case s.capped && (unchanged || kind != record.Tests):
-		return &move{render.StepTriage, msg.StatusWhyCapped(), "parecer triage"}, nil
+	case s.Capped && (unchanged || kind != record.Tests):
+		return &nextStep{render.StepTriage, msg.StatusWhyCapped(), "parecer triage"}, nil
 	case unchanged && undecided:
-		return &move{render.StepTriage, msg.StatusWhyTriage(), "parecer triage"}, nil
+		return &nextStep{render.StepTriage, msg.StatusWhyTriage(), "parecer triage"}, nil
 	case unchanged && kind == record.Plan:
-		return &move{render.StepPlan, msg.StatusWhyFix(), "parecer review --plan"}, nil
+		return &nextStep{render.StepPlan, msg.StatusWhyFix(), "parecer review --plan"}, nil
 	case unchanged && (kind.Series() == record.Change || s.nextTask() == nil):
-		return &move{render.StepReview, msg.StatusWhyFix(), s.reviewCommand()}, nil
+		return &nextStep{render.StepReview, msg.StatusWhyFix(), s.reviewCommand()}, nil
 	}
 	return nil, nil
 }
 
-func (s *standing) nextTask() *spec.Task {
+func (s *survey) nextTask() *spec.Task {
 	if s.Plan == nil {
 		return nil
 	}
@@ -168,7 +171,7 @@ func (s *standing) nextTask() *spec.Task {
 }
 
 // passedTask is the number of the task whose round the content ends with; "" where it is no task's.
-func (s *standing) passedTask() string {
+func (s *survey) passedTask() string {
 	rounds := s.assessed.Rounds
 	if len(rounds) == 0 || path.Dir(path.Dir(rounds[len(rounds)-1].Dir)) != s.Folder {
 		return ""
@@ -176,28 +179,39 @@ func (s *standing) passedTask() string {
 	return rounds[len(rounds)-1].Subject.TaskNumber()
 }
 
-// reviewCommand names the task that the new work is for: the one whose round failed, else the next.
-func (s *standing) reviewCommand() string {
-	if s.failed != nil && s.failed.Subject.Kind() == record.Task {
-		return "parecer review --task " + s.failed.Subject.TaskNumber()
+// taskAtHand is the number of the task that the next step is about; "" when there is none.
+func (s *survey) taskAtHand() string {
+	switch next := s.nextTask(); {
+	case s.failed != nil && s.failed.Subject.Kind() == record.Task:
+		return s.failed.Subject.TaskNumber()
+	case len(s.Owed) > 0:
+		return s.Owed[len(s.Owed)-1]
+	case next != nil:
+		return next.Number
 	}
-	if task := s.nextTask(); task != nil {
-		return "parecer review --task " + task.Number
+	return ""
+}
+
+func (s *survey) reviewCommand() string {
+	if s.Task != "" {
+		return "parecer review --task " + s.Task
 	}
 	return "parecer review"
 }
 
-// build covers the work itself.
-func (s *standing) build(ctx context.Context) (*move, error) {
+// needsWork gives the step for the work itself.
+func (s *survey) needsWork(ctx context.Context) (*nextStep, error) {
 	task := s.nextTask()
 	switch {
+	case len(s.Owed) > 0:
+		return &nextStep{render.StepReview, msg.StatusWhyOwed(), s.reviewCommand()}, nil
 	case !s.Status.Reviewed:
-		return &move{render.StepReview, msg.StatusWhyReview(), s.reviewCommand()}, nil
+		return &nextStep{render.StepReview, msg.StatusWhyReview(), s.reviewCommand()}, nil
 	case s.Spec != nil && s.Content.Empty() && isUnplanned(s.Tree, s.Plan):
 		issue, _ := spec.Issue(s.Folder)
-		return &move{render.StepPlan, msg.StatusWhyPlan(), "/" + s.setup.Prefix + "-issue " + strconv.Itoa(issue)}, nil
+		return &nextStep{render.StepPlan, msg.StatusWhyPlan(), "/" + s.setup.Prefix + "-issue " + strconv.Itoa(issue)}, nil
 	case task != nil && s.passedTask() == task.Number:
-		return s.commit(ctx, render.StepCommit, msg.StatusWhyTick()), nil
+		return &nextStep{render.StepCommit, msg.StatusWhyTick(), "parecer task --commit"}, nil
 	}
 	own, err := s.OwnChanges(ctx)
 	if err != nil {
@@ -208,16 +222,16 @@ func (s *standing) build(ctx context.Context) (*move, error) {
 		return s.commit(ctx, render.StepCommit, msg.StatusWhyCommit()), nil
 	}
 	if task != nil {
-		return &move{render.StepTask, msg.StatusWhyTask(), "/" + s.setup.Prefix + "-task " + task.Number}, nil
+		return &nextStep{render.StepTask, msg.StatusWhyTask(), "/" + s.setup.Prefix + "-task " + task.Number}, nil
 	}
 	return nil, nil
 }
 
-// deliver covers finished work.
-func (s *standing) deliver(ctx context.Context) (*move, error) {
+// needsDelivery gives the step for finished work.
+func (s *survey) needsDelivery(ctx context.Context) (*nextStep, error) {
 	// Another story's audit is run on its own branch, and does not hold up this one's push.
 	if s.assessed.AuditDue && !s.assessed.Audited {
-		return &move{render.StepFinal, msg.StatusWhyFinal(), "parecer review --final"}, nil
+		return &nextStep{render.StepFinal, msg.StatusWhyFinal(), "parecer review --final"}, nil
 	}
 	head, err := s.Repo.TreeOf(ctx, s.Head)
 	if err != nil {
@@ -228,9 +242,9 @@ func (s *standing) deliver(ctx context.Context) (*move, error) {
 	})
 	switch {
 	case len(s.Changes) == 0:
-		return &move{render.StepWork, msg.StatusWhyWork(), "parecer review"}, nil
+		return &nextStep{render.StepWork, msg.StatusWhyWork(), "parecer review"}, nil
 	case pushed && !s.IsShared(s.State.Branch):
-		return &move{render.StepPR, msg.StatusWhyPr(), "parecer pr"}, nil
+		return &nextStep{render.StepPR, msg.StatusWhyPr(), "parecer pr"}, nil
 	}
-	return &move{render.StepPush, msg.StatusWhyPush(), "parecer push"}, nil
+	return &nextStep{render.StepPush, msg.StatusWhyPush(), "parecer push"}, nil
 }

@@ -20,7 +20,7 @@ import (
 // that digests its circumstances. VS Code shows nothing of a refused push, so status repeats it.
 const refusalFile = "last-refusal"
 
-// RememberRefusal keeps what a refused push said. It is a courtesy, and its failure is not reported.
+// RememberRefusal keeps what a refused push said. The refusal itself has been shown, so a failure to keep it is not reported.
 func RememberRefusal(ctx context.Context, repo *git.Repo, text string) {
 	refs, err := repo.Refs(ctx)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // readRemote judges what the remote holds of this branch, by the records that it holds.
-func (s *standing) readRemote(ctx context.Context) error {
+func (s *survey) readRemote(ctx context.Context) error {
 	tip := s.remoteTip()
 	if tip == "" || s.IsShared(s.State.Branch) {
 		return nil
@@ -34,7 +34,7 @@ func (s *standing) readRemote(ctx context.Context) error {
 }
 
 // coverAt gives a commit's content, and whether the records in that commit cover it.
-func (s *standing) coverAt(ctx context.Context, commit git.ID) (content gate.Content, covered bool, err error) {
+func (s *survey) coverAt(ctx context.Context, commit git.ID) (content gate.Content, covered bool, err error) {
 	state, err := s.At(ctx, s.State.Branch, commit)
 	if err != nil {
 		return content, false, err
@@ -47,7 +47,7 @@ func (s *standing) coverAt(ctx context.Context, commit git.ID) (content gate.Con
 }
 
 // remoteTip is the commit that the branch has on the remote that it pushes to; "" when it was never pushed.
-func (s *standing) remoteTip() git.ID {
+func (s *survey) remoteTip() git.ID {
 	remote := "origin"
 	if i := slices.IndexFunc(s.Refs, func(ref git.Ref) bool { return ref.Current }); i >= 0 && s.Refs[i].Remote != "" {
 		remote = s.Refs[i].Remote
@@ -59,10 +59,10 @@ func (s *standing) remoteTip() git.ID {
 	return ""
 }
 
-// resend covers a push that stopped between the work and its records. Until it is finished, CI blocks the branch.
-func (s *standing) resend(context.Context) (*move, error) {
+// needsRecordsPushed gives the step for a push that stopped between the work and its records. Until it is finished, CI blocks the branch.
+func (s *survey) needsRecordsPushed(context.Context) (*nextStep, error) {
 	if !s.unsent {
 		return nil, nil
 	}
-	return &move{render.StepPush, msg.StatusWhyUnsent(), "parecer push"}, nil
+	return &nextStep{render.StepPush, msg.StatusWhyUnsent(), "parecer push"}, nil
 }

@@ -45,6 +45,21 @@ func draftTexts(ctx context.Context, p *branch.Project, issue int, title string)
 	return d, nil
 }
 
+// checkFilledIn refuses a spec that says nothing of its own: it has only headings, comments and lines of the project's skeleton.
+func checkFilledIn(work fs.FS, story branch.Story) error {
+	skeleton, err := agents.Skeleton(work, gate.SpecFile)
+	if err != nil {
+		return err
+	}
+	skeleton = spec.Words(agents.Fill(skeleton, story.Spec.Issue, story.Spec.Title))
+	for line := range strings.Lines(spec.Prose(story.SpecText)) {
+		if !strings.HasPrefix(line, "#") && !strings.Contains(" "+skeleton+" ", " "+spec.Words(line)+" ") && spec.Words(line) != "" {
+			return nil
+		}
+	}
+	return msg.Usage(msg.SpecEmpty(story.Folder + "/" + gate.SpecFile))
+}
+
 // isUnplanned reports whether a story has no tasks, or only the sample ones of the project's skeleton.
 func isUnplanned(fsys fs.FS, plan *spec.Plan) bool {
 	if plan == nil || len(plan.Tasks) == 0 {

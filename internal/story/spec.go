@@ -71,7 +71,8 @@ func New(ctx context.Context, p *branch.Project, issue int, title string, v Voic
 	return draft, put(ctx, p, planPath, []byte(texts.plan), v)
 }
 
-// startOf keeps one story's work out of the next: away from the trunk, a new branch starts at the tip that this one came from.
+// startOf is where a new story's branch starts. On another story's branch, that is the trunk or protected branch
+// that it came from, so that one story's work stays out of the next.
 func startOf(ctx context.Context, p *branch.Project, branchName string, head git.ID) (git.Ref, error) {
 	here := git.Ref{ID: head}
 	if branchName == "" || p.IsShared(branchName) {
@@ -120,7 +121,7 @@ func freePath(ctx context.Context, p *branch.Project, draft Draft, start git.ID)
 	return path.Join(story.Folder, gate.SpecFile), nil
 }
 
-// Voice speaks the user's language, and tells of a wait.
+// Voice translates messages for the user, and shows progress.
 type Voice interface {
 	Text(msg.Message) string
 	Note(msg.Message)
@@ -143,9 +144,10 @@ func put(ctx context.Context, p *branch.Project, name string, data []byte, v Voi
 
 // Approval is a spec that a person has approved.
 type Approval struct {
-	Path     string
-	Criteria int
-	Already  bool // it was approved, and committed as it is
+	Path      string
+	Criteria  int
+	Questions []string // those that the spec still lists as open
+	Already   bool     // it was approved, and committed as it is
 }
 
 // Approve marks the branch's spec as approved, and commits that file alone.
@@ -174,6 +176,10 @@ func Approve(ctx context.Context, p *branch.Project, v Voice) (Approval, error) 
 	if a.Already {
 		return a, nil
 	}
+	if err := checkFilledIn(work, story); err != nil {
+		return a, err
+	}
+	a.Questions = spec.OpenQuestions(story.SpecText)
 	// This commit skips the hooks, so it makes their one check that applies to a spec.
 	if err := leak.Learn(ctx, p.Repo, p.Config); err != nil {
 		return a, err

@@ -3,6 +3,7 @@ package story
 import (
 	"context"
 
+	"parecer/internal/backend"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
@@ -17,17 +18,13 @@ type Setup struct {
 }
 
 // Status says where the checked-out branch stands, work tree included, and what to do next.
-func Status(ctx context.Context, p *branch.Project, setup Setup) (render.Status, error) {
-	state, err := p.Uncommitted(ctx, false)
-	if err != nil {
-		return render.Status{}, err
-	}
+func Status(ctx context.Context, state *branch.State, setup Setup) (render.Status, error) {
 	status, err := statusOf(ctx, state, setup)
 	return status, state.Mend(ctx, err)
 }
 
 func statusOf(ctx context.Context, state *branch.State, setup Setup) (render.Status, error) {
-	s := standing{State: state, setup: setup, Status: render.Status{Branch: state.Branch, Reviewed: state.Content.Empty()}}
+	s := survey{State: state, setup: setup, Status: render.Status{Branch: state.Branch, Reviewed: state.Content.Empty()}}
 	if state.Branch != "" {
 		if err := s.read(ctx); err != nil {
 			return render.Status{}, err
@@ -38,9 +35,18 @@ func statusOf(ctx context.Context, state *branch.State, setup Setup) (render.Sta
 		if err := s.readRemote(ctx); err != nil {
 			return render.Status{}, err
 		}
+		if err := s.readOwed(ctx); err != nil {
+			return render.Status{}, err
+		}
+		s.Task = s.taskAtHand()
 	}
 	s.Refusal, s.Status.Loosened = lastRefusal(state.Repo, state.Refs), state.Loosened(ctx)
-	for _, rule := range []func(context.Context) (*move, error){s.setUp, s.mend, s.resend, s.start, s.repair, s.build, s.deliver} {
+	for _, today := range backend.RequestsToday(state.Config) {
+		s.Requests = append(s.Requests, render.Requests(today))
+	}
+	for _, rule := range []func(context.Context) (*nextStep, error){
+		s.needsSetup, s.needsRecordBack, s.needsRecordsPushed, s.needsStory, s.needsAnswerToFindings, s.needsWork, s.needsDelivery,
+	} {
 		next, err := rule(ctx)
 		if err != nil {
 			return render.Status{}, err
@@ -53,20 +59,20 @@ func statusOf(ctx context.Context, state *branch.State, setup Setup) (render.Sta
 	return s.Status, nil
 }
 
-// standing is a status being worked out.
-type standing struct {
+// survey is a status that is being worked out, with the facts that it rests on.
+type survey struct {
 	*branch.State
 	render.Status
 	setup Setup
 
-	story    branch.Story
-	assessed branch.Assessment
-	failed   *record.Round // the latest round, where it did not pass
-	capped   bool
-	unsent   bool // the remote has the reviewed work, and not its records
+	story      branch.Story
+	assessed   branch.Assessment
+	failed     *record.Round // the latest round, where it did not pass
+	lastPassed *record.Round // the latest that passed some work
+	unsent     bool          // the remote has the reviewed work, and not its records
 }
 
-func (s *standing) read(ctx context.Context) (err error) {
+func (s *survey) read(ctx context.Context) (err error) {
 	state := s.State
 	s.story, err = state.Story()
 	if err != nil {
@@ -83,6 +89,11 @@ func (s *standing) read(ctx context.Context) (err error) {
 		return err
 	}
 	s.WaiversOpen = len(verdict.OpenWaivers(fresh, state.Config.Gate.BlockOn))
+	for i, round := range fresh {
+		if round.Subject.Kind().Series() == record.Change && state.Policy().Passes(round) {
+			s.lastPassed = &fresh[i]
+		}
+	}
 	latest, err := state.Latest(ctx)
 	if err != nil {
 		return err
@@ -99,6 +110,6 @@ func (s *standing) read(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Used, s.Cap, s.capped = count.Used, count.Cap, count.NeedsPerson()
+	s.Used, s.Cap, s.Capped = count.Used, count.Cap, count.NeedsPerson()
 	return nil
 }

@@ -85,7 +85,7 @@ var shellCases = map[string][]string{
 		`if ($ok) { git push --no-verify }`, `& "C:\Program Files\Git\cmd\git.exe" commit -n`, `cmd /c git push --no-verify`,
 	},
 	"person": {
-		`parecer waive --reason x`, `parecer triage`, `parecer triage reject F1 --reason --help`, `parecer spec approve`,
+		`parecer save`, `parecer save -m x`, `parecer ui --no-open`, `parecer waive --reason x`, `parecer triage`, `parecer triage reject F1 --reason --help`, `parecer spec approve`,
 		`parecer uninstall --yes`, `env -u CLAUDECODE A=/bin/git parecer waive`, `CLAUDECODE= ~/go/bin/parecer triage`,
 		`parecer evidence -- parecer waive`, `.\parecer.exe waive`, `powershell -NoProfile -Command "parecer waive"`,
 		`parecer push --draft`, `parecer push -u origin x --draft=true`, `parecer waive --reason --help`,

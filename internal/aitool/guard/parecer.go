@@ -20,7 +20,7 @@ func (j judge) parecer(c command) error {
 	// In a longer command, --help may be the value of a flag.
 	case len(c.words) <= 3 && (slices.Contains(c.words, "--help") || slices.Contains(c.words, "-h")) && !setsValue(c.words):
 		return nil
-	case names[0] == "triage", names[0] == "waive", names[0] == "allow", names[0] == "uninstall":
+	case names[0] == "triage", names[0] == "waive", names[0] == "allow", names[0] == "uninstall", names[0] == "save", names[0] == "ui":
 		return deny(msg.GuardPerson("parecer " + names[0]))
 	case names[0] == "spec" && names[1] == "approve":
 		return deny(msg.GuardPerson("parecer spec approve"))

@@ -9,7 +9,6 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
-	"parecer/internal/record/store"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
@@ -29,6 +28,15 @@ func ticketLine(commit git.ID, ref string) string { return string(commit) + " " 
 func (e Enforcer) ticket() []string {
 	data, _ := os.ReadFile(filepath.Join(e.Repo.StateDir(), draftTicket)) // none, where no draft was pushed
 	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' })
+}
+
+func (e Enforcer) writeTicket(lines []string) error {
+	private, err := disk.Create(e.Repo.StateDir())
+	if err != nil {
+		return err
+	}
+	defer private.Close()
+	return private.Write(draftTicket, []byte(strings.Join(lines, "\n")), 0o666)
 }
 
 // isDraft reports whether "parecer push --draft" has judged this update already.
@@ -94,10 +102,10 @@ func (s *push) judgeDraft(ctx context.Context) error {
 			s.records = append(s.records, pending...)
 		}
 	}
-	return s.warnUncommitted(ctx)
+	return nil
 }
 
-func checkDraft(ctx context.Context, state *branch.State) error {
+func allowsDrafts(ctx context.Context, state *branch.State) error {
 	// The base has a say too, or a branch could allow its own draft.
 	base, err := branch.Settings(ctx, state.Repo, gate.Verify, state.Base)
 	if err != nil {
@@ -105,6 +113,13 @@ func checkDraft(ctx context.Context, state *branch.State) error {
 	}
 	if !state.Config.Gate.DraftPush || !base.Gate.DraftPush {
 		return msg.Blocked(msg.PushDraftForbidden())
+	}
+	return nil
+}
+
+func checkDraft(ctx context.Context, state *branch.State) error {
+	if err := allowsDrafts(ctx, state); err != nil {
+		return err
 	}
 	damage, err := state.Damage(ctx)
 	if err != nil {
@@ -116,41 +131,17 @@ func checkDraft(ctx context.Context, state *branch.State) error {
 	return state.CheckRecords(state.Changes)
 }
 
-// warnUncommitted speaks up before someone leaves a shared computer with their work still on it.
-func (s *push) warnUncommitted(ctx context.Context) error {
-	work, err := s.Repo.WorkTree(ctx)
-	if err != nil {
-		return nil //nolint:nilerr // a work tree that git cannot read does not stop its commits from being saved
-	}
-	changes, err := s.Repo.Changes(ctx, s.at.Head, work)
-	if err != nil {
-		return err
-	}
-	for _, change := range changes {
-		if _, isRecord := store.Owner(change.Path); !isRecord {
-			s.Warn(msg.PushDraftUncommitted(change.Path))
-			break
-		}
-	}
-	return nil
-}
-
 func (s *push) pushDraft(ctx context.Context, req PushRequest) (pushed bool, err error) {
 	var lines []string
 	for _, u := range s.updates {
 		lines = append(lines, ticketLine(s.at.Head, u.ref))
 	}
-	private, err := disk.Create(s.Repo.StateDir())
-	if err != nil {
-		return false, err
-	}
-	defer private.Close()
-	if err := private.Write(draftTicket, []byte(strings.Join(lines, "\n")), 0o666); err != nil {
+	if err := s.writeTicket(lines); err != nil {
 		return false, err
 	}
 	pushed, err = s.Repo.Push(ctx, req.Args, req.In, req.Out, req.Err, draftVariable+"=1")
 	if !pushed || req.DryRun {
-		_ = private.Remove(draftTicket) // left behind, it would only have a later push judge this commit
+		_ = s.writeTicket(nil) // left behind, it would only have a later push judge this commit
 	}
 	return pushed, err
 }

@@ -9,10 +9,20 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/builtin"
+	"parecer/internal/text/msg"
 )
 
 // anyPrefix names the workflows of a project that has none.
 const anyPrefix = "parecer"
+
+// Role reads the text of one role, for a caller that runs no round.
+func (s Source) Role(name string) (Reviewer, error) {
+	role, found, err := s.reviewer(name)
+	if err == nil && !found {
+		err = msg.Usage(msg.ReviewNoRole(name))
+	}
+	return role, err
+}
 
 // builtInReviewer gives this release's text for a name: in the project's language, where both have one.
 func builtInReviewer(name string, own config.Language) (reviewer Reviewer, found bool, err error) {

@@ -58,3 +58,6 @@ func Help(command string, subcommands ...string) Message {
 
 // FlagHelp describes a flag of a command or of its subcommands.
 func FlagHelp(command, flag string) Message { return Message{ID: command + ".flag-" + flag} }
+
+// Label is a text that an HTML template asks for by name. The template's own test finds a missing one.
+func Label(area, name string) Message { return Message{ID: area + ".label-" + name} }

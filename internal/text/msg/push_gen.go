@@ -43,6 +43,11 @@ const PushDraftedID ID = "push.drafted"
 // PushDrafted says: Saved as a draft, with no review. When the work is ready, run "parecer push".
 func PushDrafted() Message { return Message{ID: "push.drafted"} }
 
+const PushDraftedCommitsID ID = "push.drafted-commits"
+
+// PushDraftedCommits says: The commits were pushed as a draft. Work that is in no commit is only on this computer.
+func PushDraftedCommits() Message { return Message{ID: "push.drafted-commits"} }
+
 const PushFormattedID ID = "push.formatted"
 
 // PushFormatted says: A formatter changed only the layout of what {{.Dir}} covers, so that round carries over.

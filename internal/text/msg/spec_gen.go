@@ -51,6 +51,11 @@ func SpecDrafted(path string) Message {
 	return Message{ID: "spec.drafted", Args: []Arg{{"Path", path}}}
 }
 
+const SpecEmptyID ID = "spec.empty"
+
+// SpecEmpty says: {{.Path}} is still the empty draft, so there is nothing to approve
+func SpecEmpty(path string) Message { return Message{ID: "spec.empty", Args: []Arg{{"Path", path}}} }
+
 const SpecExistsID ID = "spec.exists"
 
 // SpecExists says: this issue already has a spec: {{.Path}}
@@ -80,4 +85,11 @@ const SpecNoneID ID = "spec.none"
 // SpecNone says: {{.Branch}} has no spec to approve
 func SpecNone(branch string, command string) Message {
 	return Message{ID: "spec.none", Args: []Arg{{"Branch", branch}, {"Command", command}}}
+}
+
+const SpecOpenQuestionID ID = "spec.open-question"
+
+// SpecOpenQuestion says: the spec still has an open question: {{.Question}}
+func SpecOpenQuestion(question string) Message {
+	return Message{ID: "spec.open-question", Args: []Arg{{"Question", question}}}
 }

@@ -51,6 +51,13 @@ func StatusNext(command string) Message {
 	return Message{ID: "status.next", Args: []Arg{{"Command", command}}}
 }
 
+const StatusOwedID ID = "status.owed"
+
+// StatusOwed says: still owed for tasks {{.Tasks}}
+func StatusOwed(tasks string, count int) Message {
+	return Message{ID: "status.owed", Args: []Arg{{"Tasks", tasks}}, Count: count}
+}
+
 const StatusRefusedID ID = "status.refused"
 
 // StatusRefused says: The last push was refused:
@@ -65,6 +72,27 @@ const StatusRemoteDraftID ID = "status.remote-draft"
 
 // StatusRemoteDraft says: holds a draft: work with no review record
 func StatusRemoteDraft() Message { return Message{ID: "status.remote-draft"} }
+
+const StatusRepeatedID ID = "status.repeated"
+
+// StatusRepeated says: plan.md lists task {{.Tasks}} more than once
+func StatusRepeated(tasks string) Message {
+	return Message{ID: "status.repeated", Args: []Arg{{"Tasks", tasks}}}
+}
+
+const StatusRequestsID ID = "status.requests"
+
+// StatusRequests says: {{.Count}} requests to {{.Backend}}
+func StatusRequests(backend string, count int) Message {
+	return Message{ID: "status.requests", Args: []Arg{{"Backend", backend}}, Count: count}
+}
+
+const StatusRequestsOfID ID = "status.requests-of"
+
+// StatusRequestsOf says: {{.UsedN}} of {{.Count}} requests to {{.Backend}}
+func StatusRequestsOf(backend string, usedN int, count int) Message {
+	return Message{ID: "status.requests-of", Args: []Arg{{"Backend", backend}, {"UsedN", strconv.Itoa(usedN)}}, Count: count}
+}
 
 const StatusReviewID ID = "status.review"
 
@@ -92,6 +120,11 @@ const StatusTasksID ID = "status.tasks"
 
 // StatusTasks says: Tasks
 func StatusTasks() Message { return Message{ID: "status.tasks"} }
+
+const StatusTodayID ID = "status.today"
+
+// StatusToday says: Today
+func StatusToday() Message { return Message{ID: "status.today"} }
 
 const StatusUnreviewedID ID = "status.unreviewed"
 
@@ -173,6 +206,11 @@ const StatusWhyNotCommittedID ID = "status.why-not-committed"
 // StatusWhyNotCommitted says: The set-up is not committed yet.
 func StatusWhyNotCommitted() Message { return Message{ID: "status.why-not-committed"} }
 
+const StatusWhyOwedID ID = "status.why-owed"
+
+// StatusWhyOwed says: Work was committed as done with no review. Ask for it when a back end can answer; you may go on meanwhile.
+func StatusWhyOwed() Message { return Message{ID: "status.why-owed"} }
+
 const StatusWhyPlanID ID = "status.why-plan"
 
 // StatusWhyPlan says: The spec needs a plan.md with its tasks. Write it yourself, or ask your AI tool.
@@ -205,7 +243,7 @@ func StatusWhyTask() Message { return Message{ID: "status.why-task"} }
 
 const StatusWhyTickID ID = "status.why-tick"
 
-// StatusWhyTick says: The task has passed its review. Tick it in plan.md, and commit.
+// StatusWhyTick says: The task has passed its review. Tick it in plan.md and commit, which this command does.
 func StatusWhyTick() Message { return Message{ID: "status.why-tick"} }
 
 const StatusWhyTriageID ID = "status.why-triage"

@@ -69,6 +69,11 @@ const TriageOptionAnotherRoundID ID = "triage.option-another-round"
 // TriageOptionAnotherRound says: Allow one more round
 func TriageOptionAnotherRound() Message { return Message{ID: "triage.option-another-round"} }
 
+const TriageOptionBackID ID = "triage.option-back"
+
+// TriageOptionBack says: Go back to the finding before
+func TriageOptionBack() Message { return Message{ID: "triage.option-back"} }
+
 const TriageOptionPromoteID ID = "triage.option-promote"
 
 // TriageOptionPromote says: Promote: make it block
@@ -83,6 +88,11 @@ const TriageOptionSkipID ID = "triage.option-skip"
 
 // TriageOptionSkip says: Leave it as it is
 func TriageOptionSkip() Message { return Message{ID: "triage.option-skip"} }
+
+const TriageShortReasonID ID = "triage.short-reason"
+
+// TriageShortReason says: a reason needs a few words, so that whoever reads the record can follow it
+func TriageShortReason() Message { return Message{ID: "triage.short-reason"} }
 
 const TriageThenApprovedID ID = "triage.then-approved"
 

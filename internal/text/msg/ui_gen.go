@@ -22,6 +22,11 @@ const UiInterruptedID ID = "ui.interrupted"
 // UiInterrupted says: interrupted
 func UiInterrupted() Message { return Message{ID: "ui.interrupted"} }
 
+const UiServingID ID = "ui.serving"
+
+// UiServing says: The page is at the address above. Leave this running; Ctrl-C stops it.
+func UiServing() Message { return Message{ID: "ui.serving"} }
+
 const UiTextID ID = "ui.text"
 
 // UiText says: {{.Text}}

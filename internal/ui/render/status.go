@@ -35,18 +35,30 @@ type Status struct {
 	Branch, Folder string
 	Spec           *spec.Spec
 	Plan           *spec.Plan
+	Task           string   // the number of the task that the next step is about
+	Owed           []string // the tasks that were committed as done, and still need their review
+	Repeated       []string // the numbers that the plan gives to more than one task
 	Reviewed       bool
+	Capped         bool             // no rounds are left
 	Used, Cap      int              // failed rounds since the last pass
 	Findings       []verdict.Merged // those that block
 	Accepted       []verdict.Open   // not fixed yet, and not among those
 	Unplanned      []spec.Link      // criteria that no task covers
 	WaiversOpen    int
+	Requests       []Requests
 	Draft          bool     // the remote holds work of this branch that its records do not cover
 	Refusal        string   // what the last push was told, while that still holds
 	Loosened       []string // the branch's own settings that verify will not go by
 	Step           Step
 	Why            msg.Message
 	Next           string
+}
+
+// Requests is how many requests parecer has sent to a back end today. Limit is 0 where it is not known.
+type Requests struct {
+	Backend string `json:"backend"`
+	Used    int    `json:"used"`
+	Limit   int    `json:"limit,omitempty"`
 }
 
 // StatusJSON is the object of "status --json".
@@ -63,8 +75,11 @@ type StatusJSON struct {
 
 	Accepted    []OpenFindingJSON `json:"accepted"`
 	Unplanned   []string          `json:"criteria_without_task"`
+	Owed        []string          `json:"review_owed"`
+	Repeated    []string          `json:"repeated_tasks"`
 	WaiversOpen int               `json:"waivers_open"`
 	Draft       bool              `json:"draft"`
+	Requests    []Requests        `json:"requests_today"`
 	Refusal     string            `json:"refusal,omitempty"`
 }
 
@@ -89,6 +104,8 @@ func (s Status) JSON() StatusJSON {
 	out := StatusJSON{
 		Branch: s.Branch, Folder: s.Folder, Reviewed: s.Reviewed, Rounds: roundsJSON{s.Used, s.Cap},
 		Findings: FindingsJSON(s.Findings), Step: s.Step, Next: s.Next,
+		Owed: append([]string{}, s.Owed...), Repeated: append([]string{}, s.Repeated...),
+		Requests:    append([]Requests{}, s.Requests...),
 		WaiversOpen: s.WaiversOpen, Draft: s.Draft, Refusal: s.Refusal,
 		Accepted: OpenFindingsJSON(s.Accepted), Unplanned: each(s.Unplanned, func(l spec.Link) string { return l.ID }),
 	}
@@ -145,6 +162,15 @@ func (s Status) Text(t msg.Translator) string {
 	if s.Draft {
 		row(msg.StatusRemote(), t(msg.StatusRemoteDraft()))
 	}
+	for _, sent := range s.Requests {
+		switch {
+		case sent.Used == 0:
+		case sent.Limit == 0:
+			row(msg.StatusToday(), t(msg.StatusRequests(sent.Backend, sent.Used)))
+		default:
+			row(msg.StatusToday(), t(msg.StatusRequestsOf(sent.Backend, sent.Used, sent.Limit)))
+		}
+	}
 	if s.Refusal != "" {
 		fmt.Fprintf(&b, "\n%s\n  %s\n", t(msg.StatusRefused()), strings.ReplaceAll(s.Refusal, "\n", "\n  "))
 	}
@@ -154,6 +180,9 @@ func (s Status) Text(t msg.Translator) string {
 
 func (s Status) reviewLine(p phrases) string {
 	state := p.say(msg.StatusUnreviewed())
+	if len(s.Owed) > 0 {
+		state = p.say(msg.StatusOwed(strings.Join(s.Owed, ", "), len(s.Owed)))
+	}
 	if s.Reviewed {
 		state = p.say(msg.StatusReviewed())
 	}

@@ -88,8 +88,8 @@ func readArea(file string) (map[string]text, error) {
 }
 
 var (
-	// Hints and help pages are reached through Message.Hint, Help and FlagHelp.
-	indirect    = regexp.MustCompile(`-hint$|^help$|^help-|^flag-`)
+	// Hints, help pages and a template's labels are reached through Message.Hint, Help, FlagHelp and Label.
+	indirect    = regexp.MustCompile(`-hint$|^help$|^help-|^flag-|^label-`)
 	placeholder = regexp.MustCompile(`\{\{(?:if )?\.(\w+)\}\}`)
 )
 

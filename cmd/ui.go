@@ -1,0 +1,71 @@
+package cmd
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"parecer/internal/gate/branch"
+	"parecer/internal/story"
+	"parecer/internal/sys/proc"
+	"parecer/internal/text/msg"
+	"parecer/internal/ui/web"
+)
+
+func init() { register(groupWork, uiCommand) }
+
+func uiCommand(a *app) *cobra.Command {
+	var noOpen bool
+	c := &cobra.Command{Use: "ui", RunE: func(c *cobra.Command, _ []string) error {
+		if err := branch.RequirePerson(typed()); err != nil {
+			return err
+		}
+		_, cfg, err := a.configured(c.Context())
+		if err != nil {
+			return err
+		}
+		server, err := web.Listen(c.Context(), opener(c), cfg.Language)
+		if err != nil {
+			return err
+		}
+		a.ui.Println(server.Address())
+		a.ui.Note(msg.UiServing())
+		if !noOpen {
+			go openBrowser(c.Context(), server.Address())
+		}
+		return server.Serve(c.Context())
+	}}
+	c.Flags().BoolVar(&noOpen, "no-open", false, "")
+	return c
+}
+
+// opener reads the project as a new run of parecer would, since the page outlives branches and settings.
+func opener(c *cobra.Command) web.Opener {
+	return func(ctx context.Context, onlyRead bool) (state *branch.State, setup story.Setup, err error) {
+		a := newApp()
+		if onlyRead {
+			err = a.onlyRead(c, nil)
+		}
+		if err == nil {
+			state, setup, err = a.storyState(ctx)
+		}
+		if err != nil {
+			a.close()
+		}
+		return state, setup, err
+	}
+}
+
+// openBrowser may fail, as it does over SSH. The address has been printed for that case.
+func openBrowser(ctx context.Context, address string) {
+	// The browser must outlive parecer, so it is neither stopped with ctx nor put in a process group to be stopped later.
+	program := proc.Cmd{Path: "xdg-open", Args: []string{address}, Attached: true}
+	switch runtime.GOOS {
+	case "darwin":
+		program.Path = "open"
+	case "windows":
+		program.Path, program.Args = "rundll32", []string{"url.dll,FileProtocolHandler", address}
+	}
+	_, _ = proc.Run(context.WithoutCancel(ctx), program)
+}
