@@ -3,6 +3,7 @@ package render
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
@@ -32,6 +33,22 @@ func byWeight[T any](f verdict.Open, blocking, serious, minor T) T {
 	return minor
 }
 
+// anchored gives a finding a place that the pull request has. One that names no real place goes to the
+// top of the first reviewed file, since its round's own page may be on another branch.
+func anchored(f verdict.Open) verdict.Open {
+	if file, _ := position(f); file == f.File && f.Grounded || len(f.Round.Files) == 0 {
+		return f
+	}
+	if f.File != "" {
+		f.Problem = f.Place() + ": " + f.Problem
+	}
+	if !slices.Contains(f.Round.Files, f.File) {
+		f.File = f.Round.Files[0]
+	}
+	f.Line = 1
+	return f
+}
+
 // Diagnostics is reviewdog's diagnostic format, rdjson.
 type Diagnostics struct {
 	Source struct {
@@ -59,6 +76,7 @@ func RDJSON(findings []verdict.Open, t msg.Translator) Diagnostics {
 	var out Diagnostics
 	out.Source.Name = "parecer"
 	out.Diagnostics = each(findings, func(f verdict.Open) diagnostic {
+		f = anchored(f)
 		d := diagnostic{Message: p.severity(f.Severity) + ": " + safe.Markdown(p.problemAndFix(f)), Severity: byWeight(f, "ERROR", "WARNING", "INFO")}
 		d.Location.Path, d.Location.Range.Start.Line = position(f)
 		return d
@@ -85,7 +103,7 @@ func CodeQuality(findings []verdict.Open, t msg.Translator) []QualityIssue {
 	severities := map[record.Severity]string{record.Low: "info", record.Medium: "minor", record.High: "major", record.Critical: "critical"}
 	issues := []QualityIssue{}
 	for i, key := range findingKeys(findings) {
-		f := findings[i]
+		f := anchored(findings[i])
 		issue := QualityIssue{Description: phrases(t).problemAndFix(f), Check: ruleID(f.Severity), Fingerprint: key, Severity: severities[f.Severity]}
 		issue.Location.Path, issue.Location.Lines.Begin = position(f)
 		issues = append(issues, issue)
