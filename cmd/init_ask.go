@@ -15,7 +15,7 @@ import (
 	"parecer/scaffold"
 )
 
-// interview asks at most four questions, leaving out those that given answers.
+// interview asks at most five questions, leaving out those that given answers.
 func (r *initRun) interview(ctx context.Context, given scaffold.Choices) error {
 	c := &r.choices
 	if given.Language == "" && r.survey.Language == "" {
@@ -34,6 +34,14 @@ func (r *initRun) interview(ctx context.Context, given scaffold.Choices) error {
 		if err := r.ui.Form(ctx, r.ui.Line(msg.InitAskTest(), c.Test)); err != nil {
 			return err
 		}
+	}
+	if c.Preset == scaffold.Review || c.Preset == scaffold.Panel {
+		// The answer that Enter gives spends nothing.
+		options, answer := []ui.Option{{Label: r.ui.Text(msg.BackgroundAskNo()), Value: "no"}, {Label: r.ui.Text(msg.BackgroundAskYes()), Value: "yes"}}, "no"
+		if err := r.ui.Form(ctx, r.ui.OneOf(msg.BackgroundAsk(), options, &answer)); err != nil {
+			return err
+		}
+		c.Background = answer == "yes"
 	}
 	return r.askConsent(ctx)
 }

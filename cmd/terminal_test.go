@@ -56,6 +56,15 @@ func TestInitAsksOnATerminal(t *testing.T) {
 	}
 }
 
+func TestInitOffersTheBackgroundReviewToATeam(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.converse("parecer init --preset review --language en --tools claude --test true", "in the background", down+enter, "openrouter", enter)
+	if got := s.must("reading", "cat .agents/config.toml"); !strings.Contains(got, "\nchallenge = true\n") || !strings.Contains(got, "\nbackground = true\n") {
+		t.Errorf("the answer was not taken:\n%s", got)
+	}
+}
+
 func TestATemplateAsksOnATerminal(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

@@ -38,6 +38,8 @@ type Choices struct {
 	MoveRules bool              // move the text of CLAUDE.md and AGENTS.md into the rules
 	Replace   bool              // what sync does with force
 	Migrate   bool              // make a course repository's texts work with the gate
+
+	Background bool // turn review.background on
 }
 
 // Init plans a new project, or the adoption of one, and gives its settings. In a

@@ -154,6 +154,7 @@ func (c Choices) applyTo(cfg *config.Config, roles config.Language) {
 	if c.Backends != nil {
 		cfg.Review.Backends = c.Backends
 	}
+	cfg.Review.Background = cfg.Review.Background || c.Background
 	if c.Preset != "" {
 		named := agents.Layout{Roles: slices.Concat(cfg.NamedReviewers(), cfg.Writers)}
 		c.Preset.applyTo(cfg, cmp.Or(roles, named.Language(), cfg.Language))
@@ -163,6 +164,7 @@ func (c Choices) applyTo(cfg *config.Config, roles config.Language) {
 func (p Preset) applyTo(cfg *config.Config, roles config.Language) {
 	gate, review, usual := &cfg.Gate, &cfg.Review, config.Default(roles).Review
 	gate.RequireSpec, review.Spread = p == Course, p == Panel
+	review.Challenge = p != Course // in a course, deciding on a finding is the student's work
 	// The review preset leaves only one kind of round, and the others bring the rest back.
 	if len(review.Final)+len(review.Plan)+len(review.Tests) == 0 {
 		review.Final, review.Plan, review.Tests = usual.Final, usual.Plan, usual.Tests
@@ -242,5 +244,7 @@ func settable(cfg config.Config) []config.Setting {
 		{Key: "review.tests", Value: array(cfg.Review.Tests)},
 		{Key: "review.rounds.code", Value: strconv.Itoa(cfg.Review.Rounds.Code)},
 		{Key: "review.spread", Value: strconv.FormatBool(cfg.Review.Spread)},
+		{Key: "review.challenge", Value: strconv.FormatBool(cfg.Review.Challenge)},
+		{Key: "review.background", Value: strconv.FormatBool(cfg.Review.Background)},
 	}
 }

@@ -37,6 +37,7 @@ func (c Config) Looser(strict Config, branchNames []string) []string {
 	modes := []CommitMode{CommitAlways, CommitTasks, CommitChecks}
 	note(slices.Index(modes, g.PreCommit) > slices.Index(modes, s.PreCommit), "gate.pre_commit", g.PreCommit)
 	note(c.Review.Rounds.Code > strict.Review.Rounds.Code, "review.rounds.code", c.Review.Rounds.Code)
+	note(c.Review.Challenge && !strict.Review.Challenge, "review.challenge", true)
 	// Each project has a test command of its own, so only one that cannot fail is known to be looser.
 	note(cannotFail(c.Project.Test) && !cannotFail(strict.Project.Test), "project.test", fmt.Sprintf("%q", c.Project.Test))
 

@@ -46,9 +46,10 @@ type Status struct {
 	Unplanned      []spec.Link      // criteria that no task covers
 	WaiversOpen    int
 	Requests       []Requests
-	Draft          bool     // the remote holds work of this branch that its records do not cover
-	Refusal        string   // what the last push was told, while that still holds
-	Loosened       []string // the branch's own settings that verify will not go by
+	Background     Background // of the checked-out commit
+	Draft          bool       // the remote holds work of this branch that its records do not cover
+	Refusal        string     // what the last push was told, while that still holds
+	Loosened       []string   // the branch's own settings that verify will not go by
 	Step           Step
 	Why            msg.Message
 	Next           string
@@ -81,6 +82,8 @@ type StatusJSON struct {
 	Draft       bool              `json:"draft"`
 	Requests    []Requests        `json:"requests_today"`
 	Refusal     string            `json:"refusal,omitempty"`
+
+	backgroundJSON
 }
 
 type specJSON struct {
@@ -105,8 +108,9 @@ func (s Status) JSON() StatusJSON {
 		Branch: s.Branch, Folder: s.Folder, Reviewed: s.Reviewed, Rounds: roundsJSON{s.Used, s.Cap},
 		Findings: FindingsJSON(s.Findings), Step: s.Step, Next: s.Next,
 		Owed: append([]string{}, s.Owed...), Repeated: append([]string{}, s.Repeated...),
-		Requests:    append([]Requests{}, s.Requests...),
-		WaiversOpen: s.WaiversOpen, Draft: s.Draft, Refusal: s.Refusal,
+		Requests:       append([]Requests{}, s.Requests...),
+		backgroundJSON: s.Background.json(),
+		WaiversOpen:    s.WaiversOpen, Draft: s.Draft, Refusal: s.Refusal,
 		Accepted: OpenFindingsJSON(s.Accepted), Unplanned: each(s.Unplanned, func(l spec.Link) string { return l.ID }),
 	}
 	if s.Spec != nil {
@@ -151,6 +155,10 @@ func (s Status) Text(t msg.Translator) string {
 	if s.Step != StepSetup && s.Step != StepNewSpec {
 		row(msg.StatusReview(), s.reviewLine(p))
 		b.WriteString(Findings(s.Findings, t))
+	}
+	if s.Background.State != "" {
+		row(msg.StatusReview(), s.Background.line(p))
+		b.WriteString(Findings(s.Background.Findings, t))
 	}
 	if len(s.Accepted) > 0 {
 		row(msg.FindingsAcceptedRow(), t(msg.FindingsAccepted(len(s.Accepted))))
