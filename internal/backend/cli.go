@@ -84,7 +84,7 @@ func (c *cli) program() (string, error) {
 	return program, nil
 }
 
-// version picks what the installed release needs. The tool is asked once.
+// version gives the extra arguments and settings that the installed release needs. The tool is asked for its version once.
 func (c *cli) version(ctx context.Context, program string) (aitool.Invocation, error) {
 	if len(c.spec.Versions) == 0 {
 		return aitool.Invocation{}, nil
@@ -177,7 +177,8 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 	if failure != nil {
 		return Reply{}, c.advise(failure)
 	}
-	// A tool's own instructions come near the smallest window, so a lower count is not of the whole request.
+	// A tool's own instructions alone nearly fill the smallest window. A lower count therefore
+	// covers only part of the request, and says nothing about a cut.
 	if fillsWindow(reply.InputTokens) || reply.InputTokens >= smallestWindow && surelyCut(r.Prompt, reply.InputTokens) {
 		return Reply{}, promptCut(r.Prompt, reply)
 	}

@@ -16,7 +16,8 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// minMasked is the shortest key that is masked. A local server takes any word as one, and a reply may use that word.
+// minMasked is the length of the shortest key that is masked in replies. A local server accepts any word as
+// a key, such as "none", and masking that word would damage the reply.
 const minMasked = 8
 
 // credential finds an endpoint's key: in the variable that key_env names, else where "backends add" stored it.
@@ -71,7 +72,7 @@ func (c *credential) get(ctx context.Context) (string, error) {
 		debug.Hide(key)
 		return key, nil
 	}
-	// Asked once, so that a panel makes a locked keyring prompt once.
+	// The keyring is asked only once. If it is locked, the user then gets one password prompt, and not one for each reviewer.
 	c.once.Do(func() { c.stored, c.err = keyring.Get(ctx, c.account) })
 	if locked, ok := errors.AsType[*msg.Error](c.err); ok {
 		return "", advised(record.Login, keyringAdvice(locked.Message))

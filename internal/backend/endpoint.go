@@ -26,7 +26,7 @@ const (
 	scarceDay      = 100 // with fewer requests a day than this, none is spent on a look-up unasked
 )
 
-// endpoint is an OpenAI-compatible HTTP service. The model gets no tools: one request is one review.
+// endpoint is an OpenAI-compatible HTTP service. The model gets no tools, so it sees only the prompt.
 type endpoint struct {
 	base    *url.URL
 	model   string
@@ -36,7 +36,7 @@ type endpoint struct {
 	client  http.Client
 
 	// newLimitName is set once the service has refused max_tokens, as OpenAI's reasoning models do.
-	// Others refuse its newer name, so there is none that suits all.
+	// It is then sent max_completion_tokens. That cannot be the default, since other services refuse it.
 	newLimitName atomic.Bool
 	unlisted     atomic.Bool // the last check did not find the model
 }
@@ -121,11 +121,11 @@ func (e *endpoint) chat(ctx context.Context, r Request) (Reply, error) {
 	if !ok {
 		return Reply{}, e.refusal(answer)
 	}
-	reply, err := done.reply()
-	if err != nil {
+	// A cut prompt comes first, since it is often why the reply went on until it was stopped.
+	if err := e.checkWhole(ctx, r, Reply{Text: string(done.Choices[0].Message.Content), InputTokens: done.Usage.Prompt}); err != nil {
 		return Reply{}, err
 	}
-	return reply, e.checkWhole(ctx, r, reply)
+	return done.reply()
 }
 
 // complete posts the prompt, and once more where the service objects only to the limit on the reply's tokens.

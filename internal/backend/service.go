@@ -60,7 +60,7 @@ func Services() []Service {
 			limits: limits{requests: 30, tokens: 6000, output: 3072}, quotaByModel: true,
 			modelLimits: []modelLimits{{"gpt-oss", limits{requests: 30, tokens: 8000, daily: 1000, output: 3072}}},
 		},
-		// Requests at once share a local server's one context, or its memory.
+		// A local server gets one request at a time, since parallel ones share its context or its memory.
 		{Name: "ollama", BaseURL: "http://localhost:11434/v1", maxInput: localBudget, limits: limits{parallel: 1}},
 		{Name: "lmstudio", BaseURL: "http://localhost:1234/v1", maxInput: localBudget, limits: limits{parallel: 1}},
 	}
@@ -100,7 +100,8 @@ func UsualVariable(address string) string {
 // NeedsKey reports whether the service refuses a request that has no key.
 func (s Service) NeedsKey() bool { return s.KeyPage != "" }
 
-// isAt knows a local server by its port, since it may also run on another machine of the house.
+// isAt reports whether an address is this service's. A hosted service is known by its host. A server that
+// people run themselves is known by its port, since it may be on any machine of their network.
 func (s Service) isAt(base *url.URL) bool {
 	usual, _ := url.Parse(s.BaseURL) // ours, and so valid
 	if s.NeedsKey() {
@@ -115,7 +116,7 @@ func (s Service) limitsFor(settings config.Backend) limits {
 	if i := slices.IndexFunc(s.modelLimits, func(m modelLimits) bool { return strings.Contains(settings.Model, m.part) }); i >= 0 {
 		l = s.modelLimits[i].limits
 	}
-	// Prompts that no free minute could take show a paid plan, whose limits we do not know.
+	// A max_input far above the free plan's tokens for a minute means a paid plan, whose limits we do not know.
 	if l.tokens > 0 && tokensIn(settings.MaxInput) > 2*l.tokens {
 		return limits{output: l.output}
 	}

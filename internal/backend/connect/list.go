@@ -43,7 +43,7 @@ func describe(name string, cfg config.Config, root string, inUse bool) Entry {
 	entry.Backend, _ = backend.New(name, settings, root) // doctor says what is wrong with it
 	account, isEndpoint := backend.AccountOf(name, settings)
 	switch {
-	case isEndpoint && backend.KeyFromVariable(settings.KeyEnv) != "":
+	case isEndpoint && !settings.KeyEnvWithheld && backend.KeyFromVariable(settings.KeyEnv) != "":
 		entry.KeyEnv = settings.KeyEnv
 	case isEndpoint:
 		entry.Key, _ = keyring.Find(account)

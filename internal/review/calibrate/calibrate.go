@@ -21,8 +21,8 @@ import (
 // DefaultCases fits into a free plan's day, with calls to spare.
 const DefaultCases = 12
 
-// alone ends the code reviewer's text, which otherwise leaves the spec to a second reviewer at the cost of a second call.
-const alone = "\nNo other reviewer sees this change, so also judge whether it meets the spec.\n"
+// judgeSpecToo is added to the code reviewer's text. That text leaves the spec to a second reviewer, who would cost a second call.
+const judgeSpecToo = "\nNo other reviewer sees this change, so also judge whether it meets the spec.\n"
 
 // Plan is a calibration before anything is sent: each back end costs one call for each case.
 type Plan struct {
@@ -130,7 +130,7 @@ func (p Plan) try(ctx context.Context, name string, texts fs.FS, ob onRow) Tally
 func reviewerText(language config.Language) (fs.FS, error) {
 	file := config.Roles(language).Code + ".md"
 	text, err := fs.ReadFile(templates.Agents, path.Join("agents", string(language), "agents", file))
-	return Files{path.Join(agents.RolesDir, file): string(text) + alone}.fs(), err
+	return Files{path.Join(agents.RolesDir, file): string(text) + judgeSpecToo}.fs(), err
 }
 
 // specText leaves the case's name out, as everything that is sent does: a name could give the fault away.

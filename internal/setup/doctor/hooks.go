@@ -24,7 +24,8 @@ func checkHooks(ctx context.Context, repo *git.Repo) []Result {
 	return append(results, checkEditor(ctx, repo)...)
 }
 
-// checkHook takes a dead hook file for a fault even where a config hook holds, since a GUI may bring an older git.
+// checkHook tests the hook's file. A file that does not reach the gate is a fault even where git's own settings
+// also call parecer, since a graphical client may bring an older git that ignores those settings.
 func checkHook(ctx context.Context, repo *git.Repo, name string) Result {
 	route, err := hooks.ProbeFile(ctx, repo, name)
 	switch {
@@ -38,7 +39,8 @@ func checkHook(ctx context.Context, repo *git.Repo, name string) Result {
 	return graded(OK, msg.DoctorHookThrough(name, string(route)))
 }
 
-// checkRoutes looks at the routes that git does not take today, and may after another manager's install.
+// checkRoutes checks the other ways in which git could reach the gate. They matter once a hook manager, such as
+// husky or lefthook, installs itself and takes the hooks over.
 func checkRoutes(ctx context.Context, repo *git.Repo) []Result {
 	pending, err := hooks.Install(ctx, repo, true)
 	if err != nil {
