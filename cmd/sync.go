@@ -10,6 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
@@ -31,6 +32,11 @@ func syncCommand(a *app) *cobra.Command {
 	c := &cobra.Command{Use: "sync [--check] [--dry-run] [--force]", RunE: func(c *cobra.Command, _ []string) error {
 		return r.run(c.Context())
 	}}
+	c.PreRun = func(*cobra.Command, []string) {
+		// With a few dozen skills, collecting garbage took a fifth of the time, to save some megabytes.
+		debug.SetGCPercent(400)
+		go aitool.All() // the tools' descriptions are read while git finds the repository
+	}
 	c.Flags().BoolVar(&r.check, "check", false, "")
 	c.Flags().BoolVar(&r.dryRun, "dry-run", false, "")
 	c.Flags().BoolVar(&r.force, "force", false, "")
@@ -38,8 +44,6 @@ func syncCommand(a *app) *cobra.Command {
 }
 
 func (r *syncRun) run(ctx context.Context) error {
-	// With a few dozen skills, collecting took a fifth of the time to save some megabytes.
-	debug.SetGCPercent(400)
 	repo, cfg, err := r.configured(ctx)
 	if err != nil {
 		return err

@@ -32,6 +32,7 @@ type Job struct {
 	tools    []string
 	shells   rendering
 	warnings []msg.Message
+	early    ignoreQuery
 }
 
 // newJob reads the manifest. With forget, one that cannot be read counts as empty.

@@ -8,6 +8,7 @@ import (
 
 	"parecer/internal/aitool"
 	"parecer/internal/config"
+	"parecer/internal/gate"
 	"parecer/internal/setup/ci"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/text/marked"
@@ -17,8 +18,8 @@ import (
 
 // setupData is what the templates of the set-up files are given.
 type setupData struct {
-	ShellPatterns []string
-	CI            ci.Job
+	ShellPatterns, DependencyFolders []string
+	CI                               ci.Job
 }
 
 // setupFiles renders the ignore blocks and the job of each forge.
@@ -44,7 +45,7 @@ func setupFiles(language config.Language, forges []ci.Forge, job ci.Job) (map[st
 	}
 	wanted := map[string]reconcile.Want{}
 	for _, file := range files {
-		wanted[file.path], err = want(r, file, "setup", setupData{patterns, job})
+		wanted[file.path], err = want(r, file, "setup", setupData{patterns, gate.DependencyFolders, job})
 		if err != nil {
 			return nil, err
 		}

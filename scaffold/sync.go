@@ -20,6 +20,7 @@ func Sync(root string, cfg config.Config, force bool) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.askGitEarly()
 	if err := j.planSetup(cfg, ci.None, false); err != nil {
 		return nil, err
 	}

@@ -83,7 +83,10 @@ func (s *search) skill(item Item, files []string) error {
 	if s.isUsers(main) && s.leavesIgnored(item, main) {
 		return nil
 	}
-	files = slices.DeleteFunc(files, func(file string) bool { return s.leavesIgnored(s.item(item.tool, Other, file), file) })
+	files = slices.DeleteFunc(files, func(file string) bool {
+		// A .env file is left out below, where it also keeps the original from being moved.
+		return !isSecretFile(file, nil) && s.leavesIgnored(s.item(item.tool, Other, file), file)
+	})
 	copies, secrets, err := s.skillCopies(item, files)
 	if err != nil {
 		s.leaveUnread(item, err)
