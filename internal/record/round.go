@@ -94,6 +94,7 @@ type Round struct {
 	NoEvidence  bool      `toml:"no_evidence,omitempty"`
 	Author      string    `toml:"author"` // model family; empty when unknown
 	Tests       TestRun   `toml:"tests"`
+	TestsBefore TestRun   `toml:"tests_before,omitempty"` // task rounds: its new tests, on the code as it was before
 	TestCommand string    `toml:"test_command"`
 	Files       []string  `toml:"files"`                // sent to the reviewers
 	Ungrounded  []string  `toml:"ungrounded,omitempty"` // places that the reviewed content lacks
@@ -211,6 +212,7 @@ type Reply struct {
 	Digest       string       `toml:"digest"`
 	PathCut      bool         `toml:"path_cut,omitempty"`
 	Masked       bool         `toml:"secrets_masked,omitempty"`
+	Read         []string     `toml:"read,omitempty"`  // the look-ups that were answered for it
 	Wrote        []string     `toml:"wrote,omitempty"` // files it changed in its own copy
 
 	// Leftover marks a reply that was no verdict, such as one that was cut off. It is in the round only for its findings.

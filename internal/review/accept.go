@@ -8,6 +8,7 @@ import (
 	"parecer/internal/backend"
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
+	"parecer/internal/review/prompt"
 	"parecer/internal/review/reply"
 	"parecer/internal/text/msg"
 )
@@ -180,5 +181,5 @@ func restatePrompt(said record.Reply) string {
 		text = said.Original.Text
 	}
 	words, _ := reply.OwnWords(text)
-	return sealed([]string{reply.RequestStart, fence("the reply", words), reply.Restate})
+	return prompt.Join(prompt.Fence("the reply", words), reply.Restate)
 }

@@ -12,6 +12,7 @@ import (
 	"parecer/internal/backend"
 	"parecer/internal/config"
 	"parecer/internal/record"
+	"parecer/internal/review/lookup"
 	"parecer/internal/review/panel"
 	"parecer/internal/text/msg"
 )
@@ -19,8 +20,9 @@ import (
 // asker sends one round's prompts to the back ends, in parallel.
 type asker struct {
 	*acceptor
-	copies  *copies
-	trusted *copies // where command back ends run, if they must not be among the reviewed files
+	readable *lookup.Content
+	copies   *copies
+	trusted  *copies // where command back ends run, if they must not be among the reviewed files
 
 	config   config.Config
 	kind     record.Kind
@@ -34,7 +36,7 @@ type asker struct {
 
 func (b Brief) asker(content *copies, replies *acceptor, ob Observer) *asker {
 	return &asker{
-		acceptor: replies, copies: content, config: b.Config, kind: b.kind(), command: b.command, maxParts: b.maxParts,
+		acceptor: replies, readable: b.readable, copies: content, config: b.Config, kind: b.kind(), command: b.command, maxParts: b.maxParts,
 		ob: ob, slots: semaphore.NewWeighted(int64(b.Config.Review.Parallel)),
 	}
 }
@@ -79,7 +81,7 @@ func (a *asker) askReviewer(ctx context.Context, row int, q Question, mine func(
 		replies, err := a.askBackend(ctx, row, q.Reviewer, r, a.models(row, q, i))
 		if err == nil {
 			a.show(row, msg.ReviewRowAnswered(replies[0].Backend), true)
-			got.replies, got.cut = replies, r.layout.cut
+			got.replies, got.cut = replies, r.layout.Cut
 			return got
 		}
 		failure, theirs := errors.AsType[*backend.Failure](err)
@@ -103,7 +105,7 @@ func (a *asker) models(row int, q Question, first int) []model {
 			continue
 		}
 		models = append(models, model{r.Name, func(ctx context.Context, prompt string, restating bool) (record.Reply, error) {
-			return a.askModel(ctx, row, q.Reviewer.Name, r.candidate, prompt, restating)
+			return a.askModel(ctx, row, q.Reviewer.Name, r, prompt, restating)
 		}})
 	}
 	return models
@@ -113,7 +115,7 @@ func (a *asker) askBackend(ctx context.Context, row int, reviewer panel.Reviewer
 	if !r.installed {
 		return nil, &backend.Failure{Class: record.Other, Advice: msg.ReviewNotInstalled()}
 	}
-	parts := len(r.layout.chunks)
+	parts := len(r.layout.Parts)
 	if parts == 0 || parts > a.maxParts {
 		return nil, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(r.MaxInput)}
 	}

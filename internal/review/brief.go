@@ -10,7 +10,9 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
+	"parecer/internal/review/lookup"
 	"parecer/internal/review/panel"
+	"parecer/internal/review/prompt"
 	"parecer/internal/setup/agents"
 	"parecer/internal/story/spec"
 	"parecer/internal/text/diff"
@@ -28,10 +30,13 @@ type Brief struct {
 	tasks      []spec.Task
 	command    string // how a person asks for the round; "" where it will not be stored
 	maxParts   int
+	oneCall    bool // each reviewer gets one request, and so no look-up
 
 	files         []diff.File // what is sent
 	onlyGenerated bool        // they are generated files, sent because nothing else changed
-	context       []section
+	context       []prompt.Section
+	related       func(room int) []prompt.Section
+	readable      *lookup.Content // what look-ups are answered from
 	seats         []seat
 	warnings      []msg.Message // about texts that are left out of the context
 }
@@ -163,7 +168,7 @@ func (b *Brief) describe(ctx context.Context, about scope, by judges, author str
 	if changed := b.Round.JudgeChanged; len(changed) > 0 {
 		ob.Warn(msg.ReviewJudgeChanged(strings.Join(changed, ", ")))
 	}
-	err = b.addContext(ctx, about, messages)
+	err = b.addContext(ctx, messages)
 	for _, warning := range b.warnings {
 		ob.Warn(warning)
 	}

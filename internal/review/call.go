@@ -16,14 +16,18 @@ import (
 
 // askModel is the one place where a reviewer's prompt goes to a back end. It gives the model's last word on the prompt.
 // A reply that is still a look-up is no verdict.
-func (a *asker) askModel(ctx context.Context, row int, role string, c candidate, prompt string, restating bool) (record.Reply, error) {
-	if restating {
-		if len(prompt) > c.MaxInput {
-			return record.Reply{}, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(c.MaxInput)}
-		}
-		a.show(row, msg.ReviewRowRestating(c.Name), false)
+func (a *asker) askModel(ctx context.Context, row int, role string, r route, prompt string, restating bool) (record.Reply, error) {
+	if !restating {
+		return a.askLooking(ctx, row, role, r.candidate, lookingPrompt{
+			text: prompt, shorter: r.layout.WithoutRelated(prompt), limit: r.lookUps, schema: reply.Schema,
+			requests: func(text string) []string { return reply.Read(text).Requests },
+		})
 	}
-	return a.call(ctx, row, role, c, prompt, reply.Schema(false))
+	if len(prompt) > r.MaxInput {
+		return record.Reply{}, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(r.MaxInput)}
+	}
+	a.show(row, msg.ReviewRowRestating(r.Name), false)
+	return a.call(ctx, row, role, r.candidate, prompt, reply.Schema(false))
 }
 
 // call is one request to a model.
@@ -45,11 +49,17 @@ func (a *asker) call(ctx context.Context, row int, role string, c candidate, pro
 		got.Text = failure.Said
 	}
 	setText(&said, got.Text, dir)
-	// A finding that the model stated on the way to its answer is not lost. Its cost is counted with the answer.
-	before := said
-	before.Seconds, before.InputTokens, before.OutputTokens = 0, 0, 0
-	setText(&before, got.Earlier, dir)
-	return said, cmp.Or(a.kept.keepLeftover(before), err)
+	return said, cmp.Or(a.keepAside(said, cutPath(got.Earlier, dir)), err)
+}
+
+// keepAside keeps the findings that a reviewer stated on the way to its answer, so that none is lost. Their cost is counted with the answer.
+func (a *asker) keepAside(said record.Reply, text string) error {
+	if said.Role == record.Challenger {
+		return nil // it only answers findings, and raises none
+	}
+	said.Seconds, said.InputTokens, said.OutputTokens = 0, 0, 0
+	setText(&said, text, "")
+	return a.kept.keepLeftover(said)
 }
 
 // folderFor gives a back end the copy that it runs in. An endpoint runs in none.

@@ -16,6 +16,7 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
 	"parecer/internal/review/panel"
+	"parecer/internal/review/prompt"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 )
@@ -160,7 +161,7 @@ type Sample struct {
 
 // Try reviews a sample with the prompt and the parser of a real round.
 func Try(ctx context.Context, s Sample, ob Observer) (Outcome, error) {
-	brief, err := s.brief()
+	brief, err := s.brief(ctx)
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
@@ -170,10 +171,10 @@ func Try(ctx context.Context, s Sample, ob Observer) (Outcome, error) {
 	return opinion(ctx, brief, ask, false, ob)
 }
 
-func (s Sample) brief() (Brief, error) {
+func (s Sample) brief(ctx context.Context) (Brief, error) {
 	b := Brief{Config: s.Config, maxParts: MaxParts, Round: record.Round{Version: Version, Subject: record.Subject(record.Change)}}
 	if s.Once {
-		b.maxParts = 1 // each part would be a call
+		b.maxParts, b.oneCall = 1, true // each part would be a call
 	}
 	b.Config.Review.Change, b.Config.Paths = s.Reviewers, nil
 	if err := b.setPatch(s.Patch); err != nil {
@@ -191,12 +192,7 @@ func (s Sample) brief() (Brief, error) {
 	if err := b.seat(judges{source: panel.Fixed(s.Texts, b.Config), root: s.Root}); err != nil {
 		return b, err
 	}
-	b.add(theSpec, path.Join(gate.Specs, gate.SpecFile), s.Spec)
-	for _, file := range b.files {
-		// A deleted file has no text to add.
-		if data, err := fs.ReadFile(s.Content, file.Path); err == nil {
-			b.addWholeFile(file.Path, data)
-		}
-	}
+	b.add(prompt.Spec, path.Join(gate.Specs, gate.SpecFile), s.Spec)
+	b.openContent(ctx, s.Content, func(string) bool { return false })
 	return b, nil
 }

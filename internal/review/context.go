@@ -11,49 +11,14 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/record"
 	"parecer/internal/review/panel"
+	"parecer/internal/review/prompt"
 	"parecer/internal/story/spec"
-	"parecer/internal/sys/disk"
-	"parecer/internal/sys/git"
 	"parecer/internal/sys/proc"
 	"parecer/internal/text/secret"
 )
 
-// topic is what a section of the context is about. The topics are in order of
-// worth: where the budget is small, the last is the first to go.
-type topic int
-
-const (
-	theTask topic = iota
-	theTestResult
-	theEarlierFindings
-	theSpec
-	theUntested
-	theFiles
-	theGuidance
-	theArchitecture
-	theGlossary
-	theMessages
-	theTestOutput
-
-	// These stand in for the files that a reviewer with tools would open.
-	aWholeFile
-	theRequirements
-)
-
-func (t topic) isExtra() bool { return t >= aWholeFile }
-
-// section is one piece of the context, besides the diff.
-type section struct {
-	topic      topic
-	name, text string
-}
-
-// The project's documents that reviewers get.
-const (
-	architectureFile = "docs/architecture.md"
-	glossaryFile     = "docs/glossary.md"
-	requirementsFile = "docs/prd.md"
-)
+// requirementsFile goes only to a reviewer that cannot open it.
+const requirementsFile = "docs/prd.md"
 
 // A list is cut here, so that a long one leaves room for what is worth less.
 const (
@@ -63,35 +28,32 @@ const (
 
 // add puts a section after the others, unless it is empty. Sections are added in
 // the order in which they are sent: what changes least comes first, for services to cache.
-func (b *Brief) add(t topic, name, text string) {
+func (b *Brief) add(t prompt.Topic, name, text string) {
 	if strings.TrimSpace(text) != "" {
 		text, _ = secret.Mask(text)
-		b.context = append(b.context, section{t, name, text})
+		b.context = append(b.context, prompt.Section{Topic: t, Name: name, Text: text})
 	}
 }
 
 func (b *Brief) addGuidance(source panel.Source) error {
 	guidance, err := source.Guidance(panel.ChangeOf(b.Round).Paths)
 	for _, text := range guidance.Texts {
-		b.add(theGuidance, text.Path, text.Body)
+		b.add(prompt.Guidance, text.Path, text.Body)
 	}
 	b.noteOverruled(guidance.Overruled...)
 	b.warnings = append(b.warnings, guidance.Unreadable...)
 	return err
 }
 
-func (b *Brief) addContext(ctx context.Context, about scope, messages func() (string, error)) error {
-	err := errors.Join(b.addDocument(ctx, theArchitecture, architectureFile), b.addDocument(ctx, theGlossary, glossaryFile))
+func (b *Brief) addContext(ctx context.Context, messages func() (string, error)) error {
+	err := errors.Join(
+		b.addDocument(ctx, prompt.Architecture, gate.ArchitecturePage), b.addDocument(ctx, prompt.Glossary, gate.GlossaryPage),
+		b.addDocument(ctx, prompt.Requirements, requirementsFile),
+	)
 	if err != nil {
 		return err
 	}
-	room := b.roomForExtras()
-	if room > 0 {
-		if err := b.addDocument(ctx, theRequirements, requirementsFile); err != nil {
-			return err
-		}
-	}
-	b.add(theSpec, path.Join(b.story.Folder, gate.SpecFile), b.story.SpecText)
+	b.add(prompt.Spec, path.Join(b.story.Folder, gate.SpecFile), b.story.SpecText)
 	if err := b.addUntested(ctx); err != nil {
 		return err
 	}
@@ -99,25 +61,27 @@ func (b *Brief) addContext(ctx context.Context, about scope, messages func() (st
 	for _, task := range b.tasks {
 		tasks = append(tasks, task.Text)
 	}
-	b.add(theTask, "the task", strings.Join(tasks, "\n"))
+	b.add(prompt.Task, "the task", strings.Join(tasks, "\n"))
+	b.add(prompt.LaterCriteria, "criteria that belong to later tasks", b.laterCriteria())
 
 	said, err := messages()
 	if err != nil {
 		return err
 	}
-	b.add(theMessages, "the branch's commit messages", said)
+	b.add(prompt.Messages, "the branch's commit messages", said)
 	earlier, err := b.earlierFindings(ctx)
 	if err != nil {
 		return err
 	}
-	b.add(theEarlierFindings, "earlier findings", earlier)
-	b.add(theFiles, "files in this review", b.fileList())
-	return b.addWholeFiles(ctx, about, room)
+	b.add(prompt.EarlierFindings, "earlier findings", earlier)
+	b.add(prompt.Files, "files in this review", b.fileList())
+	b.openContent(ctx, b.state.Tree, b.unrelatedFiles())
+	return nil
 }
 
 // addDocument reads the base's version, so that a branch cannot write what its own reviewers take as given.
 // Its edits to the architecture page and the glossary are part of the diff.
-func (b *Brief) addDocument(ctx context.Context, t topic, file string) error {
+func (b *Brief) addDocument(ctx context.Context, t prompt.Topic, file string) error {
 	text, faults, err := panel.ReadOptional(b.state.Repo.Tree(ctx, b.state.Base), file)
 	if err != nil {
 		return err
@@ -127,6 +91,24 @@ func (b *Brief) addDocument(ctx context.Context, t topic, file string) error {
 		b.add(t, file, text)
 	}
 	return nil
+}
+
+// laterCriteria lists the criteria that no task up to this round's names, and a task that is still to do does.
+func (b *Brief) laterCriteria() string {
+	if len(b.tasks) == 0 || b.story.Spec == nil {
+		return ""
+	}
+	isDue := func(number string) bool {
+		task, _ := b.story.Plan.Task(number)
+		return task.Done || slices.ContainsFunc(b.tasks, func(t spec.Task) bool { return t.Number == number })
+	}
+	var lines []string
+	for _, link := range spec.Trace(*b.story.Spec, b.story.Plan, nil) {
+		if len(link.Tasks) > 0 && !slices.ContainsFunc(link.Tasks, isDue) {
+			lines = append(lines, fmt.Sprintf("- %s (task %s): %s", link.ID, strings.Join(link.Tasks, ", "), link.Text))
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // addUntested tells the final auditor which criteria no test names.
@@ -142,7 +124,7 @@ func (b *Brief) addUntested(ctx context.Context) error {
 			lines = append(lines, "- "+link.ID+": "+link.Text)
 		}
 	}
-	b.add(theUntested, "criteria that no test names", strings.Join(lines, "\n"))
+	b.add(prompt.Untested, "criteria that no test names", strings.Join(lines, "\n"))
 	return err
 }
 
@@ -181,52 +163,6 @@ func shortened(lines []string) []string {
 		return lines
 	}
 	return append(slices.Clone(lines[:maxListed]), fmt.Sprintf("(and %d more)", len(lines)-maxListed))
-}
-
-// roomForExtras is the most that any back end without the files has left after the diff.
-func (b *Brief) roomForExtras() int {
-	budget := 0
-	for _, s := range b.seats {
-		for _, c := range usable(s.backends) {
-			if !c.seesFiles {
-				budget = max(budget, c.MaxInput)
-			}
-		}
-	}
-	return budget - b.patchSize()
-}
-
-// addWholeFiles reads the changed files that could fit in room. The diff already has all of a new one.
-func (b *Brief) addWholeFiles(ctx context.Context, about scope, room int) error {
-	if room <= 0 {
-		return nil
-	}
-	for _, change := range about.changes {
-		if !change.Old.Exists() || !change.New.IsFile() || !slices.Contains(b.Round.Files, change.Path) {
-			continue
-		}
-		data, err := b.state.Repo.Blob(ctx, git.ID(change.New.ID), int64(room)+1)
-		if err != nil {
-			return err
-		}
-		if len(data) <= room {
-			room -= len(data)
-			b.addWholeFile(change.Path, data)
-		}
-	}
-	return nil
-}
-
-func (b *Brief) addWholeFile(name string, data []byte) {
-	// Masked first, since a number in front of each line could hide a secret's shape.
-	text, _ := secret.Mask(disk.Text(data))
-	var numbered strings.Builder
-	n := 0
-	for line := range strings.Lines(text) {
-		n++
-		fmt.Fprintf(&numbered, "%d %s", n, line)
-	}
-	b.add(aWholeFile, "the whole of "+name, numbered.String())
 }
 
 // withCuts notes, after the files that were not sent, the sections that were shortened to fit.

@@ -57,10 +57,12 @@ func treeCopies(prefix string, tree git.Tree, keep func(file string) bool) *copi
 
 // contentCopies are copies of the content as a kind of round may see it.
 func contentCopies(prefix string, content git.Tree, kind record.Kind) *copies {
-	return treeCopies(prefix, content, func(file string) bool {
-		// The audit holds the code to the spec, and must not learn the plan from the folder either.
-		return kind != record.Final || !gate.InSpecFolder(file) || path.Base(file) == gate.SpecFile
-	})
+	return treeCopies(prefix, content, func(file string) bool { return mayRead(kind, file) })
+}
+
+// mayRead keeps the plan and the records from the final auditor, who holds the code to the spec alone.
+func mayRead(kind record.Kind, file string) bool {
+	return kind != record.Final || !gate.InSpecFolder(file) || path.Base(file) == gate.SpecFile
 }
 
 // copyPrefix starts the name of every copy that a work tree's rounds make.

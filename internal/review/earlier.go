@@ -9,10 +9,8 @@ import (
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
+	"parecer/internal/review/prompt"
 )
-
-// toCheck marks an earlier finding that the reviewer is asked to look at again.
-const toCheck = "TO CHECK"
 
 // earlierRounds are the branch's rounds whose decisions bear on this one. Plan and code are kept apart.
 func (b Brief) earlierRounds(ctx context.Context, state *branch.State) ([]record.Round, error) {
@@ -77,11 +75,11 @@ func (b Brief) stateOf(f verdict.Merged, open, unfixed bool) string {
 	case f.Rejected():
 		return "REJECTED by a person: " + f.Decision.Reason
 	case f.Decision != nil && stillOwed:
-		return toCheck + "; a person chose to " + string(f.Decision.Action) + " it"
+		return prompt.ToCheck + "; a person chose to " + string(f.Decision.Action) + " it"
 	case !open:
 		return ""
 	case f.Blocking:
-		return toCheck
+		return prompt.ToCheck
 	}
 	return "not blocking"
 }

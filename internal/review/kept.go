@@ -18,6 +18,7 @@ import (
 	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
 	"parecer/internal/review/panel"
+	"parecer/internal/review/prompt"
 	"parecer/internal/sys/disk"
 )
 
@@ -97,9 +98,9 @@ func (b Brief) keptReplies() *keptReplies {
 
 // question is what a reviewer is asked about one part. Its key leaves the back
 // end and the test output out: a reply to this question stands, whoever gave it.
-func (k *keptReplies) question(r panel.Reviewer, l *layout, part int) question {
-	key := store.Digest([]byte(strings.Join([]string{k.about, r.Name, r.Text, l.chunks[part]}, "\x00")))[:16]
-	return question{Role: r.Name, TextDigest: panel.Digest(r.Text), Key: key, Prompt: l.prompt(r, part)}
+func (k *keptReplies) question(r panel.Reviewer, l *prompt.Layout, part int) question {
+	key := store.Digest([]byte(strings.Join([]string{k.about, r.Name, r.Text, l.Parts[part]}, "\x00")))[:16]
+	return question{Role: r.Name, TextDigest: panel.Digest(r.Text), Key: key, Prompt: l.Prompt(r, part)}
 }
 
 func (k *keptReplies) get(key string) (record.Reply, bool) {

@@ -16,6 +16,7 @@ import (
 	"parecer/internal/backend"
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
+	"parecer/internal/review/prompt"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
@@ -57,13 +58,13 @@ func WritePrompts(ctx context.Context, req Request, ob Observer) (Outcome, error
 		if err != nil {
 			return b.failed(nil), err
 		}
-		l := b.lay(run, fit{budget: maxRelayed, seesFiles: true})
-		if len(l.chunks) != 1 {
+		l := b.material(run).Fit(prompt.Model{Budget: maxRelayed, SeesFiles: true})
+		if len(l.Parts) != 1 {
 			return b.failed(nil), b.tooLarge(msg.ReviewTooLarge(maxRelayed>>20), b.patchSizes())
 		}
 		waiting := pending{
 			Kind: req.Kind, Tasks: req.Tasks, Staged: req.State.Source == branch.Staged, Command: b.command,
-			Prepared: time.Now(), Round: b.filled(run, Answers{cut: l.cut}),
+			Prepared: time.Now(), Round: b.filled(run, Answers{cut: l.Cut}),
 		}
 		kept := b.keptReplies()
 		for _, s := range b.seats {

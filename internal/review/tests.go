@@ -8,6 +8,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/record"
 	"parecer/internal/review/panel"
+	"parecer/internal/review/prompt"
 	"parecer/internal/review/testrun"
 	"parecer/internal/text/msg"
 )
@@ -21,10 +22,10 @@ type TestRun struct {
 	findings        []record.Finding // one for each command of the base that failed
 }
 
-func (r TestRun) sections() []section {
-	sections := []section{{theTestResult, "test result", cmp.Or(r.summary, "No tests ran.")}}
+func (r TestRun) sections() []prompt.Section {
+	sections := []prompt.Section{{Topic: prompt.TestResult, Name: "test result", Text: cmp.Or(r.summary, "No tests ran.")}}
 	if strings.TrimSpace(r.output) != "" {
-		sections = append(sections, section{theTestOutput, "test output", r.output})
+		sections = append(sections, prompt.Section{Topic: prompt.TestOutput, Name: "test output", Text: r.output})
 	}
 	return sections
 }

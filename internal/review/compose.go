@@ -1,0 +1,85 @@
+package review
+
+import (
+	"slices"
+
+	"parecer/internal/review/lookup"
+	"parecer/internal/review/panel"
+	"parecer/internal/review/prompt"
+	"parecer/internal/text/msg"
+)
+
+// Question is what one reviewer is asked, worded for each back end that may answer.
+type Question struct {
+	Reviewer panel.Reviewer
+	routes   []route // in the order in which they are tried
+}
+
+// route is a back end, and the context cut to its budget.
+type route struct {
+	candidate
+	layout  *prompt.Layout // nil when the back end is not installed
+	lookUps int            // the most further requests
+}
+
+// Compose words each reviewer's question. It refuses a round that could not be
+// finished, or that would cost too much, and has no effects.
+func Compose(b Brief, run TestRun) ([]Question, error) {
+	if err := b.checkSeats(); err != nil {
+		return nil, err
+	}
+	material, layouts := b.material(run), map[prompt.Model]*prompt.Layout{}
+	var questions []Question
+	for _, s := range b.seats {
+		q := Question{Reviewer: s.reviewer}
+		for _, c := range s.backends {
+			m := prompt.Model{Budget: c.MaxInput, SeesFiles: c.seesFiles, AsJSON: c.EnforcesSchema()}
+			limit := b.lookUpLimit(c)
+			if limit > 0 {
+				m.LookUpOffer = lookup.OfferSize
+			}
+			if c.installed && layouts[m] == nil {
+				layouts[m] = material.Fit(m)
+			}
+			if c.installed && len(layouts[m].Parts) > 1 {
+				limit = 0 // the parts fill their prompts, and cost enough requests already
+			}
+			q.routes = append(q.routes, route{c, layouts[m], limit})
+		}
+		questions = append(questions, q)
+	}
+	return questions, b.checkCost(questions)
+}
+
+// checkCost refuses a change that no back end of some reviewer can take in few enough parts.
+func (b Brief) checkCost(questions []Question) error {
+	parts, calls := 0, 0
+	for _, q := range questions {
+		fewest := 0
+		for _, r := range q.routes {
+			if r.installed && len(r.layout.Parts) > 0 && (fewest == 0 || len(r.layout.Parts) < fewest) {
+				fewest = len(r.layout.Parts)
+			}
+		}
+		parts, calls = max(parts, fewest), calls+fewest
+	}
+	switch {
+	case parts > MaxParts, parts > 1 && b.onlyGenerated:
+		return b.tooLarge(msg.ReviewTooManyParts(MaxParts, parts), b.patchSizes())
+	case parts > b.maxParts:
+		return msg.Blocked(msg.ReviewTooDear(calls, b.command, parts))
+	}
+	return nil
+}
+
+// material is what the round's prompts are made of, once the tests have run.
+func (b Brief) material(run TestRun) prompt.Material {
+	m := prompt.Material{
+		Kind: b.kind(), Language: b.Config.Language, Challenged: b.Config.Review.Challenge,
+		Diff: b.files, Sections: slices.Concat(b.context, run.sections()), Related: b.related,
+	}
+	for _, s := range b.seats {
+		m.Reviewers = append(m.Reviewers, s.reviewer)
+	}
+	return m
+}

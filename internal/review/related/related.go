@@ -1,0 +1,247 @@
+// Package related finds the code that a reviewer needs besides a diff, for a model that cannot open files.
+//
+// Say that a change alters what price() returns, and calls round(). The package offers the rest of price(), the
+// definition of round(), and the other lines that call price(). It finds them with one git grep, and keeps no index.
+// Each excerpt gets a score: a rare name says more than a common one, and a near file more than a far one.
+// Text then writes out the best excerpts that fit into a prompt.
+package related
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"parecer/internal/text/diff"
+)
+
+// The limits keep a large change or a large project from costing more than about one search.
+const (
+	maxSearched   = 80  // names that are looked for in the whole project
+	maxHits       = 400 // lines that are remembered for each name
+	maxExcerpts   = 200 // from the hits
+	maxOtherFiles = 40
+	maxLineLength = 400 // a longer line is data, or was minified
+)
+
+// The weights that scores are made of. 1 is the worth of the only definition of a name that the change uses.
+// They were tuned on real regressions, and halving or doubling any one of them changes little.
+const (
+	nearInFunction = 0.7  // within 15 lines of an edit, in its function
+	farInFunction  = 0.2  // within 60
+	nearHunk       = 0.3  // within 10 lines of a hunk
+	farFromHunk    = 0.05 // within 40
+
+	usedNearby        = 0.2 // a name that the function uses close to the edit
+	changedWithLine   = 0.4 // a name that an edited line only mentions
+	changedInside     = 0.7 // the name of the function that is edited
+	definitionRemoved = 1.5 // a name that is gone, so that any use that is left may be broken
+	crowding          = 0.6 // a name's worth is divided by the number of its lines, to this power
+
+	inChangedFile   = 2.0
+	inSameFolder    = 0.6
+	inOtherFolder   = 0.35
+	inOtherLanguage = 0.2
+	importedFactor  = 2.0
+	testWeight      = 0.15
+
+	restOfBody = 0.35 // of a definition's score, for more than its first lines
+	aroundHit  = 0.2  // of a hit's score, for more than its next lines
+	minScore   = 0.02 // a hit below this is left out, even where there is room
+)
+
+// Content is the reviewed content, as far as a reviewer may see it.
+type Content interface {
+	// Lines reads a text file, with its secrets masked. It gives none for a file that may not be shown.
+	Lines(file string) ([]string, error)
+	// Grep calls found with each line that has one of the words. The text is not masked, so it is only used for ranking.
+	Grep(ctx context.Context, words []string, found func(file string, line int, text string)) error
+}
+
+// excerpt is a run of lines of one file.
+type excerpt struct {
+	file     string
+	from, to int
+	score    float64
+}
+
+// finder collects the excerpts for one change.
+type finder struct {
+	Code
+	names   map[string]*name
+	changed map[string]bool // the files
+	// vocabulary is every word of the changed files. A file whose own name is among them is probably imported there.
+	vocabulary map[string]bool
+}
+
+// Find ranks the code that is related to a change.
+func Find(ctx context.Context, content Content, change []diff.File) (Code, error) {
+	f := finder{
+		Code:  Code{sources: map[string]source{}, inDiff: map[place]bool{}},
+		names: map[string]*name{}, changed: map[string]bool{}, vocabulary: map[string]bool{},
+	}
+	for _, file := range change {
+		lines, err := content.Lines(file.Path)
+		if err != nil {
+			return Code{}, err
+		}
+		f.sources[file.Path], f.changed[file.Path] = lines, true
+		f.addChangedFile(file)
+	}
+	// The changed files are at hand, so they are searched for every name, local variables included.
+	for _, file := range change {
+		for i, text := range f.sources[file.Path] {
+			f.noteHits(file.Path, i+1, text)
+		}
+	}
+	// Where the search fails, what the changed files hold is still worth having.
+	searchErr := content.Grep(ctx, f.namesToSearch(), func(file string, line int, text string) {
+		if !f.changed[file] && !isProse(file) {
+			f.noteHits(file, line, text)
+		}
+	})
+	if err := f.addHits(content); err != nil {
+		return Code{}, err
+	}
+	slices.SortStableFunc(f.excerpts, func(a, b excerpt) int { return cmp.Compare(b.score, a.score) })
+	return f.Code, searchErr
+}
+
+// weightOf says how much a file's kind counts. A fault in a test or a page seldom needs other code to be seen.
+func weightOf(file string) float64 {
+	if diff.IsTest(file) || isProse(file) {
+		return testWeight
+	}
+	return 1
+}
+
+func isProse(file string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".rst", ".txt", ".adoc"}, path.Ext(file))
+}
+
+// addChangedFile notes the names in a file's hunks, and adds the code around each hunk.
+func (f *finder) addChangedFile(file diff.File) {
+	lines, weight := f.sources[file.Path], weightOf(file.Path)
+	for _, line := range lines {
+		f.changedSize += len(line) + 1
+		for _, word := range words(line) {
+			f.vocabulary[word] = true
+		}
+	}
+	for _, hunk := range file.Hunks() {
+		for n := hunk.From; n <= hunk.To; n++ {
+			f.inDiff[place{file.Path, n}] = true
+		}
+		f.noteChange(hunk, weight)
+		if hunk.To < hunk.From || hunk.To > len(lines) {
+			continue // the file is gone, or may not be shown
+		}
+		weight := weight
+		if !slices.ContainsFunc(slices.Concat(hunk.Added, hunk.Removed), isCode) {
+			weight *= testWeight
+		}
+		for _, edited := range hunk.Edited {
+			f.addFunction(file.Path, min(edited, len(lines)), weight)
+		}
+		f.add(file.Path, hunk.From-10, hunk.To+10, weight*nearHunk)
+		f.add(file.Path, hunk.From-40, hunk.To+40, weight*farFromHunk)
+	}
+	// The whole file comes after all that is aimed.
+	f.add(file.Path, 1, len(lines), 0)
+}
+
+func isCode(line string) bool {
+	return strings.TrimSpace(line) != "" && !isComment(line) && !isImport(line)
+}
+
+// addFunction adds the function around an edited line, the nearest lines first, and notes the names that it uses.
+func (f *finder) addFunction(file string, edited int, weight float64) {
+	lines := f.sources[file]
+	for depth, start := range lines.enclosing(edited) {
+		// The change alters what the function does, and so what its callers get. That is less true of its class.
+		if n := f.nameOf(definedIn(lines.line(start))); n != nil {
+			n.changed, n.shared = max(n.changed, weight*changedInside/float64(1+3*depth)), true
+		}
+		f.add(file, start, start, weight*nearInFunction)
+		if depth > 0 {
+			continue
+		}
+		end := lines.blockEnd(start)
+		f.add(file, max(start, edited-15), min(end, edited+15), weight*nearInFunction)
+		f.add(file, max(start, edited-60), min(end, edited+60), weight*farInFunction)
+		for n := max(start, edited-15); n <= min(end, edited+15); n++ {
+			f.noteUses(lines.line(n), weight*usedNearby)
+		}
+	}
+}
+
+func (f *finder) add(file string, from, to int, score float64) {
+	f.excerpts = append(f.excerpts, excerpt{file, max(from, 1), min(to, len(f.sources[file])), score})
+}
+
+// addHits turns the best hits into excerpts: a definition with its body, and any other line with its neighbours.
+func (f *finder) addHits(content Content) error {
+	scores, defines := map[place]float64{}, map[place]bool{}
+	for _, word := range slices.Sorted(maps.Keys(f.names)) {
+		for h, score := range f.names[word].scored(f.nearness) {
+			scores[h.place] += score
+			defines[h.place] = defines[h.place] || h.usage != mentioned
+		}
+	}
+	ranked := slices.SortedFunc(maps.Keys(scores), func(a, b place) int {
+		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a.file, b.file), cmp.Compare(a.line, b.line))
+	})
+	for _, at := range ranked[:min(len(ranked), maxExcerpts)] {
+		if scores[at] < minScore {
+			break
+		}
+		lines, known := f.sources[at.file]
+		if !known && len(f.sources) < len(f.changed)+maxOtherFiles {
+			var err error
+			if lines, err = content.Lines(at.file); err != nil {
+				return err
+			}
+			f.sources[at.file] = lines
+		}
+		if at.line > len(lines) {
+			continue
+		}
+		score := scores[at]
+		if defines[at] {
+			end := lines.blockEnd(at.line)
+			f.add(at.file, at.line, min(end, at.line+12), score)
+			f.add(at.file, at.line, min(end, at.line+50), score*restOfBody)
+		} else {
+			f.add(at.file, at.line-2, at.line+2, score)
+		}
+		// The function's first line tells the reader where the hit is.
+		if starts := lines.enclosing(at.line); len(starts) > 0 {
+			f.add(at.file, starts[0], starts[0], score*restOfBody)
+		}
+		f.add(at.file, at.line-8, at.line+8, score*aroundHit)
+	}
+	return nil
+}
+
+// nearness says how likely a name in a file is to mean the same thing as in the change.
+func (f *finder) nearness(file string) float64 {
+	if f.changed[file] {
+		return inChangedFile
+	}
+	near := inOtherLanguage
+	for changed := range f.changed {
+		switch {
+		case path.Ext(changed) != path.Ext(file):
+		case path.Dir(changed) == path.Dir(file):
+			near = max(near, inSameFolder)
+		default:
+			near = max(near, inOtherFolder)
+		}
+	}
+	if stem, _, _ := strings.Cut(path.Base(file), "."); f.vocabulary[stem] {
+		near *= importedFactor
+	}
+	return min(near, 1)
+}

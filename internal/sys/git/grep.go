@@ -1,0 +1,61 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parecer/internal/text/msg"
+)
+
+// The limits of one search of a tree.
+const (
+	maxGrepLines  = 200 // in each file
+	maxGrepOutput = 64 << 20
+)
+
+// GrepWords calls found with each line of the tree's text files that has one of the words. The words hold only letters, digits and underscores.
+// With proc.ErrOutputLimit, it has reported the lines up to the limit.
+func (t Tree) GrepWords(ctx context.Context, words []string, found func(file string, line int, text string)) error {
+	anyWord, lines := strings.Join(words, "|"), []string{"--line-number", "--max-count=" + strconv.Itoa(maxGrepLines)}
+	// Perl's syntax is many times quicker with some C libraries, but git may have been built without it.
+	out, err := t.grep(ctx, append(lines, "--perl-regexp", "-e", `(?<!\w)(?:`+anyWord+`)(?!\w)`))
+	if msg.Is(err, msg.GitFailedID) {
+		out, err = t.grep(ctx, append(lines, "--extended-regexp", "--word-regexp", "-e", anyWord))
+	}
+	var file string
+	for len(out) > 0 {
+		var name, number, text []byte
+		name, out, _ = bytes.Cut(out, []byte{0})
+		number, out, _ = bytes.Cut(out, []byte{0})
+		text, out, _ = bytes.Cut(out, []byte{'\n'})
+		if name = bytes.TrimPrefix(name, []byte(t.ID+":")); string(name) != file {
+			file = string(name)
+		}
+		if line, err := strconv.Atoi(string(number)); err == nil {
+			found(file, line, string(text))
+		}
+	}
+	return err
+}
+
+// FilesWith lists the tree's text files that hold an exact text.
+func (t Tree) FilesWith(ctx context.Context, text string) ([]string, error) {
+	out, err := t.grep(ctx, []string{"--files-with-matches", "--fixed-strings", "-e", text})
+	var files []string
+	for name := range strings.FieldsFuncSeq(string(out), func(c rune) bool { return c == 0 }) {
+		files = append(files, strings.TrimPrefix(name, string(t.ID)+":"))
+	}
+	return files, err
+}
+
+func (t Tree) grep(ctx context.Context, args []string) ([]byte, error) {
+	// The flags undo any setting of the user's. A partial clone is searched as far as it goes, and is not downloaded for this.
+	result, err := t.repo.run(ctx, call{
+		limit: maxGrepOutput, allow1: true, env: append(t.repo.noIndex(), "LC_ALL=C", "GIT_NO_LAZY_FETCH=1"),
+		args: slices.Concat([]string{"grep", "-I", "-z", "--full-name", "--no-color", "--no-column", "--no-textconv", "--no-recurse-submodules"}, args, []string{string(t.ID), "--"}),
+	})
+	return result.Stdout, err
+}
