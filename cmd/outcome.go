@@ -3,6 +3,7 @@ package cmd
 import (
 	"path/filepath"
 
+	"parecer/internal/gate/enforce"
 	"parecer/internal/record"
 	"parecer/internal/review"
 	"parecer/internal/text/msg"
@@ -18,6 +19,10 @@ func (n narrator) Show(o review.Outcome) {
 	switch o.Result {
 	case review.Failed:
 	case review.NothingToReview:
+		if len(o.Round.Unread) > 0 {
+			n.Say(enforce.UnreadNote(o.Round.Unread))
+			return
+		}
 		n.Say(msg.ReviewNothing())
 	case review.Waiting:
 		n.Say(msg.ReviewWaiting(len(o.Awaited)))

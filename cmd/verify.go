@@ -93,6 +93,9 @@ func (a *app) showVerified(v enforce.Verified) {
 			a.ui.Println("  " + a.ui.Text(msg.VerifyConsulted(string(subject))))
 		}
 	}
+	if len(v.Unread) > 0 {
+		a.ui.Say(enforce.UnreadNote(v.Unread))
+	}
 }
 
 func describeRound(round record.Round) msg.Message {
@@ -113,6 +116,7 @@ type verifyJSON struct {
 	Findings []render.FindingJSON `json:"findings"`
 
 	ReviewedHere []record.Subject `json:"reviewed_here"`
+	Unread       []string         `json:"unread"`
 }
 
 type problemJSON struct {
@@ -124,10 +128,13 @@ type problemJSON struct {
 func (a *app) verifyJSON(v enforce.Verified) verifyJSON {
 	out := verifyJSON{
 		Result: "passed", Branch: v.Branch, Base: v.Base, Head: v.Head, Rounds: []string{}, Problems: []problemJSON{},
-		Findings: render.FindingsJSON(v.Open), ReviewedHere: append([]record.Subject{}, v.Consulted...),
+		Findings: render.FindingsJSON(v.Open), ReviewedHere: append([]record.Subject{}, v.Consulted...), Unread: []string{},
 	}
 	for _, round := range v.Rounds {
 		out.Rounds = append(out.Rounds, round.Dir)
+	}
+	for _, unread := range v.Unread {
+		out.Unread = append(out.Unread, unread.File)
 	}
 	for _, refusal := range v.Refusals {
 		_, rule, _ := strings.Cut(refusal.ID, ".")

@@ -75,7 +75,7 @@ type Work struct {
 	Reviewed       bool // it needs no round
 	NoAuditor      bool // review.final is empty
 	Audited        bool // a passing final round matches, on this spec
-	GuestUnaudited bool // another story in the range lacks its audit
+	OtherUnaudited bool // another story in the range lacks its audit
 }
 
 // LacksSpec reports whether there is code that waits for an approved spec.
@@ -129,7 +129,7 @@ func Decide(stage Stage, w Work) Decision {
 		return Allowed // which commits get a round is for gate.pre_commit to say
 	case !w.Reviewed:
 		return Unreviewed
-	case AuditDue(stage, w) && !w.Audited, w.GuestUnaudited:
+	case AuditDue(stage, w) && !w.Audited, w.OtherUnaudited:
 		return Unaudited
 	}
 	return Allowed

@@ -5,6 +5,7 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/due"
 	"parecer/internal/record"
 )
 
@@ -20,15 +21,11 @@ func CarryOver(ctx context.Context, state *branch.State, from record.Round, ob O
 	if err != nil {
 		return err
 	}
-	startOf := req.State.LastReviewed
-	if from.Subject.Kind() == record.Final {
-		startOf = req.State.AuditFrom
-	}
-	start, err := startOf(ctx)
+	need, err := due.Anew(ctx, req.State, due.Ask{Kind: from.Subject.Kind()})
 	if err != nil {
 		return err
 	}
-	brief.Round.Steps, err = req.State.Steps(ctx, start)
+	brief.Round.Steps, err = req.State.Steps(ctx, need.From)
 	if err != nil {
 		return err
 	}

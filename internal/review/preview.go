@@ -72,8 +72,7 @@ func (t Trial) state(ctx context.Context, repo *git.Repo) (*branch.State, error)
 		return nil, err
 	}
 	// A branch names the folder for the record. A preview has no record, so it also works on a bare commit, as in CI.
-	state.Branch = cmp.Or(state.Branch, "HEAD")
-	return state, nil
+	return state.Named(cmp.Or(state.Branch, "HEAD")), nil
 }
 
 func (t Trial) settings(ctx context.Context, repo *git.Repo, refs []git.Ref) (cfg config.Config, err error) {

@@ -140,11 +140,18 @@ func begin(ctx context.Context, req Request, ob Observer) (fresh Request, unlock
 	return req, unlock, nil
 }
 
-// withoutCall stores a round whose files are all of the sort that no reviewer reads.
+// withoutCall runs the tests for a round with nothing to send. It stores the round only where the gate needs one.
 func withoutCall(ctx context.Context, brief Brief, ob Observer) (Outcome, error) {
 	run, err := Test(ctx, brief, ob)
 	if err != nil {
 		return brief.failed(nil), err
+	}
+	covered, err := brief.state.Coverage(ctx)
+	if err != nil {
+		return brief.failed(nil), err
+	}
+	if covered.NothingToRead && brief.kind().Series() == record.Change && len(brief.Round.Repays)+len(run.findings) == 0 {
+		return Outcome{Result: NothingToReview, Round: record.Round{Subject: brief.Round.Subject, Tests: run.Result, Unread: covered.Unread}}, nil
 	}
 	brief.Round.NoCall = true
 	return finish(ctx, brief, run, Answers{}, ob)

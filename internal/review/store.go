@@ -10,6 +10,7 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
+	"parecer/internal/review/findings"
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
 	"parecer/internal/ui/render"
@@ -88,13 +89,13 @@ func number(round *record.Round, state *branch.State, folder string) error {
 
 // ground notes the code at each finding's place, or that the reviewed content has no such place. Each file is read once.
 func ground(ctx context.Context, round *record.Round, state *branch.State) error {
-	files, noted := map[string]branch.Listing{}, map[string]bool{}
+	files, noted := map[string]findings.Listing{}, map[string]bool{}
 	for i, f := range round.Findings {
 		if f.File == "" {
 			continue
 		}
 		if _, known := files[f.File]; !known {
-			listing, err := state.Listing(ctx, state.Tree.ID, f.File)
+			listing, err := findings.ListingOf(ctx, state.Repo, state.Tree.ID, f.File)
 			if err != nil {
 				return err
 			}

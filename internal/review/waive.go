@@ -6,6 +6,7 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/due"
 	"parecer/internal/record"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/secret"
@@ -32,7 +33,7 @@ func Waive(ctx context.Context, state *branch.State, reason string, ob Observer)
 	if err != nil {
 		return Outcome{}, err
 	}
-	about, due, err := unreviewed(ctx, req.State)
+	need, err := due.Anew(ctx, req.State, due.Ask{Kind: record.Change})
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -40,10 +41,10 @@ func Waive(ctx context.Context, state *branch.State, reason string, ob Observer)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if !due && !stuck {
+	if (!need.Due || need.TestsOnly) && !stuck {
 		return Outcome{Result: NothingToReview}, nil
 	}
-	brief.Round.Steps, err = req.State.Steps(ctx, about.from)
+	brief.Round.Steps, err = req.State.Steps(ctx, need.From)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -52,7 +53,7 @@ func Waive(ctx context.Context, state *branch.State, reason string, ob Observer)
 		return Outcome{}, err
 	}
 	reason, _ = secret.Mask(strings.TrimSpace(reason))
-	brief.Round.Waiver = &record.Waiver{Reason: reason, Who: who, Files: about.paths()}
+	brief.Round.Waiver = &record.Waiver{Reason: reason, Who: who, Files: need.Paths()}
 	outcome, err := finish(ctx, brief, TestRun{}, Answers{}, ob)
 	if err != nil {
 		return Outcome{}, err

@@ -82,6 +82,6 @@ func (s *survey) wasReviewed(ctx context.Context, commit git.ID) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	cover, err := then.WithLocalRecords(ctx).Cover(ctx)
+	cover, err := then.WithLocalRecords(ctx).Coverage(ctx)
 	return cover.Whole, err
 }

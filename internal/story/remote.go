@@ -39,7 +39,7 @@ func (s *survey) coverAt(ctx context.Context, commit git.ID) (content gate.Conte
 	if err != nil {
 		return content, false, err
 	}
-	cover, err := state.Cover(ctx)
+	cover, err := state.Coverage(ctx)
 	if store.IsAltered(err) {
 		return state.Content, false, nil // status must still work where the record is being mended
 	}

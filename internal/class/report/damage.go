@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/gate/branch"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/record/store"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
@@ -27,7 +27,7 @@ func (a *auditor) findDamage(ctx context.Context, stories []*story) (lostCover b
 		byFolder[s.Folder] = s
 	}
 	for _, tip := range tips {
-		damage, err := a.coverage.Damage(ctx, tip)
+		damage, err := a.project.DamageAt(ctx, a.coverage, tip)
 		if err != nil {
 			return false, err
 		}
@@ -53,8 +53,8 @@ func (a *auditor) findDamage(ctx context.Context, stories []*story) (lostCover b
 
 // tipsToInspect are the newest tip, the shared ones, and as many more as it takes to reach every
 // commit that takes something from a record. Each tip holds nearly all the records, so inspecting all would be quadratic.
-func (a *auditor) tipsToInspect(ctx context.Context) ([]*branch.Node, error) {
-	var suspects []*branch.Node
+func (a *auditor) tipsToInspect(ctx context.Context) ([]*coverage.Node, error) {
+	var suspects []*coverage.Node
 	for _, n := range a.commits {
 		takes, err := a.takesFromRecord(ctx, n.Own)
 		if err != nil {
@@ -64,7 +64,7 @@ func (a *auditor) tipsToInspect(ctx context.Context) ([]*branch.Node, error) {
 			suspects = append(suspects, n)
 		}
 	}
-	var chosen []*branch.Node
+	var chosen []*coverage.Node
 	for _, ref := range a.project.Tips {
 		chosen = append(chosen, a.coverage.Commit(ref.ID))
 	}
@@ -72,7 +72,7 @@ func (a *auditor) tipsToInspect(ctx context.Context) ([]*branch.Node, error) {
 		left := len(suspects)
 		if left > 0 {
 			has := a.coverage.Ancestry(tip)
-			suspects = slices.DeleteFunc(suspects, func(n *branch.Node) bool { return has[n.Index] })
+			suspects = slices.DeleteFunc(suspects, func(n *coverage.Node) bool { return has[n.Index] })
 		}
 		if (i == 0 || len(suspects) < left) && !slices.Contains(chosen, tip) {
 			chosen = append(chosen, tip)
@@ -137,7 +137,7 @@ func (a *auditor) flagDropped(stories []*story) {
 			known[path.Base(dir)] = true
 		}
 	}
-	rewritten := map[*branch.Node]bool{}
+	rewritten := map[*coverage.Node]bool{}
 	for _, ref := range a.refs {
 		if strings.HasPrefix(ref.Name, git.RewrittenRefs) {
 			rewritten[a.coverage.Commit(ref.ID)] = true

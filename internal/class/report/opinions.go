@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/gate/branch"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/story/spec"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
@@ -73,7 +73,7 @@ func (s *story) standingFindings() []Finding {
 }
 
 // startOf is the commit before the run of commits that one round covers. Where the trunk was merged in, it is the round's base.
-func (a *auditor) startOf(end *branch.Node) git.ID {
+func (a *auditor) startOf(end *coverage.Node) git.ID {
 	for n := end; n != nil; n = n.First() {
 		if n.Round != end.Round {
 			return n.ID

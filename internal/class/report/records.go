@@ -13,6 +13,7 @@ import (
 	"parecer/internal/backend"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
@@ -27,7 +28,7 @@ import (
 // story is a folder of specs/ as all the branches together have it: each file as it was last changed.
 type story struct {
 	branch.Story
-	touches []*branch.Node // that change the folder, oldest first
+	touches []*coverage.Node // that change the folder, oldest first
 	files   map[string]diff.Version
 	stored  map[string]*stored // by round folder
 	entries []*entry           // oldest first
@@ -37,9 +38,9 @@ type story struct {
 // stored is where in the history a round's folder is.
 type stored struct {
 	name    store.Name
-	added   *branch.Node
-	written *branch.Node // the last commit that added or changed a file of it
-	changed *branch.Node // the last that changed or removed one; nil where none has
+	added   *coverage.Node
+	written *coverage.Node // the last commit that added or changed a file of it
+	changed *coverage.Node // the last that changed or removed one; nil where none has
 }
 
 // entry is a stored round, judged by the rules of its base.
@@ -106,7 +107,7 @@ func (a *auditor) readStories(ctx context.Context) ([]*story, error) {
 	return stories, nil
 }
 
-func (s *story) latest() *branch.Node { return s.touches[len(s.touches)-1] }
+func (s *story) latest() *coverage.Node { return s.touches[len(s.touches)-1] }
 
 func (s *story) lastWritten() (index int) {
 	for _, round := range s.stored {
@@ -135,7 +136,7 @@ func (a *auditor) touchedFolders() map[string]*story {
 	return byFolder
 }
 
-func (s *story) note(n *branch.Node, change diff.Change) {
+func (s *story) note(n *coverage.Node, change diff.Change) {
 	if len(s.touches) == 0 || s.latest() != n {
 		s.touches = append(s.touches, n)
 	}

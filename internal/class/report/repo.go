@@ -6,6 +6,7 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/record"
 	"parecer/internal/story/spec"
 	"parecer/internal/sys/git"
@@ -20,11 +21,11 @@ type auditor struct {
 	repo     *git.Repo
 	project  *branch.Project // under the settings of the checked-out commit
 	paths    gate.Paths      // likewise
-	coverage *branch.Coverage
-	commits  []*branch.Node // those that some branch has, parents first
-	standard *standard      // nil without a policy
+	coverage *coverage.Graph
+	commits  []*coverage.Node // those that some branch has, parents first
+	standard *standard        // nil without a policy
 	rules    map[string]*rules
-	panels   branch.Panels
+	panels   coverage.Panels
 	specs    map[diff.Version]*spec.Spec
 	people   *people
 	found    Repo
@@ -36,7 +37,7 @@ func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*audit
 		return nil, err
 	}
 	a := &auditor{
-		Request: req, timeline: t, repo: repo, rules: map[string]*rules{}, panels: branch.Panels{}, specs: map[diff.Version]*spec.Spec{},
+		Request: req, timeline: t, repo: repo, rules: map[string]*rules{}, panels: coverage.Panels{}, specs: map[diff.Version]*spec.Spec{},
 		people: newPeople(r.team.Students), found: NewRepo(r.dir, r.name()),
 	}
 	a.found.Shallow = repo.Shallow
@@ -51,7 +52,7 @@ func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*audit
 		return nil, err
 	}
 	a.project, a.paths = branch.New(repo, cfg, t.branches(), ""), branch.PathsOf(cfg)
-	a.coverage, err = a.project.History(ctx, t.ends())
+	a.coverage, err = coverage.History(ctx, repo, t.ends(), a.project.Tips)
 	if err != nil {
 		return nil, err
 	}
@@ -147,8 +148,8 @@ func (a *auditor) countCommits(stories []*story) map[string][]Commit {
 }
 
 // foldersOf gives a commit the story that it touches, or else that of its neighbours on a work branch.
-func (a *auditor) foldersOf(stories []*story) map[*branch.Node]string {
-	folders, shared := map[*branch.Node]string{}, map[*branch.Node]bool{}
+func (a *auditor) foldersOf(stories []*story) map[*coverage.Node]string {
+	folders, shared := map[*coverage.Node]string{}, map[*coverage.Node]bool{}
 	for _, s := range stories {
 		for _, n := range s.touches {
 			folders[n] = s.Folder
@@ -159,7 +160,7 @@ func (a *auditor) foldersOf(stories []*story) map[*branch.Node]string {
 			shared[n] = true
 		}
 	}
-	inherit := func(to, from *branch.Node) {
+	inherit := func(to, from *coverage.Node) {
 		if to != nil && from != nil && folders[to] == "" && !shared[to] && !shared[from] {
 			folders[to] = folders[from]
 		}
@@ -174,28 +175,28 @@ func (a *auditor) foldersOf(stories []*story) map[*branch.Node]string {
 }
 
 // tips lists the commits that no commit of any branch follows, newest first.
-func (a *auditor) tips() []*branch.Node {
-	var tips []*branch.Node
+func (a *auditor) tips() []*coverage.Node {
+	var tips []*coverage.Node
 	for _, n := range slices.Backward(a.commits) {
-		if !slices.ContainsFunc(n.Children, func(child *branch.Node) bool { return a.live[child.ID] }) {
+		if !slices.ContainsFunc(n.Children, func(child *coverage.Node) bool { return a.live[child.ID] }) {
 			tips = append(tips, n)
 		}
 	}
 	return tips
 }
 
-func (a *auditor) commitOf(n *branch.Node) Commit {
+func (a *auditor) commitOf(n *coverage.Node) Commit {
 	note := a.notes[n.ID]
 	return Commit{ID: string(n.ID), Time: note.Time, Author: a.people.of(note).Name, Subject: note.Subject}
 }
 
 // flag raises a flag on a commit and its author.
-func (a *auditor) flag(kind FlagKind, n *branch.Node, sentence msg.Message) {
+func (a *auditor) flag(kind FlagKind, n *coverage.Node, sentence msg.Message) {
 	a.flagPerson(kind, n, "", sentence)
 }
 
 // flagPerson raises a flag on whoever a record names; with no name, on the commit's author.
-func (a *auditor) flagPerson(kind FlagKind, n *branch.Node, userName string, sentence msg.Message) {
+func (a *auditor) flagPerson(kind FlagKind, n *coverage.Node, userName string, sentence msg.Message) {
 	c := a.commitOf(n)
 	if userName != "" {
 		c.Author = a.people.named(userName)

@@ -8,6 +8,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
 )
@@ -21,9 +22,9 @@ type rules struct {
 
 // rulesAt gives the rules for work that starts from a commit, so that a later
 // change of settings rewrites no history. nil is the empty tree.
-func (a *auditor) rulesAt(ctx context.Context, base *branch.Node) (*rules, error) {
+func (a *auditor) rulesAt(ctx context.Context, base *coverage.Node) (*rules, error) {
 	if base == nil {
-		base = &branch.Node{}
+		base = &coverage.Node{}
 	}
 	if known := a.rules[base.Settings]; known != nil {
 		return known, nil
@@ -53,8 +54,8 @@ func (a *auditor) branchNames() []string {
 }
 
 // pathsAt exempts a file only where both the repository and the policy do.
-func (a *auditor) pathsAt(ctx context.Context) func(*branch.Node) (gate.Paths, error) {
-	return func(n *branch.Node) (gate.Paths, error) {
+func (a *auditor) pathsAt(ctx context.Context) func(*coverage.Node) (gate.Paths, error) {
+	return func(n *coverage.Node) (gate.Paths, error) {
 		r, err := a.rulesAt(ctx, n)
 		if err != nil {
 			return gate.Paths{}, err
@@ -97,7 +98,7 @@ func (a *auditor) flagSettings(ctx context.Context) error {
 	return nil
 }
 
-func (a *auditor) flagLooser(ctx context.Context, n *branch.Node, change diff.Change, flagged map[string]bool) error {
+func (a *auditor) flagLooser(ctx context.Context, n *coverage.Node, change diff.Change, flagged map[string]bool) error {
 	now, err := a.rulesAt(ctx, n)
 	if err != nil {
 		return err

@@ -6,21 +6,21 @@ import (
 	"strings"
 
 	"parecer/internal/aitool"
-	"parecer/internal/gate/branch"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
 )
 
 // isGated reports whether a commit was made with parecer already set up.
-func isGated(n *branch.Node) bool {
-	return slices.ContainsFunc(n.Parents, func(parent *branch.Node) bool { return parent.SetUp })
+func isGated(n *coverage.Node) bool {
+	return slices.ContainsFunc(n.Parents, func(parent *coverage.Node) bool { return parent.SetUp })
 }
 
 // settlingIn holds the commits right after init that touch only its files. The gate takes those
 // with no round until the first push, and no history tells when that was.
-func (a *auditor) settlingIn() map[*branch.Node]bool {
-	settling := map[*branch.Node]bool{}
+func (a *auditor) settlingIn() map[*coverage.Node]bool {
+	settling := map[*coverage.Node]bool{}
 	for _, n := range a.commits {
 		follows := len(n.Parents) == 1 && (!isGated(n.First()) || settling[n.First()])
 		if follows && n.Round == nil && a.paths.FitsProtected(n.Own, true) {
@@ -31,7 +31,7 @@ func (a *auditor) settlingIn() map[*branch.Node]bool {
 }
 
 // isHandedOut reports whether a commit is the instructor's, or only brings in the instructor's files.
-func (a *auditor) isHandedOut(n *branch.Node) bool {
+func (a *auditor) isHandedOut(n *coverage.Node) bool {
 	if a.Policy == nil {
 		return false
 	}
@@ -62,7 +62,7 @@ func (a *auditor) flagStart() {
 		return
 	}
 	excused := a.earlierHistory()
-	var last *branch.Node
+	var last *coverage.Node
 	count, example := 0, ""
 	for _, n := range a.commits {
 		if isGated(n) || excused[n] || len(n.Parents) > 1 {
@@ -80,8 +80,8 @@ func (a *auditor) flagStart() {
 
 // earlierHistory holds the commits from before parecer that are no late start: those up to the last
 // verdict that the team kept by hand, and those of a published site, which is built rather than written.
-func (a *auditor) earlierHistory() map[*branch.Node]bool {
-	excused := map[*branch.Node]bool{}
+func (a *auditor) earlierHistory() map[*coverage.Node]bool {
+	excused := map[*coverage.Node]bool{}
 	for _, n := range slices.Backward(a.commits) {
 		addsVerdict := !isGated(n) && slices.ContainsFunc(n.Own, func(c diff.Change) bool { return c.New.Exists() && isOlderVerdict(c.Path) })
 		excused[n] = excused[n] || addsVerdict

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"parecer/internal/config"
-	"parecer/internal/gate/branch"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/review/panel"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/builtin"
@@ -79,7 +79,7 @@ func (a *auditor) flagTexts(ctx context.Context, stories []*story) error {
 	return nil
 }
 
-func (a *auditor) flagText(ctx context.Context, n *branch.Node, change diff.Change, flagged map[string]bool) error {
+func (a *auditor) flagText(ctx context.Context, n *coverage.Node, change diff.Change, flagged map[string]bool) error {
 	name := agents.NameOf(change.Path)
 	r, err := a.rulesAt(ctx, n)
 	if err != nil {
@@ -111,7 +111,7 @@ func (a *auditor) flagText(ctx context.Context, n *branch.Node, change diff.Chan
 }
 
 // isGiven reports whether a text is the course's. With no policy, that is the manifest's word, which is the student's own.
-func (a *auditor) isGiven(ctx context.Context, n *branch.Node, change diff.Change, document agents.Document) bool {
+func (a *auditor) isGiven(ctx context.Context, n *coverage.Node, change diff.Change, document agents.Document) bool {
 	digest := panel.Digest(document.Body)
 	if a.standard != nil {
 		return a.standard.knows(document.Name, digest)
@@ -128,7 +128,7 @@ func (a *auditor) isGiven(ctx context.Context, n *branch.Node, change diff.Chang
 	return a.manifestAt(ctx, n.ID).Templates[change.Path].Has([]byte(text))
 }
 
-func firstID(n *branch.Node) git.ID {
+func firstID(n *coverage.Node) git.ID {
 	if n.First() == nil {
 		return ""
 	}

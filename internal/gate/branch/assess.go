@@ -2,15 +2,17 @@ package branch
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"parecer/internal/gate"
+	"parecer/internal/gate/unread"
 	"parecer/internal/record"
 	"parecer/internal/sys/debug"
 	"parecer/internal/text/diff"
 )
 
-// Assessment is the gate's decision on some content, with the facts and rounds that it rests on.
+// Assessment is the facts about some content, and the gate's decision on them.
 type Assessment struct {
 	gate.Decision
 	gate.Work
@@ -18,27 +20,72 @@ type Assessment struct {
 	Audits   []record.Round // the branch's own comes first
 	AuditDue bool
 
-	// Story is the one that the facts are about: the branch's own, unless another in the range lacks its spec or its audit.
+	// NothingToRead says that the content, or what is new since Rounds, passes with no round. Unread names its files.
+	NothingToRead bool
+	Unread        []record.Unread
+
+	// Story is the one that the decision is about: the branch's own, unless another in the range lacks its spec or its audit.
 	Story Story
-	// Guest names the branch that such another story was reviewed on.
-	Guest string
+	// OtherBranch names the branch that such another story was reviewed on.
+	OtherBranch string
+
+	stage     gate.Stage
+	unaudited otherStory // see gate.Work.OtherUnaudited
 }
 
-// Assess gathers the facts for gate.Decide. Whether records are whole is for Damage to say.
+// Assess reads the facts, and has gate.Decide name the first thing that is missing. It does not check that the records are whole.
 func (state *State) Assess(ctx context.Context, stage gate.Stage) (Assessment, error) {
 	gather := state.assessRange
 	if stage == gate.Commit {
 		gather = state.assessCommit
 	}
-	a := Assessment{Work: gate.Work{
-		Protected: state.IsProtected(state.Branch), NeedsSpec: state.NeedsSpec(state.Branch), NoAuditor: len(state.Config.Review.Final) == 0,
+	a := Assessment{stage: stage, Work: gate.Work{
+		Protected: state.IsProtected(state.Branch) && !state.ofPullRequests,
+		NeedsSpec: state.NeedsSpec(state.Branch), NoAuditor: len(state.Config.Review.Final) == 0,
 	}}
 	if err := gather(ctx, stage, &a); err != nil {
 		return Assessment{}, err
 	}
-	a.Decision = gate.Decide(stage, a.Work)
+	a = a.decided()
 	debug.Logf(debug.Gate, "%v of %q from %s: %v, on %d rounds", stage, state.Branch, state.Base.Short(), a.Decision, len(a.Rounds))
 	return a, nil
+}
+
+func (a Assessment) decided() Assessment {
+	a.Decision = gate.Decide(a.stage, a.Work)
+	if ownAuditIsMissing := a.AuditDue && !a.Audited; a.Decision == gate.Unaudited && !ownAuditIsMissing {
+		a.Story, a.OtherBranch = a.unaudited.Story, a.unaudited.branchName()
+	}
+	return a
+}
+
+// Missing gives the kind of round that the branch needs next, if that is what it lacks.
+// Another story's audit is for that story's own branch to get.
+func (a Assessment) Missing() (kind record.Kind, missing bool) {
+	if a.Decision == gate.Unaudited {
+		return record.Final, a.OtherBranch == ""
+	}
+	return record.Change, a.Decision == gate.Unreviewed
+}
+
+// With is the assessment once a round on this content has passed. A round that was not stored counts, and is not listed.
+func (a Assessment) With(round record.Round) Assessment {
+	var listed []record.Round
+	if round.Dir != "" {
+		listed = append(listed, round)
+	}
+	if round.Subject.Kind() == record.Final {
+		a.Audited, a.Audits = true, slices.Concat(listed, a.Audits)
+	} else {
+		a.Reviewed, a.Rounds = true, listed
+	}
+	return a.decided()
+}
+
+// OffProtected is the assessment that the work would have on a branch of its own.
+func (a Assessment) OffProtected() Assessment {
+	a.Protected = false
+	return a.decided()
 }
 
 // assessCommit judges only what the commit itself changes, so that earlier work never blocks it.
@@ -63,19 +110,24 @@ func (state *State) assessCommit(ctx context.Context, stage gate.Stage, a *Asses
 	if gate.Decide(stage, a.Work) == gate.Allowed {
 		return nil
 	}
-	// What follows costs processes, and only a commit that would be refused needs it.
-	if merging {
-		c, err := state.composer(nil)
-		if err != nil {
-			return err
-		}
-		// A file that both sides changed differs from both, and is still nobody's new work.
-		a.Carried, err = c.addsNothing(ctx, c.top)
+	// What follows reads files or starts processes, and only a commit that would be refused needs it.
+	a.HasCode, err = state.hasCode(ctx, changes)
+	if err != nil {
 		return err
 	}
-	undone, err := state.revert()
-	a.Reverts = undone.exact
+	if merging {
+		// A file that both sides changed differs from both, and is still nobody's new work.
+		a.Carried, err = state.work.IsCleanMerge(ctx)
+		return err
+	}
+	a.Reverts, err = state.work.Reverts()
 	return err
+}
+
+// hasCode reports whether some changes hold more than set-up files and what passes unread. Only code needs a spec and an audit.
+func (state *State) hasCode(ctx context.Context, changes []diff.Change) (bool, error) {
+	_, none, err := unread.All(ctx, state.Repo, state.Paths, state.Paths.Code(state.Paths.Content(changes)).Changes)
+	return !none, err
 }
 
 func (state *State) noteStory(a *Assessment) (err error) {
@@ -96,28 +148,31 @@ func (state *State) assessRange(ctx context.Context, stage gate.Stage, a *Assess
 		return nil
 	}
 	if a.Protected {
-		a.Carried, err = state.onlyMerges(ctx)
+		a.Carried, err = state.work.OnlyMerges(ctx)
 		if err != nil {
 			return err
 		}
 	}
-	covered, err := state.Cover(ctx)
+	covered, err := state.Coverage(ctx)
 	if err != nil {
 		return err
 	}
-	a.Reviewed, a.Reverts, a.Rounds = covered.Whole, covered.Reverts, covered.Rounds
+	a.Reviewed, a.Reverts, a.NothingToRead, a.Unread = covered.Whole, covered.Reverts, covered.NothingToRead, covered.Unread
+	if covered.Whole {
+		a.Rounds = covered.Rounds
+	}
 	if covered.Whole && len(covered.Rounds) == 0 {
-		return nil // it holds nothing that the trunk and the protected branches have not had
+		return nil // It holds nothing to read that the trunk and the protected branches have not had.
 	}
 	a.HasCode = state.Content.HasCode
 	if err := state.assessStory(ctx, stage, a); err != nil {
 		return err
 	}
 	// A push cannot run another branch's audit, so it is not held up by one.
-	if stage == gate.Push || !a.Reviewed || a.AuditDue && !a.Audited || a.LacksSpec() {
+	if stage == gate.Push || a.LacksSpec() {
 		return nil
 	}
-	return state.assessGuests(ctx, stage, a)
+	return state.assessOthers(ctx, stage, a)
 }
 
 // assessStory notes what the branch's own story has.
@@ -139,43 +194,43 @@ func (state *State) assessStory(ctx context.Context, stage gate.Stage, a *Assess
 		a.AuditDue, a.Audited, a.Audits = true, true, []record.Round{*audit}
 		return nil
 	}
-	from, err := state.AuditFrom(ctx)
+	stories, err := state.othersWork(ctx, hasSpec)
 	if err != nil {
 		return err
 	}
-	own, err := state.Between(ctx, from, state.Tree.ID)
-	a.HasCode = own.HasCode
+	a.HasCode, err = state.hasCode(ctx, stories.Uncovered)
 	a.AuditDue = gate.AuditDue(stage, a.Work)
 	return err
 }
 
 // borrowSpecs lets a branch with no code of its own stand on the specs of the branches that it is made from.
-func (state *State) borrowSpecs(ctx context.Context, a *Assessment) error {
+func (state *State) borrowSpecs(ctx context.Context, a *Assessment) (err error) {
 	// A name with an issue's number promises a story, and other stories' work does not make one.
 	if _, numbered := state.Config.Gate.Issue(state.Branch); numbered && !a.HasSpec {
-		return nil
+		a.HasCode, err = state.hasCode(ctx, state.Changes)
+		return err
 	}
-	others, err := state.buildGuests(ctx, func(guest) bool { return true })
+	borrowed, err := state.othersWork(ctx, anyStory)
 	if err != nil {
 		return err
 	}
-	own, err := state.Between(ctx, others.tree, state.Tree.ID)
+	ownCode, err := state.hasCode(ctx, borrowed.Uncovered)
 	if err != nil {
 		return err
 	}
-	if own.HasCode {
+	if ownCode {
 		// What a queue's branch adds is unreviewed, and no spec of that name could ever exist.
-		a.NeedsSpec = a.Reviewed || !state.Queued()
+		a.NeedsSpec = a.Reviewed || !state.Joined()
 		return nil
 	}
-	guests, err := state.guests(ctx)
+	others, err := state.otherStories(ctx)
 	if err != nil {
 		return err
 	}
-	for _, g := range guests {
-		used := slices.ContainsFunc(others.rounds, func(r *record.Round) bool { return folderOf(r) == g.Folder })
-		if used && state.lacksSpec(g) {
-			a.Story, a.Guest = g.Story, g.branchName()
+	for _, other := range others {
+		used := slices.ContainsFunc(borrowed.Rounds, func(r record.Round) bool { return path.Dir(path.Dir(r.Dir)) == other.Folder })
+		if used && state.lacksSpec(other) {
+			a.Story, a.OtherBranch = other.Story, other.branchName()
 			return nil
 		}
 	}
@@ -183,61 +238,25 @@ func (state *State) borrowSpecs(ctx context.Context, a *Assessment) error {
 	return nil
 }
 
-func (g guest) branchName() string { return g.rounds[len(g.rounds)-1].Branch }
-
-func (state *State) lacksSpec(g guest) bool {
-	// A branch may have been renamed to one that needs no spec. In a queue, its own check has seen the last name.
-	if _, numbered := state.Config.Gate.Issue(g.branchName()); state.Queued() && !numbered && g.Spec == nil {
-		return false
-	}
-	return gate.Work{NeedsSpec: state.NeedsSpec(g.branchName()), HasCode: state.hasCode(g), SpecApproved: g.Approved()}.LacksSpec()
-}
-
-// assessGuests notes the audit of each other story in the range, and stops at one that lacks it.
-func (state *State) assessGuests(ctx context.Context, stage gate.Stage, a *Assessment) error {
-	guests, err := state.guests(ctx)
+// assessOthers notes the audit of each other story in the range, and stops at one that lacks it.
+func (state *State) assessOthers(ctx context.Context, stage gate.Stage, a *Assessment) error {
+	others, err := state.otherStories(ctx)
 	if err != nil {
 		return err
 	}
-	for _, g := range guests {
-		if !gate.AuditDue(stage, gate.Work{HasSpec: g.Spec != nil, HasCode: state.hasCode(g), NoAuditor: a.NoAuditor}) {
+	for _, other := range others {
+		if !gate.AuditDue(stage, gate.Work{HasSpec: other.Spec != nil, HasCode: state.hadCode(other), NoAuditor: a.NoAuditor}) {
 			continue
 		}
-		audit, err := state.auditOf(ctx, g, a.Rounds)
+		audit, err := state.auditOf(ctx, other, a.Rounds)
 		if err != nil {
 			return err
 		}
 		if audit == nil {
-			a.GuestUnaudited, a.Story, a.Guest = true, g.Story, g.branchName()
+			a.OtherUnaudited, a.unaudited = true, other
 			return nil
 		}
 		a.Audits = append(a.Audits, *audit)
 	}
 	return nil
-}
-
-// onlyMerges reports whether the branch only joins, with no conflict, what the trunk and the protected branches have already.
-func (state *State) onlyMerges(ctx context.Context) (bool, error) {
-	c, err := state.composer(nil)
-	if err != nil {
-		return false, err
-	}
-	merges := 0
-	for _, n := range c.commits {
-		switch {
-		case n.outside:
-		case n.isMerge():
-			clean, err := c.addsNothing(ctx, n)
-			if err != nil {
-				return false, err
-			}
-			if !clean {
-				return false, nil
-			}
-			merges++
-		case slices.ContainsFunc(n.Changes, func(change diff.Change) bool { return !state.Paths.IsExempt(change.Path) || c.paths.Covers(change) }):
-			return false, nil
-		}
-	}
-	return merges > 0, nil
 }

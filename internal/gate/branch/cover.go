@@ -5,158 +5,101 @@ import (
 	"slices"
 
 	"parecer/internal/gate"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
+	"parecer/internal/review/panel"
 	"parecer/internal/sys/git"
 )
 
-// Cover says whether content needs a round.
-type Cover struct {
-	Whole   bool           // it needs none
-	Rounds  []record.Round // those that it is made from, oldest first; there may be none
-	Reverts bool           // it exactly reverts commits of the base
-}
-
-// Cover judges the viewed content.
-func (state *State) Cover(ctx context.Context) (Cover, error) {
+// Coverage says how much of the content has been reviewed. It is the one answer to that question, for every command.
+func (state *State) Coverage(ctx context.Context) (coverage.Coverage, error) {
 	if state.Content.Empty() {
-		return Cover{Whole: true}, nil
+		return state.work.Cover(ctx, nil)
 	}
 	// The usual case is settled by folder names, however many rounds and commits there are.
-	same, err := state.findSame(ctx, state.covers)
+	same, err := state.findSame(ctx, state.vouches)
 	if err != nil {
-		return Cover{}, err
+		return coverage.Coverage{}, err
 	}
 	if same != nil {
-		return Cover{Whole: true, Rounds: []record.Round{*same}}, nil
+		return coverage.Coverage{Whole: true, From: state.Tree.ID, Rounds: []record.Round{*same}}, nil
 	}
-	c, err := state.passing(ctx)
+	passing, err := state.vouching(ctx)
 	if err != nil {
-		return Cover{}, err
+		return coverage.Coverage{}, err
 	}
-	composed, err := c.coverOf(ctx, c.top)
-	if err != nil {
-		return Cover{}, err
+	c, err := state.work.Cover(ctx, passing)
+	if err != nil || !c.NothingToRead {
+		return c, err
 	}
-	if composed.whole {
-		return Cover{Whole: true, Rounds: values(composed.rounds)}, nil
-	}
-	undone, err := state.revert()
-	return Cover{Whole: undone.exact, Reverts: undone.exact}, err
+	// Content with nothing to read can still have failed a round, for breaking the base's tests.
+	failed, err := state.Failed(ctx, record.Change)
+	c.Whole, c.NothingToRead = failed == nil, failed == nil
+	return c, err
 }
 
-func values(rounds []*record.Round) []record.Round {
-	all := make([]record.Round, len(rounds))
-	for i, round := range rounds {
-		all[i] = *round
-	}
-	return all
+// Passes reports whether a round counts here, and has nothing in it that blocks.
+func (state *State) Passes(r record.Round) bool {
+	return state.Policy().Passes(r) && (state.trusted == nil || state.trusted(r))
 }
 
-// Reviewed gives the last of the rounds that cover the content; nil where it is not covered, or needs none.
-func (state *State) Reviewed(ctx context.Context) (*record.Round, error) {
-	covered, err := state.Cover(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if len(covered.Rounds) == 0 {
-		return nil, nil
-	}
-	return &covered.Rounds[len(covered.Rounds)-1], nil
+// vouches reports whether a round lets content through. An audit, or a round on a plan or on tests, does not.
+func (state *State) vouches(r record.Round) bool {
+	return r.Subject.Kind().Series() == record.Change && state.Passes(r)
 }
 
-func (state *State) covers(r record.Round) bool {
-	return r.Subject.Kind().Series() == record.Change && state.Policy().Passes(r)
-}
-
-// passing composes from all the branch's passing rounds.
-func (state *State) passing(ctx context.Context) (*composer, error) {
-	if state.composed != nil {
-		return state.composed, nil
-	}
+// vouching lists the branch's rounds that let content through, oldest first.
+func (state *State) vouching(ctx context.Context) ([]record.Round, error) {
 	rounds, err := state.Fresh(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	state.composed, err = state.composer(slices.DeleteFunc(rounds, func(r record.Round) bool { return !state.covers(r) }))
-	return state.composed, err
+	return slices.DeleteFunc(rounds, func(r record.Round) bool { return !state.vouches(r) }), err
 }
 
-// LastReviewed is the tree that the next review starts from: as much of the
-// content as git can make from reviewed changes. It is the base where there are none.
-func (state *State) LastReviewed(ctx context.Context) (git.ID, error) {
-	last, err := state.lastReviewed(ctx)
+// Salvage moves a Coverage's From on, by what this clone still has of rounds whose commits were rewritten.
+func (state *State) Salvage(ctx context.Context, from git.ID) (git.ID, error) {
+	passing, err := state.vouching(ctx)
 	if err != nil {
 		return "", err
 	}
-	return state.composed.salvage(ctx, last.tree)
+	return state.work.Salvage(ctx, passing, from)
 }
 
-// lastReviewed is what any clone can make from the branch's commits and records.
-func (state *State) lastReviewed(ctx context.Context) (built, error) {
-	c, err := state.passing(ctx)
+// Steps describes the content for a round's record. sent is the tree that the reviewers' diff starts at.
+func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, error) {
+	passing, err := state.vouching(ctx)
 	if err != nil {
-		return built{}, err
+		return nil, err
 	}
-	return c.build(ctx, c.top)
-}
-
-// LastReviewedBy is LastReviewed, counting only the passing rounds that keep accepts.
-func (state *State) LastReviewedBy(ctx context.Context, keep func(record.Round) bool) (git.ID, error) {
-	rounds, err := state.Fresh(ctx, "")
+	others, err := state.othersWork(ctx, anyStory)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	last, err := state.buildFrom(ctx, slices.DeleteFunc(rounds, func(r record.Round) bool { return !keep(r) }))
-	return last.tree, err
+	return state.work.Steps(ctx, passing, others.From, sent)
 }
 
-// buildFrom gives as much of the content as the passing ones of these rounds make.
-func (state *State) buildFrom(ctx context.Context, rounds []record.Round) (built, error) {
-	rounds = slices.DeleteFunc(slices.Clone(rounds), func(r record.Round) bool { return !state.covers(r) })
-	if len(rounds) == 0 && len(state.Bases) == 1 && !state.Queued() {
-		return built{tree: state.Base}, nil
-	}
-	c, err := state.composer(rounds)
-	if err != nil {
-		return built{}, err
-	}
-	return c.build(ctx, c.top)
+// Failed gives the newest round of a series that was about just this content and did not pass; nil when there is none.
+func (state *State) Failed(ctx context.Context, series record.Kind) (*record.Round, error) {
+	return state.Find(ctx, func(r record.Round) bool {
+		return r.Subject.Kind().Series() == series && state.Policy().Admits(r) && !state.Policy().Passes(r)
+	})
 }
 
-// Find gives the newest round that is about just the viewed content and that wanted accepts; nil when there is none.
+// Find gives the newest round that is about just this content and that wanted accepts; nil when there is none.
 func (state *State) Find(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
 	same, err := state.findSame(ctx, wanted)
-	if err != nil {
-		return nil, err
-	}
-	if same != nil {
-		return same, nil
+	if err != nil || same != nil {
+		return same, err
 	}
 	fresh, err := state.Fresh(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	for _, round := range slices.Backward(fresh) {
-		if !wanted(round) {
-			continue
+	return state.newestThatHolds(ctx, fresh, func(round *record.Round) (bool, error) {
+		if !wanted(*round) {
+			return false, nil
 		}
-		whole, err := state.matcher.isWhole(ctx, measured{state.Tree.ID, state.Base, state.Content}, &round)
-		if err != nil {
-			return nil, err
-		}
-		if !whole {
-			continue
-		}
-		stands, err := state.stands(ctx, &round)
-		if err != nil {
-			return nil, err
-		}
-		if stands {
-			return &round, nil
-		}
-	}
-	return nil, nil
+		return state.work.IsAbout(ctx, round)
+	})
 }
 
 // findSame is Find for a round with the content's own fingerprint. It reads no other round.
@@ -170,44 +113,57 @@ func (state *State) findSame(ctx context.Context, wanted func(record.Round) bool
 	if err != nil {
 		return nil, err
 	}
-	for _, round := range slices.Backward(same) {
-		if round.Fingerprint != state.Content.Fingerprint || !wanted(round) {
-			continue
-		}
-		stands, err := state.stands(ctx, &round)
+	return state.newestThatHolds(ctx, same, func(round *record.Round) (bool, error) {
+		return round.Fingerprint == state.Content.Fingerprint && wanted(*round), nil
+	})
+}
+
+// newestThatHolds picks from rounds that come oldest first. A pass holds only if the round heard
+// the base's reviewers. A failure always holds, so that no second opinion can be bought.
+func (state *State) newestThatHolds(ctx context.Context, rounds []record.Round, wanted func(*record.Round) (bool, error)) (*record.Round, error) {
+	for _, round := range slices.Backward(rounds) {
+		isWanted, err := wanted(&round)
 		if err != nil {
 			return nil, err
 		}
-		if stands {
+		if !isWanted {
+			continue
+		}
+		if !state.Policy().Passes(round) {
+			return &round, nil
+		}
+		missing, err := state.MissingReviewers(ctx, &round)
+		if err != nil {
+			return nil, err
+		}
+		if len(missing) == 0 {
 			return &round, nil
 		}
 	}
 	return nil, nil
 }
 
+// MissingReviewers lists the reviewers of the base that a round did not hear as the base words them.
+func (state *State) MissingReviewers(ctx context.Context, round *record.Round) ([]panel.Lack, error) {
+	return state.work.MissingReviewers(ctx, round)
+}
+
 // Between is the fingerprinted difference between two commits or trees.
 func (state *State) Between(ctx context.Context, from, to git.ID) (gate.Content, error) {
-	content, err := state.matcher.between(ctx, from, to)
-	content.Changes = slices.Clone(content.Changes) // the matcher keeps its own
-	return content, err
+	return state.work.Between(ctx, from, to)
 }
 
 // Landed reports whether a tip already holds all of the content, as after a squash merge.
 func (state *State) Landed(ctx context.Context) (bool, error) {
-	if state.Content.Empty() || state.Base == state.Repo.EmptyTree() {
-		return false, nil
-	}
 	for _, tip := range state.Tips {
-		if tip.ID == state.Base {
-			continue
-		}
-		unchanged, err := state.matcher.makes(ctx, state.Base, tip.ID, state.Tree.ID, tip.ID)
-		if err != nil {
-			return false, err
-		}
-		if unchanged {
-			return true, nil
+		if landed, err := state.work.IsIn(ctx, tip.ID); err != nil || landed {
+			return landed, err
 		}
 	}
 	return false, nil
+}
+
+// ReviewedTree is the content that a round saw; "" if it does not say, or this clone lacks it.
+func (p *Project) ReviewedTree(ctx context.Context, round record.Round) (git.ID, error) {
+	return p.Repo.RecordedTree(ctx, round.Tree)
 }

@@ -96,7 +96,7 @@ func (state *State) Unexcused(ctx context.Context, damage Damage) (Damage, error
 	if len(damage.Lost) == 0 {
 		return damage, nil
 	}
-	removed, err := state.removedByReverts(ctx)
+	removed, err := state.work.RemovedByReverts(ctx)
 	return damage.without(removed), err
 }
 

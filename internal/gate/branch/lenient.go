@@ -6,6 +6,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/gate"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
@@ -35,7 +36,7 @@ func (state *State) BuildsOn(ctx context.Context, repays []string) (*record.Leni
 	if err != nil {
 		return nil, err
 	}
-	passing := slices.DeleteFunc(slices.Clone(rounds), func(r record.Round) bool { return !state.covers(r) })
+	passing := slices.DeleteFunc(slices.Clone(rounds), func(r record.Round) bool { return !state.vouches(r) })
 	if len(passing) == 0 {
 		return nil, nil
 	}
@@ -53,7 +54,7 @@ func (state *State) BuildsOn(ctx context.Context, repays []string) (*record.Leni
 
 // inferBuildsOn fills in BuildsOn for a round of an earlier release, which only names the round before it.
 func (state *State) inferBuildsOn(round *record.Round) error {
-	before := stepOf(round, record.SentStep, record.Step{}).After
+	before := coverage.Follows(round)
 	if round.BuildsOn != nil || round.Subject.Kind().Series() != record.Change {
 		return nil
 	}

@@ -27,6 +27,8 @@ type Project struct {
 	Tips  []git.Ref
 	Local bool
 
+	ofPullRequests bool // see State.Joined
+
 	pinned   bool      // gate.remote chose the tips, and they are not those of the remote that is pushed to
 	forkTips []git.Ref // which are these
 }

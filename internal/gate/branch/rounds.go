@@ -150,7 +150,7 @@ func (state *State) Latest(ctx context.Context) (*record.Round, error) {
 	if newest != nil && newest.Fingerprint == state.Content.Fingerprint {
 		return newest, nil
 	}
-	covered, err := state.Cover(ctx)
+	covered, err := state.Coverage(ctx)
 	if err != nil {
 		return nil, err
 	}

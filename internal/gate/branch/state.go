@@ -3,17 +3,16 @@ package branch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/gate"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/record"
 	"parecer/internal/sys/git"
 	"parecer/internal/sys/proc"
@@ -31,7 +30,8 @@ const (
 	WorkTree
 )
 
-// State is some content on a branch.
+// State is some content on a branch, with the rounds that are in sight. It does not change once it is made:
+// to ask about other content or other rounds, make another with one of the With methods.
 type State struct {
 	*Project
 	Branch  string   // "" for a tag or a detached HEAD
@@ -44,17 +44,18 @@ type State struct {
 	Changes []diff.Change // from the base, of every path
 	Content gate.Content
 	Source  Source
+	// Rules is the commit whose exempt list, reviewers and texts judge the work. It is the base,
+	// unless the branch is older than the set-up. Then it is the trunk.
+	Rules git.Tree
 
 	// records are the places where rounds are looked for; the first that has one is read.
 	records []fs.FS
 	rounds  map[string]*record.Round
-	story   *Story
+	trusted func(record.Round) bool // nil trusts every round
 
 	// What is worked out only when it is asked for, and then once.
-	matcher  *matcher
-	composed *composer
-	commits  func() (commits, error)
-	revert   func() (revert, error)
+	story func() (Story, error)
+	work  *coverage.Work
 }
 
 // Uncommitted views what a commit would hold now if staged, else the work tree with its new files.
@@ -96,7 +97,6 @@ func (p *Project) At(ctx context.Context, branchName string, commit git.ID) (*St
 func (state *State) WithLocalRecords(ctx context.Context) *State {
 	local := *state
 	local.records, local.rounds = []fs.FS{os.DirFS(state.Repo.Root), state.Tree, state.Repo.Tree(ctx, state.Head)}, nil
-	local.composed = nil
 	return &local
 }
 
@@ -129,8 +129,8 @@ func (state *State) FitsShared(ctx context.Context, changes []diff.Change) (bool
 	return state.Paths.FitsProtected(changes, starting), err
 }
 
-// Queued reports whether a merge queue made the branch, out of pull requests.
-func (state *State) Queued() bool { return QueueTarget(state.Branch) != "" }
+// Joined reports whether the range is made of whole pull requests: by a merge queue, or by the trunk itself.
+func (state *State) Joined() bool { return state.ofPullRequests || QueueTarget(state.Branch) != "" }
 
 // QueueTarget is the branch that one of GitHub's "gh-readonly-queue/TARGET/pr-N-COMMIT" is to join; "" for any other name.
 func QueueTarget(branchName string) string {
@@ -147,10 +147,29 @@ func (state *State) findBase(ctx context.Context) (err error) {
 		return err
 	}
 	state.Base = state.Bases[0]
-	state.Paths, err = state.PathsAt(ctx, state.Base)
+	state.Rules, err = state.rulesFor(ctx, state.Base)
+	if err != nil {
+		return err
+	}
+	state.Paths, err = state.PathsAt(ctx, state.Rules.ID)
 	return err
 }
 
+func (p *Project) rulesFor(ctx context.Context, base git.ID) (git.Tree, error) {
+	candidates := []git.ID{base}
+	if len(p.Tips) > 0 && !p.Local {
+		candidates = append(candidates, p.TrunkFirst()[0].ID)
+	}
+	for _, commit := range candidates {
+		tree := p.Repo.Tree(ctx, commit)
+		if isSetUp, err := tree.Has(config.Path); err != nil || isSetUp {
+			return tree, err
+		}
+	}
+	return p.Repo.Tree(ctx, base), nil
+}
+
+// measure compares the content with the base.
 func (state *State) measure(ctx context.Context) (err error) {
 	state.Changes, err = state.Repo.Changes(ctx, state.Base, state.Tree.ID)
 	if err != nil {
@@ -160,10 +179,16 @@ func (state *State) measure(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	state.Content, state.matcher = state.Paths.Content(state.Changes), newMatcher(state.Repo, state.Paths)
-	state.matcher.contents[git.Pair{From: state.Base, To: state.Tree.ID}] = state.Content
-	state.commits = sync.OnceValues(func() (commits, error) { return state.load(ctx) })
-	state.revert = sync.OnceValues(func() (revert, error) { return state.findRevert(ctx) })
+	span := coverage.Range{
+		Tree: state.Tree.ID, Head: state.Head, Merging: state.Merging, Bases: state.Bases,
+		Changes: state.Changes, Paths: state.Paths, Joined: state.Joined(),
+	}
+	if state.Source != Committed {
+		span.Proposed = state.Repo.Proposed()
+	}
+	state.work = coverage.New(ctx, state.Repo, span)
+	state.Content = state.work.Content
+	state.findStoryLater()
 	return nil
 }
 
@@ -198,13 +223,7 @@ func PathsOf(cfg config.Config) gate.Paths {
 }
 
 // VersionIn is a file as a tree has it: the zero Version when it is absent.
-func VersionIn(tree git.Tree, file string) (diff.Version, error) {
-	entry, err := tree.Find(file)
-	if errors.Is(err, fs.ErrNotExist) || entry.IsDir() {
-		return diff.Version{}, nil
-	}
-	return diff.Version{Mode: entry.Mode, ID: string(entry.ID)}, err
-}
+func VersionIn(tree git.Tree, file string) (diff.Version, error) { return tree.Version(file) }
 
 // WarmUp loads the tables that measuring content will need, and scanning it, for a caller that is about to wait for git.
 func WarmUp(forSecrets bool) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"sync"
 
 	"parecer/internal/gate"
 	"parecer/internal/record/store"
@@ -45,15 +46,11 @@ func (s Story) Finished() bool {
 }
 
 // Story reads the branch's folder as the viewed content has it.
-func (state *State) Story() (Story, error) {
-	if state.story == nil {
-		story, err := state.StoryOf(state.Tree, state.Branch)
-		if err != nil {
-			return story, err
-		}
-		state.story = &story
-	}
-	return *state.story, nil
+func (state *State) Story() (Story, error) { return state.story() }
+
+// findStoryLater has the story read when it is first asked for. Most hooks never ask.
+func (state *State) findStoryLater() {
+	state.story = sync.OnceValues(func() (Story, error) { return state.StoryOf(state.Tree, state.Branch) })
 }
 
 // StoryOf finds and reads a branch's folder in a work tree or a commit.

@@ -3,32 +3,40 @@ package branch
 import (
 	"context"
 
-	"parecer/internal/gate"
 	"parecer/internal/record"
 	"parecer/internal/sys/git"
 )
+
+// These give a State that differs in one respect. The original stays as it is.
 
 // WithContent views another tree as if it were staged on the same commit, with the same rounds in sight.
 func (state *State) WithContent(ctx context.Context, tree git.ID) (*State, error) {
 	other := *state
 	other.Tree, other.Source = state.Repo.Tree(ctx, tree), Staged
-	other.story, other.composed = nil, nil
 	return &other, other.measure(ctx)
 }
 
-// Grant is an assessment for verify, carried on after a round of that kind has passed and was not stored.
-func (state *State) Grant(ctx context.Context, a Assessment, kind record.Kind) (Assessment, error) {
-	if kind == record.Final {
-		a.Audited = true
-	} else {
-		a.Reviewed = true
+// Trusting lets only some rounds cover or audit anything.
+func (state *State) Trusting(keep func(record.Round) bool) *State {
+	other := *state
+	other.trusted = keep
+	return &other
+}
+
+// Named gives a branch's name to content that has none, since a round needs a folder.
+func (state *State) Named(branchName string) *State {
+	other := *state
+	other.Branch = branchName
+	other.findStoryLater()
+	return &other
+}
+
+// HeldTo has the content judged by another story's spec. Its rounds still go to the branch's own folder.
+func (state *State) HeldTo(story Story) *State {
+	other := *state
+	other.story = func() (Story, error) {
+		own, err := state.Story()
+		return Story{Folder: own.Folder, Spec: story.Spec, SpecText: story.SpecText}, err
 	}
-	a.Decision = gate.Decide(gate.Verify, a.Work)
-	if a.Decision != gate.Allowed {
-		return a, nil
-	}
-	// Other stories in the range are looked at only once the branch itself lacks nothing.
-	err := state.assessGuests(ctx, gate.Verify, &a)
-	a.Decision = gate.Decide(gate.Verify, a.Work)
-	return a, err
+	return &other
 }

@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"cmp"
@@ -13,10 +13,10 @@ import (
 type composer struct {
 	search
 	top    *Node
-	queued bool // a merge queue made the branch
+	joined bool // see Range.Joined
 
 	covers map[*Node]cover
-	built  map[*Node]built
+	built  map[*Node]reviewedPart
 }
 
 // cover says whether all of a commit's content is reviewed, and by which rounds, oldest first.
@@ -25,49 +25,50 @@ type cover struct {
 	rounds []*record.Round
 }
 
-// built is the reviewed part of a commit's content.
-type built struct {
+// reviewedPart is as much of a commit's content as can be made from reviewed changes.
+type reviewedPart struct {
 	tree      git.ID
 	rounds    []*record.Round
 	conflicts bool // some files had to start over from the trunk's version
 }
 
 // composer takes the rounds that may be used, oldest first.
-func (state *State) composer(rounds []record.Round) (*composer, error) {
-	work, err := state.commits()
+func (w *Work) composer(rounds []record.Round) (*composer, error) {
+	work, err := w.graph()
 	if err != nil {
 		return nil, err
 	}
 	added := map[string]*Node{}
 	for _, n := range slices.Backward(work.commits) {
 		for _, dir := range roundsAdded(n) {
-			if !n.outside {
+			if !n.inBase {
 				added[dir] = n
 			}
 		}
 	}
 	c := &composer{
-		search: search{Coverage: work.Coverage, matcher: state.matcher}, top: work.top, queued: state.Queued(),
-		covers: map[*Node]cover{}, built: map[*Node]built{},
+		search: search{Graph: work.Graph, matcher: w.matcher}, top: work.top, joined: w.Joined,
+		covers: map[*Node]cover{}, built: map[*Node]reviewedPart{},
 	}
 	for i := range slices.Backward(rounds) {
-		c.claims = append(c.claims, claim{&rounds[i], cmp.Or(added[rounds[i].Dir], work.top)})
+		c.candidates = append(c.candidates, candidate{&rounds[i], cmp.Or(added[rounds[i].Dir], work.top)})
 	}
 	return c, nil
 }
 
 // coverOf reports whether a commit's content is reviewed.
 func (c *composer) coverOf(ctx context.Context, n *Node) (cover, error) {
-	if n.outside {
+	if n.inBase {
 		return cover{whole: true}, nil
 	}
 	if known, ok := c.covers[n]; ok {
 		return known, nil
 	}
-	// The ways that start no process come first.
+	// Any one of these rules is enough. Those that start no process come first.
 	ways := []func(context.Context, *Node) (cover, error){c.bySpan(sameFiles), c.byParents, c.byMovedBase, c.bySpan(movedFiles), c.byParts, c.byRevert}
 	if n != c.top && c.lastWork(n) != n {
-		ways = ways[1:2] // its content is its parent's
+		// This commit changes no reviewable file, so it is covered if its parent is.
+		ways = []func(context.Context, *Node) (cover, error){c.byParents}
 	}
 	var found cover
 	for i := 0; i < len(ways) && !found.whole; i++ {
@@ -81,14 +82,14 @@ func (c *composer) coverOf(ctx context.Context, n *Node) (cover, error) {
 	return found, nil
 }
 
-// bySpan takes a reviewed change on top of reviewed content.
+// bySpan covers a commit that ends a reviewed change, where that change starts from covered content.
 func (c *composer) bySpan(how effort) func(context.Context, *Node) (cover, error) {
 	return func(ctx context.Context, n *Node) (cover, error) {
 		var found cover
 		_, err := c.find(ctx, n, how, func(offered span) (bool, error) {
 			below, err := c.coverOf(ctx, offered.start)
 			if below.whole {
-				found = cover{true, joined(below.rounds, offered.rounds)}
+				found = cover{true, union(below.rounds, offered.rounds)}
 			}
 			return below.whole, err
 		})
@@ -96,7 +97,7 @@ func (c *composer) bySpan(how effort) func(context.Context, *Node) (cover, error
 	}
 }
 
-// byParents takes a commit that adds nothing to reviewed parents.
+// byParents covers a commit that adds nothing to parents that are covered.
 func (c *composer) byParents(ctx context.Context, n *Node) (cover, error) {
 	if !n.isMerge() && c.lastWork(n) == n {
 		return cover{}, nil
@@ -122,42 +123,42 @@ func (c *composer) coverOfParents(ctx context.Context, n *Node) (cover, error) {
 		if !one.whole {
 			return cover{}, nil
 		}
-		all.rounds = joined(all.rounds, one.rounds)
+		all.rounds = union(all.rounds, one.rounds)
 	}
 	return all, nil
 }
 
-// byMovedBase takes the whole content of a round whose base has moved, or content that has gone back to the base's.
+// byMovedBase covers a commit whose whole change a round saw on an earlier base, and one that has gone back to the base's content.
 func (c *composer) byMovedBase(ctx context.Context, n *Node) (cover, error) {
-	change := measured{n.ID, n.base.ID, c.paths.Content(between(n.base, n, c.coveredBy).changes())}
+	change := netChange{n.ID, n.base.ID, c.paths.Content(between(n.base, n, c.coveredBy).changes())}
 	if change.content.Empty() {
 		return cover{whole: true}, nil
 	}
-	for _, claim := range c.claims {
-		// A trial merge is dear, and a clean rebase keeps the number of paths.
-		likely := n == c.top || claim.Changed == len(change.content.Changes) || git.ID(claim.Head) == n.ID
+	for _, candidate := range c.candidates {
+		// A trial merge starts processes, so it is tried only where it is likely to match. A clean rebase keeps the number of paths.
+		likely := n == c.top || candidate.Changed == len(change.content.Changes) || git.ID(candidate.Head) == n.ID
 		if !likely {
 			continue
 		}
-		whole, err := c.isWhole(ctx, change, claim.Round)
+		whole, err := c.isWhole(ctx, change, candidate.Round)
 		if err != nil {
 			return cover{}, err
 		}
 		if !whole {
 			continue
 		}
-		fair, err := c.isFair(ctx, claim.Round, change.base)
+		heard, err := c.heardBaseReviewers(ctx, candidate.Round, change.base)
 		if err != nil {
 			return cover{}, err
 		}
-		if fair {
-			return cover{true, []*record.Round{claim.Round}}, nil
+		if heard {
+			return cover{true, []*record.Round{candidate.Round}}, nil
 		}
 	}
 	return cover{}, nil
 }
 
-// byParts takes a merge in which one side brings, reviewed, the same work that the other has unreviewed.
+// byParts covers a merge in which one side brings, reviewed, the same work that the other has unreviewed.
 func (c *composer) byParts(ctx context.Context, n *Node) (cover, error) {
 	if !n.isMerge() {
 		return cover{}, nil
@@ -174,9 +175,9 @@ func (c *composer) byParts(ctx context.Context, n *Node) (cover, error) {
 	return cover{whole, made.rounds}, err
 }
 
-// byRevert takes an exact revert among the pull requests of a merge queue, where it was a branch of its own.
+// byRevert covers an exact revert among the pull requests of a merge queue, where it was a branch of its own.
 func (c *composer) byRevert(ctx context.Context, n *Node) (cover, error) {
-	if !c.queued {
+	if !c.joined {
 		return cover{}, nil
 	}
 	undone, err := c.revertOf(ctx, n)
@@ -190,15 +191,15 @@ func (c *composer) byRevert(ctx context.Context, n *Node) (cover, error) {
 }
 
 // build gives the nearest thing to a commit's content that is all reviewed. The rest is what a round is sent.
-func (c *composer) build(ctx context.Context, n *Node) (built, error) {
+func (c *composer) build(ctx context.Context, n *Node) (reviewedPart, error) {
 	covered, err := c.coverOf(ctx, n)
 	if err != nil {
-		return built{}, err
+		return reviewedPart{}, err
 	}
 	if covered.whole {
-		return built{tree: n.ID, rounds: covered.rounds}, nil
+		return reviewedPart{tree: n.ID, rounds: covered.rounds}, nil
 	}
-	// byParts has built each merge by now.
+	// coverOf has called byParts, which leaves the reviewed part of each merge here.
 	if known, ok := c.built[n]; ok {
 		return known, nil
 	}
@@ -208,51 +209,51 @@ func (c *composer) build(ctx context.Context, n *Node) (built, error) {
 }
 
 // buildCommit keeps a reviewed change that was put on top of unreviewed work, where it applies without that work.
-func (c *composer) buildCommit(ctx context.Context, n *Node) (built, error) {
+func (c *composer) buildCommit(ctx context.Context, n *Node) (reviewedPart, error) {
 	if c.lastWork(n) != n {
 		return c.build(ctx, n.from)
 	}
 	step, found, err := c.first(ctx, n)
 	if err != nil {
-		return built{}, err
+		return reviewedPart{}, err
 	}
 	if !found {
 		return c.build(ctx, n.from)
 	}
 	below, err := c.build(ctx, step.start)
 	if err != nil {
-		return built{}, err
+		return reviewedPart{}, err
 	}
 	tree, clean, err := c.merge(ctx, step.start.ID, below.tree, n.ID)
 	if err != nil {
-		return built{}, err
+		return reviewedPart{}, err
 	}
 	if !clean {
 		return c.build(ctx, n.from)
 	}
-	return built{tree, joined(below.rounds, step.rounds), below.conflicts}, nil
+	return reviewedPart{tree, union(below.rounds, step.rounds), below.conflicts}, nil
 }
 
 // buildMerge merges what is reviewed of each parent. A file in conflict starts
 // from the trunk's version, so that its whole resolution is reviewed.
-func (c *composer) buildMerge(ctx context.Context, n *Node) (built, error) {
-	var all built
+func (c *composer) buildMerge(ctx context.Context, n *Node) (reviewedPart, error) {
+	var all reviewedPart
 	tree, conflicts, err := c.combine(ctx, n, func(side *Node) (git.ID, error) {
 		made, err := c.build(ctx, side)
-		all.rounds, all.conflicts = joined(all.rounds, made.rounds), all.conflicts || made.conflicts
+		all.rounds, all.conflicts = union(all.rounds, made.rounds), all.conflicts || made.conflicts
 		return made.tree, err
 	})
 	if err != nil {
-		return built{}, err
+		return reviewedPart{}, err
 	}
-	repo := c.Coverage.repo
+	repo := c.repo
 	all.conflicts = all.conflicts || c.anyCovered(conflicts)
 	all.tree, err = resetTo(ctx, repo, tree, repo.Tree(ctx, n.base.ID), conflicts)
 	return all, err
 }
 
-// joined lists the rounds of both, each once.
-func joined(earlier, later []*record.Round) []*record.Round {
+// union lists the rounds of both, each once.
+func union(earlier, later []*record.Round) []*record.Round {
 	all := slices.Clone(earlier)
 	for _, round := range later {
 		if !slices.Contains(all, round) {

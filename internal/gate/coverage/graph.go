@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"maps"
@@ -10,7 +10,7 @@ import (
 	"parecer/internal/text/diff"
 )
 
-// Node is a commit of a Coverage.
+// Node is a commit of a Graph.
 type Node struct {
 	ID       git.ID // a tree's, for content that is not committed
 	Index    int    // parents come first
@@ -26,11 +26,11 @@ type Node struct {
 	Round   *record.Round // one that covers it
 	Reverts bool          // it exactly reverts commits of its base, so it is not due
 
-	from    *Node // what Changes start from; nil is the empty tree
-	depth   int   // along from
-	shared  bool  // the trunk or a protected branch has stood here
-	base    *Node // the nearest shared commit that it contains
-	outside bool  // it is of a branch's base, and its own history is not loaded
+	from   *Node // what Changes start from; nil is the empty tree
+	depth  int   // along from
+	shared bool  // the trunk or a protected branch has stood here
+	base   *Node // the nearest shared commit that it contains
+	inBase bool  // the branch's base has it, so its own history is not loaded
 }
 
 // First is the first parent; nil for a root.
@@ -44,29 +44,28 @@ func (n *Node) First() *Node {
 // Unreviewed reports whether the commit needs a review and has none.
 func (n *Node) Unreviewed() bool { return n.Due && n.Round == nil }
 
-func (n *Node) isMerge() bool { return len(n.Parents) > 1 && !n.outside }
+func (n *Node) isMerge() bool { return len(n.Parents) > 1 && !n.inBase }
 
-// Coverage says which rounds cover which commits. It holds the commits in
-// memory, a branch's or a whole history's, so that comparing two starts no process.
-type Coverage struct {
-	repo    *git.Repo
+// Graph holds commits in memory with their changes, a branch's or a whole history's, so that comparing two starts no process.
+type Graph struct {
+	git     Git
 	commits []*Node
 	byID    map[git.ID]*Node
 	removed []string // the files that exact reverts have taken away
 }
 
-func newCoverage(repo *git.Repo) *Coverage {
-	return &Coverage{repo: repo, byID: map[git.ID]*Node{}}
+func newGraph(repo Git) *Graph {
+	return &Graph{git: repo, byID: map[git.ID]*Node{}}
 }
 
 // Commits lists the commits, parents first.
-func (c *Coverage) Commits() []*Node { return c.commits }
+func (c *Graph) Commits() []*Node { return c.commits }
 
 // Commit finds a commit; nil when there is none.
-func (c *Coverage) Commit(id git.ID) *Node { return c.byID[id] }
+func (c *Graph) Commit(id git.ID) *Node { return c.byID[id] }
 
 // add puts in a commit whose changes start from its first parent, or from root where it has none.
-func (c *Coverage) add(listed git.Commit, root *Node) *Node {
+func (c *Graph) add(listed git.Commit, root *Node) *Node {
 	n := &Node{ID: listed.ID, Index: len(c.commits), Changes: listed.Changes, Own: listed.Changes, from: root, depth: 1}
 	for _, id := range listed.Parents {
 		if parent := c.byID[id]; parent != nil {
@@ -88,15 +87,15 @@ func (c *Coverage) add(listed git.Commit, root *Node) *Node {
 }
 
 // idOf names a commit for git. nil is the empty tree.
-func (c *Coverage) idOf(n *Node) git.ID {
+func (c *Graph) idOf(n *Node) git.ID {
 	if n == nil {
-		return c.repo.EmptyTree()
+		return c.git.EmptyTree()
 	}
 	return n.ID
 }
 
 // Ancestry says, by index, which commits a commit contains. nil contains none.
-func (c *Coverage) Ancestry(of *Node) []bool {
+func (c *Graph) Ancestry(of *Node) []bool {
 	has := make([]bool, len(c.commits))
 	if of == nil {
 		return has
@@ -110,9 +109,11 @@ func (c *Coverage) Ancestry(of *Node) []bool {
 	return has
 }
 
-// diverge lists the commits that b contains and a lacks, and the nearest that
-// both contain. It goes no further back than those. a may be nil.
-func (c *Coverage) diverge(a, b *Node) (onlyB, forks []*Node) {
+// diverge lists the commits that b contains and a lacks, and the nearest ones that both contain. a may be nil.
+//
+// It visits the commits from the newest back, and marks each one's parents with the sides that reach it.
+// It stops once every commit that is left to visit lies below a commit that both sides have.
+func (c *Graph) diverge(a, b *Node) (onlyB, forks []*Node) {
 	const inA, inB, belowFork = 1, 2, 4
 	seen := map[*Node]int{}
 	open, top := 0, 0 // open counts the commits to come that are not below a fork
@@ -177,7 +178,8 @@ func (d difference) changes() []diff.Change { return slices.Collect(maps.Values(
 
 func allChanges(n *Node) []diff.Change { return n.Changes }
 
-// between is what git diff-tree would list for two commits, of the changes that changesOf gives.
+// between is what git diff-tree would list for two commits, counting only the changes that changesOf gives.
+// It walks both commits back until they meet. The result undoes the one side's changes, and makes the other's.
 func between(from, to *Node, changesOf func(*Node) []diff.Change) difference {
 	undone, done := difference{}, difference{}
 	for from != to {

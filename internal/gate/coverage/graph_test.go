@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"fmt"
@@ -38,7 +38,7 @@ func put(file, text string) string {
 }
 
 // load gives the history, and a way to ask git itself.
-func (s *script) load(t *testing.T) (*Coverage, func(args ...string) []string) {
+func (s *script) load(t *testing.T) (*Graph, func(args ...string) []string) {
 	t.Helper()
 	dir := t.TempDir()
 	run := func(stdin string, args ...string) []string {
@@ -54,13 +54,13 @@ func (s *script) load(t *testing.T) (*Coverage, func(args ...string) []string) {
 	repo, err := git.Open(t.Context(), dir)
 	must(t, err)
 	t.Cleanup(repo.Close)
-	p, err := Open(t.Context(), repo, config.Default(config.English), "")
+	refs, err := repo.Refs(t.Context())
 	must(t, err)
 	var tips []git.ID
-	for _, ref := range p.Refs {
+	for _, ref := range refs {
 		tips = append(tips, ref.ID)
 	}
-	c, err := p.History(t.Context(), tips)
+	c, err := History(t.Context(), repo, tips, slices.DeleteFunc(refs, func(ref git.Ref) bool { return ref.Name != "refs/heads/main" }))
 	must(t, err)
 	return c, func(args ...string) []string { return run("", args...) }
 }
@@ -99,7 +99,7 @@ func TestTheGraphAgreesWithGit(t *testing.T) {
 	byPath := func(a, b diff.Change) int { return strings.Compare(a.Path, b.Path) }
 	for range 40 {
 		a, b := c.commits[random.IntN(len(c.commits))], c.commits[random.IntN(len(c.commits))]
-		want, err := c.repo.Changes(t.Context(), a.ID, b.ID)
+		want, err := c.git.Changes(t.Context(), a.ID, b.ID)
 		must(t, err)
 		slices.SortFunc(want, byPath)
 		if got := slices.SortedFunc(slices.Values(between(a, b, allChanges).changes()), byPath); !slices.Equal(got, want) {

@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"cmp"
@@ -6,64 +6,67 @@ import (
 	"slices"
 
 	"parecer/internal/sys/git"
-	"parecer/internal/sys/proc"
 )
 
-// commits is a branch's work: the commits after its bases, and the viewed content on top.
-type commits struct {
-	*Coverage
+// loaded is the graph of a range. top is its content, which may not be committed.
+type loaded struct {
+	*Graph
 	top *Node
 }
 
-// load reads the branch's commits. What they stand on comes in as outside commits, measured from the base.
-func (state *State) load(ctx context.Context) (commits, error) {
-	repo := state.Repo
-	uncommitted := proc.Ahead(func() ([]git.Commit, error) { return state.pendingCommit(ctx) })
-	listed, err := repo.Changing(ctx, git.Range{Heads: state.Parents(), Bases: state.Bases})
-	pending, pendingErr := uncommitted()
-	if err := cmp.Or(err, pendingErr); err != nil {
-		return commits{}, err
+// load reads the branch's commits. The commits of the base that they stand on come in too, without their history.
+func (w *Work) load(ctx context.Context) (loaded, error) {
+	repo := w.matcher.repo
+	listed, err := repo.Changing(ctx, git.Range{Heads: w.parents(), Bases: w.Bases})
+	if err != nil {
+		return loaded{}, err
+	}
+	pending, err := w.pendingCommit(ctx)
+	if err != nil {
+		return loaded{}, err
 	}
 	listed = append(listed, pending...)
-	c := newCoverage(repo)
-	if err := c.addOutside(ctx, state.Bases, listed); err != nil {
-		return commits{}, err
+	c := newGraph(repo)
+	if err := c.addBases(ctx, w.Bases, listed); err != nil {
+		return loaded{}, err
 	}
-	top := c.byID[state.Base]
+	top := c.byID[w.base()]
 	for _, commit := range listed {
 		top = c.add(commit, c.byID[repo.EmptyTree()])
-		if top.ID == state.Tree.ID {
-			top.base = c.byID[state.Base]
+		if top.ID == w.Tree {
+			top.base = c.byID[w.base()]
 			break
 		}
-		top.base, err = c.baseOf(ctx, top, state.Bases)
+		top.base, err = c.baseOf(ctx, top, w.Bases)
 		if err != nil {
-			return commits{}, err
+			return loaded{}, err
 		}
 	}
-	return commits{c, top}, nil
+	return loaded{c, top}, nil
 }
 
-// pendingCommit is the viewed content as the commit that it would make; none where it is committed.
-func (state *State) pendingCommit(ctx context.Context) ([]git.Commit, error) {
-	if state.Tree.ID == state.Head {
+func (w *Work) parents() []git.ID { return append([]git.ID{w.Head}, w.Merging...) }
+
+// pendingCommit is the content as the commit that it would make; none where it is committed.
+func (w *Work) pendingCommit(ctx context.Context) ([]git.Commit, error) {
+	if w.Tree == w.Head {
 		return nil, nil
 	}
-	commit := git.Commit{ID: state.Tree.ID, Changes: state.Changes}
-	if state.Head == "" {
+	commit := git.Commit{ID: w.Tree, Changes: w.Changes}
+	if w.Head == "" {
 		return []git.Commit{commit}, nil
 	}
-	commit.Parents = state.Parents()
+	commit.Parents = w.parents()
 	var err error
-	if state.Head != state.Base {
-		commit.Changes, err = state.Repo.Changes(ctx, state.Head, state.Tree.ID)
+	if w.Head != w.base() {
+		commit.Changes, err = w.matcher.repo.Changes(ctx, w.Head, w.Tree)
 	}
 	return []git.Commit{commit}, err
 }
 
-// addOutside puts in the base, and the other commits of the trunk that the listed ones stand on.
-func (c *Coverage) addOutside(ctx context.Context, bases []git.ID, listed []git.Commit) error {
-	base, empty := bases[0], c.repo.EmptyTree()
+// addBases puts in the base, and the other commits of the trunk that the listed ones stand on.
+func (c *Graph) addBases(ctx context.Context, bases []git.ID, listed []git.Commit) error {
+	base, empty := bases[0], c.git.EmptyTree()
 	known := map[git.ID]bool{base: true}
 	var pairs []git.Pair
 	hasRoot := false
@@ -77,7 +80,7 @@ func (c *Coverage) addOutside(ctx context.Context, bases []git.ID, listed []git.
 	}
 	var older []git.Commit
 	if len(pairs) > 0 {
-		changes, err := c.repo.ChangesOf(ctx, pairs)
+		changes, err := c.git.ChangesOf(ctx, pairs)
 		if err != nil {
 			return err
 		}
@@ -86,7 +89,7 @@ func (c *Coverage) addOutside(ctx context.Context, bases []git.ID, listed []git.
 		}
 	}
 	if hasRoot && base != empty {
-		changes, err := c.repo.Changes(ctx, base, empty)
+		changes, err := c.git.Changes(ctx, base, empty)
 		if err != nil {
 			return err
 		}
@@ -94,8 +97,9 @@ func (c *Coverage) addOutside(ctx context.Context, bases []git.ID, listed []git.
 	}
 	for _, commit := range append(older, git.Commit{ID: base}) {
 		n := c.add(commit, nil)
-		n.outside, n.shared, n.base = true, true, n
+		n.inBase, n.shared, n.base = true, true, n
 	}
+	// The older commits' changes were taken from the base, so that any two commits of the graph can be compared.
 	root := c.byID[base]
 	for _, n := range c.commits[:root.Index] {
 		n.from, n.depth = root, root.depth+1
@@ -108,7 +112,7 @@ func (c *Coverage) addOutside(ctx context.Context, bases []git.ID, listed []git.
 }
 
 // baseOf is the base that a commit of the branch had.
-func (c *Coverage) baseOf(ctx context.Context, n *Node, bases []git.ID) (*Node, error) {
+func (c *Graph) baseOf(ctx context.Context, n *Node, bases []git.ID) (*Node, error) {
 	first, newest := n.from.base, c.byID[bases[0]]
 	switch {
 	case !slices.ContainsFunc(n.Parents, func(parent *Node) bool { return parent.base != first }):
@@ -116,6 +120,6 @@ func (c *Coverage) baseOf(ctx context.Context, n *Node, bases []git.ID) (*Node, 
 	case slices.ContainsFunc(n.Parents, func(parent *Node) bool { return parent.base == newest }):
 		return newest, nil
 	}
-	id, err := c.repo.MergeBase(ctx, n.ID, bases...)
+	id, err := c.git.MergeBase(ctx, n.ID, bases...)
 	return cmp.Or(c.byID[id], first), err
 }

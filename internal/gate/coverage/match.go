@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"context"
@@ -10,20 +10,20 @@ import (
 	"parecer/internal/text/diff"
 )
 
-// measured is a change: a commit or a tree, and what differs from where it starts.
-type measured struct {
-	id, base git.ID
+// netChange is what differs between two commits or trees, whatever commits lie between them.
+type netChange struct {
+	id, base git.ID // where it ends, and where it starts
 	content  gate.Content
 }
 
 // matcher recognises the change that a round was about, under one exempt list. It keeps what it works out.
 type matcher struct {
-	repo  *git.Repo
+	repo  Git
 	paths gate.Paths
 
-	covered  map[*Node][]diff.Change
-	merges   map[*Node]bool  // whether git would make the same
-	fair     map[string]bool // by a round's folder
+	covered  map[*Node][]diff.Change // see coveredBy
+	merges   map[*Node]bool          // whether git would make the same merge
+	heard    map[string]bool         // see heardBaseReviewers; by a round's folder
 	panels   Panels
 	contents map[git.Pair]gate.Content
 	rebased  map[[3]git.ID]string
@@ -31,10 +31,10 @@ type matcher struct {
 	hunks    map[git.Pair][]git.Hunk // by the two blobs
 }
 
-func newMatcher(repo *git.Repo, paths gate.Paths) *matcher {
+func newMatcher(repo Git, paths gate.Paths) *matcher {
 	return &matcher{
 		repo: repo, paths: paths, panels: Panels{}, covered: map[*Node][]diff.Change{}, merges: map[*Node]bool{}, contents: map[git.Pair]gate.Content{},
-		fair: map[string]bool{}, rebased: map[[3]git.ID]string{}, blobSums: map[string]uint64{}, hunks: map[git.Pair][]git.Hunk{},
+		heard: map[string]bool{}, rebased: map[[3]git.ID]string{}, blobSums: map[string]uint64{}, hunks: map[git.Pair][]git.Hunk{},
 	}
 }
 
@@ -53,7 +53,7 @@ func (m *matcher) between(ctx context.Context, from, to git.ID) (gate.Content, e
 }
 
 // isWhole reports whether a branch's content is all that a round was about, though the base may have moved since.
-func (m *matcher) isWhole(ctx context.Context, s measured, round *record.Round) (bool, error) {
+func (m *matcher) isWhole(ctx context.Context, s netChange, round *record.Round) (bool, error) {
 	same := round.Fingerprint == s.content.Fingerprint
 	if same || git.ID(round.Base) == s.base {
 		return same, nil
@@ -79,14 +79,14 @@ func stepsOf(round *record.Round) []record.Step {
 }
 
 // isMoved reports whether a change is a round's step, made on files that differ elsewhere.
-func (m *matcher) isMoved(ctx context.Context, s measured, round *record.Round, step record.Step) (bool, error) {
+func (m *matcher) isMoved(ctx context.Context, s netChange, round *record.Round, step record.Step) (bool, error) {
 	// A clean merge keeps the lines that come and go, and they are counted with no process.
 	if step.Lines != "" {
 		lines, err := m.lineSum(ctx, s.content.Changes)
 		if err != nil {
 			return false, err
 		}
-		if spell(lines) != step.Lines {
+		if formatSum(lines) != step.Lines {
 			return false, nil
 		}
 	}
@@ -109,7 +109,7 @@ func (m *matcher) isMoved(ctx context.Context, s measured, round *record.Round, 
 }
 
 // fingerprintFrom is the fingerprint that a change would have on another base, or "".
-func (m *matcher) fingerprintFrom(ctx context.Context, s measured, then git.ID) (string, error) {
+func (m *matcher) fingerprintFrom(ctx context.Context, s netChange, then git.ID) (string, error) {
 	key := [3]git.ID{s.base, s.id, then}
 	if fingerprint, known := m.rebased[key]; known {
 		return fingerprint, nil
@@ -137,7 +137,7 @@ func (m *matcher) fingerprintFrom(ctx context.Context, s measured, then git.ID) 
 
 // landedInPart recognises a stacked branch: the content is just what was
 // reviewed, and the base has only moved up through commits that the review included.
-func (m *matcher) landedInPart(ctx context.Context, s measured, round *record.Round) (bool, error) {
+func (m *matcher) landedInPart(ctx context.Context, s netChange, round *record.Round) (bool, error) {
 	then, err := m.repo.TreeOf(ctx, git.ID(round.Base))
 	if err != nil {
 		return false, err

@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"context"
@@ -57,7 +57,7 @@ func (s search) isPlainMerge(n *Node) bool {
 }
 
 // fork is the one nearest commit that two share; nil where there are none or several, or only git can tell.
-func (c *Coverage) fork(a, b *Node) *Node {
+func (c *Graph) fork(a, b *Node) *Node {
 	_, forks := c.diverge(a, b)
 	if len(forks) != 1 {
 		return nil
@@ -72,13 +72,13 @@ func (c *Coverage) fork(a, b *Node) *Node {
 // remerge is what git makes of a merge's parents.
 func (s search) remerge(ctx context.Context, n *Node) (git.ID, []string, error) {
 	if len(n.Parents) == 2 {
-		return s.Coverage.repo.MergeCommits(ctx, n.Parents[0].ID, n.Parents[1].ID)
+		return s.repo.MergeCommits(ctx, n.Parents[0].ID, n.Parents[1].ID)
 	}
 	return s.combine(ctx, n, func(parent *Node) (git.ID, error) { return parent.ID, nil })
 }
 
 // combine merges a commit's parents one after another, with the content that contentOf gives for each commit.
-func (c *Coverage) combine(ctx context.Context, n *Node, contentOf func(*Node) (git.ID, error)) (git.ID, []string, error) {
+func (c *Graph) combine(ctx context.Context, n *Node, contentOf func(*Node) (git.ID, error)) (git.ID, []string, error) {
 	tree, err := contentOf(n.Parents[0])
 	if err != nil {
 		return "", nil, err
@@ -99,7 +99,7 @@ func (c *Coverage) combine(ctx context.Context, n *Node, contentOf func(*Node) (
 			tree = theirs
 		default:
 			var more []string
-			tree, more, err = c.repo.Merge(ctx, base, tree, theirs)
+			tree, more, err = c.git.Merge(ctx, base, tree, theirs)
 			if err != nil {
 				return "", nil, err
 			}
@@ -109,7 +109,7 @@ func (c *Coverage) combine(ctx context.Context, n *Node, contentOf func(*Node) (
 	return tree, conflicts, nil
 }
 
-func (c *Coverage) forkContent(ctx context.Context, merged []*Node, next *Node, contentOf func(*Node) (git.ID, error)) (git.ID, error) {
+func (c *Graph) forkContent(ctx context.Context, merged []*Node, next *Node, contentOf func(*Node) (git.ID, error)) (git.ID, error) {
 	if fork := c.fork(merged[0], next); fork != nil && len(merged) == 1 {
 		return contentOf(fork)
 	}
@@ -117,12 +117,12 @@ func (c *Coverage) forkContent(ctx context.Context, merged []*Node, next *Node, 
 	for _, n := range merged {
 		others = append(others, n.ID)
 	}
-	id, err := c.repo.MergeBase(ctx, next.ID, others...)
+	id, err := c.git.MergeBase(ctx, next.ID, others...)
 	switch {
 	case err != nil:
 		return "", err
 	case id == "":
-		return c.repo.EmptyTree(), nil
+		return c.git.EmptyTree(), nil
 	case c.byID[id] == nil:
 		return id, nil // the base has it
 	}
@@ -130,10 +130,10 @@ func (c *Coverage) forkContent(ctx context.Context, merged []*Node, next *Node, 
 }
 
 // resetTo gives a tree with some files as another has them.
-func resetTo(ctx context.Context, repo *git.Repo, tree git.ID, source git.Tree, files []string) (git.ID, error) {
+func resetTo(ctx context.Context, repo Git, tree git.ID, source git.Tree, files []string) (git.ID, error) {
 	resets := make([]diff.Change, len(files))
 	for i, file := range files {
-		version, err := VersionIn(source, file)
+		version, err := source.Version(file)
 		if err != nil {
 			return "", err
 		}

@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"cmp"
@@ -16,13 +16,13 @@ import (
 // maxDistance is how many commits may lie between a round's content and its record.
 const maxDistance = 50
 
-// History loads every commit of the tips, with one process.
-func (p *Project) History(ctx context.Context, tips []git.ID) (*Coverage, error) {
-	listed, err := p.Repo.Changing(ctx, git.Range{Heads: tips})
+// History loads every commit of the tips, with one process. shared are the trunk and the protected branches.
+func History(ctx context.Context, repo Git, tips []git.ID, shared []git.Ref) (*Graph, error) {
+	listed, err := repo.Changing(ctx, git.Range{Heads: tips})
 	if err != nil {
 		return nil, err
 	}
-	c := newCoverage(p.Repo)
+	c := newGraph(repo)
 	for _, commit := range listed {
 		n := c.add(commit, nil)
 		for _, parent := range n.Parents[min(1, len(n.Parents)):] {
@@ -30,12 +30,12 @@ func (p *Project) History(ctx context.Context, tips []git.ID) (*Coverage, error)
 			n.Own = slices.DeleteFunc(slices.Clone(n.Own), func(change diff.Change) bool { return differs[change.Path].Path == "" })
 		}
 	}
-	c.Share(p.Tips)
+	c.Share(shared)
 	return c, nil
 }
 
 // Share says where the trunk and the protected branches end, in place of the project's tips.
-func (c *Coverage) Share(tips []git.Ref) {
+func (c *Graph) Share(tips []git.Ref) {
 	for _, n := range c.commits {
 		n.shared, n.base = false, nil
 	}
@@ -55,18 +55,18 @@ func (c *Coverage) Share(tips []git.Ref) {
 
 // judgement is one Judge under way.
 type judgement struct {
-	*Coverage
+	*Graph
 	pathsAt  func(*Node) (gate.Paths, error)
 	matchers map[string]*matcher // by the blob of config.toml
-	near     map[*Node][]claim
+	near     map[*Node][]candidate
 	reached  map[*Node]bool
 }
 
 // Judge marks which commits of a History need a review, and which of the passing rounds covers each.
 // pathsAt gives the exempt list of a commit; nil is the empty tree. Going back from each tip, a
 // span is stepped over whole, and only the rounds near a commit are tried, so the cost is linear.
-func (c *Coverage) Judge(ctx context.Context, passing []record.Round, pathsAt func(*Node) (gate.Paths, error)) error {
-	j := judgement{c, pathsAt, map[string]*matcher{}, c.claimsNear(passing), map[*Node]bool{}}
+func (c *Graph) Judge(ctx context.Context, passing []record.Round, pathsAt func(*Node) (gate.Paths, error)) error {
+	j := judgement{c, pathsAt, map[string]*matcher{}, c.candidatesNear(passing), map[*Node]bool{}}
 	for _, n := range slices.Backward(c.commits) {
 		if err := j.judge(ctx, n); err != nil {
 			return err
@@ -150,9 +150,9 @@ func (j judgement) searchAt(rules *Node, formerly bool) (search, error) {
 		if formerly {
 			paths = paths.Formerly()
 		}
-		j.matchers[settings] = newMatcher(j.repo, paths)
+		j.matchers[settings] = newMatcher(j.git, paths)
 	}
-	return search{Coverage: j.Coverage, matcher: j.matchers[settings]}, nil
+	return search{Graph: j.Graph, matcher: j.matchers[settings]}, nil
 }
 
 // cover marks the commits of a span that ends at a commit, and reports whether there is one.
@@ -168,7 +168,7 @@ func (j judgement) cover(ctx context.Context, end *Node, how effort) (bool, erro
 		if i < 0 {
 			i, searches = len(searches), append(searches, s)
 		}
-		searches[i].claims = append(searches[i].claims, c)
+		searches[i].candidates = append(searches[i].candidates, c)
 	}
 	for _, s := range searches {
 		found, err := s.find(ctx, end, how, func(offered span) (bool, error) {
@@ -189,19 +189,19 @@ func (j judgement) cover(ctx context.Context, end *Node, how effort) (bool, erro
 	return false, nil
 }
 
-// claimsNear gives each commit the rounds whose records came shortly before or after it, newest first.
-func (c *Coverage) claimsNear(passing []record.Round) map[*Node][]claim {
+// candidatesNear gives each commit the rounds whose records came shortly before or after it, newest first.
+func (c *Graph) candidatesNear(passing []record.Round) map[*Node][]candidate {
 	byName := map[string][]*record.Round{}
 	for i, round := range passing {
 		byName[round.Name()] = append(byName[round.Name()], &passing[i])
 	}
-	near := map[*Node][]claim{}
+	near := map[*Node][]candidate{}
 	for _, added := range slices.Backward(c.commits) {
 		// A round is found by its name, since its folder may have been moved.
 		for _, dir := range roundsAdded(added) {
 			for _, round := range byName[path.Base(dir)] {
 				for _, n := range around(added) {
-					near[n] = append(near[n], claim{round, added})
+					near[n] = append(near[n], candidate{round, added})
 				}
 			}
 		}
@@ -225,16 +225,5 @@ func around(n *Node) []*Node {
 	return found
 }
 
-// Damage is what has been done to the records that a tip's history held. Call Judge first, which finds the reverts.
-func (c *Coverage) Damage(ctx context.Context, tip *Node) (Damage, error) {
-	h := newHistory(c.repo, c.repo.Tree(ctx, tip.ID))
-	for i, contained := range c.Ancestry(tip) {
-		if contained {
-			for _, change := range c.commits[i].Own {
-				h.note(change, "", c.commits[i].ID)
-			}
-		}
-	}
-	damage, err := h.damage(ctx)
-	return damage.without(c.removed), err
-}
+// RemovedByReverts lists the files that exact reverts have taken away. Call Judge first, which finds them.
+func (c *Graph) RemovedByReverts() []string { return c.removed }

@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"context"
@@ -100,7 +100,7 @@ func (m *matcher) undoing(ctx context.Context, name, mainline string, trunk git.
 
 // revertOf is asRevert for one commit.
 func (m *matcher) revertOf(ctx context.Context, n *Node) (revert, error) {
-	if n.outside || len(n.Parents) != 1 || n.from.base == nil {
+	if n.inBase || len(n.Parents) != 1 || n.from.base == nil {
 		return revert{}, nil
 	}
 	_, message, err := m.repo.Message(ctx, n.ID)
@@ -110,45 +110,51 @@ func (m *matcher) revertOf(ctx context.Context, n *Node) (revert, error) {
 	return m.asRevert(ctx, git.Pair{From: n.from.ID, To: n.ID}, n.Changes, n.from.base.ID, []string{message})
 }
 
-// findRevert checks the branch's whole difference. It has a matcher of its own, since Damage may ask while other work goes on.
-func (state *State) findRevert(ctx context.Context) (revert, error) {
-	work, err := state.commits()
+// findRevert checks the branch's whole difference. It has a matcher of its own, since RemovedByReverts may ask while other work goes on.
+func (w *Work) findRevert(ctx context.Context) (revert, error) {
+	work, err := w.graph()
 	if err != nil {
 		return revert{}, err
 	}
 	var messages []string
 	for _, n := range work.commits {
 		switch {
-		case n.outside:
-		case n.ID != state.Head && n == work.top:
-			messages = append(messages, state.Repo.Proposed())
+		case n.inBase:
+		case n.ID != w.Head && n == work.top:
+			messages = append(messages, w.Proposed)
 		default:
-			_, message, err := state.Repo.Message(ctx, n.ID)
+			_, message, err := w.matcher.repo.Message(ctx, n.ID)
 			if err != nil {
 				return revert{}, err
 			}
 			messages = append(messages, message)
 		}
 	}
-	whole := git.Pair{From: state.Base, To: state.Tree.ID}
-	return newMatcher(state.Repo, state.Paths).asRevert(ctx, whole, state.Changes, state.Base, messages)
+	whole := git.Pair{From: w.base(), To: w.Tree}
+	return newMatcher(w.matcher.repo, w.Paths).asRevert(ctx, whole, w.Changes, w.base(), messages)
 }
 
-// removedByReverts lists the files that are gone because their commits were reverted.
-func (state *State) removedByReverts(ctx context.Context) ([]string, error) {
-	whole, err := state.revert()
+// Reverts reports whether the content exactly reverts commits of the base, back to content that is known to be safe.
+func (w *Work) Reverts() (bool, error) {
+	undone, err := w.revert()
+	return undone.exact, err
+}
+
+// RemovedByReverts lists the files that are gone because their commits were reverted.
+func (w *Work) RemovedByReverts(ctx context.Context) ([]string, error) {
+	whole, err := w.revert()
 	if err != nil {
 		return nil, err
 	}
-	if whole.exact || !state.Queued() {
+	if whole.exact || !w.Joined {
 		return whole.removed, nil
 	}
-	work, err := state.commits()
+	work, err := w.graph()
 	if err != nil {
 		return nil, err
 	}
 	var removed []string
-	m := newMatcher(state.Repo, state.Paths)
+	m := newMatcher(w.matcher.repo, w.Paths)
 	for _, n := range work.commits {
 		one, err := m.revertOf(ctx, n)
 		if err != nil {

@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"context"
@@ -64,9 +64,9 @@ func (m *matcher) undoesFurther(ctx context.Context, commit, undone git.ID) (boo
 
 // nextOnTrunk is the child of a commit along the trunk's first parents. It is nil where the commit is not among those.
 func (m *matcher) nextOnTrunk(ctx context.Context, commit, trunk git.ID) (*git.Commit, error) {
-	later, err := m.repo.Commits(ctx, commit, trunk)
+	later, err := m.repo.Changing(ctx, git.Range{Heads: []git.ID{trunk}, Bases: []git.ID{commit}})
 	wanted := trunk
-	for i, c := range later {
+	for i, c := range slices.Backward(later) {
 		if c.ID != wanted || len(c.Parents) == 0 {
 			continue
 		}
@@ -162,7 +162,7 @@ func (m *matcher) showsSafe(ctx context.Context, round *record.Round, commit git
 		if content.Fingerprint == round.Fingerprint {
 			return true, nil
 		}
-		if moved, err := m.isMoved(ctx, measured{end.From, commit, content}, round, wholeOf(round)); err != nil || moved {
+		if moved, err := m.isMoved(ctx, netChange{end.From, commit, content}, round, wholeOf(round)); err != nil || moved {
 			return moved, err
 		}
 	}

@@ -1,10 +1,9 @@
-package branch
+package coverage
 
 import (
 	"context"
 	"errors"
 	"io/fs"
-	"slices"
 
 	"parecer/internal/record"
 	"parecer/internal/review/panel"
@@ -40,44 +39,21 @@ func (p Panels) Lacks(base git.Tree, round record.Round) ([]panel.Lack, error) {
 	return p[folder.ID].Check(base, round)
 }
 
-// isFair reports whether a round left the choice of its judges to its base. No other round covers anything.
-func (m *matcher) isFair(ctx context.Context, round *record.Round, now git.ID) (bool, error) {
-	if fair, known := m.fair[round.Dir]; known {
-		return fair, nil
+// heardBaseReviewers reports whether a round heard every reviewer of its base, with the base's text.
+// No other round covers anything, or a branch could choose its own reviewers.
+func (m *matcher) heardBaseReviewers(ctx context.Context, round *record.Round, now git.ID) (bool, error) {
+	if heard, known := m.heard[round.Dir]; known {
+		return heard, nil
 	}
 	lacks, err := m.lacks(ctx, round, now)
 	if err != nil {
 		return false, err
 	}
-	m.fair[round.Dir] = len(lacks) == 0
+	m.heard[round.Dir] = len(lacks) == 0
 	return len(lacks) == 0, nil
 }
 
-// OwnJudge finds the branch's newest passing round of a series that chose its own judges; nil where none did.
-func (state *State) OwnJudge(ctx context.Context, series record.Kind) (*record.Round, []panel.Lack, error) {
-	rounds, err := state.Fresh(ctx, "")
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, round := range slices.Backward(rounds) {
-		if round.Subject.Kind().Series() != series || !state.Policy().Passes(round) {
-			continue
-		}
-		lacks, err := state.matcher.lacks(ctx, &round, state.Base)
-		if err != nil {
-			return nil, nil, err
-		}
-		if len(lacks) > 0 {
-			return &round, lacks, nil
-		}
-	}
-	return nil, nil, nil
-}
-
-// stands reports whether a round's answer holds. A failure always does, so that no second opinion can be bought.
-func (state *State) stands(ctx context.Context, round *record.Round) (bool, error) {
-	if !state.Policy().Passes(*round) {
-		return true, nil
-	}
-	return state.matcher.isFair(ctx, round, state.Base)
+// MissingReviewers lists the reviewers of the base that a round did not hear. A passing round counts only if there are none.
+func (w *Work) MissingReviewers(ctx context.Context, round *record.Round) ([]panel.Lack, error) {
+	return w.matcher.lacks(ctx, round, w.base())
 }

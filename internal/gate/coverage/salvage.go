@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"context"
@@ -9,21 +9,27 @@ import (
 	"parecer/internal/text/diff"
 )
 
-// salvage adds to a reviewed tree what rounds saw in commits that have since been rewritten, as by a
+// Salvage adds to a Coverage's From what rounds saw in commits that have since been rewritten, as by a
 // rebase with a conflict. Only the clone that ran a round has that content, so this can only shorten
 // what the next round is sent: the gate's own answer has to be the same in every clone.
-func (c *composer) salvage(ctx context.Context, reviewed git.ID) (git.ID, error) {
+func (w *Work) Salvage(ctx context.Context, passing []record.Round, reviewed git.ID) (git.ID, error) {
+	if len(passing) == 0 {
+		return reviewed, nil
+	}
+	c, err := w.composer(passing)
+	if err != nil {
+		return "", err
+	}
 	// A folder's newest round holds the work of its earlier ones, but teammates each have their own newest.
 	const perFolder = 4
 	tried := map[string]int{}
-	for _, claim := range c.claims {
-		committed := slices.Contains(roundsAdded(claim.added), claim.Dir)
-		if tried[folderOf(claim.Round)] == perFolder || !committed {
+	for _, candidate := range c.candidates {
+		committed := slices.Contains(roundsAdded(candidate.added), candidate.Dir)
+		if tried[folderOf(candidate.Round)] == perFolder || !committed {
 			continue
 		}
-		tried[folderOf(claim.Round)]++
-		var err error
-		reviewed, err = c.withRound(ctx, reviewed, claim.Round)
+		tried[folderOf(candidate.Round)]++
+		reviewed, err = c.withRound(ctx, reviewed, candidate.Round)
 		if err != nil {
 			return "", err
 		}
@@ -49,7 +55,7 @@ func (c *composer) withRound(ctx context.Context, reviewed git.ID, round *record
 	if len(unsent) < 2 || !helps {
 		return reviewed, nil
 	}
-	repo := c.Coverage.repo
+	repo := c.repo
 	merged, conflicts, err := repo.Merge(ctx, git.ID(round.Base), reviewed, git.ID(round.Tree))
 	if err != nil {
 		return "", err
@@ -83,11 +89,11 @@ func (m *matcher) contentOf(ctx context.Context, round *record.Round) ([]diff.Ch
 	if err != nil {
 		return nil, err
 	}
-	fair, err := m.isFair(ctx, round, git.ID(round.Base))
+	heard, err := m.heardBaseReviewers(ctx, round, git.ID(round.Base))
 	if err != nil {
 		return nil, err
 	}
-	if !fair || content.Fingerprint != round.Fingerprint {
+	if !heard || content.Fingerprint != round.Fingerprint {
 		return nil, nil
 	}
 	return content.Changes, nil

@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"cmp"
@@ -16,18 +16,17 @@ import (
 // How far the search for a round's change goes. Past these, the work counts as unreviewed.
 const (
 	maxSpan   = 500 // commits that one change is spread over
-	maxUndone = 10  // paths that those commits changed and then restored
 	maxPicked = 8   // starts tried that are older than every round's base
 	maxTrials = 8   // starts tried for a format 1 round, since each costs processes
 )
 
-// claim is a passing round that may be about the commits near it.
-type claim struct {
+// candidate is a passing round, with the commit that added its record.
+type candidate struct {
 	*record.Round
-	added *Node // the commit that brought its record
+	added *Node // the newest commit, where no commit holds the record
 }
 
-// span is a run of commits whose net change has passed a review. Its end is known to whoever asked.
+// span is a run of commits whose net change has passed a review. It ends at the commit that the search was asked about.
 type span struct {
 	start  *Node
 	rounds []*record.Round
@@ -43,9 +42,9 @@ const (
 
 // search finds the spans that end at a commit.
 type search struct {
-	*Coverage
+	*Graph
 	*matcher
-	claims []claim
+	candidates []candidate
 }
 
 // start is a commit that a span may begin at, with the change from there.
@@ -56,13 +55,13 @@ type start struct {
 
 // find offers the spans that end at a commit until one is taken, and reports whether one was.
 func (s search) find(ctx context.Context, end *Node, how effort, take func(span) (bool, error)) (bool, error) {
-	if len(s.claims) == 0 {
+	if len(s.candidates) == 0 {
 		return false, nil
 	}
 	trials := 0
 	for from := range s.starts(end, how) {
-		change := measured{end.ID, s.idOf(from.Node), from.content}
-		for _, c := range s.claims {
+		change := netChange{end.ID, s.idOf(from.Node), from.content}
+		for _, c := range s.candidates {
 			if how == movedFiles && len(c.Steps) == 0 && c.Changed == len(from.content.Changes) {
 				// Format 1 has no sums to rule a start out, so only the commit that its record follows is tried.
 				if trials == maxTrials || s.lastWork(c.added) != end {
@@ -93,7 +92,7 @@ func (s search) find(ctx context.Context, end *Node, how effort, take func(span)
 }
 
 // matches reports whether the change from one commit to another is a step of a round.
-func (s search) matches(ctx context.Context, end, from *Node, change measured, c claim, how effort) (bool, error) {
+func (s search) matches(ctx context.Context, end, from *Node, change netChange, c candidate, how effort) (bool, error) {
 	for _, step := range stepsOf(c.Round) {
 		if step.Of == record.CodeStep {
 			continue // it leaves out a part of what was reviewed together
@@ -116,29 +115,32 @@ func (s search) matches(ctx context.Context, end, from *Node, change measured, c
 	return false, nil
 }
 
-// applies refuses a match that is only a likeness: the same edit made again
-// later, or what is left of a branch that took an earlier step back.
-func (s search) applies(ctx context.Context, end, from *Node, c claim, step record.Step) (bool, error) {
-	before := s.Coverage.repo.Tree(ctx, s.idOf(from))
-	fair, err := s.isFair(ctx, c.Round, before.ID)
+// applies refuses a change that only looks like a round's step. That happens in two ways:
+//
+//   - The same edit is made again later. Then the round's record is there before the change starts.
+//   - The step followed an earlier round, whose work the branch has since taken back. Then that
+//     round's record is there, and its change is not under this one.
+func (s search) applies(ctx context.Context, end, from *Node, c candidate, step record.Step) (bool, error) {
+	before := s.repo.Tree(ctx, s.idOf(from))
+	heard, err := s.heardBaseReviewers(ctx, c.Round, before.ID)
 	if err != nil {
 		return false, err
 	}
-	if !fair {
+	if !heard {
 		return false, nil
 	}
-	again, err := exists(before, c.Dir)
+	again, err := before.Has(c.Dir)
 	if err != nil {
 		return false, err
 	}
 	if again || step.After == "" {
 		return !again, nil
 	}
-	beneath, err := exists(before, step.After)
+	beneath, err := before.Has(step.After)
 	if err != nil {
 		return false, err
 	}
-	present, err := exists(s.Coverage.repo.Tree(ctx, end.ID), step.After)
+	present, err := s.repo.Tree(ctx, end.ID).Has(step.After)
 	if err != nil {
 		return false, err
 	}
@@ -146,14 +148,14 @@ func (s search) applies(ctx context.Context, end, from *Node, c claim, step reco
 		return true, nil
 	}
 	// The earlier round's record may just have been committed late.
-	earlier := search{s.Coverage, s.matcher, slices.DeleteFunc(slices.Clone(s.claims), func(other claim) bool { return other.Dir != step.After })}
+	earlier := search{s.Graph, s.matcher, slices.DeleteFunc(slices.Clone(s.candidates), func(other candidate) bool { return other.Dir != step.After })}
 	_, found, err := earlier.first(ctx, s.lastWork(from))
 	return found, err
 }
 
 // first gives a span that ends at a commit, one that is cheap to find if there is any.
 func (s search) first(ctx context.Context, end *Node) (found span, ok bool, err error) {
-	if end == nil || end.outside {
+	if end == nil || end.inBase {
 		return span{}, false, nil
 	}
 	take := func(offered span) (bool, error) {
@@ -172,28 +174,29 @@ func (s search) first(ctx context.Context, end *Node) (found span, ok bool, err 
 
 // lastWork is the nearest commit, this one or an earlier, that changes something which needs a review.
 func (s search) lastWork(n *Node) *Node {
-	for n != nil && !n.outside && !n.isMerge() && len(s.coveredBy(n)) == 0 {
+	for n != nil && !n.inBase && !n.isMerge() && len(s.coveredBy(n)) == 0 {
 		n = n.from
 	}
 	return n
 }
 
-// starts lists the commits from which the change up to end has as many paths as some step. The
-// longest come first, since a branch's last round covers the most; but where git is asked, the nearest.
+// starts lists the commits from which the change up to end has as many paths as some step, since no other can match.
+// For sameFiles the longest changes come first, since a branch's last round covers the most.
+// For movedFiles each try starts processes, so the nearest come first.
 func (s search) starts(end *Node, how effort) iter.Seq[start] {
-	sizes, largest, bases := map[int]bool{}, 0, map[string]bool{}
+	sizes, bases := map[int]bool{}, map[string]bool{}
 	oldest := end.Index // of the rounds' bases; a base that is not loaded may be of any age
-	for _, c := range s.claims {
+	for _, c := range s.candidates {
 		bases[c.Base] = true
 		oldest = min(oldest, cmp.Or(s.byID[git.ID(c.Base)], s.commits[0]).Index)
 		for _, step := range stepsOf(c.Round) {
-			sizes[step.Changed], largest = true, max(largest, step.Changed)
+			sizes[step.Changed] = true
 		}
 	}
 	return func(yield func(start) bool) {
 		var later []start
 		older := 0
-		for from, d := range s.walk(end, 2*largest+maxUndone) {
+		for from, d := range s.walk(end) {
 			// Only a cherry-pick to an older line starts before its round's base, and that is a few commits long.
 			if from != nil && from.Index < oldest {
 				older++
@@ -220,15 +223,15 @@ func (s search) starts(end *Node, how effort) iter.Seq[start] {
 	}
 }
 
-// walk gives the difference up to end from its base, and then from ever earlier commits. It is valid until the next.
-func (s search) walk(end *Node, maxPaths int) iter.Seq2[*Node, difference] {
+// walk gives the difference up to end from its base, and then from ever earlier commits. It reuses the map that it yields.
+func (s search) walk(end *Node) iter.Seq2[*Node, difference] {
 	return func(yield func(*Node, difference) bool) {
 		hasBase := end.base != nil && !end.shared
 		if hasBase && !yield(end.base, between(end.base, end, s.coveredBy)) {
 			return
 		}
 		d, merges := difference{}, 0
-		for at, n := end, 0; at != nil && !at.outside && n < maxSpan && len(d) <= maxPaths; at, n = at.from, n+1 {
+		for at, n := end, 0; at != nil && !at.inBase && n < maxSpan; at, n = at.from, n+1 {
 			if at.isMerge() {
 				merges++
 				// Only the latest merge can have brought in the base that a round was measured from.
@@ -256,7 +259,7 @@ func (s search) walk(end *Node, maxPaths int) iter.Seq2[*Node, difference] {
 // findSquash recognises one commit that holds the work of several branches, each with its records.
 func (s search) findSquash(ctx context.Context, end *Node, take func(span) (bool, error)) (bool, error) {
 	newest := map[string]*record.Round{}
-	for _, c := range s.claims {
+	for _, c := range s.candidates {
 		known := newest[folderOf(c.Round)]
 		if c.added == end && len(c.Steps) > 0 && (known == nil || known.Sequence < c.Sequence) {
 			newest[folderOf(c.Round)] = c.Round
@@ -268,20 +271,20 @@ func (s search) findSquash(ctx context.Context, end *Node, take func(span) (bool
 	var lines, fromTop, fromBottom uint64
 	found := span{start: end.from}
 	for _, round := range newest {
-		fair, err := s.isFair(ctx, round, end.from.ID)
+		heard, err := s.heardBaseReviewers(ctx, round, end.from.ID)
 		if err != nil {
 			return false, err
 		}
-		if !fair {
+		if !heard {
 			return false, nil
 		}
 		own := ownOf(round)
-		lines, fromTop, fromBottom = lines+unspell(own.Lines), fromTop+unspell(own.FromTop), fromBottom+unspell(own.FromBottom)
+		lines, fromTop, fromBottom = lines+parseSum(own.Lines), fromTop+parseSum(own.FromTop), fromBottom+parseSum(own.FromBottom)
 		found.rounds = append(found.rounds, round)
 	}
 	slices.SortFunc(found.rounds, byAge)
-	together := record.Step{Lines: spell(lines), FromTop: spell(fromTop), FromBottom: spell(fromBottom)}
-	matched, err := s.isMoved(ctx, measured{end.ID, s.idOf(end.from), s.paths.Content(end.Changes)}, nil, together)
+	together := record.Step{Lines: formatSum(lines), FromTop: formatSum(fromTop), FromBottom: formatSum(fromBottom)}
+	matched, err := s.isMoved(ctx, netChange{end.ID, s.idOf(end.from), s.paths.Content(end.Changes)}, nil, together)
 	if err != nil {
 		return false, err
 	}
@@ -296,6 +299,9 @@ func ownOf(round *record.Round) record.Step { return stepOf(round, record.OwnSte
 
 // codeOf is ownOf without the set-up files.
 func codeOf(round *record.Round) record.Step { return stepOf(round, record.CodeStep, ownOf(round)) }
+
+// Follows is the folder of the round whose content a round's diff started from; "" where it started elsewhere.
+func Follows(round *record.Round) string { return stepOf(round, record.SentStep, record.Step{}).After }
 
 // stepOf gives a round's step of a kind, or the one that it was not stored for being equal to.
 func stepOf(round *record.Round, kind record.StepKind, equal record.Step) record.Step {

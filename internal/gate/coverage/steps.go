@@ -1,4 +1,4 @@
-package branch
+package coverage
 
 import (
 	"context"
@@ -17,79 +17,76 @@ import (
 	"parecer/internal/text/diff"
 )
 
-// The sums of this file are stored in records, so what goes into them never changes. docs/records.md defines them.
+// The sums of this file are stored in records, so what goes into them never changes. The page on the record format defines them.
 
 // maxSummed is the size from which a file counts by its object id, and not by its lines.
 const maxSummed = 4 << 20
 
-// Steps describes the viewed content for a round's record. sent is the tree that the reviewers' diff starts at.
-func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, error) {
-	if state.Content.Empty() {
+// Steps describes the content for a round's record, so that the round is recognised after a rebase, a squash or a merge.
+// own is the tree that the branch's own work starts from, and sent the one that the reviewers' diff starts from.
+func (w *Work) Steps(ctx context.Context, passing []record.Round, own, sent git.ID) ([]record.Step, error) {
+	if w.Content.Empty() {
 		return nil, nil
 	}
-	own, err := state.ownFrom(ctx)
+	last, err := w.Reviewed(ctx, passing)
 	if err != nil {
 		return nil, err
 	}
-	last, err := state.lastReviewed(ctx)
-	if err != nil {
-		return nil, err
-	}
-	salvaged, err := state.composed.salvage(ctx, last.tree)
+	salvaged, err := w.Salvage(ctx, passing, last.From)
 	if err != nil {
 		return nil, err
 	}
 	if sent == salvaged {
-		sent = last.tree // a step has to start where other clones can find it
+		sent = last.From // A step has to start where other clones can find it.
 	}
 	starts := []struct {
 		of   record.StepKind
 		tree git.ID
-	}{{record.WholeStep, state.Base}, {record.OwnStep, own}, {record.SentStep, sent}, {record.CodeStep, own}}
+	}{{record.WholeStep, w.base()}, {record.OwnStep, own}, {record.SentStep, sent}, {record.CodeStep, own}}
 	var steps []record.Step
 	for _, start := range starts {
-		content, err := state.Between(ctx, start.tree, state.Tree.ID)
+		content, err := w.Between(ctx, start.tree, w.Tree)
 		if err != nil {
 			return nil, err
 		}
 		known := slices.ContainsFunc(steps, func(step record.Step) bool { return step.Fingerprint == content.Fingerprint })
 		if start.of == record.CodeStep {
-			code := state.Paths.Code(content)
+			code := w.Paths.Code(content)
 			content, known = code, code.Fingerprint == content.Fingerprint
 		}
 		if known || content.Empty() {
 			continue
 		}
-		step, err := state.matcher.describe(ctx, measured{state.Tree.ID, start.tree, content})
+		step, err := w.matcher.describe(ctx, netChange{w.Tree, start.tree, content})
 		if err != nil {
 			return nil, err
 		}
 		step.Of = start.of
-		if start.of == record.SentStep && sent == last.tree && len(last.rounds) > 0 {
-			step.After = last.rounds[len(last.rounds)-1].Dir
+		if start.of == record.SentStep && sent == last.From && len(last.Rounds) > 0 {
+			step.After = last.Rounds[len(last.Rounds)-1].Dir
 		}
 		steps = append(steps, step)
 	}
 	return steps, nil
 }
 
-func (m *matcher) describe(ctx context.Context, s measured) (record.Step, error) {
+func (m *matcher) describe(ctx context.Context, s netChange) (record.Step, error) {
 	lines, err := m.lineSum(ctx, s.content.Changes)
 	if err != nil {
 		return record.Step{}, err
 	}
-	step := record.Step{Changed: len(s.content.Changes), Fingerprint: s.content.Fingerprint, Lines: spell(lines)}
+	step := record.Step{Changed: len(s.content.Changes), Fingerprint: s.content.Fingerprint, Lines: formatSum(lines)}
 	edits, err := m.editSums(ctx, s)
 	if edits.known {
-		step.FromTop, step.FromBottom = spell(edits.fromTop), spell(edits.fromBottom)
+		step.FromTop, step.FromBottom = formatSum(edits.fromTop), formatSum(edits.fromBottom)
 	}
 	return step, err
 }
 
-func spell(sum uint64) string { return fmt.Sprintf("%016x", sum) }
+func formatSum(sum uint64) string { return fmt.Sprintf("%016x", sum) }
 
-// unspell gives 0 for a sum that a step lacks, and that then matches nothing.
-func unspell(text string) uint64 {
+// parseSum gives 0 for a sum that a step lacks, and that then matches nothing.
+func parseSum(text string) uint64 {
 	sum, _ := strconv.ParseUint(text, 16, 64)
 	return sum
 }
@@ -142,16 +139,17 @@ func (m *matcher) lines(ctx context.Context, version diff.Version) ([]string, er
 	return slices.Collect(strings.Lines(string(data))), nil
 }
 
-// edits identifies a change by each edit, the line on each side of it, and which
-// of the places that read alike it is at. A clean merge keeps the first two. It
-// keeps the third counted from one end, unless it brings alike places on both sides.
+// edits identifies a change by a hash of each edit, with the line above and the line below it. A clean merge keeps those.
+//
+// If that text occurs twice in the file, we also hash which occurrence it is. A merge may add an occurrence above or
+// below, so there are two sums: one counts from the top and one from the bottom, and either may match.
 type edits struct {
 	fromTop, fromBottom uint64
 	known               bool
 }
 
 func (e edits) agree(step record.Step) bool {
-	return e.known && (spell(e.fromTop) == step.FromTop || spell(e.fromBottom) == step.FromBottom)
+	return e.known && (formatSum(e.fromTop) == step.FromTop || formatSum(e.fromBottom) == step.FromBottom)
 }
 
 func (e *edits) add(what string, above, below int) {
@@ -162,7 +160,7 @@ func (e *edits) add(what string, above, below int) {
 	e.fromTop, e.fromBottom = e.fromTop+term(above), e.fromBottom+term(below)
 }
 
-func (m *matcher) editSums(ctx context.Context, s measured) (edits, error) {
+func (m *matcher) editSums(ctx context.Context, s netChange) (edits, error) {
 	sums := edits{known: true}
 	for _, change := range s.content.Changes {
 		err := m.addEdits(ctx, &sums, s, change)
@@ -176,7 +174,7 @@ func (m *matcher) editSums(ctx context.Context, s measured) (edits, error) {
 	return sums, nil
 }
 
-func (m *matcher) addEdits(ctx context.Context, sums *edits, s measured, change diff.Change) error {
+func (m *matcher) addEdits(ctx context.Context, sums *edits, s netChange, change diff.Change) error {
 	was, now := change.Old, change.New
 	if was.Mode != now.Mode {
 		sums.add(change.Path+"\x00mode "+was.Mode+" "+now.Mode, 0, 0)
@@ -202,7 +200,7 @@ func (m *matcher) addEdits(ctx context.Context, sums *edits, s measured, change 
 	if err != nil {
 		return err
 	}
-	// With no edit placed, any two versions of the file would sum alike.
+	// If git gave no hunks, the sum would be the same for any two versions of the file.
 	sums.known = sums.known && len(hunks) > 0
 	places := map[string][]int{}
 	for i, line := range before {
@@ -216,7 +214,7 @@ func (m *matcher) addEdits(ctx context.Context, sums *edits, s measured, change 
 	return nil
 }
 
-func (m *matcher) hunksOf(ctx context.Context, s measured, change diff.Change) ([]git.Hunk, error) {
+func (m *matcher) hunksOf(ctx context.Context, s netChange, change diff.Change) ([]git.Hunk, error) {
 	blobs := git.Pair{From: git.ID(change.Old.ID), To: git.ID(change.New.ID)}
 	if hunks, known := m.hunks[blobs]; known {
 		return hunks, nil
@@ -249,4 +247,10 @@ func countAlike(file []string, places map[string][]int, run git.Lines) (above, b
 		}
 	}
 	return above, below
+}
+
+// LineSum is the sum that a Step's Lines holds for some changes.
+func (w *Work) LineSum(ctx context.Context, changes []diff.Change) (string, error) {
+	sum, err := w.matcher.lineSum(ctx, changes)
+	return formatSum(sum), err
 }

@@ -1,4 +1,6 @@
-package review
+// Package due says whether a round that someone asks for has to be run, and what it is about.
+// It goes by the same coverage as the gate, so a round is due exactly where the gate misses one.
+package due
 
 import (
 	"context"
@@ -15,188 +17,188 @@ import (
 	"parecer/internal/text/diff"
 )
 
-// scope is the changes that a round is about, and the tree that they are measured from.
-type scope struct {
-	from    git.ID
-	changes []diff.Change
+// Ask is a request for a round.
+type Ask struct {
+	Kind   record.Kind
+	Inputs string    // for a plan round: see PlanInputs
+	Repays Repayment // the zero value for an ordinary round
 }
 
-// settle gives the outcome where no new round is due or allowed, and otherwise the new round's scope.
-func (b *Brief) settle(ctx context.Context, owed debt) (scope, *Outcome, error) {
-	nothing := &Outcome{Result: NothingToReview, Round: record.Round{Subject: b.Round.Subject}}
-	if b.state.Content.Empty() && b.kind() != record.Plan && !owed.owed() {
-		return scope{}, nothing, nil
-	}
-	stored, err := b.stored(ctx, owed)
-	if err != nil {
-		return scope{}, nil, err
-	}
-	if stored != nil {
-		return b.settledBy(ctx, *stored)
-	}
-	about, due, err := b.findScope(ctx, owed)
-	if err != nil {
-		return scope{}, nil, err
-	}
-	if !due {
-		return scope{}, nothing, nil
-	}
-	standing, err := b.state.Standing(ctx, b.kind())
-	if err != nil {
-		return scope{}, nil, err
-	}
-	if standing.NeedsPerson() {
-		return b.settledBy(ctx, standing.Failed[standing.Used-1])
-	}
-	if b.kind().Series() == record.Change {
-		b.Round.BuildsOn, err = b.state.BuildsOn(ctx, b.Round.Repays)
-	}
-	return about, nil, err
+// Need is what has to be done about an Ask. The zero value is nothing.
+type Need struct {
+	// Stored is the round that has answered already, or the last one before the cap, where a person has to decide.
+	Stored *record.Round
+	// Due says that a round has to be run. Its scope may still be empty.
+	Due bool
+	// TestsOnly says that the round need not be stored unless the tests fail, since there is nothing for a model to read.
+	TestsOnly bool
+	Scope
 }
 
-func (b *Brief) settledBy(ctx context.Context, stored record.Round) (scope, *Outcome, error) {
-	outcome, err := outcomeOf(ctx, b.state, stored)
-	if err != nil {
-		return scope{}, nil, err
-	}
-	outcome.Earlier = true
-	return scope{}, &outcome, nil
+// Scope is the changes that a round is about, and the tree that they are measured from.
+type Scope struct {
+	From    git.ID
+	Changes []diff.Change
 }
 
-// stored finds the round that has already answered this question, a passing one first.
-func (b *Brief) stored(ctx context.Context, owed debt) (*record.Round, error) {
-	policy := b.state.Policy()
-	answers := func(r record.Round) bool {
-		series := r.Subject.Kind().Series() == b.kind().Series()
-		return series && b.story.Is(r.Spec) && r.Inputs == b.Round.Inputs && policy.Admits(r)
-	}
-	passed, err := b.state.Find(ctx, func(r record.Round) bool { return answers(r) && policy.Passes(r) && owed.isRepaidBy(r) })
-	if err != nil {
-		return nil, err
-	}
-	if passed != nil {
-		return passed, nil
-	}
-	if b.kind() == record.Final && !owed.owed() {
-		// An open waiver stands for the audit, and an audit also holds when only what lies under the story has changed.
-		passed, err = b.state.Audited(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if passed != nil {
-			return passed, nil
-		}
-	}
-	// A failed round stands even behind a waiver: waiving and repaying buys no second opinion.
-	return b.state.Find(ctx, func(r record.Round) bool { return answers(r) && !policy.Passes(r) })
-}
-
-// findScope works out what the round is about, and whether a round is due.
-func (b *Brief) findScope(ctx context.Context, owed debt) (about scope, due bool, err error) {
-	switch {
-	case b.kind() == record.Plan:
-		about, err = b.planScope()
-		return about, true, err
-	case b.kind() == record.Final:
-		about, err = ownStory(ctx, b.state)
-		return about, true, err
-	case owed.owed():
-		about, err = owed.scope(ctx, b.state)
-		return about, true, err
-	}
-	about, due, err = unreviewed(ctx, b.state)
-	if b.kind() == record.Tests {
-		about = about.onlyTests()
-		due = len(about.changes) > 0
-	}
-	return about, due, err
-}
-
-func wholeBranch(state *branch.State) scope { return scope{state.Base, state.Content.Changes} }
-
-// ownStory is the branch without the other stories that it is stacked on, or has merged in.
-func ownStory(ctx context.Context, state *branch.State) (scope, error) {
-	from, err := state.AuditFrom(ctx)
-	if err != nil {
-		return scope{}, err
-	}
-	return since(ctx, state, from)
-}
-
-// unreviewed is what is new since the last passing round. Even an empty
-// scope is due for a round, where none matches the content.
-func unreviewed(ctx context.Context, state *branch.State) (about scope, due bool, err error) {
-	covered, err := state.Cover(ctx)
-	if err != nil {
-		return scope{}, false, err
-	}
-	if covered.Whole {
-		return scope{from: state.Tree.ID}, false, nil
-	}
-	from, err := state.LastReviewed(ctx)
-	if err != nil {
-		return scope{}, false, err
-	}
-	about, err = since(ctx, state, from)
-	return about, true, err
-}
-
-func since(ctx context.Context, state *branch.State, from git.ID) (scope, error) {
-	if from == state.Base {
-		return wholeBranch(state), nil
-	}
-	content, err := state.Between(ctx, from, state.Tree.ID)
-	return scope{from, content.Changes}, err
-}
-
-func (s scope) only(keep func(path string) bool) scope {
-	s.changes = slices.DeleteFunc(slices.Clone(s.changes), func(c diff.Change) bool { return !keep(c.Path) })
-	return s
-}
-
-func (s scope) onlyTests() scope { return s.only(diff.IsTest) }
-
-func (s scope) paths() []string {
+// Paths lists the files of the changes.
+func (s Scope) Paths() []string {
 	var paths []string
-	for _, change := range s.changes {
+	for _, change := range s.Changes {
 		paths = append(paths, change.Path)
 	}
 	return paths
 }
 
-// identifyPlan ties a plan round to the plan and its evidence, which the fingerprint leaves out.
-func (b *Brief) identifyPlan() error {
-	about, err := b.planScope()
-	if err != nil {
-		return err
+// Only is the scope with just some of its files.
+func (s Scope) Only(keep func(path string) bool) Scope {
+	s.Changes = slices.DeleteFunc(slices.Clone(s.Changes), func(c diff.Change) bool { return !keep(c.Path) })
+	return s
+}
+
+// Find works out what a request needs.
+func Find(ctx context.Context, state *branch.State, ask Ask) (Need, error) {
+	if state.Content.Empty() && ask.Kind != record.Plan && !ask.Repays.Any() {
+		return Need{}, nil
 	}
-	inputs := b.story.Plan.Digest
-	for _, evidence := range about.changes[1:] {
+	stored, err := findStored(ctx, state, ask)
+	if err != nil || stored != nil {
+		return Need{Stored: stored}, err
+	}
+	need, err := Anew(ctx, state, ask)
+	if err != nil || !need.Due || need.TestsOnly {
+		return need, err
+	}
+	standing, err := state.Standing(ctx, ask.Kind)
+	if err == nil && standing.NeedsPerson() {
+		return Need{Stored: &standing.Failed[standing.Used-1]}, nil
+	}
+	return need, err
+}
+
+// findStored finds the round that has already answered this question, a passing one first.
+func findStored(ctx context.Context, state *branch.State, ask Ask) (*record.Round, error) {
+	story, err := state.Story()
+	if err != nil {
+		return nil, err
+	}
+	answers := func(r record.Round) bool {
+		return r.Subject.Kind().Series() == ask.Kind.Series() && story.Is(r.Spec) && r.Inputs == ask.Inputs && state.Policy().Admits(r)
+	}
+	passed, err := state.Find(ctx, func(r record.Round) bool { return answers(r) && state.Passes(r) && ask.Repays.isMadeBy(r) })
+	if err != nil || passed != nil {
+		return passed, err
+	}
+	if ask.Kind == record.Final && !ask.Repays.Any() {
+		// An open waiver stands for the audit, and an audit also holds when only what lies under the story has changed.
+		passed, err = state.Audited(ctx)
+		if err != nil || passed != nil {
+			return passed, err
+		}
+	}
+	// A failed round stands even behind a waiver: waiving and repaying buys no second opinion.
+	return state.Find(ctx, func(r record.Round) bool {
+		// A merged waiver's files are no part of the fingerprint, so only a try at the same waivers from the same base was about them.
+		sameFiles := !ask.Repays.merged || ask.Repays.isMadeBy(r) && git.ID(r.Base) == state.Base
+		return answers(r) && !state.Policy().Passes(r) && sameFiles
+	})
+}
+
+// Anew is Find without regard to the rounds that have answered the same request, or to the cap.
+func Anew(ctx context.Context, state *branch.State, ask Ask) (need Need, err error) {
+	need.Due = true
+	switch {
+	case ask.Kind == record.Plan:
+		need.Scope, err = planScope(state)
+	case ask.Repays.merged:
+		need.Scope, err = ask.Repays.mergedScope(ctx, state, ask.Kind)
+	case ask.Kind == record.Final:
+		need.Scope, err = auditScope(ctx, state)
+	case ask.Repays.Any():
+		need.Scope, err = ask.Repays.branchScope(ctx, state)
+	case ask.Kind == record.Tests:
+		need, err = unreviewed(ctx, state)
+		tests := need.Only(diff.IsTest)
+		need = Need{Scope: tests, Due: len(tests.Changes) > 0}
+	default:
+		return unreviewed(ctx, state)
+	}
+	return need, err
+}
+
+// WholeBranch is all that differs from the base.
+func WholeBranch(state *branch.State) Scope { return Scope{state.Base, state.Content.Changes} }
+
+// auditScope is the branch without the other stories that it is stacked on, or has merged in.
+func auditScope(ctx context.Context, state *branch.State) (Scope, error) {
+	from, err := state.AuditFrom(ctx)
+	if err != nil {
+		return Scope{}, err
+	}
+	return since(ctx, state, from)
+}
+
+// unreviewed is what is new since the last passing round.
+func unreviewed(ctx context.Context, state *branch.State) (Need, error) {
+	covered, err := state.Coverage(ctx)
+	switch {
+	case err != nil:
+		return Need{}, err
+	case covered.NothingToRead:
+		return Need{Due: true, TestsOnly: true, Scope: Scope{covered.From, covered.Uncovered}}, nil
+	case covered.Whole:
+		return Need{Scope: Scope{From: state.Tree.ID}}, nil
+	}
+	// This clone may know that even less is new, and perhaps nothing. Other clones still need a round that says so.
+	from, err := state.Salvage(ctx, covered.From)
+	if err != nil {
+		return Need{}, err
+	}
+	scope, err := since(ctx, state, from)
+	return Need{Due: true, Scope: scope}, err
+}
+
+func since(ctx context.Context, state *branch.State, from git.ID) (Scope, error) {
+	content, err := state.Between(ctx, from, state.Tree.ID)
+	return Scope{from, content.Changes}, err
+}
+
+// PlanInputs ties a plan round to the plan and its evidence, which the fingerprint leaves out. The story must have a plan.
+func PlanInputs(state *branch.State, story branch.Story) (digest string, hasEvidence bool, err error) {
+	scope, err := planScope(state)
+	if err != nil {
+		return "", false, err
+	}
+	inputs := story.Plan.Digest
+	for _, evidence := range scope.Changes[1:] {
 		inputs += " " + evidence.New.ID
 	}
-	b.Round.Inputs, b.Round.NoEvidence = store.Digest([]byte(inputs)), len(about.changes) == 1
-	return nil
+	return store.Digest([]byte(inputs)), len(scope.Changes) > 1, nil
 }
 
 // planScope is the plan, then its evidence, as if they were all new files.
-func (b *Brief) planScope() (scope, error) {
-	evidence, err := fs.ReadDir(b.state.Tree, path.Join(b.story.Folder, gate.Evidence))
+func planScope(state *branch.State) (Scope, error) {
+	story, err := state.Story()
+	if err != nil {
+		return Scope{}, err
+	}
+	evidence, err := fs.ReadDir(state.Tree, path.Join(story.Folder, gate.Evidence))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return scope{}, err
+		return Scope{}, err
 	}
-	files := []string{path.Join(b.story.Folder, gate.PlanFile)}
+	files := []string{path.Join(story.Folder, gate.PlanFile)}
 	for _, entry := range evidence {
-		files = append(files, path.Join(b.story.Folder, gate.Evidence, entry.Name()))
+		files = append(files, path.Join(story.Folder, gate.Evidence, entry.Name()))
 	}
-	about := scope{from: b.state.Repo.EmptyTree()}
+	scope := Scope{From: state.Repo.EmptyTree()}
 	for _, file := range files {
-		version, err := branch.VersionIn(b.state.Tree, file)
+		version, err := state.Tree.Version(file)
 		if err != nil {
-			return scope{}, err
+			return Scope{}, err
 		}
 		if version.Exists() {
-			about.changes = append(about.changes, diff.Change{Path: file, New: version})
+			scope.Changes = append(scope.Changes, diff.Change{Path: file, New: version})
 		}
 	}
-	return about, nil
+	return scope, nil
 }

@@ -135,7 +135,7 @@ func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, changes
 	if !due || state.Content.Empty() {
 		return nil
 	}
-	covered, err := state.Cover(ctx)
+	covered, err := state.Coverage(ctx)
 	if err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, changes
 	if c.FilesHidden {
 		return msg.Blocked(msg.GateFilesHidden(req.Command()))
 	}
-	if err := e.review(ctx, req); err != nil {
+	if _, err := e.review(ctx, req); err != nil {
 		return err
 	}
 	return e.stillStaged(ctx, state)

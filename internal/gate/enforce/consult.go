@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"parecer/internal/config"
-	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
 	"parecer/internal/review"
@@ -26,35 +25,24 @@ type consultant struct {
 
 // supply gives the assessment with each round that passed here counted in.
 func (c consultant) supply(ctx context.Context, state *branch.State, a branch.Assessment, result *Verified) (branch.Assessment, error) {
-	// Another story's audit is for that story's own branch to get.
-	for a.Decision == gate.Unreviewed || a.Decision == gate.Unaudited && a.Guest == "" {
-		kind := missingKind(a)
+	for kind, missing := a.Missing(); missing; kind, missing = a.Missing() {
 		// A committed round that failed stands, or running the job again would shop for an approval.
-		failed, err := state.Find(ctx, func(r record.Round) bool {
-			return r.Subject.Kind().Series() == kind && state.Policy().Admits(r) && !state.Policy().Passes(r)
-		})
-		if err != nil {
+		failed, err := state.Failed(ctx, kind)
+		if err != nil || failed != nil {
 			return a, err
-		}
-		if failed != nil {
-			return a, nil
 		}
 		if err := c.consult(ctx, state, kind, result); err != nil {
 			return a, err
 		}
-		a, err = state.Grant(ctx, a, kind)
-		if err != nil {
-			return a, err
-		}
+		a = a.With(record.Round{Subject: record.Subject(kind)})
 	}
 	return a, nil
 }
 
 // consult runs one round, and refuses unless it passes and counts.
 func (c consultant) consult(ctx context.Context, state *branch.State, kind record.Kind, result *Verified) error {
-	named := *state
-	named.Branch = cmp.Or(state.Branch, "HEAD") // a round needs a folder's name, even one that is not stored
-	outcome, err := review.Consult(ctx, review.Consultation{State: &named, Kind: kind, Texts: c.base, Trusted: &c.base}, c)
+	named := state.Named(cmp.Or(state.Branch, "HEAD"))
+	outcome, err := review.Consult(ctx, review.Consultation{State: named, Kind: kind, Texts: c.base, Trusted: &c.base}, c)
 	if err != nil {
 		return noVerdict(err, state.Config)
 	}

@@ -50,14 +50,6 @@ func (e Enforcer) open(ctx context.Context, remote string) (*branch.Project, err
 	return branch.New(e.Repo, cfg, refs, remote), nil
 }
 
-// missingKind is the round that an assessment asks for.
-func missingKind(a branch.Assessment) record.Kind {
-	if a.Decision == gate.Unaudited {
-		return record.Final
-	}
-	return record.Change
-}
-
 // pendingRecords lists the record files that are on disk and not in the content: the
 // story's own, and those in the folders of other rounds, as after a branch was renamed.
 func pendingRecords(state *branch.State, rounds ...record.Round) ([]string, error) {
@@ -82,12 +74,16 @@ func pendingRecords(state *branch.State, rounds ...record.Round) ([]string, erro
 }
 
 // review runs a round, shows it, and refuses unless it passes.
-func (e Enforcer) review(ctx context.Context, req review.Request) error {
+func (e Enforcer) review(ctx context.Context, req review.Request) (record.Round, error) {
 	outcome, err := review.Run(ctx, req, e)
 	if err != nil {
-		return err
+		return record.Round{}, err
 	}
 	e.Show(outcome)
+	return outcome.Round, refusalOf(outcome)
+}
+
+func refusalOf(outcome review.Outcome) error {
 	refusal, refused := errors.AsType[*msg.Error](outcome.Refusal())
 	if !refused {
 		return nil
@@ -119,8 +115,8 @@ func (e Enforcer) restore(ctx context.Context, state *branch.State, lost []branc
 
 // noSpec is the refusal for code that has no approved spec: the branch's own, or another's in its range.
 func noSpec(state *branch.State, a branch.Assessment) error {
-	if a.Guest != "" {
-		return msg.Blocked(msg.GateNoSpec(a.Guest, branch.NewSpecCommand(a.Guest)))
+	if a.OtherBranch != "" {
+		return msg.Blocked(msg.GateNoSpec(a.OtherBranch, branch.NewSpecCommand(a.OtherBranch)))
 	}
 	story, err := state.Story()
 	if err != nil {

@@ -108,7 +108,7 @@ func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before fol
 	if err != nil {
 		return nil, err
 	}
-	for _, roundOf := range []func(*branch.State, context.Context) (*record.Round, error){(*branch.State).Reviewed, (*branch.State).Audited} {
+	for _, roundOf := range []func(*branch.State, context.Context) (*record.Round, error){lastCovering, (*branch.State).Audited} {
 		from, err := roundOf(earlier, ctx)
 		if err != nil {
 			return nil, err
@@ -131,6 +131,15 @@ func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before fol
 		state = state.WithLocalRecords(ctx)
 	}
 	return state, nil
+}
+
+// lastCovering gives the last of the rounds that cover some content; nil where it is not covered, or needs none.
+func lastCovering(state *branch.State, ctx context.Context) (*record.Round, error) { //nolint:revive // it has the shape of a method
+	covered, err := state.Coverage(ctx)
+	if err != nil || !covered.Whole || len(covered.Rounds) == 0 {
+		return nil, err
+	}
+	return &covered.Rounds[len(covered.Rounds)-1], nil
 }
 
 // isFormatted reports whether the content differs from a tree, and only in layout.

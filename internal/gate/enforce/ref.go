@@ -3,12 +3,14 @@ package enforce
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/record"
 	"parecer/internal/review"
 	"parecer/internal/sys/git"
 	"parecer/internal/sys/proc"
@@ -97,45 +99,45 @@ func (s *push) checkForward(ctx context.Context, u update, commit git.ID) error 
 	return nil
 }
 
-// judgeWork passes content that committed rounds cover. For the checked-out branch it supplies what is missing.
+// judgeWork reads the facts about a pushed commit, decides, and runs what is missing.
+// Only the checked-out branch can be given rounds. Any other ref has to hold its own.
 func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own bool) error {
-	damaged := proc.Ahead(func() (branch.Damage, error) { return state.AllDamage(ctx) })
-	a, assessErr := state.Assess(ctx, gate.Push)
+	mayComplete := own && !s.dryRun && !state.IsProtected(state.Branch) && !state.IsForkTrunk(state.Branch)
+	if mayComplete {
+		state = state.WithLocalRecords(ctx)
+	}
+	damaged := proc.Ahead(func() (branch.Damage, error) { return state.Damage(ctx) })
+	facts, assessErr := state.Assess(ctx, gate.Push)
 	damage, damageErr := damaged()
 	switch {
-	case a.Free:
+	case facts.Free:
 		return nil
-	case a.Decision == gate.Protected:
+	case facts.Decision == gate.Protected:
 		return msg.Blocked(msg.GateProtectedPush(state.Branch)).Because(unfit(ctx, state, state.Changes))
-	}
-	if damageErr == nil {
-		damage, damageErr = state.Unexcused(ctx, damage)
 	}
 	// An altered record fails the assessment too, and is better explained as damage.
 	if err := cmp.Or(damageErr, damage.Refusal(), assessErr); err != nil {
 		return err
 	}
-	if a.Decision == gate.NoSpec {
-		return noSpec(state, a)
-	}
-	whole := a.Decision == gate.Allowed && len(damage.Lost) == 0
-	// The hook leaves a whole commit alone. "parecer push" also takes along the records that it does not need.
-	mayComplete := own && !s.dryRun && !a.Protected && !state.IsForkTrunk(state.Branch)
-	switch {
-	case !whole && state.IsForkTrunk(state.Branch):
-		return msg.Blocked(msg.ForkTrunk(state.Branch, state.Config.Gate.Remote))
-	case mayComplete && (!whole || !s.inHook):
-		if err := s.complete(ctx, u, state, damage); err != nil {
-			return err
-		}
-	case !whole:
-		return refusalFor(u, a, damage)
-	}
-	if !own || !s.inHook { // "parecer push" runs the hook next
+	switch whole := facts.Decision == gate.Allowed && len(damage.Lost) == 0; {
+	case facts.Decision == gate.NoSpec:
+		return noSpec(state, facts)
+	case mayComplete:
+		return s.complete(ctx, u, state, facts, damage)
+	case whole:
+		s.nameUnread(facts)
 		return nil
+	case state.IsForkTrunk(state.Branch):
+		return msg.Blocked(msg.ForkTrunk(state.Branch, state.Config.Gate.Remote))
 	}
-	s.remark(ctx, state)
-	return nil
+	return refusalFor(u, facts, damage)
+}
+
+// nameUnread says which files go with no round.
+func (s *push) nameUnread(facts branch.Assessment) {
+	if s.inHook && len(facts.Unread) > 0 { // "parecer push" runs the hook next
+		s.Note(UnreadNote(facts.Unread))
+	}
 }
 
 // remark lists the findings that did not block, which would otherwise never be seen again.
@@ -169,47 +171,69 @@ func refusalFor(u update, a branch.Assessment, damage branch.Damage) error {
 }
 
 // complete runs the missing rounds, and notes the records that the pushed commit lacks.
-func (s *push) complete(ctx context.Context, u update, state *branch.State, damage branch.Damage) error {
+func (s *push) complete(ctx context.Context, u update, state *branch.State, facts branch.Assessment, damage branch.Damage) error {
 	restored, err := s.restore(ctx, state, damage.Lost)
 	if err != nil {
 		return err
 	}
-	a, err := s.runMissing(ctx, state)
+	facts, err = s.runMissing(ctx, state, facts)
 	if err != nil {
 		return err
 	}
-	pending, err := pendingRecords(state, slices.Concat(a.Rounds, a.Audits)...)
+	needed := slices.Concat(facts.Rounds, facts.Audits)
+	pending, err := pendingRecords(state, needed...)
 	if err != nil {
 		return err
 	}
-	if len(restored)+len(pending) > 0 {
+	lacksNeeded := slices.ContainsFunc(needed, func(round record.Round) bool {
+		return slices.ContainsFunc(pending, func(file string) bool { return path.Dir(file) == round.Dir })
+	})
+	// The hook leaves alone a commit that has what it needs. "parecer push" takes the other records along too.
+	if lacksNeeded || len(restored) > 0 || len(pending) > 0 && !s.inHook {
 		s.records, s.lacking = slices.Concat(s.records, restored, pending), append(s.lacking, u)
+	}
+	if s.inHook {
+		s.remark(ctx, state)
 	}
 	return nil
 }
 
-// runMissing runs the change round and then the audit, each only where the records on disk lack it.
-func (s *push) runMissing(ctx context.Context, state *branch.State) (branch.Assessment, error) {
-	req := review.Request{State: state, InHook: s.inHook, NoModel: s.inHook && state.Config.Gate.PrePush == config.PushCheck}
-	for {
-		a, err := state.WithLocalRecords(ctx).Assess(ctx, gate.Push)
-		switch {
-		case err != nil:
-			return a, err
-		case a.Decision == gate.Allowed:
-			return a, nil
-		case a.Decision == gate.NoSpec:
-			return a, noSpec(state, a)
-		case missingKind(a) == req.Kind: // the round passed, and still does not count
-			return a, msg.Blocked(msg.PushUnreviewed(state.Branch, "parecer status"))
-		}
-		req.Kind = missingKind(a)
-		// Nothing is paid for content that the person has left since the last round.
-		if err := s.stayed(ctx, s.at); err != nil {
-			return a, err
-		}
-		if err := s.review(ctx, req); err != nil {
-			return a, err
+// runMissing runs the change round and then the audit, each only where it is missing.
+func (s *push) runMissing(ctx context.Context, state *branch.State, facts branch.Assessment) (branch.Assessment, error) {
+	req := review.Request{State: state, Kind: record.Change, InHook: s.inHook, NoModel: s.inHook && state.Config.Gate.PrePush == config.PushCheck}
+	if facts.NothingToRead && s.inHook {
+		// This runs the tests and names the files. It calls no model, and stores a round only if that fails.
+		if _, err := s.review(ctx, req); err != nil {
+			return facts, err
 		}
 	}
+	for kind, missing := facts.Missing(); missing; kind, missing = facts.Missing() {
+		// Nothing is paid for content that the person has left since the last round.
+		if err := s.stayed(ctx, s.at); err != nil {
+			return facts, err
+		}
+		req.Kind = kind
+		round, err := s.review(ctx, req)
+		if err != nil {
+			return facts, err
+		}
+		if !state.Passes(round) { // It found nothing, and the settings do not let it count.
+			return facts, msg.Blocked(msg.PushUnreviewed(state.Branch, "parecer status"))
+		}
+		facts = facts.With(round)
+	}
+	return facts, nil
+}
+
+// UnreadNote names the files that pass with no round.
+func UnreadNote(unread []record.Unread) msg.Message {
+	const most = 20
+	var files []string
+	for _, u := range unread[:min(len(unread), most)] {
+		files = append(files, u.File)
+	}
+	if len(unread) > most {
+		files = append(files, "…")
+	}
+	return msg.UnreadFiles(strings.Join(files, ", "))
 }

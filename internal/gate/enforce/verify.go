@@ -21,6 +21,7 @@ type Verified struct {
 	Branch     string
 	Base, Head git.ID
 	Rounds     []record.Round   // the passing ones that cover the content, then the audits
+	Unread     []record.Unread  // the files that pass with no round
 	Consulted  []record.Subject // the rounds that were run for this answer, and not stored
 	Refusals   []*msg.Error     // none when the range passes
 	Open       []verdict.Merged // what blocks, where a round on this content failed
@@ -68,8 +69,7 @@ func (r *Verified) check(ctx context.Context, state *branch.State, c *consultant
 	if a.Decision == gate.Protected {
 		r.Refusals = append(r.Refusals, msg.Blocked(msg.VerifyProtected(state.Branch)))
 		// The work is to move to a branch, so what it would lack there is said too.
-		a.Protected = false
-		a.Decision = gate.Decide(gate.Verify, a.Work)
+		a = a.OffProtected()
 	}
 	// An altered record fails the assessment too, and is better explained here.
 	if err := cmp.Or(r.checkRecords(ctx, state), assessErr); err != nil {
@@ -82,6 +82,7 @@ func (r *Verified) check(ctx context.Context, state *branch.State, c *consultant
 			return err
 		}
 	}
+	r.Unread = a.Unread
 	for _, round := range slices.Concat(a.Rounds, a.Audits) {
 		// A waiver stands for both, and is listed once.
 		if !slices.ContainsFunc(r.Rounds, func(listed record.Round) bool { return listed.Dir == round.Dir }) {
@@ -93,8 +94,8 @@ func (r *Verified) check(ctx context.Context, state *branch.State, c *consultant
 		return nil
 	case a.Decision == gate.NoSpec:
 		return noSpec(state, a)
-	case a.Decision == gate.Unaudited && a.Guest != "":
-		return msg.Blocked(msg.VerifyUnaudited()).With(msg.VerifyOtherStory(a.Guest, a.Story.Folder))
+	case a.Decision == gate.Unaudited && a.OtherBranch != "":
+		return msg.Blocked(msg.VerifyUnaudited()).With(msg.VerifyOtherStory(a.OtherBranch, a.Story.Folder))
 	case a.Decision == gate.Unaudited:
 		return r.explain(ctx, state, record.Final, msg.Blocked(msg.VerifyUnaudited()))
 	}
@@ -126,7 +127,7 @@ func (r *Verified) explain(ctx context.Context, state *branch.State, kind record
 	case err != nil:
 		return err
 	case round == nil:
-		return explainJudges(ctx, state, kind, refusal)
+		return explainReviewers(ctx, state, kind, refusal)
 	case !state.Policy().Admits(*round):
 		return refusal.With(msg.VerifyNotAdmitted(round.Dir))
 	}
@@ -137,18 +138,30 @@ func (r *Verified) explain(ctx context.Context, state *branch.State, kind record
 	return refusal
 }
 
-// explainJudges adds to a refusal the reviewers that a passing round has not heard, for which it does not count.
-func explainJudges(ctx context.Context, state *branch.State, kind record.Kind, refusal *msg.Error) error {
-	round, lacks, err := state.OwnJudge(ctx, kind)
+// explainReviewers adds to a refusal the reviewers that a passing round has not heard, for which it does not count.
+func explainReviewers(ctx context.Context, state *branch.State, kind record.Kind, refusal *msg.Error) error {
+	rounds, err := state.Fresh(ctx, "")
 	if err != nil {
 		return err
 	}
-	for _, lack := range lacks {
-		why := msg.VerifyJudgeChanged(round.Dir, lack.Role)
-		if lack.Missing {
-			why = msg.VerifyJudgeMissing(round.Dir, lack.Role)
+	for _, round := range slices.Backward(rounds) {
+		if round.Subject.Kind().Series() != kind || !state.Passes(round) {
+			continue
 		}
-		refusal = refusal.With(why)
+		lacks, err := state.MissingReviewers(ctx, &round)
+		if err != nil {
+			return err
+		}
+		for _, lack := range lacks {
+			why := msg.VerifyJudgeChanged(round.Dir, lack.Role)
+			if lack.Missing {
+				why = msg.VerifyJudgeMissing(round.Dir, lack.Role)
+			}
+			refusal = refusal.With(why)
+		}
+		if len(lacks) > 0 {
+			break
+		}
 	}
 	return refusal
 }

@@ -1,4 +1,6 @@
-package branch
+// Package unread holds the closed list of what passes with no reviewer reading it, besides exempt files: what the base
+// calls generated, files that are not text, and a routine change to a lock file. Where a rule cannot tell, the change is read.
+package unread
 
 import (
 	"context"
@@ -6,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/gate"
 	"parecer/internal/gate/lockfile"
 	"parecer/internal/record"
 	"parecer/internal/review/panel"
@@ -13,6 +16,11 @@ import (
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 )
+
+// Blobs reads the versions of files.
+type Blobs interface {
+	Blob(ctx context.Context, id git.ID, limit int64) ([]byte, error)
+}
 
 const (
 	// maxSorted is how much of a file is read to tell what it is. No round can send more.
@@ -25,32 +33,55 @@ const (
 
 // Selection sorts changes into those that a reviewer is sent and those that pass unread.
 type Selection struct {
-	// Sent are the changes to make a patch of. That of a long lock file starts from a made-up version: see sortLockFile.
+	// Sent are the changes to make a patch of. That of a long lock file starts from a made-up version: see inspection.
 	Sent   []diff.Change
 	Unread []record.Unread
 	// OnlyGenerated says that Sent holds generated files. With no source change to explain them, they may be edits by hand.
 	OnlyGenerated bool
 }
 
-// Select applies the closed list of what passes unread: what the base calls generated, files that
-// are not text, and a routine change to a lock file. Exempt files never get this far.
-func (state *State) Select(ctx context.Context, changes []diff.Change, marks *panel.Marks) (Selection, error) {
+// All reports whether every change passes unread, and then gives the reasons.
+// It does not ask which files are generated, since those are sent where nothing else is.
+func All(ctx context.Context, repo Blobs, paths gate.Paths, changes []diff.Change) (reasons []record.Unread, all bool, err error) {
+	for _, change := range changes {
+		found, err := inspect(ctx, repo, paths, change)
+		if err != nil || found.why == "" {
+			return nil, false, err
+		}
+		reasons = append(reasons, record.Unread{File: change.Path, Why: found.why})
+	}
+	return reasons, true, nil
+}
+
+// Select sorts the changes of a round.
+func Select(ctx context.Context, repo *git.Repo, paths gate.Paths, changes []diff.Change, marks *panel.Marks) (Selection, error) {
 	var s Selection
 	var generated []diff.Change
 	for _, change := range changes {
-		why, sent, err := state.sortChange(ctx, change, marks)
+		found, err := inspect(ctx, repo, paths, change)
 		if err != nil {
 			return Selection{}, err
 		}
-		if sent != nil {
-			s.Sent = append(s.Sent, *sent)
+		marked, err := marks.Generated(change.Path)
+		if err != nil {
+			return Selection{}, err
 		}
-		if why != "" {
-			s.Unread = append(s.Unread, record.Unread{File: change.Path, Why: why})
+		switch {
+		case found.why != "":
+		case found.excerptFrom != nil:
+			id, err := repo.WriteBlob(ctx, *found.excerptFrom)
+			if err != nil {
+				return Selection{}, err
+			}
+			change.Old = diff.Version{Mode: change.New.Mode, ID: string(id)}
+			found.why, s.Sent = record.LockFile, append(s.Sent, change)
+		case marked && isFile(change) && !lockfile.Is(change.Path) && !paths.IsLoaded(change.Path):
+			found.why, generated = record.Generated, append(generated, change)
+		default:
+			s.Sent = append(s.Sent, change)
+			continue
 		}
-		if why == record.Generated {
-			generated = append(generated, change)
-		}
+		s.Unread = append(s.Unread, record.Unread{File: change.Path, Why: found.why})
 	}
 	if len(s.Sent) == 0 && len(generated) > 0 {
 		s.Sent, s.OnlyGenerated = generated, true
@@ -59,71 +90,68 @@ func (state *State) Select(ctx context.Context, changes []diff.Change, marks *pa
 	return s, nil
 }
 
-// sortChange gives the reason for which a change goes unread, and what is sent of it. A long lock file may have both.
-func (state *State) sortChange(ctx context.Context, change diff.Change, marks *panel.Marks) (record.Omission, *diff.Change, error) {
-	isLinkOrSubmodule := func(v diff.Version) bool { return v.Exists() && !v.IsFile() }
-	if isLinkOrSubmodule(change.Old) || isLinkOrSubmodule(change.New) {
-		return "", &change, nil
+// isFile is false for a link and for a submodule, which are always read.
+func isFile(c diff.Change) bool {
+	return (!c.Old.Exists() || c.Old.IsFile()) && (!c.New.Exists() || c.New.IsFile())
+}
+
+// inspection is what a change's bytes say about it. The zero value is a change that is read whole.
+type inspection struct {
+	why record.Omission // it passes unread
+	// excerptFrom is a long lock file's new text less the lines that matter. A patch that
+	// starts from there shows just those lines, at their true line numbers.
+	excerptFrom *string
+}
+
+func inspect(ctx context.Context, repo Blobs, paths gate.Paths, change diff.Change) (inspection, error) {
+	if !isFile(change) {
+		return inspection{}, nil
 	}
-	before, err := state.bytesOf(ctx, change.Old)
-	if err != nil {
-		return "", nil, err
+	var versions [2][]byte
+	for i, version := range []diff.Version{change.Old, change.New} {
+		if version.Exists() {
+			data, err := repo.Blob(ctx, git.ID(version.ID), maxSorted)
+			if err != nil {
+				return inspection{}, err
+			}
+			versions[i] = data
+		}
 	}
-	after, err := state.bytesOf(ctx, change.New)
-	if err != nil {
-		return "", nil, err
+	before, after := versions[0], versions[1]
+	if lockfile.Is(change.Path) {
+		return inspectLockFile(change, before, after), nil
 	}
-	var why record.Omission
 	// A file that was text is read once more, since a program stays a program with some noise at its end.
 	isText := func(data []byte) bool { return len(data) > 0 && disk.IsText(data) }
-	switch {
-	case lockfile.Is(change.Path):
-		return state.sortLockFile(ctx, change, before, after)
-	case len(before)+len(after) > 0 && !isText(before) && !isText(after):
-		why = record.Binary
-	default:
-		generated, err := marks.Generated(change.Path)
-		if err != nil {
-			return "", nil, err
-		}
-		if generated {
-			why = record.Generated
-		}
+	if len(before)+len(after) == 0 || isText(before) || isText(after) {
+		return inspection{}, nil
 	}
 	// A picture among a skill's files is no instruction, but a page is one whatever bytes it has.
-	isPage := why == record.Generated || slices.Contains([]string{"", ".md", ".mdc", ".txt", ".json", ".toml"}, strings.ToLower(path.Ext(change.Path)))
-	if why == "" || isPage && state.Paths.IsLoaded(change.Path) {
-		return "", &change, nil
+	isPage := slices.Contains([]string{"", ".md", ".mdc", ".txt", ".json", ".toml"}, strings.ToLower(path.Ext(change.Path)))
+	if isPage && paths.IsLoaded(change.Path) {
+		return inspection{}, nil
 	}
-	return why, nil, nil
+	return inspection{why: record.Binary}, nil
 }
 
-func (state *State) bytesOf(ctx context.Context, version diff.Version) ([]byte, error) {
-	if !version.Exists() {
-		return nil, nil
-	}
-	return state.Repo.Blob(ctx, git.ID(version.ID), maxSorted)
-}
-
-func (state *State) sortLockFile(ctx context.Context, change diff.Change, before, after []byte) (record.Omission, *diff.Change, error) {
+func inspectLockFile(change diff.Change, before, after []byte) inspection {
 	if !change.New.Exists() {
-		return record.LockFile, nil, nil
+		return inspection{why: record.LockFile}
 	}
-	addresses, unreadable := lockfile.NewSources(change.Path, disk.Text(before), disk.Text(after))
-	if unreadable == nil && len(addresses) == 0 {
-		return record.LockFile, nil, nil
-	}
-	if unreadable != nil || len(after) <= maxWholeLock || len(addresses) > maxAddresses {
-		return "", &change, nil
+	addresses, err := lockfile.NewSources(change.Path, disk.Text(before), disk.Text(after))
+	switch {
+	case err != nil:
+		return inspection{}
+	case len(addresses) == 0:
+		return inspection{why: record.LockFile}
+	case len(after) <= maxWholeLock || len(addresses) > maxAddresses:
+		return inspection{}
 	}
 	rest, found := withoutLinesOf(string(after), addresses)
-	if !found { // an address is spelled with escapes
-		return "", &change, nil
+	if !found { // An address is spelled with escapes.
+		return inspection{}
 	}
-	// The patch starts from the new text less the lines that matter, so it shows just those, at their true line numbers.
-	id, err := state.Repo.WriteBlob(ctx, rest)
-	change.Old = diff.Version{Mode: change.New.Mode, ID: string(id)}
-	return record.LockFile, &change, err
+	return inspection{excerptFrom: &rest}
 }
 
 // withoutLinesOf removes from a text the first few lines that hold each address, and reports whether each was found.

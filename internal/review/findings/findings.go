@@ -1,4 +1,5 @@
-package branch
+// Package findings follows the findings of stored rounds into later content: which were fixed, and on which lines the rest now stand.
+package findings
 
 import (
 	"cmp"
@@ -7,43 +8,22 @@ import (
 	"strings"
 
 	"parecer/internal/gate"
-	"parecer/internal/record"
 	"parecer/internal/record/verdict"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 )
 
-// OpenFindings lists what nobody fixed or rejected in the branch's rounds, on the lines where it now stands.
-func (state *State) OpenFindings(ctx context.Context) ([]verdict.Open, error) {
-	all, err := state.AllFindings(ctx)
-	return slices.DeleteFunc(all, func(o verdict.Open) bool { return !o.Stands() }), err
-}
-
-// AllFindings lists every finding of the branch's rounds once, oldest first, with what became of it.
-func (state *State) AllFindings(ctx context.Context) ([]verdict.Open, error) {
-	if state.Branch == "" {
-		return state.findingsIn(ctx, "") // CI checks out a commit: every new round is the branch's
-	}
-	story, err := state.Story()
-	if err != nil {
-		return nil, err
-	}
-	return state.findingsIn(ctx, story.Folder)
-}
-
-func (state *State) findingsIn(ctx context.Context, folder string) ([]verdict.Open, error) {
-	rounds, err := state.Fresh(ctx, folder)
-	if err != nil {
-		return nil, err
-	}
-	all := verdict.Raised(rounds, state.Config.Gate.BlockOn)
-	return all, state.Follow(ctx, all)
+// Content is some later content of a branch.
+type Content struct {
+	Repo    *git.Repo
+	Tree    git.Tree
+	Changes []diff.Change // from the base
 }
 
 // Follow marks the findings whose code has been fixed, and moves the rest to the lines where they now stand.
-func (state *State) Follow(ctx context.Context, all []verdict.Open) error {
-	t := tracker{state: state, listings: map[[2]string]Listing{}, moves: map[[2]string]diff.Moves{}, digests: map[string]map[string][]int{}}
+func Follow(ctx context.Context, now Content, all []verdict.Open) error {
+	t := tracker{now: now, listings: map[[2]string]Listing{}, moves: map[[2]string]diff.Moves{}, digests: map[string]map[string][]int{}}
 	for i := range all {
 		if !all[i].Stands() {
 			continue
@@ -57,7 +37,7 @@ func (state *State) Follow(ctx context.Context, all []verdict.Open) error {
 
 // tracker follows findings into later content. It reads each file, and compares each pair of versions, once.
 type tracker struct {
-	state    *State
+	now      Content
 	listings map[[2]string]Listing       // by tree and path
 	moves    map[[2]string]diff.Moves    // by the ids of two versions of a file
 	digests  map[string]map[string][]int // by the id of a version
@@ -83,7 +63,7 @@ func (t tracker) follow(ctx context.Context, o *verdict.Open) error {
 	if o.Seen.Line == "" {
 		return nil
 	}
-	now, err := t.listing(ctx, t.state.Tree.ID, file)
+	now, err := t.listing(ctx, t.now.Tree.ID, file)
 	if err != nil {
 		return err
 	}
@@ -94,15 +74,15 @@ func (t tracker) follow(ctx context.Context, o *verdict.Open) error {
 // presentName is the name of a finding's file, or of the new file that has taken its place: the one
 // with most of its lines, and more than half. Git cannot say, since a clone may lack the tree that the round saw.
 func (t tracker) presentName(ctx context.Context, o verdict.Open) (string, error) {
-	now, err := VersionIn(t.state.Tree, o.File)
+	now, err := t.now.Tree.Version(o.File)
 	if err != nil {
 		return "", err
 	}
-	if now.Exists() || !isHex(o.Seen.Blob) {
+	if now.Exists() || !git.ID(o.Seen.Blob).IsValid() {
 		return o.File, nil
 	}
 	// Where this clone lacks that version too, only an unedited move is found.
-	data, _ := t.state.Repo.Blob(ctx, git.ID(o.Seen.Blob), maxListing)
+	data, _ := t.now.Repo.Blob(ctx, git.ID(o.Seen.Blob), maxListing)
 	var digests []string
 	for line := range strings.Lines(disk.Text(data)) {
 		if strings.TrimSpace(line) != "" {
@@ -110,14 +90,14 @@ func (t tracker) presentName(ctx context.Context, o verdict.Open) (string, error
 		}
 	}
 	name, most := o.File, len(digests)/2
-	for _, change := range t.state.Changes {
+	for _, change := range t.now.Changes {
 		if change.Old.Exists() || !change.New.IsFile() || gate.InSpecFolder(change.Path) || slices.Contains(o.Round.Files, change.Path) {
 			continue
 		}
 		if change.New.ID == o.Seen.Blob {
 			return change.Path, nil
 		}
-		listing, err := t.listing(ctx, t.state.Tree.ID, change.Path)
+		listing, err := t.listing(ctx, t.now.Tree.ID, change.Path)
 		if err != nil {
 			return "", err
 		}
@@ -143,11 +123,11 @@ func (t tracker) fixed(ctx context.Context, o verdict.Open) (bool, error) {
 	if o.Seen.Blob == "" {
 		return o.Accepted() && o.Reread.Fingerprint != o.Round.Fingerprint, nil
 	}
-	tree, err := t.state.ReviewedTree(ctx, *o.Reread)
+	tree, err := t.now.Repo.RecordedTree(ctx, o.Reread.Tree)
 	if err != nil {
 		return false, err
 	}
-	later, err := t.listing(ctx, cmp.Or(tree, t.state.Tree.ID), o.File)
+	later, err := t.listing(ctx, cmp.Or(tree, t.now.Tree.ID), o.File)
 	if err != nil {
 		return false, err
 	}
@@ -163,7 +143,7 @@ func (t tracker) listing(ctx context.Context, tree git.ID, file string) (Listing
 	if listing, known := t.listings[key]; known {
 		return listing, nil
 	}
-	listing, err := t.state.Listing(ctx, tree, file)
+	listing, err := ListingOf(ctx, t.now.Repo, tree, file)
 	t.listings[key] = listing
 	return listing, err
 }
@@ -175,9 +155,9 @@ func (t tracker) lineIn(ctx context.Context, later Listing, o verdict.Open) int 
 	}
 	key := [2]string{o.Seen.Blob, later.blob}
 	moves, known := t.moves[key]
-	if !known && isHex(o.Seen.Blob) {
+	if !known && git.ID(o.Seen.Blob).IsValid() {
 		// Only the clone that ran a failed round has the version that it saw.
-		if data, err := t.state.Repo.Blob(ctx, git.ID(o.Seen.Blob), maxListing); err == nil {
+		if data, err := t.now.Repo.Blob(ctx, git.ID(o.Seen.Blob), maxListing); err == nil {
 			moves = diff.Follow(disk.Text(data), strings.Join(later.lines, "\n"))
 		}
 		t.moves[key] = moves
@@ -204,14 +184,3 @@ func (t tracker) linesOf(l Listing) map[string][]int {
 	}
 	return t.digests[l.blob]
 }
-
-// ReviewedTree is the content that a round saw; "" if it does not say, or this clone lacks it.
-func (p *Project) ReviewedTree(ctx context.Context, round record.Round) (git.ID, error) {
-	if !isHex(round.Tree) {
-		return "", nil
-	}
-	return p.Repo.TreeOf(ctx, git.ID(round.Tree))
-}
-
-// isHex keeps a record's text from reaching git as anything but an id.
-func isHex(text string) bool { return text != "" && strings.Trim(text, "0123456789abcdef") == "" }

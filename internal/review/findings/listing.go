@@ -1,4 +1,4 @@
-package branch
+package findings
 
 import (
 	"context"
@@ -20,9 +20,9 @@ type Listing struct {
 	lines []string
 }
 
-// Listing reads a file of a commit or a tree.
-func (p *Project) Listing(ctx context.Context, tree git.ID, file string) (Listing, error) {
-	version, err := VersionIn(p.Repo.Tree(ctx, tree), file)
+// ListingOf reads a file of a commit or a tree.
+func ListingOf(ctx context.Context, repo *git.Repo, tree git.ID, file string) (Listing, error) {
+	version, err := repo.Tree(ctx, tree).Version(file)
 	switch {
 	case err != nil:
 		return Listing{}, err
@@ -31,7 +31,7 @@ func (p *Project) Listing(ctx context.Context, tree git.ID, file string) (Listin
 	case !version.IsFile():
 		return Listing{version.ID, []string{version.ID}}, nil // the diff shows a link or a submodule as one line
 	}
-	data, err := p.Repo.Blob(ctx, git.ID(version.ID), maxListing)
+	data, err := repo.Blob(ctx, git.ID(version.ID), maxListing)
 	return Listing{version.ID, strings.Split(strings.TrimSuffix(disk.Text(data), "\n"), "\n")}, err
 }
 

@@ -1,11 +1,60 @@
 package git
 
 import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
 	"strings"
+
+	"parecer/internal/text/diff"
 )
 
 // Paths lists every file, link and submodule of the tree, with one process.
 func (t Tree) Paths() ([]string, error) {
 	result, err := t.repo.run(t.ctx, call{args: []string{"ls-tree", "-r", "-z", "--name-only", "--full-tree", string(t.ID)}})
 	return strings.FieldsFunc(string(result.Stdout), func(c rune) bool { return c == 0 }), err
+}
+
+// Version is a file as the tree has it: the zero Version where it is absent, or is a folder.
+func (t Tree) Version(file string) (diff.Version, error) {
+	entry, err := t.Find(file)
+	if errors.Is(err, fs.ErrNotExist) || entry.IsDir() {
+		return diff.Version{}, nil
+	}
+	return diff.Version{Mode: entry.Mode, ID: string(entry.ID)}, err
+}
+
+// Has reports whether the tree holds a file or a folder at a path.
+func (t Tree) Has(name string) (bool, error) {
+	_, err := t.Find(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// IsValid reports whether the text is hexadecimal. It keeps a record's text from reaching git as anything but an id.
+func (id ID) IsValid() bool { return id != "" && strings.Trim(string(id), "0123456789abcdef") == "" }
+
+// RecordedTree is TreeOf for an id that a record gives. It is "" where that is no id, or this clone lacks it.
+func (r *Repo) RecordedTree(ctx context.Context, id string) (ID, error) {
+	if !ID(id).IsValid() {
+		return "", nil
+	}
+	return r.TreeOf(ctx, ID(id))
+}
+
+// Rename is a file's move.
+type Rename struct{ From, To string }
+
+// Renames lists the moves that git sees in the commits after base up to head, oldest first.
+func (r *Repo) Renames(ctx context.Context, base, head ID) ([]Rename, error) {
+	flags := []string{"--format=", "-z", "-M", "--diff-filter=R", "--name-status", "--topo-order", "--reverse"}
+	out, err := r.output(ctx, slices.Concat(logCommand, flags, r.span(base, head), []string{"--"})...)
+	var renames []Rename
+	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] { // a status, and the two names
+		renames = append(renames, Rename{fields[1], fields[2]})
+	}
+	return renames, err
 }
