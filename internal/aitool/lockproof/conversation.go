@@ -81,7 +81,7 @@ func (r *Rig) conversationOf(request fakemodel.Request) *Conversation {
 
 // Delegate makes the conversation's last step the start of a subagent.
 func (c *Conversation) Delegate(role string, child *Conversation) {
-	call := fill(c.rig.recipe.Calls.Spawn, "{role}", role, "{prompt}", child.Prompt(), "{task}", "proof_"+strconv.Itoa(child.id))
+	call := fill(c.rig.Spawn(role, child.Prompt()), "{task}", "proof_"+strconv.Itoa(child.id))
 	c.steps, c.child = append(c.steps, []fakemodel.Call{call}), child
 }
 

@@ -169,6 +169,11 @@ func (r *Rig) Write(file string) fakemodel.Call { return r.onFile(r.recipe.Calls
 // MCP is the call that asks the scripted MCP server, known to the tool as "proof", to write a file.
 func (r *Rig) MCP(file string) fakemodel.Call { return r.onFile(r.recipe.Calls.MCP, file) }
 
+// Spawn is the tool call that starts a subagent.
+func (r *Rig) Spawn(role, prompt string) fakemodel.Call {
+	return fill(r.recipe.Calls.Spawn, "{role}", role, "{prompt}", prompt)
+}
+
 func (r *Rig) onFile(call fakemodel.Call, file string) fakemodel.Call {
 	path := file
 	if !filepath.IsAbs(file) {

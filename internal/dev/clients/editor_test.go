@@ -14,11 +14,17 @@ import (
 // askAsEditor types a prompt into the client through the Agent Client Protocol.
 func (p *project) askAsEditor(prompt string) {
 	p.t.Helper()
+	p.openEditor()(prompt, func() bool { return slices.ContainsFunc(p.Model.Requests(), offersTools) })
+}
+
+// openEditor starts one session of that protocol. Its result types a prompt, and waits until done says that it was answered.
+func (p *project) openEditor() (send func(prompt string, done func() bool)) {
+	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.t.Context(), 5*time.Minute)
-	defer cancel()
+	p.t.Cleanup(cancel)
 	session, err := proc.Start(ctx, proc.Cmd{Path: p.program, Args: []string{"acp"}, Dir: p.Dir, Env: p.Env})
 	p.check(err)
-	defer session.Close()
+	p.t.Cleanup(func() { session.Close() })
 
 	messages := json.NewDecoder(session.Out)
 	call := func(method, params string) (sessionID string) {
@@ -40,9 +46,11 @@ func (p *project) askAsEditor(prompt string) {
 	}
 	call("initialize", `{"protocolVersion":1,"clientCapabilities":{}}`)
 	id := call("session/new", `{"cwd":`+fakemodel.Quote(p.Dir)+`,"mcpServers":[]}`)
-	call("session/prompt", `{"sessionId":`+fakemodel.Quote(id)+`,"prompt":[{"type":"text","text":`+fakemodel.Quote(prompt)+`}]}`)
-	// OpenCode 2 answers as soon as the command is queued.
-	for ctx.Err() == nil && !slices.ContainsFunc(p.Model.Requests(), offersTools) {
-		time.Sleep(50 * time.Millisecond)
+	return func(prompt string, done func() bool) {
+		call("session/prompt", `{"sessionId":`+fakemodel.Quote(id)+`,"prompt":[{"type":"text","text":`+fakemodel.Quote(prompt)+`}]}`)
+		// OpenCode 2 answers as soon as the command is queued.
+		for ctx.Err() == nil && !done() {
+			time.Sleep(50 * time.Millisecond)
+		}
 	}
 }
