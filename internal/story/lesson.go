@@ -166,17 +166,17 @@ func filesNamed(state *branch.State, text string) string {
 
 // taskPatch is the work since the plan or the tick before, up to the task's own tick, or up to now where it has none.
 func taskPatch(ctx context.Context, state *branch.State, folder, number string) (string, error) {
-	edits, err := planEdits(ctx, state, folder)
+	milestones, err := state.Milestones(ctx, folder)
 	if err != nil {
 		return "", err
 	}
 	work := branch.StoryWork{From: state.Base, To: state.Tree.ID}
-	for _, edit := range edits {
-		if slices.Contains(edit.ticked, number) {
-			work.To = edit.commit
+	for _, milestone := range milestones {
+		if slices.Contains(milestone.Ticked, number) {
+			work.To = milestone.Commit
 			break
 		}
-		work.From = edit.commit
+		work.From = milestone.Commit
 	}
 	content, err := state.Between(ctx, work.From, work.To)
 	if err != nil {

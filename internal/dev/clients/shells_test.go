@@ -43,11 +43,13 @@ func TestTheTaskCommandDeliversItsWorkflow(t *testing.T) {
 			p.contains("the first request", p.firstRequest().Text, "Follow the workflow in `"+workflow+"`", "$parecer-task 3")
 			return
 		case claude:
-			p.ask("/parecer-task 3")
+			// With no tool allowed beforehand, as on a person's first day.
+			_, err := p.Run(t.Context(), "/parecer-task 3", p.program, "-p")
+			p.check(err)
 		default: // OpenCode expands a typed command only for an editor or its own screen
 			p.askAsEditor("/parecer-task 3")
 		}
 		p.arrived(workflow, p.firstRequest().Text)
-		p.contains("the first request", p.firstRequest().Text, "argument, which may be empty: 3")
+		p.contains("the first request", p.firstRequest().Text, "argument, which may be empty: 3", "There is no task to work on")
 	})
 }

@@ -2,6 +2,7 @@ package enforce
 
 import (
 	"context"
+	"errors"
 
 	"parecer/internal/config"
 	"parecer/internal/gate"
@@ -106,6 +107,9 @@ func checkPlace(ctx context.Context, state *branch.State, changes []diff.Change)
 
 // checkContent refuses what no commit may hold.
 func checkContent(ctx context.Context, state *branch.State, changes []diff.Change) error {
+	if err := checkDependencies(ctx, state, changes); err != nil {
+		return err
+	}
 	if err := state.CheckSecrets(ctx, changes); err != nil {
 		return err
 	}
@@ -149,7 +153,20 @@ func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, changes
 	if c.FilesHidden {
 		return msg.Blocked(msg.GateFilesHidden(req.Command()))
 	}
-	if _, err := e.review(ctx, req); err != nil {
+	outcome, err := review.Run(ctx, req, e)
+	switch failure, ours := errors.AsType[*msg.Error](err); {
+	case err == nil:
+		e.Show(outcome)
+		err = refusalOf(outcome)
+	case ours && len(tasks) > 0 && len(outcome.Round.Failures) > 0 && failure.Exit >= msg.ExitLogin && ctx.Err() == nil:
+		// No back end gave a verdict. That must not keep finished work uncommitted, and the push will still ask for one.
+		for _, why := range failure.Details {
+			e.Note(why)
+		}
+		e.Warn(msg.SaveOwed(tasks[len(tasks)-1]))
+		err = nil
+	}
+	if err != nil {
 		return err
 	}
 	return e.stillStaged(ctx, state)

@@ -11,7 +11,6 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/story/spec"
-	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
 )
@@ -22,7 +21,7 @@ func ticked(ctx context.Context, state *branch.State) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := planAt(ctx, state, story.Folder, state.Head)
+	earlier, err := state.PlanAt(ctx, story.Folder, state.Head)
 	if err != nil {
 		return nil, err
 	}
@@ -36,15 +35,6 @@ func ticked(ctx context.Context, state *branch.State) ([]string, error) {
 	return numbers, nil
 }
 
-// planAt is a story's plan in a commit; one with no tasks where the commit has none.
-func planAt(ctx context.Context, state *branch.State, folder string, commit git.ID) (spec.Plan, error) {
-	plan, err := branch.ReadPlan(state.Repo.Tree(ctx, commit), folder)
-	if plan == nil {
-		return spec.Plan{}, err
-	}
-	return *plan, err
-}
-
 // checkTick refuses a tick that has no work behind it. A task that needs no code shows its work as evidence.
 func checkTick(ctx context.Context, state *branch.State, task string, staged []diff.Change) error {
 	if slices.ContainsFunc(staged, isWork) {
@@ -54,9 +44,17 @@ func checkTick(ctx context.Context, state *branch.State, task string, staged []d
 	if err != nil {
 		return err
 	}
-	since, planned, err := lastMilestone(ctx, state, story.Folder)
+	inBase, err := state.PlanAt(ctx, story.Folder, state.Base)
 	if err != nil {
 		return err
+	}
+	milestones, err := state.Milestones(ctx, story.Folder)
+	if err != nil {
+		return err
+	}
+	since, planned := state.Base, len(inBase.Tasks) > 0
+	if len(milestones) > 0 {
+		since, planned = milestones[len(milestones)-1].Commit, true
 	}
 	changes, err := state.Repo.Changes(ctx, since, state.Tree.ID)
 	if err != nil {
@@ -69,10 +67,6 @@ func checkTick(ctx context.Context, state *branch.State, task string, staged []d
 	}
 	// Earlier work may well have done this task too. That is for a person to say.
 	_, isAgent := aitool.Calling(os.Getenv)
-	inBase, err := planAt(ctx, state, story.Folder, state.Base)
-	if err != nil {
-		return err
-	}
 	if !isAgent && (slices.ContainsFunc(state.Changes, isWork) || len(inBase.Tasks) > 0) {
 		return nil
 	}
@@ -80,28 +74,3 @@ func checkTick(ctx context.Context, state *branch.State, task string, staged []d
 }
 
 func isWork(c diff.Change) bool { return !strings.HasPrefix(c.Path, gate.Specs+"/") }
-
-// lastMilestone is the newest commit of the branch that brought the plan or ticked a task in it, else the base.
-// planned says that there was a plan by then.
-func lastMilestone(ctx context.Context, state *branch.State, folder string) (commit git.ID, planned bool, err error) {
-	edits, err := state.Repo.Log(ctx, state.Base, state.Head, path.Join(folder, gate.PlanFile))
-	if err != nil {
-		return "", false, err
-	}
-	commit = state.Base
-	before, err := planAt(ctx, state, folder, commit)
-	if err != nil {
-		return "", false, err
-	}
-	for _, edit := range edits {
-		after, err := planAt(ctx, state, folder, edit.ID)
-		if err != nil {
-			return "", false, err
-		}
-		if len(before.Tasks) == 0 || after.Done() > before.Done() {
-			commit = edit.ID
-		}
-		before = after
-	}
-	return commit, len(before.Tasks) > 0, nil
-}
