@@ -15,7 +15,7 @@ import (
 	"testing"
 )
 
-// cartStory starts a story with a draft spec, after one that is merged already.
+// cartStory starts a story with a draft spec.
 const cartStory = `
 parecer spec new 12 'Cart total'
 cat >specs/12-cart-total/spec.md <<'END'
@@ -63,7 +63,8 @@ END
 printf 'test("AC1 adds up two items", () => {\n  expect(total([pen, pad])).toBe(700)\n})\n' >src/cart.test.js
 printf '%s\n' 'High | src/cart.js:5 | The loop starts at 1, so the first item is never charged. | Start at 0.' \
 	'High | src/cart.js:6 | A price could be negative. | Check it here.' >$FAKE/code-reviewer
-cp $FAKE/code-reviewer $FAKE/revisor-codigo
+printf '%s\n' 'High | src/cart.js:5 | O laço começa em 1, então o primeiro item nunca é cobrado. | Comece em 0.' \
+	'High | src/cart.js:6 | Um preço poderia ser negativo. | Confira aqui.' >$FAKE/revisor-codigo
 `
 
 // servePage runs "parecer ui" until the test ends, and gives its address.
@@ -106,6 +107,11 @@ func (s site) request(address string, form url.Values, headers ...string) (statu
 	return answer.StatusCode, string(text)
 }
 
+// versionOf is what a page sends with each action, to say what its reader saw.
+func versionOf(page string) string {
+	return regexp.MustCompile(`data-version="(\w+)"`).FindStringSubmatch(page)[1]
+}
+
 func TestThePageRefusesStrangersAndStaleDecisions(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
@@ -117,7 +123,7 @@ func TestThePageRefusesStrangersAndStaleDecisions(t *testing.T) {
 			!strings.Contains(page, "&lt;!-- hidden --&gt;") {
 			t.Errorf("the spec's text did not stay text:\n%s", page)
 		}
-		return url.Values{"action": {"approve"}, "version": {regexp.MustCompile(`data-version="(\w+)"`).FindStringSubmatch(page)[1]}}
+		return url.Values{"action": {"approve"}, "version": {versionOf(page)}}
 	}
 	form := approval()
 	root := address[:strings.LastIndex(address[:len(address)-1], "/")+1]
@@ -254,7 +260,7 @@ func TestATaskOnThePageWithTheKeyboardAlone(t *testing.T) {
 			s.must("checking the remote", "git --git-dir ../remote.git show 12-cart-total:src/coupon.js; git log -1 --format=%s HEAD~ | grep -q '1: Add up the cart'")
 
 			b.visit(address + "?view=defence")
-			b.expect("the first criterion's tests, code and decisions", `["src/cart.test.js:1", "i = 0", "never charged", "gives one"].filter(
+			b.expect("the first criterion's tests, code and decisions", `["src/cart.test.js:1", "i = 0", "src/cart.js:5", "gives one"].filter(
 				(text) => !document.querySelector(".criterion").textContent.includes(text))`, "")
 			b.activate(".criterion summary")
 			b.look(language + "-defence")
