@@ -59,7 +59,7 @@ func (a *app) bringIn(root string, choices importer.Choices, preview bool) (shar
 	}
 	var notes []msg.Message
 	heading := map[bool]msg.Message{false: msg.ImportBrought(), true: msg.ImportWouldBring()}[preview]
-	brought := slices.DeleteFunc(slices.Clone(items), func(item importer.Item) bool { return item.Fate != importer.Brought })
+	brought := slices.DeleteFunc(slices.Clone(items), func(item importer.Item) bool { return item.Outcome != importer.Brought })
 	if len(brought) == 0 {
 		heading = msg.ImportNothing()
 	}
@@ -84,7 +84,7 @@ func (a *app) sayLeftBehind(items []importer.Item, t aitool.Tool) {
 	for _, item := range items {
 		line := "  " + a.ui.Text(thingOf(item))
 		switch {
-		case item.Fate == importer.Present:
+		case item.Outcome == importer.Present:
 		case !item.Seen:
 			unseen = append(unseen, line)
 		case !item.IsFrom(t):

@@ -62,7 +62,7 @@ const (
 	ViaLefthook Route = "lefthook" // a job of a standalone lefthook, whose last argument is filler
 )
 
-// insideVariable tells a hook that it was started by one of ours, which has the chain in hand.
+// insideVariable tells a hook that one of our own hooks started it, and runs the other hooks and jobs.
 const insideVariable = "PARECER_INSIDE_HOOK"
 
 // dispatch is a call and the way it came.
@@ -77,12 +77,12 @@ type dispatch struct {
 // lefthook jobs, then gate. However many routes lead here, gate runs once for
 // one commit or push.
 func Dispatch(ctx context.Context, repo *git.Repo, call Call, gate func(context.Context, Call) error) error {
-	d := arrive(repo, call)
+	d := readRoute(repo, call)
 	if os.Getenv(probeVariable) != "" {
 		return d.answerProbe()
 	}
 	if d.route == ViaConfig || d.route == ViaFile {
-		d.forgetStaged() // these come before any job, so a note is from an earlier commit
+		d.forgetStaged() // these routes run before any job, so what was noted is from an earlier commit
 	}
 	if d.route == ViaConfig {
 		return d.runFirst(ctx, gate)
@@ -103,10 +103,10 @@ func Dispatch(ctx context.Context, repo *git.Repo, call Call, gate func(context.
 	if !chained {
 		return nil
 	}
-	return d.serveLFS(ctx)
+	return d.runLFS(ctx)
 }
 
-func arrive(repo *git.Repo, call Call) *dispatch {
+func readRoute(repo *git.Repo, call Call) *dispatch {
 	d := &dispatch{Call: call, repo: repo, route: ViaFile, file: filepath.Join(repo.HooksDir, call.Name)}
 	if len(d.Args) == 0 || !strings.HasPrefix(d.Args[0], "--via=") {
 		return d
@@ -126,7 +126,7 @@ func arrive(repo *git.Repo, call Call) *dispatch {
 
 func (d *dispatch) identity() string { return d.Name + " " + d.repo.Dir }
 
-// runOthers runs what the route's own manager does not.
+// runOthers runs the earlier hook and the lefthook jobs, unless the hook manager that called us runs them itself.
 func (d *dispatch) runOthers(ctx context.Context) error {
 	if d.route != ViaHusky {
 		if err := d.runEarlier(ctx); err != nil {

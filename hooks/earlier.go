@@ -46,7 +46,7 @@ func (h hookFile) runnable() bool {
 	return h.mode&0o111 != 0 || runtime.GOOS == "windows" && (strings.HasPrefix(h.text, "#!") || strings.HasPrefix(h.text, "MZ"))
 }
 
-func (h hookFile) isOurs() bool      { return strings.Contains(h.text, "\n"+shimMark) }
+func (h hookFile) isOurs() bool      { return strings.Contains(h.text, "\n"+scriptMark) }
 func (h hookFile) isLefthooks() bool { return strings.Contains(h.text, "call_lefthook run") }
 func (h hookFile) runsLFS() bool     { return strings.Contains(h.text, "lfs pre-push") }
 
@@ -73,7 +73,7 @@ func (d *dispatch) runEarlier(ctx context.Context) error {
 	dir := filepath.Dir(d.file)
 	place := filepath.Join(dir, d.Name)
 	for _, h := range earlierHooks(dir, d.Name) {
-		// A manager that has put its hook back, and calls ours from it, is running already.
+		// If a hook manager has put this hook back in its place, it is what called us, and must not run twice.
 		if !h.runnable() || h.isLefthooks() || h.text == readHook(place).text {
 			continue
 		}
@@ -87,14 +87,14 @@ func (d *dispatch) runEarlier(ctx context.Context) error {
 
 func (d *dispatch) runAsBefore(ctx context.Context, h hookFile) error {
 	failed := msg.Blocked(msg.HooksEarlierFailed(d.Name, shown(d.repo, h.path)))
-	twin, err := newStandIn(h, d.Name)
+	copied, err := copyHookFolder(h, d.Name)
 	if err != nil {
 		return failed.Because(err)
 	}
 	// Through sh, as git does, a script runs on Windows too, and with no #! line.
-	command := []string{posixShell(), "-c", `exec "$0" "$@"`, filepath.ToSlash(twin.hook)}
+	command := []string{posixShell(), "-c", `exec "$0" "$@"`, filepath.ToSlash(copied.hook)}
 	err = d.run(ctx, append(command, d.Args...), failed)
-	return cmp.Or(err, twin.close())
+	return cmp.Or(err, copied.close())
 }
 
 // posixShell is the sh that runs hooks. Outside a hook, Git for Windows keeps it off PATH.
@@ -109,14 +109,14 @@ func posixShell() string {
 	return filepath.Join(filepath.Dir(gitProgram), "..", "bin", "sh.exe")
 }
 
-// serveLFS does for git-lfs what it cannot while our hook file holds its place.
-func (d *dispatch) serveLFS(ctx context.Context) error {
+// runLFS sends git-lfs's files. Git-lfs cannot install its own hook while ours is there.
+func (d *dispatch) runLFS(ctx context.Context) error {
 	if d.route != ViaFile {
 		return nil
 	}
 	dir := filepath.Dir(d.file)
 	if d.Name == PreCommit {
-		return d.retakePrePush(ctx, dir)
+		return d.restorePrePush(ctx, dir)
 	}
 	if len(d.Args) == 0 || !d.usesLFS() || slices.ContainsFunc(earlierHooks(dir, PrePush), hookFile.runsLFS) {
 		return nil
@@ -133,8 +133,8 @@ func (d *dispatch) usesLFS() bool {
 	return missing == nil || strings.Contains(string(attributes), "filter=lfs")
 }
 
-// retakePrePush undoes "git lfs install --force", which git-lfs itself advises on meeting our hook.
-func (d *dispatch) retakePrePush(ctx context.Context, dir string) error {
+// restorePrePush puts our pre-push back after "git lfs install --force", which git-lfs advises when it finds our hook.
+func (d *dispatch) restorePrePush(ctx context.Context, dir string) error {
 	if h := readHook(filepath.Join(dir, PrePush)); !h.runsLFS() || h.isOurs() || !readHook(d.file).isOurs() {
 		return nil
 	}
@@ -142,7 +142,7 @@ func (d *dispatch) retakePrePush(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	p.placeShim(dir, PrePush)
+	p.placeHookScript(dir, PrePush)
 	_, err = p.apply(ctx)
 	return err
 }

@@ -22,7 +22,7 @@ import (
 // reason to deny it. It runs before every call, so it starts no process, and reads
 // the settings only for a call that names its agent.
 func Guard(client guard.Client, stdin io.Reader) (guard.Kind, error) {
-	dialect, _ := aitool.Dialect(client) // a client that we do not know may still speak another's
+	dialect, _ := aitool.Dialect(client) // an unknown tool may still use the format of a known one
 	data, err := io.ReadAll(io.LimitReader(stdin, guard.MaxInput+1))
 	if err != nil {
 		return guard.Other, err

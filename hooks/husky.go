@@ -30,12 +30,12 @@ func (p *plan) addHuskyLines(name string) {
 
 func (p *plan) removeHuskyLines(name string) {
 	for _, folder := range huskyFolders(p.repo) {
-		p.giveBack(readHook(filepath.Join(p.repo.Root, folder, name)), marked.RemoveAll, huskyHeader)
+		p.undoEdit(readHook(filepath.Join(p.repo.Root, folder, name)), marked.RemoveAll, huskyHeader)
 	}
 }
 
-// giveBack plans to undo our edit of a committed file, and to remove one that holds only our header.
-func (p *plan) giveBack(h hookFile, undo func(string) string, header string) {
+// undoEdit plans to undo our edit of a committed file, and to remove one that holds only our header.
+func (p *plan) undoEdit(h hookFile, undo func(string) string, header string) {
 	switch text := undo(h.text); {
 	case h.link || text == h.text:
 	case disk.Text([]byte(text)) == header:

@@ -31,7 +31,7 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, e
 	if err != nil {
 		return nil, err
 	}
-	// With no settings yet, or broken ones, the committed lines block.
+	// Missing or broken settings give the defaults, under which the committed lines block.
 	p.settings, _ = config.Read(files)
 	other, err := p.otherFolder(ctx, local)
 	if err != nil {
@@ -45,11 +45,11 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, e
 	if redirected {
 		p.redirect(local, other)
 		for _, name := range Names() {
-			p.removeShim(p.defaultDir(), name)
+			p.removeHookScript(p.defaultDir(), name)
 		}
 	} else {
 		for _, name := range Names() {
-			p.placeShim(p.defaultDir(), name)
+			p.placeHookScript(p.defaultDir(), name)
 		}
 		p.endRedirect(local)
 	}
@@ -79,7 +79,7 @@ func Uninstall(ctx context.Context, repo *git.Repo) ([]msg.Message, error) {
 		p.removeHuskyLines(name)
 		p.unset(msg.HooksUnconfigured(), local, hookmanager.ConfigKey(name, "event"))
 		p.unset(msg.HooksUnconfigured(), local, hookmanager.ConfigKey(name, "command"))
-		p.removeShim(p.defaultDir(), name)
+		p.removeHookScript(p.defaultDir(), name)
 	}
 	p.endRedirect(local)
 	p.remove(msg.Message{}, filepath.Dir(launcherPath(p.repo)))
@@ -102,15 +102,15 @@ func launcherPath(repo *git.Repo) string {
 	return filepath.Join(repo.CommonDir, hookmanager.LaunchDir, "parecer")
 }
 
-// placeShim puts our hook file in dir, and keeps the one that was there.
-func (p *plan) placeShim(dir, name string) {
+// placeHookScript puts our hook file in dir, and keeps the one that was there.
+func (p *plan) placeHookScript(dir, name string) {
 	file := filepath.Join(dir, name)
 	if h := readHook(file); h.exists() && !h.isOurs() {
 		p.keepAs(h, name, len(earlierHooks(dir, name)))
 	}
 	old := readHook(file + ".old")
-	p.script(p.about(msg.HooksInstalled, file), file, shim(p.binary, name, old.exists() && !old.isOurs()))
-	p.removeDisplaced(file)
+	p.script(p.about(msg.HooksInstalled, file), file, hookScript(p.binary, name, old.exists() && !old.isOurs()))
+	p.removeRenamedCopies(file)
 }
 
 // keepAs saves a hook as the earlier hook with this index, unless it is saved already.
@@ -136,8 +136,8 @@ func (h hookFile) sameAs(other hookFile) bool {
 	return h.text != "" && h.text == other.text && h.runnable() == other.runnable() || h.isLefthooks() && other.isLefthooks()
 }
 
-// removeDisplaced deletes our hook file from where lefthook and pre-commit move a hook that they replace.
-func (p *plan) removeDisplaced(file string) {
+// removeRenamedCopies deletes our hook file from where lefthook and pre-commit move a hook that they replace.
+func (p *plan) removeRenamedCopies(file string) {
 	for _, suffix := range []string{".old", ".legacy"} {
 		if readHook(file + suffix).isOurs() {
 			p.remove(p.about(msg.HooksRemoved, file+suffix), file+suffix)
@@ -145,13 +145,13 @@ func (p *plan) removeDisplaced(file string) {
 	}
 }
 
-// removeShim deletes our hook file, and puts back the last hook that it replaced.
-func (p *plan) removeShim(dir, name string) {
+// removeHookScript deletes our hook file, and puts back the last hook that it replaced.
+func (p *plan) removeHookScript(dir, name string) {
 	if !isFolder(dir) {
 		return
 	}
 	file := filepath.Join(dir, name)
-	p.removeDisplaced(file)
+	p.removeRenamedCopies(file)
 	h, earlier := readHook(file), earlierHooks(dir, name)
 	if last := len(earlier) - 1; last >= 0 && (h.isOurs() || !h.exists() || h.sameAs(earlier[last])) {
 		p.rename(p.about(msg.HooksRestored, file), earlier[last].path, name)

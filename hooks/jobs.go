@@ -49,7 +49,7 @@ func lefthookHidesFiles(repo *git.Repo) bool {
 
 // runJobs runs the project's lefthook jobs, if it has any, in a child: lefthook reads the process's own stdin.
 func (d *dispatch) runJobs(ctx context.Context) error {
-	project := hookmanager.Survey(os.DirFS(d.repo.Root), d.Name)
+	project := hookmanager.ReadUse(os.DirFS(d.repo.Root), d.Name)
 	if len(project.Jobs) == 0 || hookmanager.Held(d.repo, d.Name) {
 		return nil
 	}

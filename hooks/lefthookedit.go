@@ -39,7 +39,7 @@ func (p *plan) addLefthookJobs() {
 
 // addLines plans to save a committed file that now has the gate's lines.
 func (p *plan) addLines(h hookFile, text string) {
-	text = hookmanager.Follow(text, p.settings)
+	text = hookmanager.ForSettings(text, p.settings)
 	if text != h.text && !h.link {
 		p.write(p.about(msg.HooksAdded, h.path), h.path, text, h.mode)
 	}
@@ -47,5 +47,5 @@ func (p *plan) addLines(h hookFile, text string) {
 
 func (p *plan) removeLefthookJobs() {
 	h := lefthookConfig(p.repo)
-	p.giveBack(h, func(text string) string { return hookmanager.RemoveGateJobs(shown(p.repo, h.path), text) }, lefthookHeader)
+	p.undoEdit(h, func(text string) string { return hookmanager.RemoveGateJobs(shown(p.repo, h.path), text) }, lefthookHeader)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Git runs a config hook and then the hook file, even if the first failed. Where
-// that file is ours, the config hook stands aside. Where it is husky's or
+// that file is ours, the config hook does nothing. Where it is husky's or
 // lefthook's, it may or may not lead to the gate, so the config hook runs the
 // gate and leaves a note of the outcome.
 //
@@ -41,7 +41,7 @@ func (d *dispatch) runFirst(ctx context.Context, gate func(context.Context, Call
 		outcome = noteRefused
 	}
 	d.noteStaged(ctx) // the jobs of husky or lefthook come next
-	// The gate may have staged records, so the subject is taken after it. With no note, it only runs again.
+	// The gate may have staged records, so the digest is taken after it. If no note can be written, the gate just runs twice.
 	if subject, err := d.subject(ctx); err == nil {
 		_ = state.Write(d.noteName(), []byte(subject+outcome), 0o666)
 	}
@@ -59,8 +59,8 @@ func (d *dispatch) runOnce(ctx context.Context, gate func(context.Context, Call)
 	if err := os.Remove(file); err != nil {
 		return gate(ctx, d.Call)
 	}
-	configStoodAside := d.route == ViaFile && filepath.Base(d.file) == d.Name
-	if configStoodAside {
+	configHookSkipped := d.route == ViaFile && filepath.Base(d.file) == d.Name
+	if configHookSkipped {
 		return gate(ctx, d.Call)
 	}
 	subject, err := d.subject(ctx)

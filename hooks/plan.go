@@ -25,7 +25,7 @@ type plan struct {
 }
 
 type step struct {
-	said msg.Message // none for a step that another speaks for
+	said msg.Message // empty where another step's message covers this one
 	do   func(context.Context) error
 }
 

@@ -109,7 +109,7 @@ func probe(ctx context.Context, repo *git.Repo, name, script, file string) error
 	}
 	result, err := proc.Run(ctx, proc.Cmd{
 		Path: posixShell(), Args: args, Dir: repo.Root, Stdin: strings.NewReader(stdin), MaxOutput: 1 << 20,
-		// The hook's output is read below, where lines of the log would pass for its complaint.
+		// Debug lines are turned off, since the first line of the output is shown as the hook's error.
 		Env: append(os.Environ(), probeVariable+"=1", debug.Variable+"=0"),
 	})
 	output := string(bytes.TrimSpace(append(result.Stdout, result.Stderr...)))

@@ -32,7 +32,7 @@ func (d *dispatch) pushFileFlags(ctx context.Context, use hookmanager.Use) ([]st
 	if err != nil {
 		return nil, err
 	}
-	// --file stands in for every list of files, so it suits only jobs that use no other.
+	// With --file, lefthook uses these files for every list, so it is right only if no job uses another list.
 	switch {
 	case len(flags) > 0 && len(strings.Join(flags, " ")) < maxFileFlags && !use.OtherFiles:
 		return flags, nil

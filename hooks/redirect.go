@@ -87,7 +87,7 @@ func (p *plan) redirect(local map[string]string, other string) {
 			p.keepAs(h, name, max(1, len(earlierHooks(dir, name))))
 		}
 		p.script(said, file+earlierSuffix, forwarder(name))
-		p.script(p.about(msg.HooksInstalled, file), file, shim(p.binary, name, false))
+		p.script(p.about(msg.HooksInstalled, file), file, hookScript(p.binary, name, false))
 	}
 	for name, text := range redirectSettings(p.repo) {
 		if file := filepath.Join(p.repo.CommonDir, name); readHook(file).text != text {

@@ -8,8 +8,8 @@ import (
 	"parecer/internal/setup/hookmanager"
 )
 
-// shimMark is the second line of our hook files.
-const shimMark = "# Written by parecer."
+// scriptMark is the second line of our hook files.
+const scriptMark = "# Written by parecer."
 
 // findBinary sets $parecer or blocks. It starts no process on the usual path.
 // A project's own npm package comes before PATH, where npm puts a wrapper that needs Node.
@@ -25,10 +25,10 @@ done
 }
 `
 
-// shim is the hook file. Lefthook refuses to install over a foreign hook when
+// hookScript is the hook file. Lefthook refuses to install over a foreign hook when
 // NAME.old is taken, unless the hook holds its name in capitals.
-func shim(binary, name string, oldIsTaken bool) string {
-	text := "#!/bin/sh\n" + shimMark + "\n# Do not edit: " + name + earlierSuffix + ", if there is one, runs first.\n"
+func hookScript(binary, name string, oldIsTaken bool) string {
+	text := "#!/bin/sh\n" + scriptMark + "\n# Do not edit: " + name + earlierSuffix + ", if there is one, runs first.\n"
 	if oldIsTaken {
 		text += "# LEFTHOOK may replace this file.\n"
 	}
@@ -36,7 +36,7 @@ func shim(binary, name string, oldIsTaken bool) string {
 }
 
 func launcher(binary string) string {
-	return "#!/bin/sh\n" + shimMark + "\nPATH=${PATH#*/" + hookmanager.LaunchDir + ":}\n" +
+	return "#!/bin/sh\n" + scriptMark + "\nPATH=${PATH#*/" + hookmanager.LaunchDir + ":}\n" +
 		fmt.Sprintf(findBinary, quote(binary)) + `exec "$parecer" "$@"` + "\n"
 }
 
@@ -60,11 +60,11 @@ hook=$dir/` + quote(name) + `
 	return text + `exec "$hook" "$@"` + "\n"
 }
 
-// configCommand is the hook in git's config. It stands aside when git is about
+// configCommand is the hook in git's config. It does nothing when git is about
 // to run our hook file. Git adds the arguments to its last word.
 func configCommand(name string) string {
 	return `gate() { f=$(git rev-parse --git-path hooks/` + name + `); ` +
-		`[ -x "$f" ] && { read -r l; read -r l; } <"$f" && [ "$l" = '` + shimMark + `' ] || ` +
+		`[ -x "$f" ] && { read -r l; read -r l; } <"$f" && [ "$l" = '` + scriptMark + `' ] || ` +
 		hookmanager.ViaLauncher + ` hook ` + name + ` --via=config "$@"; }; gate`
 }
 

@@ -87,7 +87,7 @@ func (w write) apply(root *disk.Root) error {
 	if err := root.Remove(w.Path); err != nil {
 		return err
 	}
-	// Remove fails on a folder that still holds something, which ends the climb.
+	// The folders above go too, up to the first that still holds something.
 	for folder := path.Dir(w.Path); folder != "." && root.Remove(folder) == nil; {
 		folder = path.Dir(folder)
 	}

@@ -54,7 +54,7 @@ func (d document) KeptFor(id string) []kept {
 	var keys []kept
 	for pair := range slices.Chunk(part.Content, 2) {
 		key, value := pair[0].Value, pair[1]
-		// Almost any other key can give a read-only role a way to write.
+		// A read-only role keeps only its model, since almost any other key can give it a way to write.
 		allowed := !d.ReadOnly || key == "model" && value.Kind == yaml.ScalarNode
 		if allowed && isPlainName(key) && key != "name" && key != "description" {
 			keys = append(keys, kept{key, oneLine(value), value.Kind == yaml.ScalarNode})

@@ -14,8 +14,8 @@ import (
 // maxFiles is how many files a folder of skills, or of a tool's rules, commands or roles, may hold.
 const maxFiles = 5000
 
-// litter is what programs leave beside a person's files.
-var litter = []string{".git", "node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"}
+// toolLeftovers is what programs leave beside a person's files.
+var toolLeftovers = []string{".git", "node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"}
 
 // files lists, in order, the files at any depth of a folder. A link that cannot be followed is listed, and its reading fails.
 func (t *tree) files(folder string) ([]string, error) {
@@ -51,7 +51,7 @@ func (t *tree) collect(name string, above []string, names *[]string) error {
 		return err
 	}
 	for _, entry := range entries {
-		if slices.Contains(litter, entry.Name()) {
+		if slices.Contains(toolLeftovers, entry.Name()) {
 			continue
 		}
 		if err := t.collect(path.Join(name, entry.Name()), append(above, p.target), names); err != nil {

@@ -35,8 +35,8 @@ func Import(root string, c importer.Choices) (*Job, config.Config, []importer.It
 		if err != nil {
 			return err
 		}
-		j.admitWriters(cfg, found.Writers(), c.ByPerson)
-		return j.take(found)
+		j.addWriters(cfg, found.Writers(), c.ByPerson)
+		return j.planImport(found)
 	})
 	if err != nil {
 		return nil, cfg, nil, err
@@ -45,8 +45,8 @@ func Import(root string, c importer.Choices) (*Job, config.Config, []importer.It
 	return j, cfg, found.Items, nil
 }
 
-// admitWriters lets the roles write that could before. Any other role is read-only.
-func (j *Job) admitWriters(cfg *config.Config, roles []string, byPerson bool) {
+// addWriters lets the roles write that could before. Any other role is read-only.
+func (j *Job) addWriters(cfg *config.Config, roles []string, byPerson bool) {
 	for _, role := range roles {
 		switch {
 		case slices.Contains(cfg.Writers, role):
@@ -58,8 +58,8 @@ func (j *Job) admitWriters(cfg *config.Config, roles []string, byPerson bool) {
 	}
 }
 
-// take plans an import's writes.
-func (j *Job) take(found importer.Result) error {
+// planImport plans an import's writes.
+func (j *Job) planImport(found importer.Result) error {
 	for _, file := range slices.Concat(found.Copies, found.Originals) {
 		if file.Executable {
 			j.tree.modes[file.Path] = true
@@ -139,7 +139,7 @@ func (p project) Below(names []string) []string {
 			return nil
 		}
 		_, hidden := ignore.Hides(name + "/any-file")
-		if hidden || p.has(name+"/.git") || strings.HasPrefix(entry.Name(), ".") || slices.Contains(litter, entry.Name()) || entry.Name() == "vendor" {
+		if hidden || p.has(name+"/.git") || strings.HasPrefix(entry.Name(), ".") || slices.Contains(toolLeftovers, entry.Name()) || entry.Name() == "vendor" {
 			return fs.SkipDir
 		}
 		for _, wanted := range names {

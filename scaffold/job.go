@@ -22,7 +22,7 @@ type Job struct {
 	Dropped []migrate.Dropped // the course's own steps that a migration leaves out
 
 	tree *tree
-	// The manifest as stored, as it must be while files are written, and at the end.
+	// The manifest in three states: as it is on disk, as it must be while files are written, and as the job leaves it.
 	stored, during, after reconcile.Manifest
 
 	edits    reconcile.Plan // to the user's own files; they come first, in this order
@@ -85,7 +85,7 @@ func (j *Job) addEdit(step reconcile.Step) {
 	j.edits = append(j.edits, step)
 }
 
-// own plans one table of the manifest, and gives that table for during and after the job.
+// own plans the files of one table of the manifest. It gives that table as it must be while they are written, and afterwards.
 func (j *Job) own(wanted map[string]reconcile.Want, last reconcile.Entries, force bool) (during, after reconcile.Entries) {
 	wanted, last = maps.Clone(wanted), maps.Clone(last)
 	j.redirectBlocks(wanted)
@@ -162,7 +162,7 @@ func (j *Job) warn(err error) {
 }
 
 // steps gives the writes that come before and after the manifest is first
-// stored. A file that is both edited and owned is written once, in the second lot.
+// stored. A file that is both edited and owned is written once, with the owned ones.
 func (j *Job) steps() (edits, owned reconcile.Plan) {
 	edits, owned = slices.Clone(j.edits), j.owned.Changes()
 	for i, step := range owned {

@@ -22,5 +22,5 @@ func (j *Job) moveRules() error {
 	for _, item := range found.Items {
 		j.warnings = append(j.warnings, item.Notes...)
 	}
-	return j.take(found)
+	return j.planImport(found)
 }

@@ -31,16 +31,16 @@ func (t *tree) servers() ([]mcp.Server, error) {
 
 // planServers wants the project's MCP servers in each tool's own file. It
 // gives the files that must not be touched at all, since they hold a secret.
-func (j *Job) planServers(r renderer, force bool) (frozen []string, err error) {
+func (j *Job) planServers(r renderer, force bool) (withSecrets []string, err error) {
 	servers, err := j.tree.servers()
 	if err != nil {
 		return nil, err
 	}
-	j.source.servers = slices.DeleteFunc(servers, j.withholds)
+	j.source.servers = slices.DeleteFunc(servers, j.isWithheld)
 	for _, t := range aitool.All() {
 		on := slices.Contains(j.tools, t.ID) && len(j.source.servers) > 0
 		if !on && !j.hasSharedFileOf(t) {
-			continue // which spares each commit the reading of mcp.toml
+			continue // so that a commit need not read this tool's mcp.toml
 		}
 		formats, err := t.ServerFiles()
 		if err != nil {
@@ -54,11 +54,11 @@ func (j *Job) planServers(r renderer, force bool) (frozen []string, err error) {
 				}
 			}
 			if file.holdsSecret() {
-				frozen = append(frozen, format.Path)
+				withSecrets = append(withSecrets, format.Path)
 			}
 		}
 	}
-	return frozen, nil
+	return withSecrets, nil
 }
 
 func (j *Job) hasSharedFileOf(t aitool.Tool) bool {
@@ -70,8 +70,8 @@ func (j *Job) hasSharedFileOf(t aitool.Tool) bool {
 	return false
 }
 
-// withholds reports whether no tool gets a server, and warns of what is wrong with it.
-func (j *Job) withholds(s mcp.Server) bool {
+// isWithheld reports whether no tool gets a server, and warns of what is wrong with it.
+func (j *Job) isWithheld(s mcp.Server) bool {
 	if len(s.Extra) > 0 {
 		j.warnings = append(j.warnings, msg.ServersExtra(strings.Join(s.Extra, ", "), s.Name))
 	}
@@ -170,7 +170,7 @@ func (f serverFile) entry(s mcp.Server, force bool) mcp.Entry {
 	switch {
 	case present.Name == "":
 	case canOwn && f.format.Says(present, s) && len(present.Extra) == 0:
-		entry.Text = present.Raw // it is taken over as the user spelled it
+		entry.Text = present.Raw // it becomes ours, just as the user wrote it
 		return entry
 	case canOwn && (f.isOurs(present) || force && len(present.Extra) == 0):
 	default:
@@ -189,10 +189,10 @@ func (f serverFile) entry(s mcp.Server, force bool) mcp.Entry {
 	return entry
 }
 
-// ownShells plans the shells. A frozen file keeps its bytes and its entry, and is named if that holds a change back.
-func (j *Job) ownShells(frozen []string, force bool) {
+// ownShells plans the shells. A file that holds a secret is left as it is, with a warning if it would have changed.
+func (j *Job) ownShells(withSecrets []string, force bool) {
 	last, kept := j.storedShells(), reconcile.Entries{}
-	for _, name := range frozen {
+	for _, name := range withSecrets {
 		wanted := map[string]reconcile.Want{}
 		if want, ok := j.shells.wanted[name]; ok {
 			wanted[name] = want

@@ -74,7 +74,7 @@ func shellPatterns() ([]string, error) {
 }
 
 func (j *Job) storedSetup() reconcile.Entries {
-	return credible(j.stored.Setup, func(name string) bool { return name == ci.GitHub.File() || name == ci.GitLab.File() })
+	return removable(j.stored.Setup, func(name string) bool { return name == ci.GitHub.File() || name == ci.GitLab.File() })
 }
 
 // forges are the one that was asked for, and those whose job is still in the project.

@@ -149,7 +149,7 @@ func (j *Job) withoutIgnored(files []string, copies string) []string {
 
 // storedShells gives the manifest's entries that may be acted on.
 func (j *Job) storedShells() reconcile.Entries {
-	entries := credible(j.stored.Shells, aitool.IsSynced)
+	entries := removable(j.stored.Shells, aitool.IsSynced)
 	// Once a link joins a copy to its source, removing the copy would remove the source.
 	tools := aitool.All()
 	maps.DeleteFunc(entries, func(name string, _ reconcile.Entry) bool {

@@ -74,7 +74,7 @@ func (s *source) readFolder(folder string) ([]document, error) {
 }
 
 func (s *source) readDocument(file string) (document, error) {
-	// Paths go into commands, imports and headers, where nothing else is safe.
+	// A path is written into commands, imports and headers, so it may hold only plain characters.
 	if !isPlainName(strings.ReplaceAll(file, "/", "")[1:]) || !isPlainName(agents.NameOf(file)) {
 		return document{}, msg.Usage(msg.SyncBadName(file))
 	}

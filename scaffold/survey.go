@@ -56,7 +56,7 @@ func (t *tree) documents() []string {
 	return all
 }
 
-// layout also has the tools' commands, which keep a team's prefix where its workflows have none.
+// layout also lists the tools' commands, because those can show a team's prefix when its workflows do not.
 func (t *tree) layout() agents.Layout {
 	layout := agents.LayoutOf(t.documents())
 	for _, candidate := range aitool.All() {
@@ -91,7 +91,7 @@ func (t *tree) tools() []string {
 	return ids
 }
 
-// hasShellOf looks only where no other tool would have put a file.
+// hasShellOf reports whether the project has a file that only this tool uses.
 func (t *tree) hasShellOf(candidate aitool.Tool) bool {
 	return slices.ContainsFunc(candidate.Shells, func(pattern string) bool {
 		shared := slices.ContainsFunc(aitool.All(), func(other aitool.Tool) bool {

@@ -24,7 +24,7 @@ func Sync(root string, cfg config.Config, force bool) (*Job, error) {
 	if err := j.planSetup(cfg, ci.None, false); err != nil {
 		return nil, err
 	}
-	// A team may edit those files. Init and upgrade say so; every sync need not.
+	// A team may edit the set-up files. Init and upgrade warn of such an edit, so sync warns only when it changes one.
 	j.owned = j.owned.Changes()
 	if len(j.owned) == 0 {
 		j.warnings = nil
@@ -89,18 +89,18 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 	if err := j.planSkills(); err != nil {
 		return err
 	}
-	frozen, err := j.planServers(r, force)
+	withSecrets, err := j.planServers(r, force)
 	if err != nil {
 		return err
 	}
-	j.ownShells(frozen, force)
+	j.ownShells(withSecrets, force)
 	j.during.Edition, j.after.Edition = builtin.Current, builtin.Current
 	return nil
 }
 
-// credible drops entries for files that we would never write, so that a manifest
+// removable drops entries for files that we would never write, so that a manifest
 // cannot have one removed. A block is safe anywhere: only its markers are ours.
-func credible(entries reconcile.Entries, ours func(string) bool) reconcile.Entries {
+func removable(entries reconcile.Entries, ours func(string) bool) reconcile.Entries {
 	entries = maps.Clone(entries)
 	maps.DeleteFunc(entries, func(name string, e reconcile.Entry) bool { return e.Kind != reconcile.Block && !ours(name) })
 	return entries

@@ -16,20 +16,20 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// offer picks the built-in texts that a project gets, beside those of its template.
-type offer struct {
+// textChoice picks the built-in texts that a project gets, beside those of its template.
+type textChoice struct {
 	job       *Job
 	prefix    string
 	template  []string // its paths
 	layout    agents.Layout
 	reviewers []string // that the settings name
-	// onlyReviewers is set where the method is not ours to supply, yet each named reviewer must have a text.
+	// onlyReviewers is set where the project has a method of its own. It then gets only the reviewers that its settings name.
 	onlyReviewers bool
 }
 
 // wantedTexts gives the template's files, if there is one, and the built-in texts that go with them.
 func (j *Job) wantedTexts(cfg config.Config, prefix string, h *handover.Handout) ([]handover.File, error) {
-	o := offer{job: j, prefix: prefix, reviewers: cfg.NamedReviewers(), onlyReviewers: j.after.Preset == string(Review)}
+	o := textChoice{job: j, prefix: prefix, reviewers: cfg.NamedReviewers(), onlyReviewers: j.after.Preset == string(Review)}
 	var files []handover.File
 	if h != nil {
 		files, o.template = slices.Clone(h.Files), h.Paths()
@@ -56,7 +56,7 @@ func (j *Job) wantedTexts(cfg config.Config, prefix string, h *handover.Handout)
 	return files, nil
 }
 
-func (o offer) takes(text builtin.Text, all []builtin.Text) bool {
+func (o textChoice) takes(text builtin.Text, all []builtin.Text) bool {
 	_, handed := o.job.stored.Templates[text.Path]
 	isNamesake := func(file string) bool { return agents.IsReviewerText(file) && agents.NameOf(file) == text.Name }
 	isReviewer := agents.IsReviewerText(text.Path)
@@ -123,7 +123,7 @@ func (j *Job) planTexts(cfg config.Config, prefix string, mode handover.Mode, o 
 	}
 	unread := j.readTexts(&request)
 	if o.Handout == nil {
-		// A built-in document is there to be filled in, so it has nothing to merge.
+		// A built-in page of docs/ is a blank form. Once it is filled in, a newer form is not merged into it.
 		request.Wanted = slices.DeleteFunc(request.Wanted, func(file handover.File) bool {
 			content, exists := request.Present[file.Path]
 			isBlank := reconcile.Sum(content) == reconcile.Sum(file.Content) || request.Record[file.Path].Has(content)
@@ -144,7 +144,7 @@ func (j *Job) planTexts(cfg config.Config, prefix string, mode handover.Mode, o 
 			j.warnings = append(j.warnings, msg.UpgradeStillNamed(step.Path))
 			continue
 		}
-		if err := j.carry(step); err != nil {
+		if err := j.planText(step); err != nil {
 			return nil, err
 		}
 	}
@@ -220,7 +220,7 @@ func (j *Job) recordSource(h *handover.Handout) {
 	j.during.Source, j.after.Source = source, source
 }
 
-func (j *Job) carry(step handover.Step) error {
+func (j *Job) planText(step handover.Step) error {
 	if step.NewMode {
 		j.setExecutable(step.Path, step.Executable)
 	}

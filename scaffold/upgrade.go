@@ -20,7 +20,7 @@ func Upgrade(root string, cfg config.Config, o handover.Options) (*Job, []handov
 		mode = handover.Merge
 	}
 	var steps []handover.Step
-	// Without its template at hand, the built-in texts would take the place of a project's.
+	// If the project has a template that was not read, the texts are left alone: the built-in ones would replace the template's.
 	if o.Handout != nil || j.stored.Source.URL == "" {
 		steps, err = j.planTexts(cfg, cmp.Or(j.tree.prefixFor(o.Handout), DefaultPrefix), mode, o)
 		if err != nil {
@@ -55,7 +55,7 @@ func Uninstall(root string) (*Job, error) {
 	}
 	j.during.Shells, j.after.Shells = j.own(nil, j.storedShells(), false)
 	j.during.Setup, j.after.Setup = j.own(nil, j.storedSetup(), false)
-	// An edited block stays on record, and must not make the next init skip the others.
+	// An edited block stays in the manifest. Marking the set-up as unfinished makes the next init write the other blocks again.
 	j.after.Unfinished = len(j.after.Setup) > 0
 	return j, nil
 }

@@ -19,7 +19,7 @@ type arguments struct {
 
 	Content, Contents, CodeContent string
 	FileText                       string `json:"file_text"`
-	Code                           string // some new lines, which another model works into the file
+	Code                           string // new lines, which another model merges into the file
 
 	change
 	Edits, ReplacementChunks []change
@@ -68,7 +68,7 @@ func (a arguments) edits() []Edit {
 	case path == "":
 		return parsePatch(cmp.Or(a.Command, a.PatchText, a.Input))
 	case a.Code != "":
-		return []Edit{{Path: path, From: path, Sketch: a.Code}}
+		return []Edit{{Path: path, From: path, Unplaced: a.Code}}
 	}
 	edit := Edit{Path: path, From: path}
 	for _, c := range slices.Concat(a.Edits, a.ReplacementChunks, []change{a.change}) {

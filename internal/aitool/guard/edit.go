@@ -14,7 +14,7 @@ type Edit struct {
 	// another file in a move, or "" where the file is written anew or deleted.
 	From         string
 	Replacements []Replacement
-	Sketch       string // new text whose place in the file is not given
+	Unplaced     string // new text whose place in the file is not given
 }
 
 // Replacement puts New in the place of Old, or at the end if Old is empty.
@@ -39,9 +39,9 @@ func (j judge) edits(edits []Edit, dir string) error {
 
 // changesStatus makes the edit in memory, and compares the spec before and after.
 func (j judge) changesStatus(e Edit, file, dir string) bool {
-	if e.Sketch != "" {
-		// With no place given, only the words can tell. Repeating an approved status changes nothing.
-		return aboutApproval(e.Sketch) && !spec.Parse(j.disk.Text(file)).Approved
+	if e.Unplaced != "" {
+		// The edit does not say where its text goes, so we judge by its words. Repeating a status that is already approved changes nothing.
+		return aboutApproval(e.Unplaced) && !spec.Parse(j.disk.Text(file)).Approved
 	}
 	after := ""
 	if e.From != "" {
@@ -53,7 +53,7 @@ func (j judge) changesStatus(e Edit, file, dir string) bool {
 		case old == "":
 			after += text
 		case !strings.Contains(after, old):
-			// Some tools match loosely, so the edit may yet be made.
+			// The old text was not found, but some tools match loosely and may make the edit all the same.
 			if aboutApproval(old + text) {
 				return true
 			}

@@ -56,7 +56,7 @@ func (in object) call(dialects iter.Seq[Dialect]) (call Call, args arguments) {
 		}
 	}
 	for d := range dialects {
-		// Only a dialect that has these keys, and names roles, can say that there is none.
+		// We know that no role is calling only if this dialect has these keys and normally names the role.
 		if d.Input.Role != "" && in.text(d.Input.Tool) != "" {
 			call.Role = in.text(d.Input.Role)
 			break

@@ -42,7 +42,7 @@ func settingsCommand(names, words []string) (name string, changes bool) {
 	case hasFlag(words, "--dry-run"):
 		return "", false
 	case names[0] == "init":
-		// With no choice in it, init only puts the hooks into a fresh clone, which a hook's own message asks for.
+		// A plain init only installs the hooks in a fresh clone, and a hook's own message tells the agent to run it.
 		isChoice := func(word string) bool {
 			return !slices.Contains([]string{"init", "--yes", "-y", "--verbose"}, word)
 		}

@@ -53,7 +53,7 @@ func callReads(words []*syntax.Word) bool {
 	var args []string
 	var bare strings.Builder
 	for _, word := range words[1:] {
-		// What the shell takes out of a word could hide a flag.
+		// The shell removes quotes and backslashes, so they could hide a flag.
 		args = append(args, strings.ReplaceAll(wordText(word), `\`, ""))
 		for _, part := range word.Parts {
 			if lit, ok := part.(*syntax.Lit); ok {

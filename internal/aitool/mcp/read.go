@@ -115,11 +115,11 @@ func (f Format) readEntry(raw json.RawMessage) (Server, error) {
 		if !strings.Contains(value, "{") {
 			return value
 		}
-		asked = append(asked, onlyItsOwn().FindAllString(value, -1)...)
+		asked = append(asked, askedValue().FindAllString(value, -1)...)
 		if _, isVariable := s.Env[key]; isVariable && strings.HasPrefix(value, "${input:") && strings.Count(value, "}") == 1 {
-			return reference(key) // the one spelling that every tool can express
+			return reference(key) // the one form that every tool can express
 		}
-		return inOurSpelling(value)
+		return inOurSyntax(value)
 	})
 	s.Extra = append(s.Extra, asked...)
 	return s, nil
@@ -154,15 +154,15 @@ func (e entry) headers() map[string]string {
 	return all
 }
 
-// onlyItsOwn matches a value that the tool asks its user or its editor for, or reads from a file.
-var onlyItsOwn = sync.OnceValue(func() *regexp.Regexp {
+// askedValue matches a value that the tool asks its user or its editor for, or reads from a file.
+var askedValue = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{(?:input|config|command):[^}]+\}|\{file:[^}]+\}`)
 })
 
-var otherSpelling = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\{(env|input|config|command|file):([^}]+)\}`) })
+var otherSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\{(env|input|config|command|file):([^}]+)\}`) })
 
-// inOurSpelling turns every tool's way to name a value from outside into ${NAME}.
-func inOurSpelling(value string) string {
+// inOurSyntax turns every tool's way to name a value from outside into ${NAME}.
+func inOurSyntax(value string) string {
 	value = variable().ReplaceAllStringFunc(strings.ReplaceAll(value, "${/}", "/"), func(found string) string {
 		switch variable().FindStringSubmatch(found)[1] {
 		case "CLAUDE_PROJECT_DIR", "workspaceRoot":
@@ -174,8 +174,8 @@ func inOurSpelling(value string) string {
 		}
 		return found
 	})
-	return otherSpelling().ReplaceAllStringFunc(value, func(found string) string {
-		parts := otherSpelling().FindStringSubmatch(found)
+	return otherSyntax().ReplaceAllStringFunc(value, func(found string) string {
+		parts := otherSyntax().FindStringSubmatch(found)
 		if parts[1] == "env" {
 			return reference(parts[2])
 		}

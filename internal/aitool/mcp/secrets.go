@@ -14,18 +14,18 @@ import (
 // WithoutSecrets puts a variable in the place of each secret, and names those variables. A
 // secret is what the scanner knows by its form, and any value whose name or place says so.
 func (s Server) WithoutSecrets() (Server, []string) {
-	clean, values := s.hidden(false)
+	clean, values := s.withSecretsReplaced(false)
 	return clean, sortedKeys(values)
 }
 
 // WithoutSecretsBeside is WithoutSecrets for a server that joins others. Two servers may each have an API_KEY, and one
 // must never be sent the other's. known has the secrets so far, by variable, and gets this server's.
 func (s Server) WithoutSecretsBeside(others []Server, known map[string]string) (Server, []string) {
-	clean, values := s.hidden(false)
+	clean, values := s.withSecretsReplaced(false)
 	for name, value := range values {
 		isUsed := slices.ContainsFunc(others, func(other Server) bool { return other.uses(name) })
 		if isUsed && known[name] != value {
-			clean, values = s.hidden(true)
+			clean, values = s.withSecretsReplaced(true)
 			break
 		}
 	}
@@ -35,8 +35,8 @@ func (s Server) WithoutSecretsBeside(others []Server, known map[string]string) (
 
 // SaysButForSecrets reports whether an entry says what s does, where s may have variables in the place of its secrets.
 func (f Format) SaysButForSecrets(entry, s Server) bool {
-	plain, _ := entry.hidden(false)
-	prefixed, _ := entry.hidden(true)
+	plain, _ := entry.withSecretsReplaced(false)
+	prefixed, _ := entry.withSecretsReplaced(true)
 	return f.Says(entry, s) || f.Says(plain, s) || f.Says(prefixed, s)
 }
 
@@ -51,9 +51,9 @@ func (s Server) uses(name string) bool {
 	return found
 }
 
-// hidden gives the secrets by variable. With prefixed, those of the environment also start with the server's name.
-func (s Server) hidden(prefixed bool) (Server, map[string]string) {
-	h := hider{server: s.Name, prefixed: prefixed, values: map[string]string{}}
+// withSecretsReplaced gives the secrets by variable. With prefixed, those of the environment also start with the server's name.
+func (s Server) withSecretsReplaced(prefixed bool) (Server, map[string]string) {
+	h := secretReplacer{server: s.Name, prefixed: prefixed, values: map[string]string{}}
 	clean := s.edited(func(key, value string) string {
 		_, isVariable := s.Env[key]
 		switch {
@@ -68,7 +68,7 @@ func (s Server) hidden(prefixed bool) (Server, map[string]string) {
 	for i, arg := range clean.Args {
 		// A flag's value may be the next word.
 		if i > 0 && isFlag(s.Args[i-1]) && !isFlag(arg) && isSecret(s.Args[i-1], arg) {
-			clean.Args[i] = h.hide(s.Args[i-1], arg)
+			clean.Args[i] = h.replace(s.Args[i-1], arg)
 		}
 	}
 	return clean, h.values
@@ -87,14 +87,14 @@ func (s Server) HoldsKnownSecret() bool {
 	return len(secret.Find(Path, strings.Join(lines, "\n"))) > 0
 }
 
-// hider hands out the variables of one server.
-type hider struct {
+// secretReplacer replaces the secrets of one server with variables, and names those.
+type secretReplacer struct {
 	server   string
 	prefixed bool
 	values   map[string]string // by variable, so that two secrets never share one
 }
 
-func (h hider) hide(key, value string) string {
+func (h secretReplacer) replace(key, value string) string {
 	base := VariableName(h.server + "_" + key)
 	name := base
 	for n := 2; h.values[name] != "" && h.values[name] != value; n++ {
@@ -105,8 +105,8 @@ func (h hider) hide(key, value string) string {
 }
 
 // inVariable replaces the whole value by the variable's own name, which every tool can express.
-func (h hider) inVariable(key, value string) string {
-	probe := hider{values: map[string]string{}}
+func (h secretReplacer) inVariable(key, value string) string {
+	probe := secretReplacer{values: map[string]string{}}
 	_, scanned := secret.Mask(key + "=" + value)
 	if !scanned && !isSecret(key, value) && probe.inText(value) == value {
 		return value
@@ -117,13 +117,13 @@ func (h hider) inVariable(key, value string) string {
 	case parts != nil && parts[0] == value:
 		name = parts[1] // the secret was its default
 	case h.prefixed, isTaken:
-		return h.hide(key, value)
+		return h.replace(key, value)
 	}
 	h.values[name] = value
 	return reference(name)
 }
 
-func (h hider) inHeader(key, value string) string {
+func (h secretReplacer) inHeader(key, value string) string {
 	scheme, credential := "", value
 	if found := headerScheme().FindString(value); found != "" {
 		scheme, credential = found, value[len(found):]
@@ -133,14 +133,14 @@ func (h hider) inHeader(key, value string) string {
 	case !scanned && !isSecret(key, credential):
 		return h.inText(value)
 	case strings.EqualFold(scheme, bearer):
-		return scheme + h.hide("token", credential)
+		return scheme + h.replace("token", credential)
 	default:
-		return h.hide(strings.TrimPrefix(strings.ToLower(key), "x-"), value)
+		return h.replace(strings.TrimPrefix(strings.ToLower(key), "x-"), value)
 	}
 }
 
 // inText finds secrets inside an address or an argument.
-func (h hider) inText(value string) string {
+func (h secretReplacer) inText(value string) string {
 	for _, pattern := range namedValues() {
 		value = pattern.ReplaceAllStringFunc(value, func(found string) string {
 			parts := pattern.FindStringSubmatch(found)
@@ -151,14 +151,14 @@ func (h hider) inText(value string) string {
 			if !isSecret(key, held) {
 				return found
 			}
-			return before + h.hide(key, held) + after
+			return before + h.replace(key, held) + after
 		})
 	}
 	masked, _ := secret.Mask(value)
 	pieces := strings.Split(masked, secret.Masked)
 	value = pieces[0]
 	for _, piece := range pieces[1:] {
-		value += h.hide("secret", strconv.Itoa(len(h.values))) + piece
+		value += h.replace("secret", strconv.Itoa(len(h.values))) + piece
 	}
 	return value
 }

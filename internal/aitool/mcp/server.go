@@ -1,4 +1,4 @@
-// Package mcp reads and writes MCP servers as each AI tool spells them. It does no I/O.
+// Package mcp reads and writes MCP servers in each AI tool's format. It does no I/O.
 package mcp
 
 import (
@@ -40,7 +40,7 @@ type Format struct {
 
 	URLKey   string `toml:"url_key"` // where it is not "url"
 	Typed    bool   // each entry states its type
-	Variable string // how it spells the variable NAME; empty where it fills none in
+	Variable string // how it writes the variable NAME; empty where it fills none in
 	Defaults bool   // it also takes ${NAME:-default}
 	HasRoot  bool   `toml:"has_root"` // it knows ${workspaceFolder} and an editor's other variables
 	Schema   string // the "$schema" that the tool would write into the file by itself

@@ -15,7 +15,7 @@ const (
 	bearer        = "Bearer "
 )
 
-// Entry is a server in one tool's spelling.
+// Entry is a server in one tool's format.
 type Entry struct {
 	Name    string
 	Text    []byte   // nil where the tool cannot have the server at all
@@ -24,7 +24,7 @@ type Entry struct {
 	unusable bool
 }
 
-// Write spells a server for the tool. One that would start with a wrong value is left out whole.
+// Write puts a server in the tool's format. One that would start with a wrong value is left out whole.
 func (f Format) Write(s Server) Entry {
 	var headers []member
 	var passed []string
@@ -37,7 +37,7 @@ func (f Format) Write(s Server) Entry {
 	}
 	e := Entry{Name: s.Name}
 	s = s.edited(func(_, value string) string {
-		return variable().ReplaceAllStringFunc(value, func(found string) string { return f.spell(found, &e) })
+		return variable().ReplaceAllStringFunc(value, func(found string) string { return f.writeVariable(found, &e) })
 	})
 	switch {
 	case e.unusable:
@@ -51,14 +51,14 @@ func (f Format) Write(s Server) Entry {
 	return e
 }
 
-// Says reports whether an entry of the tool's is the server, as far as the tool can tell them apart.
+// Says reports whether an entry of the tool's file describes this server, in all that the tool can express.
 func (f Format) Says(entry, s Server) bool {
-	spelled := f.Write(s).Text
-	return !entry.Disabled && (entry.Equal(s) || spelled != nil && bytes.Equal(f.Write(entry).Text, spelled))
+	written := f.Write(s).Text
+	return !entry.Disabled && (entry.Equal(s) || written != nil && bytes.Equal(f.Write(entry).Text, written))
 }
 
-// spell gives one variable as the tool writes it, and notes what it cannot.
-func (f Format) spell(found string, e *Entry) string {
+// writeVariable gives one variable as the tool writes it, and notes what it cannot.
+func (f Format) writeVariable(found string, e *Entry) string {
 	parts := variable().FindStringSubmatch(found)
 	name, hasDefault := parts[1], parts[2] != ""
 	switch {
@@ -180,7 +180,7 @@ func (f Format) File(entries []Entry) ([]byte, error) {
 	return append(b.Bytes(), '\n'), err
 }
 
-// member is a key and its spelled value. One whose value is "" is left out.
+// member is a key and its value as written. One whose value is "" is left out.
 type member struct{ key, value string }
 
 func object(members []member) []byte { return []byte("{" + joined(members, ":", ",") + "}") }

@@ -89,3 +89,19 @@ func TestAScopedRuleArrivesWithItsFiles(t *testing.T) {
 		}
 	})
 }
+
+func TestImportedSkillsKeepWhoMayStartThem(t *testing.T) {
+	each(t, []client{codex, opencode1}, func(t *testing.T, c client) {
+		p := newProject(t, c, say("Done."))
+		p.ok("parecer", "tools", "switch", "claude")
+		p.write(".claude/skills/invoices/SKILL.md", "---\nname: invoices\ndescription: Numbers them.\nargument-hint: [file] [line]\n---\nCount.\n")
+		p.write(".claude/skills/shipit/SKILL.md", "---\nname: shipit\ndescription: Deploys.\ndisable-model-invocation: true\n---\nDeploy.\n")
+		said := p.ok("parecer", "tools", "switch", c.id(), "--import").both
+
+		p.ask("Hello.")
+		p.contains("the first request", p.firstRequest().Text, "invoices")
+		if offered, warned := p.sent("shipit"), strings.Contains(said, "may start these by itself: shipit"); offered != warned {
+			t.Errorf("the skill for people alone was offered to the model: %t; the switch said so: %t", offered, warned)
+		}
+	})
+}

@@ -65,7 +65,7 @@ func (l Layout) Prefix() string {
 			ruled = append(ruled, prefix)
 		}
 	}
-	// A rule seconds the commands. It decides only where it is the one sign there is.
+	// A rule named PREFIX-rules adds a vote to a prefix that the commands have. It decides alone only if there is no other sign.
 	isOnlySign := len(votes) == 0 && len(ruled) == 1
 	for _, prefix := range ruled {
 		if votes[prefix] > 0 || isOnlySign {
@@ -78,7 +78,7 @@ func (l Layout) Prefix() string {
 			best = prefix
 		}
 	}
-	// Without the method's roles, a name or two are a coincidence.
+	// In a project without the method's roles, one or two such names may be a coincidence.
 	convincing := l.Language() != "" || votes[best] > 2 || votes[best] == 2 && slices.Contains(l.Workflows, best+"-task")
 	if !convincing {
 		return ""

@@ -1,4 +1,4 @@
-// Package handover decides the fate of the texts that parecer hands to a project,
+// Package handover decides what becomes of the texts that parecer hands to a project,
 // built-in or a template's. Once written they are the project's to edit, and no
 // decision here loses a line of that. It touches no disk.
 package handover
@@ -82,7 +82,7 @@ const (
 // Fate is what becomes of one text.
 type Fate int
 
-// The fates.
+// The outcomes.
 const (
 	Current    Fate = iota // as handed over, or deleted by the user
 	Written                // created, or replaced where nobody had edited it
@@ -158,7 +158,7 @@ func (r Request) decide(file File) (Step, error) {
 		// The user may be halfway through it, and a second merge would be lost when they finish.
 		return kept.as(Unresolved), nil
 	case !exists && known:
-		return kept, nil // a deletion stands
+		return kept, nil // the user deleted it, so it stays deleted
 	case !exists:
 		return taken.as(Written), nil
 	case reconcile.Sum(own) == sum:
@@ -166,7 +166,7 @@ func (r Request) decide(file File) (Step, error) {
 	case handedOver(entry) == sum:
 		return kept.as(Edited), nil
 	case r.Mode == Add && !known:
-		return taken.as(Edited), nil // adopted: only later changes are merged into it
+		return taken.as(Edited), nil // the project had its own file, and only the template's later changes will be merged into it
 	case r.Mode == Add && !r.Drop:
 		return kept.as(Behind), nil
 	case handedOver(entry) == reconcile.Sum(own):
@@ -176,7 +176,7 @@ func (r Request) decide(file File) (Step, error) {
 		return kept.as(Behind), nil
 	}
 
-	// Left are a merge that was asked for, and settings that only init has edited.
+	// Two cases are left, and both are merged: the user asked for it, or only init has edited the file.
 	merged, clean, err := r.merge(file, handedOver(entry), own)
 	switch {
 	case err != nil:
@@ -184,7 +184,7 @@ func (r Request) decide(file File) (Step, error) {
 	case !clean && r.Mode != Merge:
 		return kept.as(Behind), nil
 	case !clean:
-		// The record moves on, so that deleting the conflict file ends the matter, whatever the user kept.
+		// The new version is recorded now. So once the user deletes the conflict file, the same conflict does not come back.
 		taken.Marked = slices.Concat(merged, block)
 		return taken.as(Conflict), nil
 	case bytes.Equal(merged, own):
@@ -220,8 +220,8 @@ func (r Request) hasConflictFile(name string) bool {
 	return exists && r.Mode != Add
 }
 
-func (s Step) as(fate Fate) Step {
-	s.Fate = fate
+func (s Step) as(outcome Fate) Step {
+	s.Fate = outcome
 	return s
 }
 
@@ -249,7 +249,7 @@ func handedOver(entry reconcile.Entry) string {
 	return entry.Sums[0]
 }
 
-// SplitBlock parts a text, such as AGENTS.md, from the block that sync put at its end.
+// SplitBlock separates a text, such as AGENTS.md, from the block that sync put at its end.
 func SplitBlock(content []byte) (own, block []byte) {
 	before, block, after, err := marked.Cut(content)
 	if err != nil {

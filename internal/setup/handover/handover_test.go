@@ -127,9 +127,9 @@ func TestNoLineOfTheUsersIsEverLost(t *testing.T) {
 			}
 		}
 	}
-	for fate := handover.Current; fate <= handover.Unresolved; fate++ {
-		if !seen[fate] {
-			t.Errorf("no history reached fate %d", fate)
+	for outcome := handover.Current; outcome <= handover.Unresolved; outcome++ {
+		if !seen[outcome] {
+			t.Errorf("no history reached fate %d", outcome)
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (m Merger) merge(file File, digest string, ours []byte) (merged []byte, cle
 	if err != nil {
 		return nil, false, err
 	}
-	// A team's own text may stand under the name of a built-in one. Our rewording is no concern of theirs.
+	// A team may have written its own text under a built-in name. Changes to the built-in one are not merged into that.
 	if file.BuiltIn && base != nil && !sharesASentence(disk.Text(base), disk.Text(ours)) {
 		return ours, true, nil
 	}
@@ -64,14 +64,14 @@ func sharesASentence(base, ours string) bool {
 	return false
 }
 
-// isText reports whether decoding loses nothing. UTF-16 passes, as it has zero bytes only before that.
+// isText reports whether decoding loses nothing. UTF-16 passes, since its zero bytes are gone once it is decoded.
 func isText(content []byte) bool {
 	text := disk.Text(content)
 	garbled := strings.ContainsRune(text, utf8.RuneError) && !utf8.Valid(content)
 	return !garbled && !strings.ContainsRune(text, 0)
 }
 
-// base is empty where no place has that version. Every difference is then a conflict, and nothing is lost.
+// base finds the version that a merge starts from. If it is nowhere, it is empty, so that every difference is a conflict and nothing is lost.
 func (m Merger) base(path, digest string) ([]byte, error) {
 	for _, list := range m.Versions {
 		versions, err := list(path)

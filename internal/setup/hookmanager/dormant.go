@@ -10,7 +10,7 @@ import (
 )
 
 // A clone may hold a lefthook config that nobody installed. Our hooks would start to run
-// its jobs, so they wait for consent. A file in the git directory says that they are waiting.
+// its jobs, so those are held back until the user agrees. A file in the git directory says that they are held.
 func heldFile(hook string) string { return "parecer/" + hook + ".jobs-held" }
 
 // Held reports whether a hook's jobs are waiting for consent.
@@ -21,7 +21,7 @@ func exists(dir, name string) bool {
 	return err == nil
 }
 
-// Dormant is a hook's jobs, which do not run in this clone.
+// Dormant is the lefthook jobs of one hook that do not run in this clone yet.
 type Dormant struct {
 	Hook string
 	Jobs []string
@@ -33,12 +33,12 @@ func FindDormant(repo *git.Repo) []Dormant {
 	initRan := exists(repo.CommonDir, LaunchDir)
 	var dormant []Dormant
 	for _, hook := range []string{PreCommit, PrePush} {
-		installed, _ := os.ReadFile(filepath.Join(repo.HooksDir, hook)) // no file, no lefthook
+		installed, _ := os.ReadFile(filepath.Join(repo.HooksDir, hook)) // without a hook file, lefthook is not installed
 		text := string(installed)
 		running := strings.Contains(text, "lefthook") ||
 			text != "" && strings.Contains(repo.HooksDir, HuskyDir) && HuskyRunsLefthook(project, hook) ||
 			initRan && !Held(repo, hook)
-		jobs := Survey(project, hook).Jobs
+		jobs := ReadUse(project, hook).Jobs
 		if len(jobs) > 0 && !running {
 			dormant = append(dormant, Dormant{hook, jobs})
 		}

@@ -19,7 +19,7 @@ func AddHuskyLines(text, hook string) string {
 	return text
 }
 
-// huskyLines are the gate in a husky hook. Each ends in a comment, which swallows the CR of a CRLF checkout.
+// huskyLines are the gate in a husky hook. Each ends in a comment, so that the CR of a CRLF checkout is no part of the command.
 func huskyLines(hook string) []string {
 	if hook == PreCommit {
 		return []string{
@@ -61,8 +61,8 @@ func HuskyRunsLefthook(project fs.FS, hook string) bool {
 // before anything has read git's input.
 func huskyPlace(text, hook string) int {
 	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|{}", r) })
-	strays := slices.ContainsFunc(words, func(word string) bool { return word == "exit" || word == "exec" || word == "cd" })
-	if hook == PreCommit && !strays {
+	mayEndEarly := slices.ContainsFunc(words, func(word string) bool { return word == "exit" || word == "exec" || word == "cd" })
+	if hook == PreCommit && !mayEndEarly {
 		return lineCount(text)
 	}
 	return huskyStart(text)

@@ -14,8 +14,8 @@ import (
 	"parecer/internal/text/marked"
 )
 
-// AddGateJob inserts the job as text. A config whose shape defeats that, so
-// that anything else would change its meaning, is returned as it came.
+// AddGateJob inserts the job as text. If that would change the meaning of
+// anything else in the config, the text is returned unchanged.
 func AddGateJob(file, text, hook string) string {
 	text = addGate(file, text, hook)
 	if hook == PreCommit {
@@ -77,7 +77,7 @@ func RemoveGateJobs(file, text string) string {
 	if !strings.HasPrefix(filepath.Ext(file), ".json") {
 		return marked.RemoveAll(text)
 	}
-	text = respell(text, strict)
+	text = rewriteCalls(text, strict)
 	for _, hook := range []string{PreCommit, PrePush} {
 		for _, piece := range newJob(file, hook).json() {
 			text = strings.Replace(text, piece, "", 1)

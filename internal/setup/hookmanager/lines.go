@@ -46,7 +46,7 @@ func lefthookCommand(hook string) string {
 	return command + "{files}"
 }
 
-// warning is said by a shell, where there may be no parecer to translate it. It is part of
+// warning is printed by sh, where there may be no parecer to translate it. It is part of
 // a plain YAML value, a JSON string and a quoted word, so it holds no colon and no quote.
 func warning(language config.Language) string {
 	if language == config.Portuguese {
@@ -55,18 +55,18 @@ func warning(language config.Language) string {
 	return "Nothing was reviewed. Install parecer, then run parecer init in this clone."
 }
 
-// lenient runs the command only where init has run. There, a missing binary still blocks.
-func lenient(hook, command string, language config.Language) string {
+// onlyAfterInit runs the command only where init has run. There, a missing binary still blocks.
+func onlyAfterInit(hook, command string, language config.Language) string {
 	return "if git config " + ConfigKey(hook, "event") + " >/dev/null; then " + command +
 		"; else echo '" + warning(language) + "' >&2; fi"
 }
 
-// respell gives every call of the gate in a text another form. A call that the user rewrote is theirs, and stays.
-func respell(text string, form func(hook, command string) string) string {
+// rewriteCalls rewrites every call of the gate in a text with form. A call that the user has edited does not match, and stays.
+func rewriteCalls(text string, form func(hook, command string) string) string {
 	for _, hook := range []string{PreCommit, PrePush} {
 		for _, command := range []string{huskyCommand(hook), lefthookCommand(hook)} {
 			for _, language := range []config.Language{config.English, config.Portuguese} {
-				text = strings.ReplaceAll(text, lenient(hook, command, language), command)
+				text = strings.ReplaceAll(text, onlyAfterInit(hook, command, language), command)
 			}
 			text = strings.ReplaceAll(text, command, form(hook, command))
 		}
@@ -76,12 +76,12 @@ func respell(text string, form func(hook, command string) string) string {
 
 func strict(_, command string) string { return command }
 
-// Follow makes the gate's lines in a text do what gate.without_parecer says.
-func Follow(text string, cfg config.Config) string {
+// ForSettings makes the gate's lines in a text do what gate.without_parecer says.
+func ForSettings(text string, cfg config.Config) string {
 	if cfg.Gate.WithoutParecer != config.WarnWithout {
-		return respell(text, strict)
+		return rewriteCalls(text, strict)
 	}
-	return respell(text, func(hook, command string) string { return lenient(hook, command, cfg.Language) })
+	return rewriteCalls(text, func(hook, command string) string { return onlyAfterInit(hook, command, cfg.Language) })
 }
 
 // Edit is a committed file's new text.
@@ -111,7 +111,7 @@ func Outdated(project fs.FS, cfg config.Config) ([]Edit, error) {
 		if err != nil {
 			return nil, err
 		}
-		text := Follow(string(data), cfg)
+		text := ForSettings(string(data), cfg)
 		if text != string(data) {
 			edits = append(edits, Edit{name, text, info.Mode().Perm()})
 		}

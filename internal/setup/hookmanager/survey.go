@@ -19,8 +19,8 @@ type Use struct {
 	PushFiles, OtherFiles bool
 }
 
-// Survey reads the shared config and the local one.
-func Survey(project fs.FS, hook string) Use {
+// ReadUse reads the shared config and the local one.
+func ReadUse(project fs.FS, hook string) Use {
 	var use Use
 	if chosen := os.Getenv("LEFTHOOK_CONFIG"); chosen != "" {
 		use.Jobs = append(use.Jobs, chosen)

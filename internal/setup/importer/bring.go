@@ -14,13 +14,13 @@ import (
 // perTool is the header key under which a tool's own keys are kept.
 const perTool = "per_tool"
 
-// draft is a rule, command or role, worded for .agents/.
+// draft is a rule, command or role, rewritten for .agents/.
 type draft struct {
 	Item
 	folder string
 	doc    document
-	stays  bool   // its original cannot give way
-	rest   []byte // what its original keeps when it does; nil removes it
+	stays  bool   // its original must not be removed
+	rest   []byte // what is left of its original after the move; nil removes the file
 }
 
 // eachDocument reads the user's documents in a tool's folders, and brings what convert makes of each.
@@ -73,22 +73,22 @@ func (s *search) bring(d draft) error {
 	if err := s.indexSource(); err != nil {
 		return err
 	}
-	d.Fate, d.Target = Brought, d.folder+"/"+d.Name+".md"
-	holder := s.holder(d.Kind, d.Name)
-	switch twin := s.twinOf(d, content, holder); {
-	case twin != "":
-		existing, _, _ := s.read(twin)
-		// Its own keys are not in a twin that came from another tool.
+	d.Outcome, d.Target = Brought, d.folder+"/"+d.Name+".md"
+	namesake := s.namesake(d.Kind, d.Name)
+	switch duplicate := s.duplicateOf(d, content, namesake); {
+	case duplicate != "":
+		existing, _, _ := s.read(duplicate)
+		// A duplicate that came from another tool lacks this tool's own header keys, so the original stays.
 		d.stays = d.stays || d.doc.header.get(perTool) != nil && !bytes.Equal(existing, content)
-		d.Fate, d.Target, d.Notes = Present, twin, nil
-	case holder != "" && strings.Contains(d.doc.body, holder):
+		d.Outcome, d.Target, d.Notes = Present, duplicate, nil
+	case namesake != "" && strings.Contains(d.doc.body, namesake):
 		return nil // a shell that the team wrote by hand
-	case holder != "" && d.Kind != Rule:
-		s.leave(d.Item, msg.ImportNameTaken(d.Path, holder))
+	case namesake != "" && d.Kind != Rule:
+		s.leave(d.Item, msg.ImportNameTaken(d.Path, namesake))
 		return nil
 	default:
-		// Nothing calls a rule by its name, so any will do.
-		for n := 2; s.holder(d.Kind, agents.NameOf(d.Target)) != ""; n++ {
+		// A rule is never called by name, so one whose name is taken just gets a number.
+		for n := 2; s.namesake(d.Kind, agents.NameOf(d.Target)) != ""; n++ {
 			d.Target = d.folder + "/" + d.Name + "-" + strconv.Itoa(n) + ".md"
 		}
 		s.place(File{Path: d.Target, Content: content})
@@ -100,17 +100,17 @@ func (s *search) bring(d draft) error {
 	return nil
 }
 
-// twinOf finds the document of .agents/ that says the same: any such rule, or the command or role of that name.
-func (s *search) twinOf(d draft, content []byte, holder string) string {
+// duplicateOf finds the document of .agents/ that says the same: any such rule, or the command or role of that name.
+func (s *search) duplicateOf(d draft, content []byte, namesake string) string {
 	wanted, _ := parse(d.Target, string(content), "") // we wrote it
 	if d.Kind == Rule {
 		return s.rules[wanted.meaning()]
 	}
-	if holder == "" {
+	if namesake == "" {
 		return ""
 	}
-	if existing, _ := s.readDocument(holder, ""); existing.meaning() != wanted.meaning() {
+	if existing, _ := s.readDocument(namesake, ""); existing.meaning() != wanted.meaning() {
 		return ""
 	}
-	return holder
+	return namesake
 }

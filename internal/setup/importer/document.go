@@ -23,7 +23,7 @@ import (
 // maxHeader is how many lines a header may have.
 const maxHeader = 1000
 
-// document is a text with a header, whichever tool it is from. Reading takes keys out, so what stays is what we have no word for.
+// document is a text with a header, whichever tool it is from. Each key that we understand is taken out, and the rest is kept under per_tool.
 type document struct {
 	header fields
 	body   string

@@ -1,5 +1,5 @@
 // Package importer finds the rules, commands, roles, skills and MCP servers that
-// a user keeps for one AI tool, and words them for .agents/. It writes nothing.
+// a user keeps for one AI tool, and rewrites them for .agents/. It writes nothing.
 package importer
 
 import (
@@ -62,26 +62,26 @@ const (
 	Other
 )
 
-// Fate is what becomes of a thing.
-type Fate int
+// Outcome is what becomes of a thing.
+type Outcome int
 
-// The fates.
+// The outcomes.
 const (
-	Brought Fate = iota + 1
-	Present      // .agents/ has it already
-	Left         // it cannot be brought, and Notes say why
+	Brought Outcome = iota + 1
+	Present         // .agents/ has it already
+	Left            // it cannot be brought, and Notes say why
 )
 
 // Item is one thing of the user's.
 type Item struct {
-	Kind   Kind
-	Name   string // in .agents/; of Other, the keys in its file
-	Path   string // its original
-	Target string
-	Fate   Fate
-	Seen   bool // the project's tools all read the original where it is
-	Writes bool // a role that could change files
-	Notes  []msg.Message
+	Kind    Kind
+	Name    string // in .agents/; of Other, the keys in its file
+	Path    string // its original
+	Target  string
+	Outcome Outcome
+	Seen    bool // the project's tools all read the original where it is
+	Writes  bool // a role that could change files
+	Notes   []msg.Message
 
 	tool aitool.Tool
 }
@@ -155,7 +155,7 @@ func run(r Request, steps ...func(*search, aitool.Tool) error) (Result, error) {
 func (r Result) Writers() []string {
 	var names []string
 	for _, item := range r.Items {
-		if item.Writes && item.Fate == Brought {
+		if item.Writes && item.Outcome == Brought {
 			names = append(names, item.Name)
 		}
 	}
@@ -178,12 +178,12 @@ func (s *search) isUsers(file string) bool {
 }
 
 func (s *search) item(t aitool.Tool, kind Kind, file string) Item {
-	blind := func(will aitool.Tool) bool { return will.ID != t.ID && !s.own[will.ID].Reads(file) }
-	return Item{Kind: kind, Path: file, Seen: !slices.ContainsFunc(s.Will, blind), tool: t}
+	cannotRead := func(will aitool.Tool) bool { return will.ID != t.ID && !s.own[will.ID].Reads(file) }
+	return Item{Kind: kind, Path: file, Seen: !slices.ContainsFunc(s.Will, cannotRead), tool: t}
 }
 
 func (s *search) leave(item Item, why msg.Message) {
-	item.Fate, item.Notes = Left, []msg.Message{why}
+	item.Outcome, item.Notes = Left, []msg.Message{why}
 	s.add(item)
 }
 
@@ -203,7 +203,7 @@ func (s *search) leaveUnread(item Item, err error) {
 		s.leave(item, e.Message)
 		return
 	}
-	cause, _ := secret.Mask(err.Error()) // a parser quotes what it stumbled on
+	cause, _ := secret.Mask(err.Error()) // a parser's error may quote a line that holds a secret
 	s.leave(item, msg.ImportUnreadable(cause, item.Path))
 }
 
@@ -226,7 +226,7 @@ func (s *search) read(name string) (content []byte, exists bool, err error) {
 	return s.Project.Read(name)
 }
 
-// givesWay reports whether an original gives way to its copy. What stands behind a link may serve something else.
+// givesWay reports whether an original is removed once it is copied. A link's target stays, since something else may use it.
 func (s *search) givesWay(item Item, file string) bool {
 	isOwner := func(t aitool.Tool) bool {
 		// Several tools own one file of instructions, and each would get its text twice.

@@ -58,8 +58,8 @@ func (s *search) addToIndex(file string) {
 	}
 }
 
-// holder gives the file of .agents/ that keeps a thing of this kind from taking a name; "" where the name is free.
-func (i index) holder(kind Kind, wanted string) string {
+// namesake gives the file of .agents/ that keeps a thing of this kind from taking a name; "" where the name is free.
+func (i index) namesake(kind Kind, wanted string) string {
 	folders := []string{agents.WorkflowsDir, agents.SkillsDir} // some tools get each workflow as a skill
 	switch kind {
 	case Rule:

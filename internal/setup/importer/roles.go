@@ -64,11 +64,11 @@ func (s *search) role(item Item, doc document) draft {
 	if len(rest) > 0 {
 		d = d.keeping(rest)
 	}
-	// Every shell has its own way to say that a role only reads.
-	unsaid := rest.without("readonly", "sandbox_mode", "mode")
+	// These keys only say that the role is read-only, which every shell says in its own way.
+	otherKeys := rest.without("readonly", "sandbox_mode", "mode")
 	switch lost := beyondReading(doc.header); {
-	case item.Writes && len(unsaid) > 0 && s.servesOthers(item):
-		d.Notes = append(d.Notes, msg.ImportKeysOfOne(strings.Join(unsaid.keys(), ", "), item.Path, item.tool.Name))
+	case item.Writes && len(otherKeys) > 0 && s.servesOthers(item):
+		d.Notes = append(d.Notes, msg.ImportKeysOfOne(strings.Join(otherKeys.keys(), ", "), item.Path, item.tool.Name))
 	case !item.Writes && len(lost) > 0:
 		d.Notes = append(d.Notes, msg.ImportReadOnly(strings.Join(lost, ", "), item.Name))
 	}

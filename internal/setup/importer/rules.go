@@ -126,7 +126,7 @@ func (s *search) rulesOf(t aitool.Tool, folder aitool.Folder, subfolder string) 
 		trigger := triggerOf(own, doc.header, globs)
 		if subfolder != "" {
 			item.Name = plainName(subfolder + "/" + item.Name)
-			trigger, globs = confined(trigger, globs, subfolder)
+			trigger, globs = limitedTo(trigger, globs, subfolder)
 		}
 		header := fields{}.with("trigger", word(trigger))
 		if trigger == "glob" {
@@ -141,8 +141,8 @@ func (s *search) rulesOf(t aitool.Tool, folder aitool.Folder, subfolder string) 
 	})
 }
 
-// confined gives the trigger and patterns that keep a rule to its subfolder, once it has left it.
-func confined(trigger string, globs []string, subfolder string) (string, []string) {
+// limitedTo gives the trigger and patterns that keep a rule to its subfolder, once it has left it.
+func limitedTo(trigger string, globs []string, subfolder string) (string, []string) {
 	if trigger == "always_on" {
 		return "glob", []string{subfolder + "/**"}
 	}
@@ -160,7 +160,7 @@ func confined(trigger string, globs []string, subfolder string) (string, []strin
 	return trigger, inside
 }
 
-// triggerOf says when a rule applies, in Antigravity's words, which are ours.
+// triggerOf says when a rule applies. The values are Antigravity's, which .agents/ uses too.
 func triggerOf(own aitool.Own, header fields, globs []string) string {
 	stated := header.text("trigger")
 	switch {
@@ -214,15 +214,15 @@ func (s *search) nested(t aitool.Tool) error {
 			continue
 		}
 		header := fields{}.with("trigger", word("glob")).withText("globs", path.Dir(file)+"/**")
-		if err := s.bring(pointer(item, header, file)); err != nil {
+		if err := s.bring(importingRule(item, header, file)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// pointer drafts a rule that only imports a file.
-func pointer(item Item, header fields, file string) draft {
+// importingRule drafts a rule that only imports a file.
+func importingRule(item Item, header fields, file string) draft {
 	item.Name = plainName(strings.ToLower(strings.TrimSuffix(file, path.Ext(file))))
 	body := "@../../" + strings.ReplaceAll(file, " ", `\ `)
 	return draft{Item: item, folder: agents.RulesDir, doc: document{header, body}, stays: true}

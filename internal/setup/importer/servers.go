@@ -11,7 +11,7 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// servers never changes an original: sync takes over an entry that says the same, and leaves any other alone.
+// servers brings a tool's MCP servers. It never changes the tool's file: sync later takes over the entries that match, and leaves the others alone.
 func (s *search) servers(t aitool.Tool) error {
 	formats, err := t.ServerFiles()
 	if err != nil {
@@ -58,7 +58,7 @@ func (s *search) server(item Item, format mcp.Format, original mcp.Server) error
 	existing, taken := mcp.Find(shared, original.Name)
 	switch {
 	case taken && format.SaysButForSecrets(original, existing):
-		item.Fate = Present
+		item.Outcome = Present
 		s.add(item)
 		return nil
 	case s.leavesIgnored(item, item.Path):
@@ -77,7 +77,7 @@ func (s *search) server(item Item, format mcp.Format, original mcp.Server) error
 	if len(server.Extra) > 0 {
 		item.Notes = append(item.Notes, msg.ImportServerKeys(strings.Join(server.Extra, ", "), server.Name, item.Path))
 	}
-	item.Fate = Brought
+	item.Outcome = Brought
 	s.add(item)
 	return s.addServer(content, server)
 }

@@ -78,7 +78,7 @@ func (s *search) included(t aitool.Tool, file string, list json.RawMessage) []dr
 		for _, name := range files {
 			// Another tool's rule comes with its own header.
 			if item, ok := s.begin(t, Rule, name); ok && !s.leavesIgnored(item, file) {
-				drafts = append(drafts, pointer(item, fields{}.with("trigger", word("always_on")), name))
+				drafts = append(drafts, importingRule(item, fields{}.with("trigger", word("always_on")), name))
 			}
 		}
 	}
@@ -141,7 +141,7 @@ func (s *search) other(t aitool.Tool, file, keys string) {
 	if keys != "" {
 		file += " (" + keys + ")"
 	}
-	// It is worth a word only if some tool of the project will go without it.
+	// It is listed only if one of the project's tools cannot read it.
 	if !item.Seen {
 		s.leave(item, msg.ImportOnlyTheirs(file, t.Name))
 	}

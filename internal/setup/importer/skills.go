@@ -95,16 +95,16 @@ func (s *search) skill(item Item, files []string) error {
 	if err := s.indexSource(); err != nil {
 		return err
 	}
-	holder := s.holder(Skill, item.Name)
+	namesake := s.namesake(Skill, item.Name)
 	missing, differs := s.compare(copies)
 	switch {
-	case differs || holder != "" && holder != item.Target+"/"+agents.SkillFile:
-		s.leave(item, msg.ImportNameTaken(item.Path, cmp.Or(holder, item.Target)))
+	case differs || namesake != "" && namesake != item.Target+"/"+agents.SkillFile:
+		s.leave(item, msg.ImportNameTaken(item.Path, cmp.Or(namesake, item.Target)))
 		return nil
 	case len(missing) == 0:
-		item.Fate = Present
+		item.Outcome = Present
 	default:
-		item.Fate, item.Notes = Brought, secrets
+		item.Outcome, item.Notes = Brought, secrets
 	}
 	for _, file := range missing {
 		s.place(file)
@@ -165,14 +165,14 @@ func repointed(content []byte, from, to string) []byte {
 
 // noteOldPaths names the other copies that still point into the folder which a skill has left.
 func (s *search) noteOldPaths() {
-	suspects := slices.DeleteFunc(slices.Clone(s.Copies), func(file File) bool {
+	mentioning := slices.DeleteFunc(slices.Clone(s.Copies), func(file File) bool {
 		return bytes.Count(file.Content, []byte("/skill")) == bytes.Count(file.Content, []byte(agents.SkillsDir))
 	})
 	for i, item := range s.Items {
-		if item.Kind != Skill || item.Fate != Brought || !s.givesWay(item, item.Path) {
+		if item.Kind != Skill || item.Outcome != Brought || !s.givesWay(item, item.Path) {
 			continue
 		}
-		for _, file := range suspects {
+		for _, file := range mentioning {
 			if !bytes.Equal(repointed(file.Content, item.Path, item.Target), file.Content) {
 				s.Items[i].Notes = append(s.Items[i].Notes, msg.ImportOldPath(file.Path, item.Path, item.Target))
 			}

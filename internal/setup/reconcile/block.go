@@ -9,7 +9,7 @@ import (
 
 var bom = []byte("\ufeff")
 
-func (s subject) block() Step {
+func (s fileState) block() Step {
 	before, block, after, err := marked.Cut(s.content)
 	switch {
 	case err != nil:
@@ -35,7 +35,7 @@ func (s subject) block() Step {
 }
 
 // blockEntry records a block that stays where it is.
-func (s subject) blockEntry(before, after []byte) *Entry {
+func (s fileState) blockEntry(before, after []byte) *Entry {
 	e := &Entry{Kind: Block, Sums: []string{Sum(s.want.Content)}}
 	switch {
 	case s.last != nil:
@@ -46,7 +46,7 @@ func (s subject) blockEntry(before, after []byte) *Entry {
 	return e
 }
 
-func (s subject) appendBlock() Step {
+func (s fileState) appendBlock() Step {
 	e := &Entry{Kind: Block, Sums: []string{Sum(s.want.Content)}}
 	if !s.exists {
 		e.Made = []string{wholeFile}
@@ -62,7 +62,7 @@ func (s subject) appendBlock() Step {
 	return Step{Action: Update, New: slices.Concat(s.content, withLineEnds(added, s.content)), next: e}
 }
 
-func (s subject) removeBlock(before, after []byte) Step {
+func (s fileState) removeBlock(before, after []byte) Step {
 	eol := withLineEnds([]byte("\n"), s.content)
 	if s.last.Gap > 0 && bytes.HasSuffix(before, slices.Concat([]byte("\n"), eol)) {
 		before = bytes.TrimSuffix(before, eol)

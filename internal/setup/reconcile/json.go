@@ -14,13 +14,13 @@ import (
 	"parecer/internal/text/marked"
 )
 
-// signature is in every hook that we add. It tells one that the user edited
-// from one that is gone.
-const signature = "parecer guard"
+// guardCommand is in every hook that we add. By it we still know a hook
+// of ours after the user has edited it.
+const guardCommand = "parecer guard"
 
 // json plans a shared JSON file. Our share is list items, each known by a
 // digest of its place and value, and whatever had to be made to hold them.
-func (s subject) json() Step {
+func (s fileState) json() Step {
 	var fragment *hujson.Object
 	if s.want != nil {
 		doc, err := parseObject(s.want.Content)
@@ -55,7 +55,7 @@ func parseObject(text []byte) (hujson.Value, error) {
 }
 
 // wholeJSON plans a file that holds nothing of the user's.
-func (s subject) wholeJSON(fragment *hujson.Object) Step {
+func (s fileState) wholeJSON(fragment *hujson.Object) Step {
 	if fragment == nil {
 		if !s.wrote(s.content) {
 			return Step{Action: Current}
@@ -64,7 +64,7 @@ func (s subject) wholeJSON(fragment *hujson.Object) Step {
 	}
 	e := &Entry{Kind: JSON, Sums: []string{Sum(s.want.Content)}}
 	for _, member := range fragment.Members {
-		claim(e, pointer(wholeFile, member), member.Value)
+		recordAsOurs(e, pointer(wholeFile, member), member.Value)
 	}
 	if !s.exists || s.madeFile() || (s.last == nil && s.wants(s.content)) {
 		e.Made = append(e.Made, wholeFile)
@@ -79,16 +79,16 @@ func (s subject) wholeJSON(fragment *hujson.Object) Step {
 	return step
 }
 
-func (s subject) sharedJSON(doc hujson.Value, fragment *hujson.Object) Step {
+func (s fileState) sharedJSON(doc hujson.Value, fragment *hujson.Object) Step {
 	root := doc.Value.(*hujson.Object)
-	m := merge{subject: s, layout: layoutOf(root, s.content), entry: Entry{Kind: JSON}}
+	m := merge{fileState: s, layout: layoutOf(root, s.content), entry: Entry{Kind: JSON}}
 	if fragment != nil {
-		claim(&m.wanted, wholeFile, hujson.Value{Value: fragment})
+		recordAsOurs(&m.wanted, wholeFile, hujson.Value{Value: fragment})
 		m.entry.Sums = []string{Sum(s.want.Content)}
 	}
 	if s.last != nil {
 		m.entry.Made = slices.Clone(s.last.Made)
-		m.withdraw(root, wholeFile)
+		m.removeOurs(root, wholeFile)
 	}
 	if m.edited {
 		return s.keep(Edited, nil)
@@ -114,24 +114,24 @@ func (s subject) sharedJSON(doc hujson.Value, fragment *hujson.Object) Step {
 
 // merge is one pass over a shared file.
 type merge struct {
-	subject
+	fileState
 	layout layout
 	wanted Entry // every item and member of the fragment
 	entry  Entry // our share once the pass is over
 	edited bool
 }
 
-// withdraw takes out the items that we added and no longer want, and then the
+// removeOurs takes out the items that we added and no longer want, and then the
 // lists and objects that we made and that this leaves empty.
-func (m *merge) withdraw(object *hujson.Object, at string) {
+func (m *merge) removeOurs(object *hujson.Object, at string) {
 	for i, member := range slices.Backward(object.Members) {
 		place, size := pointer(at, member), 1
 		switch value := member.Value.Value.(type) {
 		case *hujson.Object:
-			m.withdraw(value, place)
+			m.removeOurs(value, place)
 			size = len(value.Members)
 		case *hujson.Array:
-			m.withdrawItems(value, place)
+			m.removeOurItems(value, place)
 			size = len(value.Elements)
 		}
 		unwanted := slices.Contains(m.last.Made, place) && !slices.Contains(m.wanted.Made, place)
@@ -142,14 +142,14 @@ func (m *merge) withdraw(object *hujson.Object, at string) {
 	}
 }
 
-func (m *merge) withdrawItems(list *hujson.Array, at string) {
+func (m *merge) removeOurItems(list *hujson.Array, at string) {
 	for i, item := range slices.Backward(list.Elements) {
 		sum := itemSum(at, item)
 		switch {
 		case slices.Contains(m.wanted.Sums, sum):
-		case slices.Contains(m.last.Sums, sum), isSigned(item) && m.force:
+		case slices.Contains(m.last.Sums, sum), runsGuard(item) && m.force:
 			removeItem(list, i)
-		case isSigned(item):
+		case runsGuard(item):
 			m.edited = true
 		}
 	}
@@ -180,7 +180,7 @@ func (m *merge) add(object, fragment *hujson.Object, at string) error {
 		i := slices.IndexFunc(object.Members, func(have hujson.ObjectMember) bool { return pointer(at, have) == place })
 		if i < 0 {
 			m.layout.appendMember(object, want)
-			claim(&m.entry, place, want.Value)
+			recordAsOurs(&m.entry, place, want.Value)
 			continue
 		}
 		if err := m.addInto(object.Members[i].Value.Value, want.Value.Value, place); err != nil {
@@ -215,19 +215,19 @@ func (m *merge) addItems(list, fragment *hujson.Array, at string) {
 		if !present {
 			m.layout.appendItem(list, want)
 		}
-		if !present || isSigned(want) || (m.last != nil && slices.Contains(m.last.Sums, sum)) {
+		if !present || runsGuard(want) || (m.last != nil && slices.Contains(m.last.Sums, sum)) {
 			m.entry.Sums = append(m.entry.Sums, sum)
 		}
 	}
 }
 
-// claim records a value as wholly ours.
-func claim(e *Entry, at string, v hujson.Value) {
+// recordAsOurs records a value as wholly ours.
+func recordAsOurs(e *Entry, at string, v hujson.Value) {
 	e.Made = append(e.Made, at)
 	switch value := v.Value.(type) {
 	case *hujson.Object:
 		for _, member := range value.Members {
-			claim(e, pointer(at, member), member.Value)
+			recordAsOurs(e, pointer(at, member), member.Value)
 		}
 	case *hujson.Array:
 		for _, item := range value.Elements {
@@ -258,4 +258,4 @@ func itemSum(at string, item hujson.Value) string {
 	return Sum(append([]byte(at+" "), text...))
 }
 
-func isSigned(item hujson.Value) bool { return bytes.Contains(compact(item), []byte(signature)) }
+func runsGuard(item hujson.Value) bool { return bytes.Contains(compact(item), []byte(guardCommand)) }

@@ -24,7 +24,7 @@ func OwnsMember(last Entry, key, name string, value []byte) bool {
 }
 
 // keyedAt is the key of that object, as wanted or as last written; "" for any other file.
-func (s subject) keyedAt() string {
+func (s fileState) keyedAt() string {
 	if s.want != nil {
 		return s.want.Keyed
 	}
@@ -39,7 +39,7 @@ func (s subject) keyedAt() string {
 // keyed plans a shared JSON file in which our share is whole members of one
 // object, such as MCP servers. A wanted member takes the place of whatever has
 // its name, so the caller leaves out the names that the user holds.
-func (s subject) keyed(key string) Step {
+func (s fileState) keyed(key string) Step {
 	at := "/" + key
 	fragment, wanted := &hujson.Object{}, &hujson.Object{}
 	next := &Entry{Kind: JSON, Made: []string{at + anyMember}}
@@ -87,7 +87,7 @@ func (s subject) keyed(key string) Step {
 	return Step{Action: Update, New: merged, next: next}
 }
 
-func (s subject) mergeKeyed(root, fragment, wanted *hujson.Object, at string) error {
+func (s fileState) mergeKeyed(root, fragment, wanted *hujson.Object, at string) error {
 	l := layoutOf(root, s.content)
 	i := indexOf(root, at)
 	if i < 0 {

@@ -96,17 +96,17 @@ func (l layout) place(v hujson.Value, siblings []slot, closing *hujson.Extra) hu
 }
 
 func removeMember(object *hujson.Object, i int) {
-	vacate(memberSlots(object), i, &object.AfterExtra)
+	keepCommentsOf(memberSlots(object), i, &object.AfterExtra)
 	object.Members = slices.Delete(object.Members, i, i+1)
 }
 
 func removeItem(list *hujson.Array, i int) {
-	vacate(itemSlots(list), i, &list.AfterExtra)
+	keepCommentsOf(itemSlots(list), i, &list.AfterExtra)
 	list.Elements = slices.Delete(list.Elements, i, i+1)
 }
 
-// vacate hands the comments before slot i to whatever follows it.
-func vacate(slots []slot, i int, closing *hujson.Extra) {
+// keepCommentsOf moves the comments that stand before slot i to whatever follows it, so that removing the slot keeps them.
+func keepCommentsOf(slots []slot, i int, closing *hujson.Extra) {
 	gone, following := slots[i], closing
 	if i+1 < len(slots) {
 		following = slots[i+1].before

@@ -46,8 +46,8 @@ type Step struct {
 // Plan holds a step for each file, in order of path.
 type Plan []Step
 
-// subject is one file's three states. A nil want or last means none.
-type subject struct {
+// fileState is one file's three states. A nil want or last means none.
+type fileState struct {
 	want    *Want
 	last    *Entry
 	content []byte
@@ -62,7 +62,7 @@ func Make(wanted map[string]Want, last Entries, present map[string][]byte, force
 	slices.Sort(paths)
 	var p Plan
 	for _, path := range slices.Compact(paths) {
-		s := subject{force: force}
+		s := fileState{force: force}
 		s.content, s.exists = present[path]
 		if w, ok := wanted[path]; ok {
 			s.want = &w
@@ -77,7 +77,7 @@ func Make(wanted map[string]Want, last Entries, present map[string][]byte, force
 	return p
 }
 
-func (s subject) decide() Step {
+func (s fileState) decide() Step {
 	if s.want == nil && !s.exists {
 		return Step{Action: Current}
 	}
@@ -94,24 +94,24 @@ func (s subject) decide() Step {
 	}
 }
 
-func (s subject) kind() Kind {
+func (s fileState) kind() Kind {
 	if s.want != nil {
 		return s.want.Kind
 	}
 	return s.last.Kind
 }
 
-func (s subject) wrote(content []byte) bool { return s.last != nil && s.last.Has(content) }
+func (s fileState) wrote(content []byte) bool { return s.last != nil && s.last.Has(content) }
 
-func (s subject) wants(content []byte) bool {
+func (s fileState) wants(content []byte) bool {
 	return s.want != nil && Sum(content) == Sum(s.want.Content)
 }
 
-func (s subject) keep(why Action, cause error) Step {
+func (s fileState) keep(why Action, cause error) Step {
 	return Step{Action: why, Cause: cause, next: s.last}
 }
 
-func (s subject) file() Step {
+func (s fileState) file() Step {
 	var next *Entry
 	if s.want != nil {
 		next = &Entry{Sums: []string{Sum(s.want.Content)}}
@@ -177,10 +177,10 @@ func union(a, b []string) []string {
 // wholeFile is the JSON pointer that stands for the file itself.
 const wholeFile = ""
 
-func (s subject) madeFile() bool { return s.last != nil && slices.Contains(s.last.Made, wholeFile) }
+func (s fileState) madeFile() bool { return s.last != nil && slices.Contains(s.last.Made, wholeFile) }
 
 // emptied removes a shared file that held only our share, if we created it.
-func (s subject) emptied() Step {
+func (s fileState) emptied() Step {
 	if s.madeFile() {
 		return Step{Action: Remove}
 	}
