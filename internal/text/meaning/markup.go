@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/html"
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
 	markdown "github.com/yuin/goldmark/v2/renderer/html"
-	"golang.org/x/net/html"
 )
 
 // frontMatter is the YAML header of a Markdown file.
@@ -38,68 +39,73 @@ var keepsSpaces = []string{"pre", "code", "textarea"}
 // readHTML lists a page's tags and texts. Spaces around a tag do not count, as they can only move things on the screen.
 func readHTML(text string) (string, bool) {
 	var form strings.Builder
-	var previous html.Token
-	exact := 0 // how many of the open elements keep their spaces
-	tokens := html.NewTokenizer(strings.NewReader(text))
-	for tokens.Next() != html.ErrorToken {
-		token := tokens.Token()
-		switch token.Type {
-		case html.StartTagToken, html.SelfClosingTagToken:
-			fmt.Fprintf(&form, "<%s %q>", token.Data, attributesOf(token))
-			if slices.Contains(keepsSpaces, token.Data) {
+	var opened string // the element that the latest tag opened, with "-ts" added for a script in TypeScript
+	exact := 0        // how many of the open elements keep their spaces
+	tokens := html.NewLexer(parse.NewInputString(text))
+	for {
+		kind, data := tokens.Next()
+		switch name := strings.ToLower(string(tokens.Text())); kind {
+		case html.ErrorToken:
+			return form.String(), errors.Is(tokens.Err(), io.EOF)
+		case html.StartTagToken:
+			form.WriteString("<" + name)
+			if opened = name; slices.Contains(keepsSpaces, name) {
 				exact++
 			}
+		case html.AttributeToken:
+			value := attributeOf(name, string(tokens.AttrVal()))
+			fmt.Fprintf(&form, " %s=%q", name, value)
+			if name == "lang" && value == "ts" {
+				opened += "-ts"
+			}
+		case html.StartTagCloseToken, html.StartTagVoidToken: // A formatter writes <br> as <br />.
 		case html.EndTagToken:
-			fmt.Fprintf(&form, "</%s>", token.Data)
-			if slices.Contains(keepsSpaces, token.Data) {
+			form.WriteString("</" + name)
+			if opened = ""; slices.Contains(keepsSpaces, name) {
 				exact = max(0, exact-1)
 			}
-		default:
-			if content := textOf(token, previous, exact > 0); content != "" {
-				fmt.Fprintf(&form, "%d%q", token.Type, content)
+		case html.TextToken:
+			if content := textOf(string(data), opened, exact > 0); content != "" {
+				fmt.Fprintf(&form, "%q", content)
 			}
+		case html.DoctypeToken, html.CommentToken:
+			fmt.Fprintf(&form, "<!%q", oneSpace(name))
+		default:
+			fmt.Fprintf(&form, "%q", data)
 		}
-		previous = token
 	}
-	return form.String(), errors.Is(tokens.Err(), io.EOF)
 }
 
-func attributesOf(tag html.Token) []string {
-	var attributes []string
-	for _, attribute := range tag.Attr {
-		value := attribute.Val
-		switch attribute.Key {
-		case "class":
-			value = oneSpace(value)
-		case "style":
-			value = embedded(readCSS, "a{"+value+"}")
-		}
-		attributes = append(attributes, attribute.Key, value)
+func attributeOf(name, value string) string {
+	if len(value) > 1 && (value[0] == '"' || value[0] == '\'') {
+		value = value[1 : len(value)-1]
 	}
-	return attributes
+	switch name {
+	case "class":
+		return oneSpace(value)
+	case "style":
+		return embedded(readCSS, "a{"+value+"}")
+	}
+	return value
 }
 
-// textOf is the canonical form of a text, a comment or a doctype that follows another token.
-func textOf(token, previous html.Token, keepSpaces bool) string {
-	opened := ""
-	if previous.Type == html.StartTagToken {
-		opened = previous.Data
-	}
+// textOf is the canonical form of a text, given the element that it starts, if any.
+func textOf(text, opened string, keepSpaces bool) string {
 	switch {
-	case opened == "script" && slices.Contains(previous.Attr, html.Attribute{Key: "lang", Val: "ts"}):
-		return embedded(readTypeScript, token.Data)
+	case opened == "script-ts":
+		return embedded(readTypeScript, text)
 	case opened == "script":
-		return embedded(readJavaScript, token.Data)
+		return embedded(readJavaScript, text)
 	case opened == "style":
-		return embedded(readCSS, token.Data)
+		return embedded(readCSS, text)
 	case opened == "pre":
-		return strings.TrimPrefix(token.Data, "\n") // Browsers drop this one.
+		return strings.TrimPrefix(text, "\n") // Browsers drop this one.
 	case keepSpaces:
-		return token.Data
-	case strings.Contains(token.Data, "{") && strings.ContainsAny(token.Data, "\"'`"):
-		return strings.TrimSpace(token.Data) // This may be a template's expression, with a string in it.
+		return text
+	case strings.Contains(text, "{") && strings.ContainsAny(text, "\"'`"):
+		return strings.TrimSpace(text) // This may be a template's expression, with a string in it.
 	}
-	return oneSpace(token.Data)
+	return oneSpace(text)
 }
 
 // oneSpace joins a text's words with one space each. A no-break space is part of a word.
