@@ -46,20 +46,24 @@ func (a *app) onlyRead(c *cobra.Command, _ []string) error {
 
 // configured opens the repository and loads its settings.
 func (a *app) configured(ctx context.Context) (*git.Repo, config.Config, error) {
+	return a.settings(ctx, branch.Configured)
+}
+
+func (a *app) settings(ctx context.Context, read func(context.Context, *git.Repo) (config.Config, error)) (*git.Repo, config.Config, error) {
 	repo, err := a.repository(ctx)
 	if err != nil {
 		return nil, config.Config{}, err
 	}
-	cfg, err := branch.Configured(ctx, repo)
+	cfg, err := read(ctx, repo)
 	if !config.IsMissing(err) {
 		a.ui.Speak(cfg.Language)
 	}
 	return repo, cfg, err
 }
 
-// project is configured, with the branches read.
+// project is the repository under the settings that are in force, with the branches read.
 func (a *app) project(ctx context.Context) (*branch.Project, error) {
-	repo, cfg, err := a.configured(ctx)
+	repo, cfg, err := a.settings(ctx, branch.InForce)
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,7 @@ func statusCommand(a *app) *cobra.Command {
 			return err
 		}
 		a.warnOfStatus(status)
+		status = forCaller(status)
 		if asJSON {
 			return a.ui.JSON(status.JSON())
 		}
@@ -53,6 +54,14 @@ func (a *app) storyState(ctx context.Context) (*branch.State, story.Setup, error
 	leftOut, err := branch.SetupLeftOut(ctx, state.Repo)
 	prefix := cmp.Or(survey.Prefix, agents.LayoutOf(leftOut).Prefix(), scaffold.DefaultPrefix)
 	return state, story.Setup{Prefix: prefix, Hooked: hooks.Connected(state.Repo)}, err
+}
+
+// forCaller fits a status to an agent, where one is asking. In a story with a spec, the person decides on each finding first.
+func forCaller(status render.Status) render.Status {
+	if branch.RequirePerson("") == nil {
+		return status
+	}
+	return status.ForAgent(status.Spec == nil)
 }
 
 func (a *app) warnOfStatus(status render.Status) {

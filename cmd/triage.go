@@ -33,7 +33,7 @@ func decisionCommand(a *app, action record.Action) *cobra.Command {
 	choice, severity := review.Choice{Action: action}, ""
 	c := &cobra.Command{Use: string(action), RunE: func(c *cobra.Command, ids []string) error {
 		if severity != "" {
-			if err := choice.Severity.UnmarshalText([]byte(severity)); err != nil {
+			if err := choice.Severity.UnmarshalText([]byte(severity)); err != nil || choice.Severity == record.Never {
 				return msg.Usage(msg.TriageBadSeverity(severity))
 			}
 		}

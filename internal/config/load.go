@@ -22,15 +22,17 @@ type local struct {
 }
 
 // Load reads the settings of the project at root, with the local overrides.
-func Load(root string) (Config, error) { return LoadFrom(os.DirFS(root)) }
-
-// LoadFrom is Load for a project's files.
-func LoadFrom(fsys fs.FS) (Config, error) {
-	cfg, err := Read(fsys)
+func Load(root string) (Config, error) {
+	cfg, err := Read(os.DirFS(root))
 	if err != nil {
 		return cfg, err
 	}
-	text, err := disk.ReadText(fsys, LocalPath)
+	return WithLocal(cfg, root)
+}
+
+// WithLocal applies the person's own overrides for the project at root.
+func WithLocal(cfg Config, root string) (Config, error) {
+	text, err := disk.ReadText(os.DirFS(LocalRoot(root)), LocalPath)
 	if errors.Is(err, fs.ErrNotExist) {
 		return cfg, nil
 	} else if err != nil {

@@ -16,9 +16,12 @@ const (
 	Medium
 	High
 	Critical
+
+	// Never is no finding's severity. It is for gate.block_on, where it means that no finding blocks.
+	Never
 )
 
-var severityNames = []string{"", "low", "medium", "high", "critical"}
+var severityNames = []string{"", "low", "medium", "high", "critical", "never"}
 
 func (s Severity) String() string { return severityNames[s] }
 
@@ -29,7 +32,7 @@ func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil
 func (s *Severity) UnmarshalText(text []byte) error {
 	i := slices.Index(severityNames, strings.ToLower(strings.TrimSpace(string(text))))
 	if i < 1 {
-		return fmt.Errorf("%q is not one of low, medium, high, critical", text)
+		return fmt.Errorf("%q is not one of low, medium, high, critical, never", text)
 	}
 	*s = Severity(i)
 	return nil

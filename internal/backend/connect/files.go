@@ -77,7 +77,7 @@ func openFiles(p Project) (files, error) {
 	if !p.exists() {
 		return all, nil
 	}
-	all.local, err = openFile(p.Root, config.LocalPath, config.LocalPath)
+	all.local, err = openFile(config.LocalRoot(p.Root), config.LocalPath, config.LocalPath)
 	if err != nil {
 		return files{}, err
 	}

@@ -68,7 +68,15 @@ func Isolate(ctx context.Context, dir string) (*git.Repo, error) {
 		return nil, err
 	}
 	defer repo.Close()
-	return repo.Isolated(ctx)
+	view, err := repo.Isolated(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := view.FetchMissing(ctx); err != nil {
+		view.Close()
+		return nil, err
+	}
+	return view, nil
 }
 
 // row is a clone, a team of the roster, or both.

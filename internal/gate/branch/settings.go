@@ -18,8 +18,11 @@ import (
 func Settings(ctx context.Context, repo *git.Repo, stage gate.Stage, commit git.ID) (config.Config, error) {
 	atHome := stage == gate.Commit || stage == gate.Push
 	if atHome && commit == "" {
-		cfg, err := settingsHere(ctx, repo)
-		return consent.Restrict(repo, cfg), err
+		cfg, err := InForce(ctx, repo)
+		if config.IsMissing(err) {
+			return cfg, nil // The defaults hold.
+		}
+		return cfg, err
 	}
 	cfg, err := config.Read(repo.Tree(ctx, commit))
 	switch {
@@ -35,17 +38,25 @@ func Settings(ctx context.Context, repo *git.Repo, stage gate.Stage, commit git.
 	return cfg, err
 }
 
-// settingsHere are the work tree's, else the last commit's, the trunk's or the defaults.
-func settingsHere(ctx context.Context, repo *git.Repo) (config.Config, error) {
+// InForce is Configured for commands that judge work. A checkout with no settings, such as
+// a branch that is older than the set-up, goes by those of its last commit or of the trunk.
+func InForce(ctx context.Context, repo *git.Repo) (config.Config, error) {
 	cfg, err := checkedOut(ctx, repo)
-	if !config.IsMissing(err) {
-		return cfg, err
+	if config.IsMissing(err) {
+		cfg, err = committedSettings(ctx, repo)
+		if err == nil {
+			cfg, err = config.WithLocal(cfg, repo.Root)
+		}
 	}
+	return consent.Restrict(repo, cfg), err
+}
+
+func committedSettings(ctx context.Context, repo *git.Repo) (config.Config, error) {
 	head, err := repo.Commit(ctx, "HEAD")
 	if err != nil {
-		return cfg, err
+		return config.Config{}, err
 	}
-	cfg, err = config.Read(repo.Tree(ctx, head))
+	cfg, err := config.Read(repo.Tree(ctx, head))
 	if !config.IsMissing(err) {
 		return cfg, err
 	}
@@ -57,7 +68,13 @@ func settingsHere(ctx context.Context, repo *git.Repo) (config.Config, error) {
 	if err != nil {
 		return cfg, err
 	}
-	return Settings(ctx, repo, gate.Verify, trunk.ID)
+	return config.Read(repo.Tree(ctx, trunk.ID))
+}
+
+// PredatesSetUp reports whether the branch began before the project was set up, and has no settings of its own.
+func (state *State) PredatesSetUp() bool {
+	hasOwn, _ := state.Tree.Has(config.Path) // A tree that cannot be read fails the next step too.
+	return !hasOwn && state.Rules.ID != state.Base
 }
 
 // Configured reads the checked-out settings, with the local overrides. It refuses a project that has none.
@@ -76,12 +93,16 @@ func checkedOut(ctx context.Context, repo *git.Repo) (config.Config, error) {
 	if err != nil {
 		return cfg, err
 	}
-	return config.LoadFrom(files)
+	cfg, err = config.Read(files)
+	if err != nil {
+		return cfg, err
+	}
+	return config.WithLocal(cfg, repo.Root)
 }
 
 // Loosened lists the branch's own settings that let through what the push and verify will refuse by the base's.
-func (state *State) Loosened(ctx context.Context) []string {
-	base, err := config.Read(state.Repo.Tree(ctx, state.Base))
+func (state *State) Loosened(context.Context) []string {
+	base, err := config.Read(state.Rules)
 	if err != nil {
 		return nil // a base with no settings that can be read has none to hold the branch to
 	}

@@ -45,7 +45,7 @@ func (v *Verdict) apply(d record.Decision, blockOn record.Severity) {
 // added is a person's own finding. With no severity given, it blocks.
 func added(d record.Decision, index int, blockOn record.Severity) Merged {
 	f := record.Finding{
-		Severity: cmp.Or(d.Severity, max(record.High, blockOn)), Bucket: record.Fix,
+		Severity: cmp.Or(d.Severity, min(max(record.High, blockOn), record.Critical)), Bucket: record.Fix,
 		Problem: cmp.Or(d.Problem, d.Reason), Reviewers: []string{},
 	}
 	f.File, f.Line = format1.ParsePlace(d.Place)

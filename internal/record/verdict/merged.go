@@ -99,7 +99,7 @@ func (m *Merged) settle(blockOn record.Severity) {
 		if p.dismissed() {
 			continue
 		}
-		p.Blocking = p.promoted || p.Bucket == record.Fix && p.Severity >= blockOn
+		p.Blocking = p.promoted && blockOn != record.Never || p.Bucket == record.Fix && p.Severity >= blockOn
 		worst, toFix = max(worst, p.Severity), toFix || p.Bucket == record.Fix
 	}
 	m.Blocking = slices.ContainsFunc(m.problems, func(p Part) bool { return p.Blocking })

@@ -62,8 +62,10 @@ var authorRules = sync.OnceValue(func() map[string]bool {
 		}
 	}
 	for _, language := range []config.Language{config.English, config.Portuguese} {
-		rule, _ := builtin.Read(language, "migration/rule.md", "")
-		rules = append(rules, rule)
+		for _, name := range []string{"migration/rule.md", "presets/review.md"} {
+			rule, _ := builtin.Read(language, name, "")
+			rules = append(rules, rule)
+		}
 	}
 	for _, rule := range rules {
 		for _, block := range blocks(rule) {

@@ -57,7 +57,7 @@ func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	view, err := r.bare(bareFile{"HEAD", head}, bareFile{"packed-refs", packed.String()}, bareFile{"shallow", string(shallow)},
+	view, err := r.bare(ctx, bareFile{"HEAD", head}, bareFile{"packed-refs", packed.String()}, bareFile{"shallow", string(shallow)},
 		bareFile{"objects/info/alternates", r.objects + "\n"}, bareFile{RemoteHead, remoteHead})
 	if err != nil {
 		return nil, err
@@ -72,7 +72,11 @@ func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
 type bareFile struct{ name, text string }
 
 // bare makes a temporary repository out of the files that have any text.
-func (r *Repo) bare(files ...bareFile) (*Repo, error) {
+func (r *Repo) bare(ctx context.Context, files ...bareFile) (*Repo, error) {
+	fetching, err := r.fetchEnv(ctx)
+	if err != nil {
+		return nil, err
+	}
 	dir, err := os.MkdirTemp("", "parecer-git-")
 	if err != nil {
 		return nil, err
@@ -83,6 +87,7 @@ func (r *Repo) bare(files ...bareFile) (*Repo, error) {
 		env: proc.CleanEnv("GIT_DIR="+dir, "GIT_CONFIG_GLOBAL="+noFile, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
 			"XDG_CONFIG_HOME="+dir),
 	}
+	view.fetching, view.env = fetching, append(view.env, fetching...)
 	settings := "[user]\nname = parecer\nemail = parecer@localhost\n[core]\nbare = true\n"
 	if r.sha256 {
 		settings += "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"

@@ -41,7 +41,7 @@ func (r *Repo) MergeCommits(ctx context.Context, ours, theirs ID) (tree ID, conf
 }
 
 func (r *Repo) mergeTree(ctx context.Context, ours, theirs ID) (tree ID, conflicts []string, err error) {
-	if err := r.openMerger(); err != nil {
+	if err := r.openMerger(ctx); err != nil {
 		return "", nil, err
 	}
 	out, _, err := r.merger.ask(ctx, "-c", "merge.directoryRenames=true",
@@ -54,7 +54,7 @@ func (r *Repo) mergeTree(ctx context.Context, ours, theirs ID) (tree ID, conflic
 }
 
 // openMerger makes a repository with no settings that shares this one's objects.
-func (r *Repo) openMerger() error {
+func (r *Repo) openMerger(ctx context.Context) error {
 	if r.merger != nil {
 		return nil
 	}
@@ -62,7 +62,7 @@ func (r *Repo) openMerger() error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	merger, err := r.bare(bareFile{"shallow", string(shallow)})
+	merger, err := r.bare(ctx, bareFile{"shallow", string(shallow)})
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (r *Repo) openMerger() error {
 // standIn makes a commit of some content that only the merger sees. It is
 // written here, since commit-tree would cost three processes for each merge.
 func (r *Repo) standIn(ctx context.Context, content, parent ID) (ID, error) {
-	if err := r.openMerger(); err != nil {
+	if err := r.openMerger(ctx); err != nil {
 		return "", err
 	}
 	tree, err := r.TreeOf(ctx, content)

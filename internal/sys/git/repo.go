@@ -32,11 +32,12 @@ type Repo struct {
 	Index     string // the index in use: inside a commit hook, the one being committed
 	Shallow   bool
 
-	objects string
-	sha256  bool
-	env     []string
-	fixed   []Ref  // the branches of an isolated repository, which never move
-	scratch string // set on an isolated repository, and removed by Close
+	objects  string
+	sha256   bool
+	env      []string
+	fetching []string // see fetchEnv; set on a temporary repository of a partial clone
+	fixed    []Ref    // the branches of an isolated repository, which never move
+	scratch  string   // set on an isolated repository, and removed by Close
 
 	reader standby // cat-file, for objects
 	differ standby // diff-tree, for the differences between trees

@@ -151,6 +151,13 @@ const StatusWhyApproveSpecID ID = "status.why-approve-spec"
 // StatusWhyApproveSpec says: Fill in the spec and read it. No code is accepted until you approve it.
 func StatusWhyApproveSpec() Message { return Message{ID: "status.why-approve-spec"} }
 
+const StatusWhyAskPersonID ID = "status.why-ask-person"
+
+// StatusWhyAskPerson says: Only the person can take this step. Ask them to run "{{.Command}}" in their own terminal, and wait.
+func StatusWhyAskPerson(command string) Message {
+	return Message{ID: "status.why-ask-person", Args: []Arg{{"Command", command}}}
+}
+
 const StatusWhyCappedID ID = "status.why-capped"
 
 // StatusWhyCapped says: No rounds are left, so a person decides what happens.
@@ -175,6 +182,13 @@ const StatusWhyFixID ID = "status.why-fix"
 
 // StatusWhyFix says: Fix the findings above, then ask for another round.
 func StatusWhyFix() Message { return Message{ID: "status.why-fix"} }
+
+const StatusWhyFixOrAskID ID = "status.why-fix-or-ask"
+
+// StatusWhyFixOrAsk says: Fix the findings above. If one is wrong, ask the person to run "{{.Command}}" in their own terminal.
+func StatusWhyFixOrAsk(command string) Message {
+	return Message{ID: "status.why-fix-or-ask", Args: []Arg{{"Command", command}}}
+}
 
 const StatusWhyMergedID ID = "status.why-merged"
 

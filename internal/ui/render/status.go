@@ -53,6 +53,21 @@ type Status struct {
 	Step           Step
 	Why            msg.Message
 	Next           string
+	PersonRuns     string // see ForAgent
+}
+
+// ForAgent is the status as an AI agent should get it. Where the next command is one that only a person
+// may run, the agent is told to ask for it, and gets one of its own. mayFix lets it fix findings unasked.
+func (s Status) ForAgent(mayFix bool) Status {
+	if s.Step != StepTriage && s.Step != StepApproveSpec {
+		return s
+	}
+	s.PersonRuns = s.Next
+	s.Why, s.Next = msg.StatusWhyAskPerson(s.PersonRuns), "parecer status"
+	if s.Step == StepTriage && mayFix && !s.Capped {
+		s.Why, s.Next = msg.StatusWhyFixOrAsk(s.PersonRuns), "parecer review"
+	}
+	return s
 }
 
 // Requests is how many requests parecer has sent to a back end today. Limit is 0 where it is not known.
@@ -64,15 +79,16 @@ type Requests struct {
 
 // StatusJSON is the object of "status --json".
 type StatusJSON struct {
-	Branch   string        `json:"branch"`
-	Folder   string        `json:"folder"`
-	Spec     *specJSON     `json:"spec"`
-	Plan     *planJSON     `json:"plan"`
-	Reviewed bool          `json:"reviewed"`
-	Rounds   roundsJSON    `json:"rounds"`
-	Findings []FindingJSON `json:"findings"`
-	Step     Step          `json:"step"`
-	Next     string        `json:"next"`
+	Branch     string        `json:"branch"`
+	Folder     string        `json:"folder"`
+	Spec       *specJSON     `json:"spec"`
+	Plan       *planJSON     `json:"plan"`
+	Reviewed   bool          `json:"reviewed"`
+	Rounds     roundsJSON    `json:"rounds"`
+	Findings   []FindingJSON `json:"findings"`
+	Step       Step          `json:"step"`
+	Next       string        `json:"next"`
+	PersonRuns string        `json:"person_runs,omitempty"`
 
 	Accepted    []OpenFindingJSON `json:"accepted"`
 	Unplanned   []string          `json:"criteria_without_task"`
@@ -106,7 +122,7 @@ type roundsJSON struct {
 func (s Status) JSON() StatusJSON {
 	out := StatusJSON{
 		Branch: s.Branch, Folder: s.Folder, Reviewed: s.Reviewed, Rounds: roundsJSON{s.Used, s.Cap},
-		Findings: FindingsJSON(s.Findings), Step: s.Step, Next: s.Next,
+		Findings: FindingsJSON(s.Findings), Step: s.Step, Next: s.Next, PersonRuns: s.PersonRuns,
 		Owed: append([]string{}, s.Owed...), Repeated: append([]string{}, s.Repeated...),
 		Requests:       append([]Requests{}, s.Requests...),
 		backgroundJSON: s.Background.json(),
