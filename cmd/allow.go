@@ -23,7 +23,7 @@ func allowCommand(a *app) *cobra.Command {
 		if err := leak.Learn(c.Context(), repo, cfg); err != nil {
 			return err
 		}
-		if err := leak.Allow(c.Context(), repo, ids, a.ui.Text(msg.AllowCommitMessage()), reason); err != nil {
+		if err := leak.Allow(c.Context(), repo, ids, cfg.Gate.CommitMessage(a.ui.Text(msg.AllowCommitMessage())), reason); err != nil {
 			return err
 		}
 		a.ui.Say(msg.AllowDone())

@@ -80,6 +80,9 @@ func newProject(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(ts.Exec("git", "init", "-q", "--bare", "remote.git"))
 	ts.Check(os.MkdirAll(ts.MkAbs("repo"), 0o777))
 	ts.Check(ts.Chdir("repo"))
+	if ts.Getenv(apartVariable) != "" {
+		args = append(args, "--records-branch", "parecer/reviews")
+	}
 	ts.Check(ts.Exec("parecer", append([]string{"init", "--yes", "--tools", "opencode"}, args...)...))
 	ts.Check(os.WriteFile(ts.MkAbs(".agents/config.local.toml"), []byte(fakeConfig), 0o666))
 	ts.Check(ts.Exec("git", "remote", "add", "origin", ts.MkAbs("../remote.git")))

@@ -45,10 +45,13 @@ type initRun struct {
 
 func initCommand(a *app) *cobra.Command {
 	r := &initRun{app: a}
-	var preset, language, test, forge string
+	var preset, language, test, forge, recordsBranch string
 	c := &cobra.Command{Use: "init [flags]", RunE: func(c *cobra.Command, _ []string) error {
 		if c.Flags().Changed("test") {
 			r.choices.Test = &test
+		}
+		if c.Flags().Changed("records-branch") {
+			r.choices.RecordsBranch = &recordsBranch
 		}
 		r.verbose = r.verbose || r.dryRun
 		if err := cmp.Or(
@@ -72,6 +75,7 @@ func initCommand(a *app) *cobra.Command {
 	f.StringVar(&language, "language", "", "")
 	f.StringVar(&test, "test", "", "")
 	f.StringVar(&r.choices.Prefix, "prefix", "", "")
+	f.StringVar(&recordsBranch, "records-branch", "", "")
 	f.StringVar(&r.choices.Branch, "branch", "", "")
 	f.StringVar(&forge, "ci", "", "")
 	f.BoolVar(&r.choices.MoveRules, "move-rules", false, "")

@@ -65,6 +65,38 @@ func TestScripts(t *testing.T) {
 	}
 }
 
+// apartVariable has a script's project keep its records on a branch of their own. A script asks for it as [apart].
+const apartVariable = "RECORDS_APART"
+
+// apartScripts are those that also run with the records apart. The others are about records in commits, or not about the gate.
+var apartScripts = []string{
+	"gate/starting",
+}
+
+// TestScriptsWithRecordsApart holds both ways in which records travel to the same answers.
+func TestScriptsWithRecordsApart(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	params := scriptParams("")
+	setUp := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv(apartVariable, "1")
+		return setUp(env)
+	}
+	params.Condition = func(name string) (bool, error) { return name == "apart", knownCondition(name) }
+	for _, name := range apartScripts {
+		params.Files = append(params.Files, filepath.Join("testdata/script", name+".txtar"))
+	}
+	testscript.Run(t, params)
+}
+
+func knownCondition(name string) error {
+	if name != "apart" {
+		return errors.New("unknown condition")
+	}
+	return nil
+}
+
 // slow leaves a test out of -short.
 func slow(t *testing.T) {
 	t.Helper()
@@ -74,7 +106,8 @@ func slow(t *testing.T) {
 }
 
 func scriptParams(dir string) testscript.Params {
-	return testscript.Params{Dir: dir, Cmds: scriptCommands, RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
+	condition := func(name string) (bool, error) { return false, knownCondition(name) }
+	return testscript.Params{Dir: dir, Condition: condition, Cmds: scriptCommands, RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
 		vars, err := isolatedEnv(env.WorkDir)
 		env.Vars = append(env.Vars, vars...)
 		return err

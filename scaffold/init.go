@@ -25,19 +25,20 @@ const (
 // Choices are the answers that init works from. What is left empty keeps the
 // project's setting or, in a new project, takes the template's or the default.
 type Choices struct {
-	Tools     []string
-	Backends  []string
-	Preset    Preset
-	Language  config.Language
-	Test      *string
-	Prefix    string
-	Forge     ci.Forge // whose CI job to write
-	Trunk     string
-	Branch    string
-	From      *handover.Handout // the template to start from
-	MoveRules bool              // move the text of CLAUDE.md and AGENTS.md into the rules
-	Replace   bool              // what sync does with force
-	Migrate   bool              // make a course repository's texts work with the gate
+	Tools         []string
+	Backends      []string
+	Preset        Preset
+	Language      config.Language
+	Test          *string
+	Prefix        string
+	Forge         ci.Forge // whose CI job to write
+	Trunk         string
+	Branch        string
+	RecordsBranch *string
+	From          *handover.Handout // the template to start from
+	MoveRules     bool              // move the text of CLAUDE.md and AGENTS.md into the rules
+	Replace       bool              // what sync does with force
+	Migrate       bool              // make a course repository's texts work with the gate
 
 	Background bool // turn review.background on
 }

@@ -50,6 +50,9 @@ func (j *Job) planConfig(c Choices, course migrate.Migration) (config.Config, er
 		c.Backends = append([]string{}, was.Review.Backends...)
 	}
 	c.applyTo(&cfg, roles)
+	if err := cfg.Gate.CheckRecordsBranch(); err != nil {
+		return cfg, err
+	}
 	return cfg, j.saveConfig(content, was, cfg)
 }
 
@@ -159,6 +162,9 @@ func (c Choices) applyTo(cfg *config.Config, roles config.Language) {
 		named := agents.Layout{Roles: slices.Concat(cfg.NamedReviewers(), cfg.Writers)}
 		c.Preset.applyTo(cfg, cmp.Or(roles, named.Language(), cfg.Language))
 	}
+	if c.RecordsBranch != nil {
+		cfg.Gate.RecordsBranch = *c.RecordsBranch
+	}
 }
 
 func (p Preset) applyTo(cfg *config.Config, roles config.Language) {
@@ -236,6 +242,7 @@ func settable(cfg config.Config) []config.Setting {
 		{Key: "gate.protected", Value: array(cfg.Gate.Protected)},
 		{Key: "gate.require_spec", Value: strconv.FormatBool(cfg.Gate.RequireSpec)},
 		{Key: "gate.branch", Value: quoted(cfg.Gate.Branch)},
+		{Key: "gate.records_branch", Value: quoted(cfg.Gate.RecordsBranch)},
 		{Key: "gate.without_parecer", Value: quoted(string(cfg.Gate.WithoutParecer))},
 		{Key: "review.backends", Value: array(cfg.Review.Backends)},
 		{Key: "review.change", Value: array(cfg.Review.Change)},

@@ -10,9 +10,7 @@ import (
 
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
-	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
-	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/secret"
 )
@@ -58,16 +56,26 @@ func Triage(ctx context.Context, state *branch.State, on Outcome, choice Choice,
 		return on, err
 	}
 	decision.When = time.Now().UTC().Truncate(time.Second)
-	err = writing(ctx, state, ob, func(root *disk.Root) error {
-		if _, err := store.Read(root.FS(), on.Round.Dir); err != nil {
-			return store.Altered(on.Round.Dir)
-		}
-		return store.Append(root, on.Round.Dir, decision)
-	})
-	if err != nil {
+	if err := keepDecision(ctx, state, on.Round.Dir, decision, ob); err != nil {
 		return on, err
 	}
 	return reread(ctx, state, on.Round.Dir)
+}
+
+func keepDecision(ctx context.Context, state *branch.State, dir string, decision record.Decision, ob Observer) error {
+	unlock, err := state.Lock(ctx, func() { ob.Note(msg.ReviewWaitingForLock()) })
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	stored, err := state.Load(dir)
+	if err != nil {
+		return err
+	}
+	if err := stored.Decide(decision); err != nil {
+		return err
+	}
+	return state.Keep(ctx, stored)
 }
 
 func decide(on Outcome, choice Choice) (record.Decision, error) {

@@ -10,6 +10,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/integrity"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
@@ -60,9 +61,9 @@ func (s *survey) needsRecordBack(ctx context.Context) (*nextStep, error) {
 		return nil, err
 	}
 	if len(damage.Altered) > 0 {
-		return &nextStep{render.StepSetup, msg.StatusWhyAltered(), damage.Altered[0].PutBack()}, nil
+		return &nextStep{render.StepSetup, msg.StatusWhyAltered(), integrity.RestoreCommand}, nil
 	}
-	return nil, s.CheckRecords(s.Changes)
+	return nil, integrity.CheckRounds(s.Tree, s.Changes)
 }
 
 // commit gives "git add -A" while something is not staged, and then "git commit".
@@ -135,12 +136,16 @@ func (s *survey) merged(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if s.Base != s.Head || len(s.Changes) > 0 || inBase.Exists() && !s.story.Finished() {
+		return false, nil
+	}
+	// A round that is still fresh was about work that is gone, as after a stash.
 	names, err := s.Names(s.Folder)
 	if err != nil {
 		return false, err
 	}
-	finished := !inBase.Exists() || s.story.Finished()
-	return s.Base == s.Head && len(s.Changes) == 0 && len(names) > 0 && finished, nil
+	fresh, err := s.Fresh(ctx, s.Folder)
+	return len(names) > len(fresh), err
 }
 
 // needsAnswerToFindings gives the step for a round that failed.

@@ -2,7 +2,6 @@ package story
 
 import (
 	"context"
-	"slices"
 
 	"parecer/internal/gate"
 	"parecer/internal/record/store"
@@ -22,6 +21,9 @@ func (s *survey) readRemote(ctx context.Context) error {
 		return err
 	}
 	s.Draft = !covered
+	if s.RecordsApart() {
+		return s.readWaiting(ctx, tip)
+	}
 	if covered || tip == s.Head {
 		return nil
 	}
@@ -31,6 +33,21 @@ func (s *survey) readRemote(ctx context.Context) error {
 	}
 	s.unsent = covered && here.Fingerprint == there.Fingerprint
 	return nil
+}
+
+// readWaiting notes a record that the remote lacks for work that it has. No commit is there to show that a push is due.
+func (s *survey) readWaiting(ctx context.Context, tip git.ID) error {
+	if tip != s.Head {
+		return nil
+	}
+	records := s.Repo.Tree(ctx, s.RefID("refs/remotes/"+s.PushRemote()+"/"+s.Config.Gate.RecordsBranch))
+	unsent, err := s.Lacking(ctx, records, nil, false)
+	for _, c := range unsent {
+		if c.Fingerprint == s.Content.Fingerprint || len(c.Decisions) > 0 {
+			s.waiting = c.Dir
+		}
+	}
+	return err
 }
 
 // coverAt gives a commit's content, and whether the records in that commit cover it.
@@ -48,19 +65,15 @@ func (s *survey) coverAt(ctx context.Context, commit git.ID) (content gate.Conte
 
 // remoteTip is the commit that the branch has on the remote that it pushes to; "" when it was never pushed.
 func (s *survey) remoteTip() git.ID {
-	remote := "origin"
-	if i := slices.IndexFunc(s.Refs, func(ref git.Ref) bool { return ref.Current }); i >= 0 && s.Refs[i].Remote != "" {
-		remote = s.Refs[i].Remote
-	}
-	tracking := "refs/remotes/" + remote + "/" + s.State.Branch
-	if i := slices.IndexFunc(s.Refs, func(ref git.Ref) bool { return ref.Name == tracking }); i >= 0 {
-		return s.Refs[i].ID
-	}
-	return ""
+	return s.RefID("refs/remotes/" + s.PushRemote() + "/" + s.State.Branch)
 }
 
 // needsRecordsPushed gives the step for a push that stopped between the work and its records. Until it is finished, CI blocks the branch.
 func (s *survey) needsRecordsPushed(context.Context) (*nextStep, error) {
+	// A round that blocks is answered first, and goes with the push after that.
+	if s.waiting != "" && (s.failed == nil || !s.Draft) {
+		return &nextStep{render.StepPush, msg.RecordsWhyWaiting(s.waiting), "parecer push"}, nil
+	}
 	if !s.unsent {
 		return nil, nil
 	}

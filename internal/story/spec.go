@@ -196,5 +196,5 @@ func Approve(ctx context.Context, p *branch.Project, v Voice) (Approval, error) 
 			return a, err
 		}
 	}
-	return a, p.Repo.CommitPaths(ctx, v.Text(msg.SpecCommitMessage(path.Base(story.Folder))), []string{a.Path})
+	return a, p.Repo.CommitPaths(ctx, p.Config.Gate.CommitMessage(v.Text(msg.SpecCommitMessage(path.Base(story.Folder)))), []string{a.Path})
 }

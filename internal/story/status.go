@@ -20,7 +20,7 @@ type Setup struct {
 // Status says where the checked-out branch stands, work tree included, and what to do next.
 func Status(ctx context.Context, state *branch.State, setup Setup) (render.Status, error) {
 	status, err := statusOf(ctx, state, setup)
-	return status, state.Mend(ctx, err)
+	return status, state.Advise(ctx, err)
 }
 
 func statusOf(ctx context.Context, state *branch.State, setup Setup) (render.Status, error) {
@@ -69,6 +69,7 @@ type survey struct {
 	assessed   branch.Assessment
 	failed     *record.Round // the latest round, where it did not pass
 	lastPassed *record.Round // the latest that passed some work
+	waiting    string        // a round, or a decision on it, that the records branch lacks
 	unsent     bool          // the remote has the reviewed work, and not its records
 }
 

@@ -56,7 +56,7 @@ func zoneOf(parts []string) zone {
 		})
 	}
 	switch {
-	case under("specs", "*", "reviews"):
+	case under("specs", "*", "reviews"), under(".git", "parecer", "rounds"):
 		return record
 	case under("specs", "*", "spec.md"):
 		return specFile

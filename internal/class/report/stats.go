@@ -31,7 +31,7 @@ type history struct {
 // line is written, so those are counted from the rounds, on whichever branch they now lie.
 func Stats(ctx context.Context, p *branch.Project, entries []store.LogEntry) (render.Stats, error) {
 	h := history{log: entries, blockOn: p.Config.Gate.BlockOn}
-	places := []fs.FS{os.DirFS(p.Repo.Root)}
+	places := []fs.FS{os.DirFS(p.Repo.Root), p.Kept().FS()}
 	for _, ref := range p.Refs {
 		places = append(places, p.Repo.Tree(ctx, ref.ID))
 	}

@@ -7,7 +7,6 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/gate/coverage"
 	"parecer/internal/record"
-	"parecer/internal/record/store"
 	"parecer/internal/review/panel"
 	"parecer/internal/sys/git"
 )
@@ -18,18 +17,20 @@ func (state *State) Coverage(ctx context.Context) (coverage.Coverage, error) {
 		return state.work.Cover(ctx, nil)
 	}
 	// The usual case is settled by folder names, however many rounds and commits there are.
-	same, err := state.findSame(ctx, state.vouches)
-	if err != nil {
-		return coverage.Coverage{}, err
-	}
-	if same != nil {
-		return coverage.Coverage{Whole: true, From: state.Tree.ID, Rounds: []record.Round{*same}}, nil
+	if c, err := state.coverBySame(ctx, false); err != nil || c.Whole {
+		return c, err
 	}
 	passing, err := state.vouching(ctx)
 	if err != nil {
 		return coverage.Coverage{}, err
 	}
 	c, err := state.work.Cover(ctx, passing)
+	if err == nil && !c.Whole {
+		// Listing every round that there is takes longest, so it comes last.
+		if same, err := state.coverBySame(ctx, true); err != nil || same.Whole {
+			return same, err
+		}
+	}
 	if err != nil || !c.NothingToRead {
 		return c, err
 	}
@@ -37,6 +38,15 @@ func (state *State) Coverage(ctx context.Context) (coverage.Coverage, error) {
 	failed, err := state.Failed(ctx, record.Change)
 	c.Whole, c.NothingToRead = failed == nil, failed == nil
 	return c, err
+}
+
+// coverBySame covers the content by a round with its very fingerprint, if there is one.
+func (state *State) coverBySame(ctx context.Context, everywhere bool) (coverage.Coverage, error) {
+	same, err := state.findSameIn(ctx, everywhere, state.vouches)
+	if same == nil {
+		return coverage.Coverage{}, err
+	}
+	return coverage.Coverage{Whole: true, From: state.Tree.ID, Rounds: []record.Round{*same}}, nil
 }
 
 // Passes reports whether a round counts here, and has nothing in it that blocks.
@@ -86,7 +96,7 @@ func (state *State) Failed(ctx context.Context, series record.Kind) (*record.Rou
 
 // Find gives the newest round that is about just this content and that wanted accepts; nil when there is none.
 func (state *State) Find(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
-	same, err := state.findSame(ctx, wanted)
+	same, err := state.findSameIn(ctx, true, wanted)
 	if err != nil || same != nil {
 		return same, err
 	}
@@ -102,14 +112,18 @@ func (state *State) Find(ctx context.Context, wanted func(record.Round) bool) (*
 	})
 }
 
-// findSame is Find for a round with the content's own fingerprint. It reads no other round.
+// findSame is Find for one of the branch's own rounds with the content's very fingerprint. It reads no other round.
 func (state *State) findSame(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
-	names, err := state.Names("")
+	return state.findSameIn(ctx, false, wanted)
+}
+
+// findSameIn is findSame, and with everywhere it looks among the rounds of all branches.
+func (state *State) findSameIn(ctx context.Context, everywhere bool, wanted func(record.Round) bool) (*record.Round, error) {
+	names, err := state.sameNames(ctx, everywhere)
 	if err != nil {
 		return nil, err
 	}
-	short := record.Short(state.Content.Fingerprint)
-	same, err := state.Read(slices.DeleteFunc(names, func(name store.Name) bool { return name.Short != short }))
+	same, err := state.Read(names)
 	if err != nil {
 		return nil, err
 	}

@@ -4,18 +4,17 @@ import (
 	"context"
 
 	"parecer/internal/gate/coverage"
+	"parecer/internal/gate/integrity"
 )
 
 // DamageAt is what has been done to the records that a tip's history held.
-func (p *Project) DamageAt(ctx context.Context, graph *coverage.Graph, tip *coverage.Node) (Damage, error) {
-	h := newHistory(p.Repo, p.Repo.Tree(ctx, tip.ID))
+func (p *Project) DamageAt(ctx context.Context, graph *coverage.Graph, tip *coverage.Node) (integrity.Damage, error) {
+	h := integrity.NewHistory(p.Repo, p.Repo.Tree(ctx, tip.ID))
 	for i, contained := range graph.Ancestry(tip) {
 		if contained {
-			for _, change := range graph.Commits()[i].Own {
-				h.note(change, "", graph.Commits()[i].ID)
-			}
+			h.Note(graph.Commits()[i].Own, "", graph.Commits()[i].ID)
 		}
 	}
-	damage, err := h.damage(ctx)
-	return damage.without(graph.RemovedByReverts()), err
+	damage, err := h.Damage(ctx)
+	return damage.Without(graph.RemovedByReverts()), err
 }

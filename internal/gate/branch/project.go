@@ -12,6 +12,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/gate"
+	"parecer/internal/gate/integrity"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 )
@@ -210,7 +211,7 @@ func (p *Project) bases(ctx context.Context, branchName string, head git.ID) ([]
 	if p.Local && (p.IsShared(branchName) || len(p.Tips) == 0) {
 		return fromStart()
 	}
-	bases, err := p.mergeBases(ctx, head, p.tipsFor(branchName))
+	bases, err := integrity.MergeBases(ctx, p.Repo, head, p.tipsFor(branchName))
 	switch {
 	case err != nil:
 		return nil, err

@@ -4,119 +4,200 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
+	"parecer/internal/gate/integrity"
+	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/sys/disk"
-	"parecer/internal/sys/git"
-	"parecer/internal/text/diff"
-	"parecer/internal/text/msg"
 )
 
-// Lock lets one process at a time write this work tree's records.
+// This file moves a branch's rounds: into the git directory when they are stored,
+// and from there into the work tree or towards the records branch.
+
+// Lock lets one process at a time write this clone's records.
 func (p *Project) Lock(ctx context.Context, waiting func()) (unlock func(), err error) {
-	return disk.Lock(ctx, filepath.Join(p.Repo.StateDir(), "lock"), waiting)
+	return p.Kept().Lock(ctx, waiting)
 }
 
-// CheckRecords refuses a round, among those that the changes touch, whose files disagree with each other.
-func (state *State) CheckRecords(changes []diff.Change) error {
-	var dirs []string
-	for _, change := range changes {
-		if isRecord(change) && change.New.Exists() {
-			dirs = append(dirs, path.Dir(change.Path))
-		}
+// Records is the content as the checks of its records take it.
+func (state *State) Records() integrity.Content {
+	c := integrity.Content{Repo: state.Repo, Tree: state.Tree, Parents: state.Parents(), Bases: state.Bases, Changes: state.Changes}
+	if !state.Local {
+		c.Tips = state.tipsFor(state.Branch)
 	}
-	slices.Sort(dirs)
-	dirs = slices.Compact(dirs)
-	rounds, err := readRounds([]fs.FS{state.Tree}, dirs)
+	return c
+}
+
+// Damage is what the content has done to the records of its history. It may run beside Assess.
+func (state *State) Damage(ctx context.Context) (integrity.Damage, error) {
+	damage, err := integrity.Check(ctx, state.Records())
+	if err != nil || len(damage.Lost) == 0 {
+		return damage, err
+	}
+	removed, err := state.work.RemovedByReverts(ctx)
+	return damage.Without(removed), err
+}
+
+// Advise gives the refusal of an altered record the command that clears it. Any other error stays as it is.
+func (state *State) Advise(ctx context.Context, cause error) error {
+	if !store.IsAltered(cause) {
+		return cause
+	}
+	damage, err := state.Damage(ctx)
 	if err != nil {
 		return err
 	}
-	if i := slices.Index(rounds, nil); i >= 0 {
-		return store.Altered(path.Join(dirs[i], store.RoundFile))
-	}
-	return nil
+	return state.Records().Advise(ctx, damage, cause)
 }
 
-// Refusal is the error for the first altered file; nil when there is none.
-func (d Damage) Refusal() error {
-	if len(d.Altered) == 0 {
-		return nil
+// Load reads a round with its files, from wherever it is.
+func (state *State) Load(dir string) (store.Copy, error) { return store.Load(state.places.all(), dir) }
+
+// Keep stores a new round, or a new decision, in the git directory. Where records travel with the code it also
+// goes into the work tree, unless the person has switched from the branch meanwhile. The caller holds the lock.
+func (state *State) Keep(ctx context.Context, c store.Copy) error {
+	if err := state.Kept().Keep(c); err != nil || state.RecordsApart() {
+		return err
 	}
-	return msg.Blocked(msg.GateAltered(d.Altered[0].Commit.Short(), d.Altered[0].Path))
+	began, _, err := state.Project.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if now, err := state.Repo.Branch(ctx); err != nil || now != began {
+		return err
+	}
+	return state.writeToWorkTree(c)
 }
 
-// Restore puts lost files back on disk and gives their paths. A file that is on
-// disk already is never overwritten: it is refused unless it is the record.
-func (state *State) Restore(ctx context.Context, lost []Held) ([]string, error) {
-	root, err := disk.Open(state.Repo.Root)
+func (state *State) writeToWorkTree(c store.Copy) error {
+	work, err := disk.Open(state.Repo.Root)
+	if err != nil {
+		return err
+	}
+	defer work.Close()
+	return c.WriteTo(work)
+}
+
+// travelling names the rounds that go with the branch: its own, and those that the gate has relied on.
+// With others, it also names those of the other branches whose work it holds.
+func (state *State) travelling(ctx context.Context, used []record.Round, others bool) ([]string, error) {
+	story, err := state.ownStory()
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
-	var paths []string
-	for _, held := range lost {
-		data, err := state.Repo.Blob(ctx, git.ID(held.Version.ID), disk.MaxText)
-		if err != nil {
-			return nil, err
-		}
-		present, err := disk.Read(root.FS(), held.Path)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = store.Put(root, held.Path, data)
-		} else if err == nil && !store.Keeps(held.Path, data, present) {
-			err = Damage{Altered: []Held{held}}.Refusal()
-		}
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, held.Path)
+	var dirs []string
+	folder := story.Folder
+	for _, round := range used {
+		dirs, others = append(dirs, round.Dir), others || path.Dir(path.Dir(round.Dir)) != story.Folder
 	}
-	return paths, nil
-}
-
-// Pending lists a folder's record files that are on disk and not yet in the
-// viewed content: whole new rounds, and decisions added to older ones.
-func (state *State) Pending(folder string) ([]string, error) {
-	work := os.DirFS(state.Repo.Root)
-	names, err := store.List(work, folder)
-	if err != nil {
-		return nil, err
+	if others {
+		folder = ""
 	}
-	var paths []string
+	names, err := state.freshNames(ctx, folder)
 	for _, name := range names {
-		found, err := state.pendingIn(work, name.Dir)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		dirs = append(dirs, name.Dir)
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs), err
+}
+
+// Pending lists the record files that the branch's next commit has to take: whole rounds, and decisions
+// on older ones. It first puts into the work tree those that a stash, a clean or a switch has taken out.
+func (state *State) Pending(ctx context.Context, used []record.Round, waiting func()) ([]string, error) {
+	if state.RecordsApart() {
+		return nil, nil
+	}
+	state = state.WithLocalRecords(ctx)
+	dirs, err := state.travelling(ctx, used, false)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, dir := range dirs {
+		files, err := state.pendingIn(ctx, dir, waiting)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a folder with no round.toml is no round
 			return nil, err
 		}
-		paths = append(paths, found...)
+		paths = append(paths, files...)
 	}
 	return paths, nil
 }
 
-func (state *State) pendingIn(work fs.FS, dir string) ([]string, error) {
-	if _, err := state.Tree.Find(dir); errors.Is(err, fs.ErrNotExist) {
-		if _, err := store.Read(work, dir); err != nil {
-			return nil, err
-		}
-		return store.Files(work, dir)
+func (state *State) pendingIn(ctx context.Context, dir string, waiting func()) ([]string, error) {
+	work, decisions := os.DirFS(state.Repo.Root), path.Join(dir, store.DecisionsFile)
+	if store.Has(state.Tree, dir) && !store.Has(work, decisions) && !store.Has(state.Kept().FS(), decisions) {
+		return nil, nil
 	}
-	file := path.Join(dir, store.DecisionsFile)
-	now, err := disk.Read(work, file)
+	committed, _ := disk.Read(state.Tree, decisions)
+	if now, err := disk.Read(work, decisions); err == nil && !store.Keeps(decisions, committed, now) {
+		return nil, store.Altered(decisions)
+	}
+	c, err := state.Load(dir)
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := disk.Read(state.Tree, file)
-	switch {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	lacking, err := c.Lacking(state.Tree)
+	if err != nil || len(lacking) == 0 {
 		return nil, err
-	case store.Digest(earlier) == store.Digest(now):
-		return nil, nil
-	case !store.Keeps(file, earlier, now):
-		return nil, store.Altered(file)
 	}
-	_, err = store.Read(work, dir)
-	return []string{file}, err
+	unlock, err := state.Lock(ctx, waiting)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	return slices.Sorted(maps.Keys(lacking)), state.writeToWorkTree(c)
+}
+
+// Unsent gives the rounds to send to a tip of the records branch, each under a name that is free there.
+func (state *State) Unsent(ctx context.Context, tip fs.FS, used []record.Round) ([]store.Copy, error) {
+	state = state.WithLocalRecords(ctx)
+	unsent, err := state.Lacking(ctx, tip, used, false)
+	if err != nil || len(unsent) == 0 {
+		return nil, err
+	}
+	for _, c := range unsent {
+		if store.Clashes(tip, c.Round) {
+			if err := state.renumber(ctx, c.Dir, tip); err != nil {
+				return nil, err
+			}
+		}
+	}
+	// Looking for other branches' rounds is dearer, so it waits until there is something to send anyway.
+	unsent, err = state.WithLocalRecords(ctx).Lacking(ctx, tip, used, true)
+	return slices.DeleteFunc(unsent, func(c store.Copy) bool { return store.Clashes(tip, c.Round) }), err
+}
+
+// renumber gives a kept round another name, since someone else's reached the records branch under this one.
+func (state *State) renumber(ctx context.Context, dir string, tip fs.FS) error {
+	unlock, err := state.Lock(ctx, func() {})
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return state.Kept().MakeWay(record.Round{Dir: dir}, tip)
+}
+
+// Lacking gives the branch's rounds of which a tip of the records branch lacks something.
+// With others, it gives those of the other branches whose work it holds too.
+func (state *State) Lacking(ctx context.Context, tip fs.FS, used []record.Round, others bool) ([]store.Copy, error) {
+	dirs, err := state.travelling(ctx, used, others)
+	if err != nil {
+		return nil, err
+	}
+	var unsent []store.Copy
+	for _, dir := range dirs {
+		c, err := store.Load(append([]fs.FS{state.Kept().FS()}, state.places.all()...), dir)
+		if err != nil {
+			continue // A round that cannot be read has vouched for nothing.
+		}
+		lacks := func(place fs.FS) bool { files, _ := c.Lacking(place); return len(files) > 0 }
+		if lacks(state.Tree) && (lacks(tip) || store.Clashes(tip, c.Round)) {
+			unsent = append(unsent, c)
+		}
+	}
+	return unsent, nil
 }

@@ -12,34 +12,29 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
+	"parecer/internal/text/msg"
 )
 
-// Names lists the rounds of a spec folder, or of all of them for "".
+// Names lists the rounds of a spec folder, or of all of them for "", whichever branch they are of.
 func (state *State) Names(folder string) ([]store.Name, error) {
-	var names []store.Name
-	seen := map[string]bool{}
-	for _, source := range state.records {
-		folders := []string{folder}
-		if folder == "" {
-			var err error
-			folders, err = store.Folders(source)
-			if err != nil {
-				return nil, err
-			}
-		}
-		for _, folder := range folders {
-			found, err := store.List(source, folder)
-			if err != nil {
-				return nil, err
-			}
-			for _, name := range found {
-				if !seen[name.Dir] {
-					seen[name.Dir], names = true, append(names, name)
-				}
-			}
-		}
+	if folder == "" {
+		names, err := state.everyName()
+		return distinct(names), err
 	}
-	return names, nil
+	var names []store.Name
+	for _, place := range state.places.all() {
+		found, err := store.List(place, folder)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, found...)
+	}
+	return distinct(names), nil
+}
+
+func distinct(names []store.Name) []store.Name {
+	slices.SortFunc(names, func(a, b store.Name) int { return cmp.Compare(a.Dir, b.Dir) })
+	return slices.Compact(names)
 }
 
 // Read reads the named rounds, oldest first. A folder with no round.toml is no round.
@@ -47,18 +42,18 @@ func (state *State) Read(names []store.Name) ([]record.Round, error) {
 	if state.rounds == nil {
 		state.rounds = map[string]*record.Round{}
 	}
-	var unread []string
+	var unread []store.Name
 	for _, name := range names {
 		if state.rounds[name.Dir] == nil {
-			unread = append(unread, name.Dir)
+			unread = append(unread, name)
 		}
 	}
-	read, err := readRounds(state.records, unread)
+	read, err := state.readEach(unread)
 	if err != nil {
 		return nil, err
 	}
-	for i, dir := range unread {
-		state.rounds[dir] = read[i]
+	for i, name := range unread {
+		state.rounds[name.Dir] = read[i]
 	}
 	var rounds []record.Round
 	for _, name := range names {
@@ -73,18 +68,15 @@ func (state *State) Read(names []store.Name) ([]record.Round, error) {
 	return rounds, nil
 }
 
-// readRounds reads each round from the first source that has it, on every core; nil where none has.
-func readRounds(sources []fs.FS, dirs []string) ([]*record.Round, error) {
-	if len(dirs) == 0 {
-		return nil, nil
-	}
-	rounds, failures := make([]*record.Round, len(dirs)), make([]error, len(dirs))
-	workers := min(runtime.GOMAXPROCS(0), len(dirs))
+// readEach reads rounds on every core; nil where no place has one.
+func (state *State) readEach(names []store.Name) ([]*record.Round, error) {
+	rounds, failures := make([]*record.Round, len(names)), make([]error, len(names))
+	workers := min(runtime.GOMAXPROCS(0), len(names))
 	var reading sync.WaitGroup
 	for worker := range workers {
 		reading.Go(func() {
-			for i := worker; i < len(dirs); i += workers {
-				rounds[i], failures[i] = readRound(sources, dirs[i])
+			for i := worker; i < len(names); i += workers {
+				rounds[i], failures[i] = state.readOne(names[i])
 			}
 		})
 	}
@@ -92,14 +84,20 @@ func readRounds(sources []fs.FS, dirs []string) ([]*record.Round, error) {
 	return rounds, cmp.Or(failures...)
 }
 
-func readRound(sources []fs.FS, dir string) (*record.Round, error) {
-	for _, source := range sources {
-		round, err := store.Read(source, dir)
-		if !errors.Is(err, fs.ErrNotExist) {
-			return &round, err
+func (state *State) readOne(name store.Name) (*record.Round, error) {
+	round, err := store.ReadAny(state.places.all(), name.Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	// Nobody can repair a round on the records branch, and everybody shares that branch.
+	// So one that is damaged, or is from a newer release, stops only the content that it is about.
+	if store.IsAltered(err) || msg.ExitOf(err) == msg.ExitUsage {
+		committed := slices.ContainsFunc(state.places.commits, func(place fs.FS) bool { return store.Has(place, name.Dir) })
+		if !committed && name.Short != record.Short(state.Content.Fingerprint) {
+			return nil, nil
 		}
 	}
-	return nil, nil
+	return &round, err
 }
 
 // Fresh reads the rounds that the base does not have yet: a folder's, or all for "".
@@ -109,27 +107,6 @@ func (state *State) Fresh(ctx context.Context, folder string) ([]record.Round, e
 		return nil, err
 	}
 	return state.Read(names)
-}
-
-func (state *State) freshNames(ctx context.Context, folder string) ([]store.Name, error) {
-	names, err := state.Names(folder)
-	if err != nil {
-		return nil, err
-	}
-	for _, base := range state.Bases {
-		var fresh []store.Name
-		for _, name := range names {
-			old, err := exists(state.Repo.Tree(ctx, base), name.Dir)
-			if err != nil {
-				return nil, err
-			}
-			if !old {
-				fresh = append(fresh, name)
-			}
-		}
-		names = fresh
-	}
-	return names, nil
 }
 
 // Latest is the branch's newest round; nil when it has none. Where the content has

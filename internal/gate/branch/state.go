@@ -3,8 +3,6 @@ package branch
 import (
 	"cmp"
 	"context"
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/gate/coverage"
 	"parecer/internal/record"
+	"parecer/internal/record/store"
 	"parecer/internal/sys/git"
 	"parecer/internal/sys/proc"
 	"parecer/internal/text/diff"
@@ -48,14 +47,14 @@ type State struct {
 	// unless the branch is older than the set-up. Then it is the trunk.
 	Rules git.Tree
 
-	// records are the places where rounds are looked for; the first that has one is read.
-	records []fs.FS
+	places  places
 	rounds  map[string]*record.Round
 	trusted func(record.Round) bool // nil trusts every round
 
 	// What is worked out only when it is asked for, and then once.
-	story func() (Story, error)
-	work  *coverage.Work
+	story  func() (Story, error)
+	work   *coverage.Work
+	listed listings
 }
 
 // Uncommitted views what a commit would hold now if staged, else the work tree with its new files.
@@ -82,21 +81,20 @@ func (p *Project) Uncommitted(ctx context.Context, staged bool) (*State, error) 
 	return state.WithLocalRecords(ctx), nil
 }
 
-// At views a commit as the named branch, with the rounds that the commit holds.
+// At views a commit as the named branch, with the rounds that the commit and the records branch hold.
 func (p *Project) At(ctx context.Context, branchName string, commit git.ID) (*State, error) {
 	state := &State{Project: p, Branch: branchName, Head: commit, Tree: p.Repo.Tree(ctx, commit)}
-	state.records = []fs.FS{state.Tree}
+	state.places = state.placesOf(ctx, false)
 	if err := state.findBase(ctx); err != nil {
 		return nil, err
 	}
 	return state, state.measure(ctx)
 }
 
-// WithLocalRecords is the same content with the rounds on disk, read afresh.
-// HEAD's rounds stay in sight, so deleting one buys no second opinion.
+// WithLocalRecords is the same content with this clone's own rounds in sight too, read afresh.
 func (state *State) WithLocalRecords(ctx context.Context) *State {
 	local := *state
-	local.records, local.rounds = []fs.FS{os.DirFS(state.Repo.Root), state.Tree, state.Repo.Tree(ctx, state.Head)}, nil
+	local.places, local.rounds = state.placesOf(ctx, true), nil
 	return &local
 }
 
@@ -181,13 +179,13 @@ func (state *State) measure(ctx context.Context) (err error) {
 	}
 	span := coverage.Range{
 		Tree: state.Tree.ID, Head: state.Head, Merging: state.Merging, Bases: state.Bases,
-		Changes: state.Changes, Paths: state.Paths, Joined: state.Joined(),
+		Changes: state.Changes, Paths: state.Paths, Joined: state.Joined(), Apart: state.RecordTrees(ctx),
 	}
 	if state.Source != Committed {
 		span.Proposed = state.Repo.Proposed()
 	}
 	state.work = coverage.New(ctx, state.Repo, span)
-	state.Content = state.work.Content
+	state.Content, state.listed = state.work.Content, listings{map[git.ID][]store.Name{}, map[git.ID][]store.Indexed{}}
 	state.findStoryLater()
 	return nil
 }

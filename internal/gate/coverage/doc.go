@@ -52,6 +52,7 @@ type Commits interface {
 	Commit(ctx context.Context, revision string) (git.ID, error)
 	Message(ctx context.Context, commit git.ID) (parents []git.ID, message string, err error)
 	Changing(ctx context.Context, span git.Range) ([]git.Commit, error)
+	ChangingAny(ctx context.Context, span git.Range, files []string) ([]git.Commit, error)
 	MergeBase(ctx context.Context, head git.ID, others ...git.ID) (git.ID, error)
 	Contains(ctx context.Context, head, ancestor git.ID) (bool, error)
 }

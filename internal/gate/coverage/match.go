@@ -20,6 +20,7 @@ type netChange struct {
 type matcher struct {
 	repo  Git
 	paths gate.Paths
+	apart []git.Tree // the records branch, where rounds lie outside the commits
 
 	covered  map[*Node][]diff.Change // see coveredBy
 	merges   map[*Node]bool          // whether git would make the same merge

@@ -40,14 +40,16 @@ func (m *matcher) goesBackSafely(ctx context.Context, undo git.Pair, all []git.P
 			return removes, err
 		}
 	}
-	rounds, err := roundsOf(m.repo.Tree(ctx, trunk))
-	if err != nil {
-		return false, err
-	}
-	for i := range rounds {
-		shown, err := m.showsSafe(ctx, &rounds[i], undo.To, all)
-		if err != nil || shown {
-			return shown, err
+	for _, records := range append([]git.Tree{m.repo.Tree(ctx, trunk)}, m.apart...) {
+		rounds, err := roundsOf(records)
+		if err != nil {
+			return false, err
+		}
+		for i := range rounds {
+			shown, err := m.showsSafe(ctx, &rounds[i], undo.To, all)
+			if err != nil || shown {
+				return shown, err
+			}
 		}
 	}
 	return false, nil

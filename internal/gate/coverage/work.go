@@ -21,6 +21,7 @@ type Range struct {
 	Bases   []git.ID      // the base first; several where the branch has merged protected branches that had gone apart
 	Changes []diff.Change // from the base, of every path
 	Paths   gate.Paths
+	Apart   []git.Tree // the records branch, if there is one
 
 	// Joined says that the range is made of whole pull requests, as a merge queue's is. Any of them may be a revert.
 	Joined bool
@@ -33,7 +34,10 @@ type Range struct {
 type Work struct {
 	Range
 	Content gate.Content // the part of Changes that a round belongs to
+	// Runs gives the runs of the range's own commits.
+	Runs func() (*Runs, error)
 
+	landed  map[string]bool // see BaseHolds; by a round's folder
 	matcher *matcher
 	graph   func() (loaded, error)
 	revert  func() (revert, error)
@@ -44,6 +48,8 @@ type Work struct {
 func New(ctx context.Context, repo Git, r Range) *Work {
 	w := &Work{Range: r, Content: r.Paths.Content(r.Changes), matcher: newMatcher(repo, r.Paths), parts: map[string]Coverage{}}
 	w.matcher.contents[git.Pair{From: w.base(), To: r.Tree}] = w.Content
+	w.matcher.apart, w.landed = r.Apart, map[string]bool{}
+	w.Runs = sync.OnceValues(func() (*Runs, error) { return w.findRuns(ctx) })
 	w.graph = sync.OnceValues(func() (loaded, error) { return w.load(ctx) })
 	w.revert = sync.OnceValues(func() (revert, error) { return w.findRevert(ctx) })
 	return w

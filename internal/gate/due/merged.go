@@ -18,7 +18,7 @@ import (
 // now, against the base that the waived work started from. So a finding can be fixed on that branch.
 
 // mergedRepayments gives one Repayment for each story of the base that has open waivers. fresh are the rounds that the base lacks.
-func mergedRepayments(state *branch.State, fresh []record.Round) ([]Repayment, error) {
+func mergedRepayments(ctx context.Context, state *branch.State, fresh []record.Round) ([]Repayment, error) {
 	names, err := state.Names("")
 	if err != nil {
 		return nil, err
@@ -28,9 +28,17 @@ func mergedRepayments(state *branch.State, fresh []record.Round) ([]Repayment, e
 		return nil, err
 	}
 	folderOf := func(r record.Round) string { return path.Dir(path.Dir(r.Dir)) }
-	open := slices.DeleteFunc(verdict.OpenWaivers(all, state.Config.Gate.BlockOn), func(waiver record.Round) bool {
-		return slices.ContainsFunc(fresh, func(r record.Round) bool { return r.Dir == waiver.Dir })
-	})
+	var open []record.Round
+	for _, waiver := range verdict.OpenWaivers(all, state.Config.Gate.BlockOn) {
+		// The git directory and the records branch also hold the waivers of work that was never merged.
+		merged, err := state.InBase(ctx, waiver)
+		if err != nil {
+			return nil, err
+		}
+		if merged && !slices.ContainsFunc(fresh, func(r record.Round) bool { return r.Dir == waiver.Dir }) {
+			open = append(open, waiver)
+		}
+	}
 	var repayments []Repayment
 	for len(open) > 0 {
 		folder := folderOf(open[0])

@@ -57,7 +57,7 @@ func Repayments(ctx context.Context, state *branch.State) ([]Repayment, error) {
 		}
 		all = append(all, newRepayment(open, audit))
 	}
-	merged, err := mergedRepayments(state, fresh)
+	merged, err := mergedRepayments(ctx, state, fresh)
 	return append(all, merged...), err
 }
 

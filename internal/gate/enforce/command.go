@@ -41,10 +41,17 @@ func (e Enforcer) Push(ctx context.Context, req PushRequest) (pushed bool, err e
 	if err := s.stayed(ctx, s.at); err != nil {
 		return false, err
 	}
-	if req.Draft {
-		return s.pushDraft(ctx, req)
+	var forHook []string
+	if req.DryRun {
+		forHook = append(forHook, dryRunVariable+"=1")
 	}
-	return e.Repo.Push(ctx, req.Args, req.In, req.Out, req.Err)
+	if req.Draft {
+		if err := s.writeTicket(); err != nil {
+			return false, err
+		}
+		forHook = append(forHook, draftVariable+"=1")
+	}
+	return e.Repo.Push(ctx, req.Args, req.In, req.Out, req.Err, forHook...)
 }
 
 // plan asks git which refs the arguments would send.

@@ -8,6 +8,7 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/followup"
+	"parecer/internal/gate/integrity"
 	"parecer/internal/gate/leak"
 	"parecer/internal/record"
 	"parecer/internal/review"
@@ -41,6 +42,10 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	if err != nil {
 		return err
 	}
+	state, err = e.withoutStrays(ctx, state)
+	if err != nil {
+		return err
+	}
 	changes, err := state.OwnChanges(ctx)
 	if err != nil {
 		return err
@@ -50,7 +55,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 		return err
 	}
 	// A State is not safe to share in general. The two checks that run beside this only read trees.
-	damaged := proc.Ahead(func() (branch.Damage, error) { return state.Damage(ctx) })
+	damaged := proc.Ahead(func() (integrity.Damage, error) { return state.Damage(ctx) })
 	defer func() { _, _ = damaged() }() // it must not outlive the repository
 	if _, err := learned(); err != nil {
 		return err
@@ -113,7 +118,7 @@ func checkContent(ctx context.Context, state *branch.State, changes []diff.Chang
 	if err := state.CheckSecrets(ctx, changes); err != nil {
 		return err
 	}
-	if err := state.CheckRecords(changes); err != nil {
+	if err := integrity.CheckRounds(state.Tree, changes); err != nil {
 		return err
 	}
 	return checkApprovals(ctx, state, changes)
@@ -189,13 +194,13 @@ func (e Enforcer) stillStaged(ctx context.Context, state *branch.State) error {
 }
 
 // stageRecords comes last, so that a refused commit leaves the index as it was. It gives their paths.
-func (e Enforcer) stageRecords(ctx context.Context, state *branch.State, damage branch.Damage) ([]string, error) {
-	paths, err := e.restore(ctx, state, damage.Lost)
+func (e Enforcer) stageRecords(ctx context.Context, state *branch.State, damage integrity.Damage) ([]string, error) {
+	paths, err := e.putBack(ctx, damage.Lost)
 	if err != nil {
 		return nil, err
 	}
 	if state.Branch != "" {
-		pending, err := pendingRecords(state)
+		pending, err := e.pendingRecords(ctx, state)
 		if err != nil {
 			return nil, err
 		}

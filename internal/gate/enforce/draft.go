@@ -9,6 +9,7 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/integrity"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
@@ -17,7 +18,6 @@ import (
 // A draft goes through the hooks, so that the project's own jobs and git-lfs still run.
 // The gate knows it by a ticket: a file that lists its commit and refs, and that counts
 // only under the git that "parecer push --draft" started, where draftVariable is set.
-// The file stays, so that a plain push knows of a draft that git has no reason to send again.
 const (
 	draftTicket   = "draft"
 	draftVariable = "PARECER_DRAFT"
@@ -30,8 +30,12 @@ func (e Enforcer) ticket() []string {
 	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' })
 }
 
-func (e Enforcer) writeTicket(lines []string) error {
-	private, err := disk.Create(e.Repo.StateDir())
+func (s *push) writeTicket() error {
+	var lines []string
+	for _, u := range s.updates {
+		lines = append(lines, ticketLine(s.at.Head, u.ref))
+	}
+	private, err := disk.Create(s.Repo.StateDir())
 	if err != nil {
 		return err
 	}
@@ -42,34 +46,6 @@ func (e Enforcer) writeTicket(lines []string) error {
 // isDraft reports whether "parecer push --draft" has judged this update already.
 func (e Enforcer) isDraft(u update) bool {
 	return os.Getenv(draftVariable) != "" && slices.Contains(e.ticket(), ticketLine(u.object, u.ref))
-}
-
-// finishDraft serves a plain push that has nothing to send. If that is because the
-// checked-out commit went as a draft, the person now means it, and it is judged.
-func (s *push) finishDraft(ctx context.Context) error {
-	ticket := s.ticket()
-	if len(ticket) == 0 || os.Getenv(draftVariable) != "" {
-		return nil
-	}
-	if err := s.begin(ctx); err != nil {
-		return err
-	}
-	u := update{local: "HEAD", object: s.at.Head, ref: "refs/heads/" + s.at.Branch}
-	if !slices.Contains(ticket, ticketLine(u.object, u.ref)) {
-		return nil
-	}
-	s.updates = []update{u}
-	if err := s.judgeAll(ctx); err != nil {
-		return err
-	}
-	if len(s.records) == 0 {
-		return nil
-	}
-	if err := s.commitRecords(ctx); err != nil {
-		return err
-	}
-	// No ref will move, and a push from here would also happen under --dry-run.
-	return pushAgain(msg.PushWasDraft())
 }
 
 // judgeDraft asks only what cannot be put right after a push.
@@ -94,13 +70,15 @@ func (s *push) judgeDraft(ctx context.Context) error {
 			return err
 		}
 		// The rounds that the work has had go along, so that another clone does not pay for them again.
-		pending, err := pendingRecords(state)
+		if s.dryRun {
+			continue
+		}
+		s.sendIfPossible(ctx, state)
+		pending, err := s.pendingRecords(ctx, state)
 		if err != nil {
 			return err
 		}
-		if !s.dryRun {
-			s.records = append(s.records, pending...)
-		}
+		s.records = append(s.records, pending...)
 	}
 	return nil
 }
@@ -128,20 +106,5 @@ func checkDraft(ctx context.Context, state *branch.State) error {
 	if err := damage.Refusal(); err != nil {
 		return err
 	}
-	return state.CheckRecords(state.Changes)
-}
-
-func (s *push) pushDraft(ctx context.Context, req PushRequest) (pushed bool, err error) {
-	var lines []string
-	for _, u := range s.updates {
-		lines = append(lines, ticketLine(s.at.Head, u.ref))
-	}
-	if err := s.writeTicket(lines); err != nil {
-		return false, err
-	}
-	pushed, err = s.Repo.Push(ctx, req.Args, req.In, req.Out, req.Err, draftVariable+"=1")
-	if !pushed || req.DryRun {
-		_ = s.writeTicket(nil) // left behind, it would only have a later push judge this commit
-	}
-	return pushed, err
+	return integrity.CheckRounds(state.Tree, state.Changes)
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"parecer/internal/config"
@@ -50,29 +49,6 @@ func (e Enforcer) open(ctx context.Context, remote string) (*branch.Project, err
 	return branch.New(e.Repo, cfg, refs, remote), nil
 }
 
-// pendingRecords lists the record files that are on disk and not in the content: the
-// story's own, and those in the folders of other rounds, as after a branch was renamed.
-func pendingRecords(state *branch.State, rounds ...record.Round) ([]string, error) {
-	story, err := state.Story()
-	if err != nil {
-		return nil, err
-	}
-	folders := []string{story.Folder}
-	for _, round := range rounds {
-		folders = append(folders, path.Dir(path.Dir(round.Dir)))
-	}
-	slices.Sort(folders)
-	var paths []string
-	for _, folder := range slices.Compact(folders) {
-		pending, err := state.Pending(folder)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, pending...)
-	}
-	return paths, nil
-}
-
 // review runs a round, shows it, and refuses unless it passes.
 func (e Enforcer) review(ctx context.Context, req review.Request) (record.Round, error) {
 	outcome, err := review.Run(ctx, req, e)
@@ -93,24 +69,6 @@ func refusalOf(outcome review.Outcome) error {
 		return refusal.Because(errors.New(strings.TrimPrefix(blocking[0].Place()+": "+blocking[0].Problem, ": ")))
 	}
 	return refusal
-}
-
-// restore puts deleted records back on disk, and gives their paths.
-func (e Enforcer) restore(ctx context.Context, state *branch.State, lost []branch.Held) ([]string, error) {
-	if len(lost) == 0 {
-		return nil, nil
-	}
-	unlock, err := state.Lock(ctx, func() { e.Note(msg.ReviewWaitingForLock()) })
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	paths, err := state.Restore(ctx, lost)
-	if err != nil {
-		return nil, err
-	}
-	e.Note(msg.GateRestored(path.Dir(lost[0].Path), len(paths)))
-	return paths, nil
 }
 
 // noSpec is the refusal for code that has no approved spec: the branch's own, or another's in its range.

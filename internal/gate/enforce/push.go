@@ -1,7 +1,9 @@
 package enforce
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"slices"
 
 	"parecer/internal/gate/branch"
@@ -19,6 +21,7 @@ type push struct {
 	address string // the remote's, which only the hook is told
 	updates []update
 	inHook  bool
+	stale   bool // the remote is not where this clone last saw it
 	dryRun  bool // call no model, and commit nothing
 
 	records []string // the files to commit, once every ref has passed
@@ -33,8 +36,10 @@ func (e Enforcer) PrePush(ctx context.Context, remote, address, stdin string) er
 		return err
 	}
 	s := push{Enforcer: e, remote: remote, address: address, updates: slices.DeleteFunc(slices.Clone(updates), e.isDraft), inHook: true}
+	s.dryRun = os.Getenv(dryRunVariable) != ""
 	if len(updates) == 0 {
-		return s.finishDraft(ctx)
+		s.sendWaiting(ctx)
+		return nil
 	}
 	if err := s.begin(ctx); err != nil {
 		return err
@@ -64,6 +69,12 @@ func (s *push) begin(ctx context.Context) (err error) {
 	s.at.Branch, s.at.Head, err = s.here.Head(ctx)
 	return err
 }
+
+// remoteName is the remote as the person named it, which may be by its address.
+func (s *push) remoteName() string { return cmp.Or(s.remote, s.here.PushRemote()) }
+
+// remoteAddress is where this push goes, as exactly as is known.
+func (s *push) remoteAddress() string { return cmp.Or(s.address, s.remoteName()) }
 
 // judgeAll leaves the checked-out branch for last, so that no model is paid for a push that another ref will stop.
 func (s *push) judgeAll(ctx context.Context) error {
@@ -116,7 +127,7 @@ func (s *push) commitRecords(ctx context.Context) (err error) {
 	if len(s.Repo.Merging()) > 0 {
 		return msg.Blocked(msg.PushMerging())
 	}
-	if err := s.Repo.CommitPaths(ctx, s.Text(msg.PushCommitMessage()), s.records); err != nil {
+	if err := s.Repo.CommitPaths(ctx, s.here.Config.Gate.CommitMessage(s.Text(msg.PushCommitMessage())), s.records); err != nil {
 		return err
 	}
 	now, err := s.Repo.Position(ctx)

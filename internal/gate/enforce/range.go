@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/sys/git"
@@ -49,6 +50,10 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state *branc
 	cfg, err := branch.Settings(ctx, isolated, gate.Verify, base.ID)
 	if err != nil {
 		return nil, "", err
+	}
+	// A branch that changes over to a records branch has sent its own rounds there already.
+	if own, err := config.Read(isolated.Tree(ctx, head)); err == nil {
+		cfg.Gate.RecordsBranch = cmp.Or(own.Gate.RecordsBranch, cfg.Gate.RecordsBranch)
 	}
 	p := branch.New(isolated, cfg, refs, "origin")
 	switch {

@@ -10,6 +10,7 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/integrity"
 	"parecer/internal/record"
 	"parecer/internal/review"
 	"parecer/internal/sys/git"
@@ -36,18 +37,27 @@ func (s *push) judge(ctx context.Context, u update, commit git.ID, own bool) err
 func (s *push) judgeIn(ctx context.Context, p *branch.Project, u update, commit git.ID, own bool) error {
 	branchName := u.branch()
 	switch {
+	case branchName != "" && branchName == s.here.Config.Gate.RecordsBranch:
+		return s.checkRecordsPush(ctx, u, commit)
 	case p.IsProtected(branchName):
 		if err := s.checkForward(ctx, u, commit); err != nil {
 			return err
 		}
 	case commit == "", strings.HasPrefix(u.ref, "refs/notes/"):
 		return nil // neither a deletion nor a note brings code
-	case branchName != "" && p.Config.Gate.Drafts.Match(branchName):
+	}
+	isDraft := !p.IsProtected(branchName) && branchName != "" && p.Config.Gate.Drafts.Match(branchName)
+	if isDraft && !p.RecordsApart() {
 		return nil // verify still judges it
 	}
+	s.lookForRecords(ctx, p)
 	state, err := p.At(ctx, branchName, commit)
 	if err != nil {
 		return err
+	}
+	if isDraft {
+		s.sendIfPossible(ctx, state)
+		return nil
 	}
 	if state.Base == commit {
 		return nil // the trunk has it already
@@ -103,10 +113,11 @@ func (s *push) checkForward(ctx context.Context, u update, commit git.ID) error 
 // Only the checked-out branch can be given rounds. Any other ref has to hold its own.
 func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own bool) error {
 	mayComplete := own && !s.dryRun && !state.IsProtected(state.Branch) && !state.IsForkTrunk(state.Branch)
-	if mayComplete {
+	// Records that go to a branch of their own need no commit, so any ref can be given those that this clone has.
+	if mayComplete || state.RecordsApart() {
 		state = state.WithLocalRecords(ctx)
 	}
-	damaged := proc.Ahead(func() (branch.Damage, error) { return state.Damage(ctx) })
+	damaged := proc.Ahead(func() (integrity.Damage, error) { return state.Damage(ctx) })
 	facts, assessErr := state.Assess(ctx, gate.Push)
 	damage, damageErr := damaged()
 	switch {
@@ -126,7 +137,7 @@ func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own
 		return s.complete(ctx, u, state, facts, damage)
 	case whole:
 		s.nameUnread(facts)
-		return nil
+		return s.sendApart(ctx, state, slices.Concat(facts.Rounds, facts.Audits))
 	case state.IsForkTrunk(state.Branch):
 		return msg.Blocked(msg.ForkTrunk(state.Branch, state.Config.Gate.Remote))
 	}
@@ -152,7 +163,7 @@ func (s *push) remark(ctx context.Context, state *branch.State) {
 }
 
 // refusalFor explains a ref that cannot be reviewed from here.
-func refusalFor(u update, a branch.Assessment, damage branch.Damage) error {
+func refusalFor(u update, a branch.Assessment, damage integrity.Damage) error {
 	if u.branch() == "" {
 		return msg.Blocked(msg.PushTagUnreviewed(u.ref))
 	}
@@ -171,8 +182,8 @@ func refusalFor(u update, a branch.Assessment, damage branch.Damage) error {
 }
 
 // complete runs the missing rounds, and notes the records that the pushed commit lacks.
-func (s *push) complete(ctx context.Context, u update, state *branch.State, facts branch.Assessment, damage branch.Damage) error {
-	restored, err := s.restore(ctx, state, damage.Lost)
+func (s *push) complete(ctx context.Context, u update, state *branch.State, facts branch.Assessment, damage integrity.Damage) error {
+	restored, err := s.putBack(ctx, damage.Lost)
 	if err != nil {
 		return err
 	}
@@ -181,7 +192,10 @@ func (s *push) complete(ctx context.Context, u update, state *branch.State, fact
 		return err
 	}
 	needed := slices.Concat(facts.Rounds, facts.Audits)
-	pending, err := pendingRecords(state, needed...)
+	if err := s.sendApart(ctx, state, needed); err != nil {
+		return err
+	}
+	pending, err := s.pendingRecords(ctx, state, needed...)
 	if err != nil {
 		return err
 	}
@@ -208,9 +222,11 @@ func (s *push) runMissing(ctx context.Context, state *branch.State, facts branch
 		}
 	}
 	for kind, missing := facts.Missing(); missing; kind, missing = facts.Missing() {
-		// Nothing is paid for content that the person has left since the last round.
-		if err := s.stayed(ctx, s.at); err != nil {
-			return facts, err
+		// Nothing is paid for content that the person has left since the last round, unless the push can go on without them.
+		if !s.inHook || !state.RecordsApart() {
+			if err := s.stayed(ctx, s.at); err != nil {
+				return facts, err
+			}
 		}
 		req.Kind = kind
 		round, err := s.review(ctx, req)

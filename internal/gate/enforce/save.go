@@ -115,7 +115,18 @@ func (e Enforcer) workToSave(ctx context.Context) (*branch.State, error) {
 		}
 		e.Warn(msg.SaveLeftOut(folder))
 	}
-	return p.Uncommitted(ctx, false)
+	state, err := p.Uncommitted(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	// The branch's rounds go along, and no other's. A record that cannot be read must not keep the work from being saved.
+	if pending, _ := e.pendingRecords(ctx, state); len(pending) > 0 {
+		state, err = p.Uncommitted(ctx, false)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return e.withoutStrays(ctx, state)
 }
 
 // remoteHas reports whether the remote's copy of the branch held the last commit when it was last seen.
@@ -200,7 +211,8 @@ func (e Enforcer) sendDraft(ctx context.Context, state *branch.State, remote str
 			return "", notSent.With(msg.UiText(cmp.Or(errors.Unwrap(err), err).Error()))
 		}
 		if taken {
-			return name, e.writeTicket([]string{ticketLine(saved.Head, "refs/heads/"+name)})
+			s.sendIfPossible(ctx, state)
+			return name, nil
 		}
 	}
 	return "", notSent.With(msg.SaveRefused(remote))

@@ -1,7 +1,6 @@
 package enforce
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -12,8 +11,8 @@ import (
 
 // checkSecrets scans all that the push would give the remote, whatever its refs are and whatever else excuses them.
 func (s *push) checkSecrets(ctx context.Context, updates []update) error {
-	remote := cmp.Or(s.remote, s.here.PushRemote())
-	p := leak.Push{Remote: cmp.Or(s.address, remote), Tracked: map[string]git.ID{}, Upstream: s.here.Upstreams(), Head: s.at}
+	remote := s.remoteName()
+	p := leak.Push{Remote: s.remoteAddress(), Tracked: map[string]git.ID{}, Upstream: s.here.Upstreams(), Head: s.at}
 	for _, ref := range s.here.Refs {
 		if name, tracked := strings.CutPrefix(ref.Name, "refs/remotes/"+remote+"/"); tracked && name != "HEAD" {
 			p.Tracked["refs/heads/"+name] = ref.ID
@@ -26,7 +25,7 @@ func (s *push) checkSecrets(ctx context.Context, updates []update) error {
 		// Git tells the hook where the remote has the pushed branches.
 		if s.inHook && u.branch() != "" && u.was != p.Tracked[u.ref] {
 			delete(p.Tracked, u.ref)
-			p.Stale = true
+			p.Stale, s.stale = true, true
 		}
 	}
 	if len(p.Refs) == 0 {

@@ -8,6 +8,7 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/integrity"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
@@ -52,6 +53,9 @@ func Verify(ctx context.Context, repo *git.Repo, r Range, reviewing Observer) (V
 	}
 	if err != nil {
 		return result, err
+	}
+	if name := state.Config.Gate.RecordsBranch; name != "" && len(result.Refusals) > 0 && len(state.RecordTrees(ctx)) == 0 {
+		result.Refusals[0].With(msg.RecordsNotFetched(name))
 	}
 	// What is missing may only lie beyond the clone's depth.
 	if len(result.Refusals) > 0 && repo.Shallow {
@@ -104,7 +108,7 @@ func (r *Verified) check(ctx context.Context, state *branch.State, c *consultant
 
 func (r *Verified) checkRecords(ctx context.Context, state *branch.State) error {
 	// One reads the history and the other the records, so they overlap.
-	disagree := proc.Ahead(func() (struct{}, error) { return struct{}{}, state.CheckRecords(state.Changes) })
+	disagree := proc.Ahead(func() (struct{}, error) { return struct{}{}, integrity.CheckRounds(state.Tree, state.Changes) })
 	damage, err := state.Damage(ctx)
 	_, recordsErr := disagree()
 	if err != nil {

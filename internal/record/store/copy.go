@@ -118,7 +118,7 @@ func (c Copy) WriteTo(root *disk.Root) error {
 	if err != nil {
 		return err
 	}
-	if _, err := fs.Lstat(root.FS(), c.Dir); errors.Is(err, fs.ErrNotExist) {
+	if !Has(root.FS(), c.Dir) {
 		return staged(root, c.Dir, func(temp string) error {
 			for _, name := range slices.Sorted(maps.Keys(c.Files)) {
 				if err := root.Write(path.Join(temp, name), c.Files[name], 0o666); err != nil {

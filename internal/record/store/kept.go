@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -51,7 +50,7 @@ func (k Kept) Keep(c Copy) error {
 	}
 	defer root.Close()
 	// The index comes first, since a line with no round behind it does no harm.
-	if _, err := fs.Lstat(k.FS(), c.Dir); errors.Is(err, fs.ErrNotExist) {
+	if !Has(k.FS(), c.Dir) {
 		index, _ := fs.ReadFile(k.FS(), indexFile)
 		if err := root.Write(indexFile, append(index, IndexLine(c.Round)...), 0o666); err != nil {
 			return err
@@ -67,7 +66,7 @@ func (k Kept) MakeWay(other record.Round, places ...fs.FS) error {
 	}
 	// A kept round that cannot be read has nothing to save.
 	if own, err := Load([]fs.FS{k.FS()}, other.Dir); err == nil {
-		has := func(place fs.FS) bool { _, err := fs.Lstat(place, own.Dir); return err == nil }
+		has := func(place fs.FS) bool { return Has(place, own.Dir) }
 		for slices.ContainsFunc(append(places, k.FS()), has) {
 			own.Number++
 			own.Dir = path.Join(path.Dir(own.Dir), own.Name())

@@ -67,13 +67,18 @@ func Folders(fsys fs.FS) ([]string, error) { return subfolders(fsys, gate.Specs)
 // List names the rounds of one spec folder.
 func List(fsys fs.FS, folder string) ([]Name, error) {
 	dirs, err := subfolders(fsys, path.Join(folder, gate.Reviews))
+	return ParseNames(dirs), err
+}
+
+// ParseNames picks the rounds from some folders.
+func ParseNames(dirs []string) []Name {
 	var names []Name
 	for _, dir := range dirs {
 		if name, ok := ParseName(dir); ok {
 			names = append(names, name)
 		}
 	}
-	return names, err
+	return names
 }
 
 func subfolders(fsys fs.FS, dir string) ([]string, error) {
@@ -245,4 +250,10 @@ func Sort(rounds []record.Round) {
 	slices.SortFunc(rounds, func(a, b record.Round) int {
 		return cmp.Or(a.Sequence-b.Sequence, a.Created.Compare(b.Created), strings.Compare(a.Dir, b.Dir))
 	})
+}
+
+// Has reports whether a place has a file or a folder. One that cannot be read counts as absent.
+func Has(place fs.FS, name string) bool {
+	_, err := fs.Lstat(place, name) // a commit's Stat would read the file
+	return err == nil
 }

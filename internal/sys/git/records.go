@@ -135,9 +135,9 @@ func (r *Repo) SetRef(ctx context.Context, ref string, commit ID) error {
 	return err
 }
 
-// LastMessages is the text of the newest messages in the history of some commits.
-func (r *Repo) LastMessages(ctx context.Context, tips []ID, count int) (string, error) {
-	return r.output(ctx, slices.Concat(logCommand, []string{"--format=%B", "--max-count=" + strconv.Itoa(count)}, idTexts(tips), []string{"--"})...)
+// LastMessages is the text of the newest messages in the history of a commit.
+func (r *Repo) LastMessages(ctx context.Context, tip ID, count int) (string, error) {
+	return r.output(ctx, slices.Concat(logCommand, []string{"--format=%B", "--max-count=" + strconv.Itoa(count), string(tip), "--"})...)
 }
 
 // Folders lists every folder under one of a tree's, at any depth, with one process.

@@ -17,6 +17,15 @@ func (r *Repo) onPaths(ctx context.Context, paths, env []string, args ...string)
 
 // Stage adds paths to the index in use, ignored or not.
 func (r *Repo) Stage(ctx context.Context, paths []string) error {
+	return r.onIndex(ctx, paths, "-c", "core.safecrlf=false", "add", "--force", "--sparse")
+}
+
+// Unstage takes new files and folders out of the index in use, and leaves them on the disk.
+func (r *Repo) Unstage(ctx context.Context, paths []string) error {
+	return r.onIndex(ctx, paths, "rm", "--quiet", "-r", "--cached", "--force", "--sparse", "--ignore-unmatch")
+}
+
+func (r *Repo) onIndex(ctx context.Context, paths []string, args ...string) error {
 	indexes := []string{r.Index}
 	// Under "git commit -- path" a hook sees a throwaway index, and git puts
 	// index.lock in place afterwards. A path missing there would show as deleted.
@@ -24,7 +33,7 @@ func (r *Repo) Stage(ctx context.Context, paths []string) error {
 		indexes = append(indexes, filepath.Join(r.Dir, "index.lock"))
 	}
 	for _, index := range indexes {
-		if err := r.onPaths(ctx, paths, []string{"GIT_INDEX_FILE=" + index}, "-c", "core.safecrlf=false", "add", "--force", "--sparse"); err != nil {
+		if err := r.onPaths(ctx, paths, []string{"GIT_INDEX_FILE=" + index}, args...); err != nil {
 			return err
 		}
 	}

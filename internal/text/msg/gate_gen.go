@@ -12,8 +12,8 @@ func GateAgentSpec(path string, tool string) Message {
 const GateAlteredID ID = "gate.altered"
 
 // GateAltered says: the review record {{.Path}} was altered
-func GateAltered(commit string, path string) Message {
-	return Message{ID: "gate.altered", Args: []Arg{{"Commit", commit}, {"Path", path}}}
+func GateAltered(path string) Message {
+	return Message{ID: "gate.altered", Args: []Arg{{"Path", path}}}
 }
 
 const GateFilesHiddenID ID = "gate.files-hidden"

@@ -9,7 +9,7 @@ func PushAgain() Message { return Message{ID: "push.again"} }
 
 const PushCommitMessageID ID = "push.commit-message"
 
-// PushCommitMessage says: Record the review
+// PushCommitMessage says: chore: record the review
 func PushCommitMessage() Message { return Message{ID: "push.commit-message"} }
 
 const PushDraftForbiddenID ID = "push.draft-forbidden"
@@ -178,8 +178,3 @@ const PushUnreviewedID ID = "push.unreviewed"
 func PushUnreviewed(branch string, command string) Message {
 	return Message{ID: "push.unreviewed", Args: []Arg{{"Branch", branch}, {"Command", command}}}
 }
-
-const PushWasDraftID ID = "push.was-draft"
-
-// PushWasDraft says: the remote already had this work as a draft, so git chose to send nothing
-func PushWasDraft() Message { return Message{ID: "push.was-draft"} }

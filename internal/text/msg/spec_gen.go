@@ -39,7 +39,7 @@ func SpecBranched(branch string) Message {
 
 const SpecCommitMessageID ID = "spec.commit-message"
 
-// SpecCommitMessage says: Approve the spec of {{.Name}}
+// SpecCommitMessage says: docs: approve the spec of {{.Name}}
 func SpecCommitMessage(name string) Message {
 	return Message{ID: "spec.commit-message", Args: []Arg{{"Name", name}}}
 }

@@ -1,0 +1,382 @@
+package branch
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"parecer/internal/gate"
+	"parecer/internal/record"
+	"parecer/internal/record/store"
+	"parecer/internal/sys/git"
+)
+
+// This file says which rounds are a branch's. One that a commit of the branch holds plainly is. Others lie
+// outside any commit, in the git directory or on the records branch, among the rounds of all other branches.
+// Such a round is the branch's if it is in the branch's own folder, or if the branch holds its work. It stops
+// being so once the base holds its work.
+
+// maxIndexed is how many of the newest rounds of each place are looked at for other branches' work.
+const maxIndexed = 2000
+
+// places are where a state looks for rounds.
+type places struct {
+	commits []fs.FS // the content, and for local records the work tree and HEAD
+	outside []fs.FS // the records branch of each remote, and for local records the git directory
+	local   bool
+}
+
+// listings keeps what git has listed of a tree, which never changes.
+type listings struct {
+	names map[git.ID][]store.Name
+	index map[git.ID][]store.Indexed
+}
+
+func (p places) all() []fs.FS { return slices.Concat(p.commits, p.outside) }
+
+// placesOf gives the places that anyone with the remote can see, or with local, this clone's too.
+func (state *State) placesOf(ctx context.Context, local bool) places {
+	p := places{commits: []fs.FS{state.Tree}, local: local}
+	for _, tree := range state.RecordTrees(ctx) {
+		p.outside = append(p.outside, tree)
+	}
+	if local {
+		// HEAD's rounds stay in sight, so deleting one buys no second opinion.
+		p.commits = []fs.FS{os.DirFS(state.Repo.Root), state.Tree, state.Repo.Tree(ctx, state.Head)}
+		p.outside = append(p.outside, state.Kept().FS())
+	}
+	return p
+}
+
+// Kept is the clone's own copy of its rounds.
+func (p *Project) Kept() store.Kept { return store.KeptIn(p.Repo) }
+
+// RecordsApart reports whether new records go to a branch of their own, and not into the work's commits.
+func (p *Project) RecordsApart() bool { return p.Config.Gate.RecordsBranch != "" }
+
+// IsRecordsRef reports whether a ref is the records branch, here or on a remote.
+func (p *Project) IsRecordsRef(ref git.Ref) bool {
+	return p.RecordsApart() && ShortName(ref) == p.Config.Gate.RecordsBranch
+}
+
+// RefID is where a ref was when the branches were read; "" where there is none.
+func (p *Project) RefID(name string) git.ID {
+	if i := slices.IndexFunc(p.Refs, func(ref git.Ref) bool { return ref.Name == name }); i >= 0 {
+		return p.Refs[i].ID
+	}
+	return ""
+}
+
+// SetRef notes that parecer has moved a ref since, or for "" removed it.
+func (p *Project) SetRef(name string, id git.ID) {
+	p.Refs = slices.DeleteFunc(slices.Clone(p.Refs), func(ref git.Ref) bool { return ref.Name == name })
+	if id != "" {
+		p.Refs = append(p.Refs, git.Ref{Name: name, ID: id})
+	}
+}
+
+// RecordTrees gives the records branch as each remote had it when it was last fetched or pushed.
+func (p *Project) RecordTrees(ctx context.Context) []git.Tree {
+	var trees []git.Tree
+	for _, ref := range p.Refs {
+		// A local branch of that name was made by hand, unless this repository is the remote itself.
+		published := strings.HasPrefix(ref.Name, "refs/remotes/") || p.Repo.Bare()
+		if published && p.IsRecordsRef(ref) && !slices.ContainsFunc(trees, func(t git.Tree) bool { return t.ID == ref.ID }) {
+			trees = append(trees, p.Repo.Tree(ctx, ref.ID))
+		}
+	}
+	return trees
+}
+
+// freshNames names the branch's rounds that the base does not have yet: a folder's, or all for "".
+func (state *State) freshNames(ctx context.Context, folder string) ([]store.Name, error) {
+	own, err := state.ownStory()
+	if err != nil {
+		return nil, err
+	}
+	names := state.committedNames(ctx, own.Folder)
+	if own.Folder != "" && (folder == "" || folder == own.Folder) {
+		open, err := state.openIn(ctx, own.Folder)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, open...)
+	}
+	if folder == "" || folder != own.Folder {
+		joined, err := state.joinedNames(ctx)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, joined...)
+	}
+	return slices.DeleteFunc(distinct(names), func(name store.Name) bool {
+		return folder != "" && name.Folder != folder || state.baseHasRecord(ctx, name.Dir)
+	}), nil
+}
+
+func (state *State) baseHasRecord(ctx context.Context, dir string) bool {
+	return slices.ContainsFunc(state.Bases, func(base git.ID) bool { return store.Has(state.Repo.Tree(ctx, base), dir) })
+}
+
+// committedNames names the rounds that the content adds to the base, less those that another branch left in the work tree.
+func (state *State) committedNames(ctx context.Context, ownFolder string) []store.Name {
+	var names []store.Name
+	for _, change := range state.Changes {
+		if name, _ := store.Owner(change.Path); addsRound(change) && name.Dir != "" && (name.Folder == ownFolder || !state.isUncommitted(ctx, name.Dir)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isUncommitted reports whether a round of the content was run in this clone, and no commit has taken it yet.
+func (state *State) isUncommitted(ctx context.Context, dir string) bool {
+	has := func(commit git.ID) bool { return store.Has(state.Repo.Tree(ctx, commit), dir) }
+	if state.Source == Committed || slices.ContainsFunc(state.Parents(), has) {
+		return false
+	}
+	round, err := store.Read(state.Kept().FS(), dir)
+	// A squash and a soft reset bring committed rounds in as if they were new.
+	return err == nil && !has(git.ID("refs/heads/"+round.Branch)) && !has("ORIG_HEAD")
+}
+
+// Strays names the rounds in the content that belong to another branch, whose review left them in the work tree.
+func (state *State) Strays(ctx context.Context) ([]store.Name, error) {
+	var strays []store.Name
+	for _, change := range state.Changes {
+		if name, _ := store.Owner(change.Path); addsRound(change) && name.Dir != "" && state.isUncommitted(ctx, name.Dir) {
+			strays = append(strays, name)
+		}
+	}
+	own, err := state.ownStory()
+	strays = slices.DeleteFunc(strays, func(name store.Name) bool { return name.Folder == own.Folder })
+	if err != nil || len(strays) == 0 {
+		return nil, err
+	}
+	joined, err := state.joinedNames(ctx)
+	return slices.DeleteFunc(strays, func(name store.Name) bool { return slices.Contains(joined, name) }), err
+}
+
+// openIn names the rounds of a folder that are not known to have reached the base.
+func (state *State) openIn(ctx context.Context, folder string) ([]store.Name, error) {
+	old, err := store.List(state.Repo.Tree(ctx, state.Base), folder)
+	if err != nil {
+		return nil, err
+	}
+	inCommits := map[store.Name]bool{}
+	for _, name := range old {
+		inCommits[name] = true
+	}
+	var open []store.Name
+	for i, place := range state.places.all() {
+		names, err := store.List(place, folder)
+		if err != nil {
+			return nil, err
+		}
+		names = slices.DeleteFunc(names, func(name store.Name) bool { return inCommits[name] })
+		if i < len(state.places.commits) {
+			for _, name := range names {
+				inCommits[name] = true
+			}
+		} else if names, err = state.sinceLanding(ctx, names); err != nil {
+			return nil, err
+		}
+		open = append(open, names...)
+	}
+	return open, nil
+}
+
+// sinceLanding keeps the rounds of one folder that came after the last one that reached the base. A folder
+// outlives its branch's merge when the name is used again, and the trunk's own holds thousands of rounds.
+func (state *State) sinceLanding(ctx context.Context, names []store.Name) ([]store.Name, error) {
+	slices.SortStableFunc(names, func(a, b store.Name) int { return b.Number - a.Number })
+	landedAt, sequences := 0, map[store.Name]int{}
+	ended := map[record.Subject]bool{}
+	for _, name := range names {
+		if ended[name.Subject] {
+			continue
+		}
+		rounds, err := state.Read([]store.Name{name})
+		if err != nil {
+			return nil, err
+		}
+		for _, round := range rounds {
+			landed, err := state.hasLanded(ctx, round)
+			if err != nil {
+				return nil, err
+			}
+			sequences[name], ended[name.Subject] = round.Sequence, landed || round.Sequence < landedAt
+			if landed {
+				landedAt = max(landedAt, round.Sequence)
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name store.Name) bool { return sequences[name] <= landedAt }), nil
+}
+
+// hasLanded reports whether the base holds a round's record, or the very change that it was about.
+func (state *State) hasLanded(ctx context.Context, round record.Round) (landed bool, err error) {
+	switch {
+	case state.baseHasRecord(ctx, round.Dir):
+		return true, nil
+	case store.Has(state.Repo.Tree(ctx, state.Head), round.Dir):
+		return false, nil
+	}
+	return state.work.BaseHolds(ctx, round)
+}
+
+// InBase reports whether the base has the work that a round belongs to. That is so for a failed
+// round too, once a later round of the same person on the same branch has reached the base.
+func (state *State) InBase(ctx context.Context, round record.Round) (bool, error) {
+	const mostLater = 20
+	if state.baseHasRecord(ctx, round.Dir) {
+		return true, nil
+	}
+	names, err := state.Names(path.Dir(path.Dir(round.Dir)))
+	if err != nil {
+		return false, err
+	}
+	names = slices.DeleteFunc(names, func(name store.Name) bool { return name.Subject == round.Subject && name.Number < round.Number })
+	slices.SortStableFunc(names, func(a, b store.Name) int { return a.Number - b.Number })
+	later, err := state.Read(names[:min(len(names), mostLater)])
+	for _, other := range later {
+		if other.Who != round.Who || other.Sequence < round.Sequence {
+			continue
+		}
+		if landed, err := state.hasLanded(ctx, other); landed || err != nil {
+			return landed, err
+		}
+	}
+	return false, err
+}
+
+// joinedNames names the rounds outside the commits whose work the range holds: those of
+// a branch that it is stacked on, has merged in, has picked from, or was renamed from.
+func (state *State) joinedNames(ctx context.Context) ([]store.Name, error) {
+	index, err := state.index(ctx)
+	if err != nil || len(index) == 0 || state.Content.Empty() {
+		return nil, err
+	}
+	runs, err := state.work.Runs()
+	if err != nil {
+		return nil, err
+	}
+	var candidates, joined []store.Name
+	for _, entry := range index {
+		if runs.HasAny(entry.Sums) {
+			candidates = append(candidates, entry.Name)
+		}
+	}
+	rounds, err := state.Read(candidates)
+	if err != nil {
+		return nil, err
+	}
+	newest := map[string]int{} // the sequence of each folder's last round that the range holds
+	for _, round := range rounds {
+		if !runs.Hold(round) {
+			continue
+		}
+		landed, err := state.hasLanded(ctx, round)
+		if err != nil {
+			return nil, err
+		}
+		if name, _ := store.ParseName(round.Dir); !landed {
+			joined, newest[name.Folder] = append(joined, name), max(newest[name.Folder], round.Sequence)
+		}
+	}
+	// The rounds that led up to those come along, and so do any that were run on the range's commits.
+	for folder, last := range newest {
+		names, err := state.openIn(ctx, folder)
+		if err != nil {
+			return nil, err
+		}
+		rounds, err := state.Read(names)
+		if err != nil {
+			return nil, err
+		}
+		for _, round := range rounds {
+			if name, _ := store.ParseName(round.Dir); round.Sequence <= last || runs.HasCommit(round.Head) {
+				joined = append(joined, name)
+			}
+		}
+	}
+	return joined, nil
+}
+
+// index lists the newest rounds outside the commits.
+func (state *State) index(ctx context.Context) ([]store.Indexed, error) {
+	var index []store.Indexed
+	if state.places.local {
+		index = state.Kept().Index()
+		index = index[max(0, len(index)-maxIndexed):]
+	}
+	for _, tree := range state.RecordTrees(ctx) {
+		if _, known := state.listed.index[tree.ID]; !known {
+			messages, err := state.Repo.LastMessages(ctx, tree.ID, maxIndexed)
+			if err != nil {
+				return nil, err
+			}
+			state.listed.index[tree.ID] = store.ParseIndex(messages)
+		}
+		index = append(index, state.listed.index[tree.ID]...)
+	}
+	return index, nil
+}
+
+// sameNames names the rounds that may have the content's fingerprint. With everywhere, it
+// lists every round of every place, and otherwise those of the branch's own folder and commits.
+func (state *State) sameNames(ctx context.Context, everywhere bool) ([]store.Name, error) {
+	own, err := state.ownStory()
+	if err != nil {
+		return nil, err
+	}
+	names := state.committedNames(ctx, own.Folder)
+	if own.Folder != "" {
+		inFolder, err := state.Names(own.Folder)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, inFolder...)
+	}
+	if everywhere {
+		all, err := state.everyName()
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, all...)
+	}
+	short := record.Short(state.Content.Fingerprint)
+	return distinct(slices.DeleteFunc(names, func(name store.Name) bool { return name.Short != short })), nil
+}
+
+// everyName names every round of every place.
+func (state *State) everyName() ([]store.Name, error) {
+	var names []store.Name
+	if state.places.local {
+		for _, entry := range state.Kept().Index() {
+			names = append(names, entry.Name)
+		}
+	}
+	for _, place := range state.places.all() {
+		tree, isTree := place.(git.Tree)
+		if !isTree {
+			continue
+		}
+		specs, err := tree.Find(gate.Specs)
+		if err != nil || !specs.IsDir() {
+			continue
+		}
+		if _, known := state.listed.names[specs.ID]; !known {
+			folders, err := tree.Folders(gate.Specs)
+			if err != nil {
+				return nil, err
+			}
+			state.listed.names[specs.ID] = store.ParseNames(folders)
+		}
+		names = append(names, state.listed.names[specs.ID]...)
+	}
+	return names, nil
+}

@@ -1,0 +1,151 @@
+package coverage
+
+import (
+	"context"
+	"slices"
+
+	"parecer/internal/record"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
+)
+
+// A record that is committed with the code says by its commit which work it belongs to. One that
+// lies elsewhere is recognised by its steps' line sums. Those add up over commits, and a rebase,
+// a squash or a cherry-pick keeps them. This only picks the rounds to look at: whether one
+// covers anything is decided as for any other.
+
+// Runs knows the line sum of every unbroken run of some commits.
+type Runs struct {
+	totals  []uint64       // of each commit with those before it
+	last    map[uint64]int // where each total is last
+	touched map[string]bool
+	commits map[git.ID]bool
+}
+
+func newRuns() *Runs {
+	return &Runs{totals: []uint64{0}, last: map[uint64]int{}, touched: map[string]bool{}, commits: map[git.ID]bool{}}
+}
+
+// add puts in some changes that follow a total, and gives the new total.
+func (r *Runs) add(ctx context.Context, m *matcher, before uint64, changes []diff.Change) (uint64, error) {
+	changes = m.paths.Content(changes).Changes
+	if len(changes) == 0 {
+		return before, nil
+	}
+	for _, change := range changes {
+		r.touched[change.Path] = true
+	}
+	sum, err := m.lineSum(ctx, changes)
+	r.last[before+sum], r.totals = len(r.totals), append(r.totals, before+sum)
+	return before + sum, err
+}
+
+// HasAny reports whether some run has one of these sums.
+func (r *Runs) HasAny(sums []uint64) bool {
+	for i, start := range r.totals {
+		if slices.ContainsFunc(sums, func(sum uint64) bool { return r.last[start+sum] > i }) {
+			return true
+		}
+	}
+	return false
+}
+
+// Hold reports whether some run makes a change that a round was about.
+func (r *Runs) Hold(round record.Round) bool {
+	var sums []uint64
+	for _, step := range round.Steps {
+		sums = append(sums, parseSum(step.Lines))
+	}
+	// A sum says nothing about paths, and the same line may be added to two files.
+	files := filesOf(round)
+	return r.HasAny(sums) && (len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return r.touched[file] }))
+}
+
+// HasCommit reports whether a commit is one of those that the runs are made of.
+func (r *Runs) HasCommit(id string) bool { return r.commits[git.ID(id)] }
+
+// filesOf lists the files that were new to a round.
+func filesOf(round record.Round) []string {
+	files := slices.Clone(round.Files)
+	for _, unread := range round.Unread {
+		if unread.Why != record.CutContext {
+			files = append(files, unread.File)
+		}
+	}
+	if round.Waiver != nil {
+		files = append(files, round.Waiver.Files...)
+	}
+	return files
+}
+
+func (w *Work) findRuns(ctx context.Context) (*Runs, error) {
+	graph, err := w.graph()
+	if err != nil {
+		return nil, err
+	}
+	runs, totals := newRuns(), map[*Node]uint64{}
+	for _, n := range graph.commits {
+		totals[n] = totals[n.First()]
+		runs.commits[n.ID] = !n.inBase
+		// What a merge brings is in the commits of its other side.
+		if n.inBase || n.isMerge() {
+			continue
+		}
+		totals[n], err = runs.add(ctx, w.matcher, totals[n], n.Changes)
+		if err != nil {
+			return nil, err
+		}
+	}
+	// The whole content is a run too, whatever its merges have changed.
+	_, err = runs.add(ctx, w.matcher, 0, w.Changes)
+	return runs, err
+}
+
+// BaseHolds reports whether the change that a round was about has reached the base, by a merge, a squash or a rebase.
+func (w *Work) BaseHolds(ctx context.Context, round record.Round) (held bool, err error) {
+	held, known := w.landed[round.Dir]
+	if !known {
+		held, err = w.searchBase(ctx, round)
+	}
+	if err == nil {
+		w.landed[round.Dir] = held
+	}
+	return held, err
+}
+
+func (w *Work) searchBase(ctx context.Context, round record.Round) (bool, error) {
+	const mostFiles = 50 // for one command line
+	repo, then := w.matcher.repo, git.ID(round.Base)
+	if slices.Contains(w.Bases, then) {
+		return false, nil
+	}
+	if tree, err := repo.TreeOf(ctx, then); tree == "" {
+		return false, err // a base that this clone lacks is no ancestor of ours
+	}
+	moved, err := repo.Changes(ctx, then, w.base())
+	if err != nil {
+		return false, err
+	}
+	files := filesOf(round)
+	var changed []string
+	for _, change := range moved {
+		if len(changed) < mostFiles && (len(files) == 0 || slices.Contains(files, change.Path)) {
+			changed = append(changed, change.Path)
+		}
+	}
+	if len(changed) == 0 {
+		return false, nil
+	}
+	commits, err := repo.ChangingAny(ctx, git.Range{Heads: w.Bases, Bases: []git.ID{then}}, changed)
+	if err != nil {
+		return false, err
+	}
+	runs, total := newRuns(), uint64(0)
+	for _, commit := range commits {
+		total, err = runs.add(ctx, w.matcher, total, commit.Changes)
+		if err != nil || runs.Hold(round) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
