@@ -14,7 +14,7 @@ import (
 func wording(header, body string, criteria int) string {
 	var said strings.Builder
 	// Indenting a criterion under another changes only spacing, and takes it off the list.
-	said.WriteString(strconv.Itoa(criteria) + ":" + blanked(header, `"'`))
+	said.WriteString(strconv.Itoa(criteria) + ":" + withSpacesFor(header, `"'`))
 	inCode := false
 	for line := range strings.Lines(body) {
 		line = strings.TrimSpace(line)
@@ -23,18 +23,18 @@ func wording(header, body string, criteria int) string {
 			inCode = !inCode
 			said.WriteString("```" + strings.TrimLeft(line, "`~"))
 		case inCode:
-			said.WriteString(blanked(line, `"';,`)) // a formatter rewrites the code that it knows, too
+			said.WriteString(withSpacesFor(line, `"';,`)) // a formatter rewrites the code that it knows, too
 		default:
-			said.WriteString(prose(line))
+			said.WriteString(plainMarkup(line))
 		}
 		said.WriteString(" ")
 	}
-	sum := sha256.Sum256([]byte(tight(said.String())))
+	sum := sha256.Sum256([]byte(withoutLayoutSpaces(said.String())))
 	return hex.EncodeToString(sum[:])
 }
 
-// prose is a line of Markdown with one spelling for each piece of markup.
-func prose(line string) string {
+// plainMarkup is a line of Markdown with one spelling for each piece of markup.
+func plainMarkup(line string) string {
 	if strings.Trim(line, "-=*_:| \t") == "" {
 		return "" // a rule, a heading's underline, or the line under a table's head
 	}
@@ -64,7 +64,7 @@ func prose(line string) string {
 	}, line)
 }
 
-func blanked(text, characters string) string {
+func withSpacesFor(text, characters string) string {
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune(characters, r) {
 			return ' '
@@ -73,8 +73,8 @@ func blanked(text, characters string) string {
 	}, text)
 }
 
-// tight keeps a space only where it parts two words.
-func tight(text string) string {
+// withoutLayoutSpaces keeps a space only where it parts two words.
+func withoutLayoutSpaces(text string) string {
 	var out strings.Builder
 	afterWord, spaced := false, false
 	for _, r := range text {

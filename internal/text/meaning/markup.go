@@ -41,7 +41,8 @@ func readHTML(text string) (string, bool) {
 	var form strings.Builder
 	var opened string // the element that the latest tag opened, with "-ts" added for a script in TypeScript
 	exact := 0        // how many of the open elements keep their spaces
-	tokens := html.NewLexer(parse.NewInputString(text))
+	// The lexer takes an <svg> as one piece of text. Under another name, it reads the tags inside too.
+	tokens := html.NewLexer(parse.NewInputString(strings.NewReplacer("<svg", "<inline-svg", "</svg", "</inline-svg").Replace(text)))
 	for {
 		kind, data := tokens.Next()
 		switch name := strings.ToLower(string(tokens.Text())); kind {

@@ -28,6 +28,7 @@ func TestSame(t *testing.T) {
 		same                     bool
 	}{
 		{"gofmt", "a.go", "package a\nimport (\n\"os\"\n\"fmt\"\n)\nvar a=1", "package a\n\nimport (\n\t\"fmt\"\n\t\"os\"\n)\n\nvar a = 1\n", true},
+		{"a drawing", "a.html", "<svg><path d='M0 0'/></svg>", "<svg>\n  <path d=\"M0 0\" />\n</svg>", true},
 		{"line ends", "a.js", "\ufefff()\r\ng()\r\n", "f();\ng();\n", true},
 
 		{"a dedent", "a.py", "if a:\n    b()\n    c()\n", "if a:\n    b()\nc()\n", false},
