@@ -1,4 +1,3 @@
-// Package gate decides, from values alone, what needs a review and what may pass.
 package gate
 
 import (
