@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	"parecer/internal/backend"
 	"parecer/internal/record"
@@ -38,8 +39,18 @@ type model struct {
 type acceptor struct {
 	kept    *keptReplies
 	blockOn record.Severity
-	earlier []record.Round // their rejections carry over, so a row that repeats one does not block
-	once    bool           // make one call for each question, and never ask to restate
+	// weigh reads a round's replies into its findings, and carries over the rejections that they repeat.
+	weigh func(*record.Round) error
+	once  bool // make one call for each question, and never ask to restate
+}
+
+func (b Brief) acceptor(ctx context.Context) *acceptor {
+	var one sync.Mutex // the reviewers work in parallel, and a State is not safe to share
+	return &acceptor{kept: b.keptReplies(), blockOn: b.Config.Gate.BlockOn, once: b.oneCall, weigh: func(round *record.Round) error {
+		one.Lock()
+		defer one.Unlock()
+		return b.weigh(ctx, round, b.state)
+	}}
 }
 
 // accept gives the verdict on a question: the one that is kept, or else that of models[0].
@@ -164,9 +175,8 @@ func (a *acceptor) needsRestating(said record.Reply) bool {
 // blocks reports whether the reply alone would fail the round.
 func (a *acceptor) blocks(said record.Reply) bool {
 	alone := record.Round{Replies: []record.Reply{said}}
-	verdict.Read(&alone)
-	alone.Decisions = verdict.Carry(a.earlier, alone)
-	return len(verdict.Judge(alone, a.blockOn).Blocking()) > 0
+	// Where that cannot be told, the answer is no: prose is then restated, and cannot pass as it is.
+	return len(verdict.ReadReply(said).Findings) > 0 && a.weigh(&alone) == nil && len(verdict.Judge(alone, a.blockOn).Blocking()) > 0
 }
 
 func isUnreadable(err error) bool {

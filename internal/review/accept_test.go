@@ -50,8 +50,7 @@ func (e *exchange) run(a *acceptor) string {
 			continue
 		}
 		round := record.Round{Replies: a.kept.withLeftovers([]record.Reply{said})}
-		verdict.Read(&round)
-		round.Decisions = verdict.Carry(a.earlier, round)
+		_ = a.weigh(&round)
 		judged := verdict.Judge(round, a.blockOn)
 		result := map[bool]string{true: "passes", false: "blocks"}[judged.Passed]
 		for _, f := range judged.Findings {
@@ -111,7 +110,11 @@ func TestAccept(t *testing.T) {
 	} {
 		t.Run(c.rule, func(t *testing.T) {
 			e := &exchange{t, c.calls}
-			a := &acceptor{kept: &keptReplies{byKey: map[string]keptReply{}}, blockOn: record.High, earlier: []record.Round{earlier}}
+			a := &acceptor{kept: readKept(""), blockOn: record.High, weigh: func(round *record.Round) error {
+				verdict.Read(round)
+				round.Decisions = verdict.Carry([]record.Round{earlier}, *round)
+				return nil
+			}}
 			for i, want := range c.runs {
 				if got := e.run(a); got != want {
 					t.Errorf("run %d: got %q, want %q", i+1, got, want)

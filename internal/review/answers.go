@@ -13,9 +13,10 @@ import (
 
 // Answers is what the reviewers said, and which back ends were passed over.
 type Answers struct {
-	Replies  []record.Reply
-	Failures []record.Failure
-	cut      []string // the sections that some reviewer did not get whole
+	Replies    []record.Reply
+	Challenges []record.Challenge
+	Failures   []record.Failure
+	cut        []string // the sections that some reviewer did not get whole
 }
 
 // answer is how one reviewer fared.
@@ -58,17 +59,17 @@ func (a *asker) collect(all []answer) (Answers, error) {
 		}
 	}
 	switch waiting, waits := errors.AsType[*notRestated](stopped); {
-	case waits && a.command == "": // with no file to point at, the refusal quotes the reply
+	case waits && !a.brief.stores(): // with no file to point at, the refusal quotes the reply
 		words, _ := reply.OwnWords(waiting.reply.Text)
 		return answers, msg.Fail(msg.ExitUnreadable, msg.ReviewUnreadShown(waiting.reply.Role)).With(msg.UiText(words)).With(details...)
 	case waits:
-		return answers, msg.Fail(msg.ExitUnreadable, msg.ReviewUnreadKept(a.command, a.kept.textFile(waiting.key), waiting.reply.Role)).With(details...)
+		return answers, msg.Fail(msg.ExitUnreadable, msg.ReviewUnreadKept(a.brief.command, a.kept.textFile(waiting.key), waiting.reply.Role)).With(details...)
 	case stopped != nil:
 		return answers, stopped
-	case class != "" && a.command == "":
+	case class != "" && !a.brief.stores():
 		return answers, msg.Fail(class.Exit(), msg.ReviewNoOpinion(a.ob.Text(class.Message()))).With(details...)
 	case class != "":
-		return answers, msg.Fail(class.Exit(), msg.ReviewOutage(a.ob.Text(class.Message()), a.command)).With(details...)
+		return answers, msg.Fail(class.Exit(), msg.ReviewOutage(a.ob.Text(class.Message()), a.brief.command)).With(details...)
 	}
 	answers.Replies = a.kept.withLeftovers(answers.Replies)
 	return answers, nil

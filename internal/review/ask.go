@@ -10,35 +10,41 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"parecer/internal/backend"
-	"parecer/internal/config"
 	"parecer/internal/record"
-	"parecer/internal/review/lookup"
 	"parecer/internal/review/panel"
 	"parecer/internal/text/msg"
 )
 
+// workplaces are the disposable folders that back ends run in.
+type workplaces struct {
+	content *copies
+	trusted *copies // for command back ends, if they must not be among the reviewed files
+}
+
 // asker sends one round's prompts to the back ends, in parallel.
 type asker struct {
 	*acceptor
-	readable *lookup.Content
-	copies   *copies
-	trusted  *copies // where command back ends run, if they must not be among the reviewed files
-
-	config   config.Config
-	kind     record.Kind
-	command  string // how a person tries again; "" where nothing is stored
-	maxParts int
+	brief Brief
+	in    workplaces
 
 	ob    Observer
 	slots *semaphore.Weighted
 	show  func(row int, state msg.Message, final bool)
 }
 
-func (b Brief) asker(content *copies, replies *acceptor, ob Observer) *asker {
-	return &asker{
-		acceptor: replies, readable: b.readable, copies: content, config: b.Config, kind: b.kind(), command: b.command, maxParts: b.maxParts,
-		ob: ob, slots: semaphore.NewWeighted(int64(b.Config.Review.Parallel)),
+// ask is the middle of every review, stored or not: it words the questions, gets each reviewer's verdict, and challenges what blocks.
+func (b Brief) ask(ctx context.Context, run TestRun, in workplaces, ob Observer) (Answers, error) {
+	questions, err := Compose(b, run)
+	if err != nil {
+		return Answers{Failures: b.absent()}, err
 	}
+	a := &asker{acceptor: b.acceptor(ctx), brief: b, in: in, ob: ob, slots: semaphore.NewWeighted(int64(b.Config.Review.Parallel))}
+	answers, err := a.askAll(ctx, questions)
+	if err != nil {
+		return answers, err
+	}
+	err = a.challenge(ctx, run, &answers)
+	return answers, err
 }
 
 // askAll puts the questions to the models. One's failure does not stop the others, whose replies are kept for the next try.
@@ -116,7 +122,7 @@ func (a *asker) askBackend(ctx context.Context, row int, reviewer panel.Reviewer
 		return nil, &backend.Failure{Class: record.Other, Advice: msg.ReviewNotInstalled()}
 	}
 	parts := len(r.layout.Parts)
-	if parts == 0 || parts > a.maxParts {
+	if parts == 0 || parts > a.brief.maxParts {
 		return nil, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(r.MaxInput)}
 	}
 	a.show(row, msg.ReviewRowAsking(r.Name, parts), false)

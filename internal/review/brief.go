@@ -9,8 +9,10 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/due"
 	"parecer/internal/record"
 	"parecer/internal/review/lookup"
+	"parecer/internal/review/memory"
 	"parecer/internal/review/panel"
 	"parecer/internal/review/prompt"
 	"parecer/internal/setup/agents"
@@ -24,25 +26,30 @@ type Brief struct {
 	Round  record.Round // all of the record that is known before the tests
 	Config config.Config
 
-	state      *branch.State // nil for a sample
-	checkedOut string        // the branch that the work tree was on at the start
-	story      branch.Story
-	tasks      []spec.Task
-	command    string // how a person asks for the round; "" where it will not be stored
-	maxParts   int
-	oneCall    bool // each reviewer gets one request, and so no look-up
+	state        *branch.State // nil for a sample
+	checkedOut   string        // the branch that the work tree was on at the start
+	story        branch.Story
+	tasks        []spec.Task
+	command      string // how a person asks for the round; "" where it will not be stored
+	maxParts     int
+	noModel      bool // only kept replies may be used
+	inBackground bool // it runs in the background, while the person goes on editing
+	memory       *memory.Memory
+	oneCall      bool // each reviewer gets one request, and so no look-up
 
 	files         []diff.File // what is sent
 	onlyGenerated bool        // they are generated files, sent because nothing else changed
 	context       []prompt.Section
 	related       func(room int) []prompt.Section
 	readable      *lookup.Content // what look-ups are answered from
-	seats         []seat
+	panel         []member
+	challenger    panel.Reviewer
+	challenged    bool          // the challenger checks the findings that block
 	warnings      []msg.Message // about texts that are left out of the context
 }
 
-// judges are where a round's reviewers, texts and programs come from.
-type judges struct {
+// sources are where a round's reviewers, texts and programs come from.
+type sources struct {
 	source panel.Source
 	marks  *panel.Marks
 	root   string // where a command back end's program is looked for
@@ -56,7 +63,7 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 	if err != nil {
 		return Brief{}, nil, err
 	}
-	about, settled, err := brief.settle(ctx, req.debt)
+	about, settled, err := brief.settle(ctx, req.repays)
 	if err != nil {
 		return brief, nil, err
 	}
@@ -65,7 +72,7 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 	}
 	// Rounds on a plan or on tests alone cover no content.
 	if brief.kind() != record.Plan && brief.kind() != record.Tests {
-		brief.Round.Steps, err = req.State.Steps(ctx, about.from)
+		brief.Round.Steps, err = req.State.Steps(ctx, about.From)
 		if err != nil {
 			return brief, nil, err
 		}
@@ -73,7 +80,7 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 	if loosened := req.State.Loosened(ctx); len(loosened) > 0 {
 		ob.Warn(msg.GateLoosened(strings.Join(loosened, ", ")))
 	}
-	by, err := projectJudges(ctx, req.State)
+	by, err := projectSources(ctx, req.State)
 	if err != nil {
 		return brief, nil, err
 	}
@@ -81,18 +88,18 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 	return brief, nil, err
 }
 
-func projectJudges(ctx context.Context, state *branch.State) (judges, error) {
+func projectSources(ctx context.Context, state *branch.State) (sources, error) {
 	base := state.Repo.Tree(ctx, state.Base)
 	own, err := branch.Files(ctx, state.Repo)
 	if err != nil {
-		return judges{}, err
+		return sources{}, err
 	}
 	source, err := panel.Of(base, agents.LinksWithin(own, state.Tree), state.Config)
 	if err != nil {
-		return judges{}, err
+		return sources{}, err
 	}
 	marks, err := panel.MarksOf(base)
-	return judges{source: source, marks: marks, root: state.Repo.Root}, err
+	return sources{source: source, marks: marks, root: state.Repo.Root}, err
 }
 
 // identify names the content, the story and the tasks of a request.
@@ -110,13 +117,14 @@ func identify(ctx context.Context, req Request) (Brief, error) {
 		return Brief{}, err
 	}
 	b := Brief{Config: state.Config, state: state, checkedOut: checkedOut, story: story, command: req.Command(), maxParts: MaxParts}
+	b.noModel, b.inBackground, b.memory = req.NoModel, req.inBackground, memory.Of(state)
 	if req.InHook {
 		b.maxParts = MaxHookParts
 	}
 	b.Round = record.Round{
 		Version: Version, Who: req.who, Subject: record.Subject(req.Kind), Branch: state.Branch, Base: string(state.Base), Head: string(state.Head),
 		Tree: string(state.Tree.ID), Fingerprint: state.Content.Fingerprint, Changed: len(state.Content.Changes), Spec: story.Digest(), Tests: record.TestsNotRun,
-		Repays: req.debt.names(), AuditFollows: req.debt.auditFollows,
+		Repays: req.repays.Names(), AuditFollows: req.auditFollows,
 	}
 	planFile := path.Join(story.Folder, gate.PlanFile)
 	if story.Plan == nil && (req.Kind == record.Task || req.Kind == record.Plan) {
@@ -131,7 +139,9 @@ func identify(ctx context.Context, req Request) (Brief, error) {
 		b.Round.Subject = taskSubject(task.Number)
 	}
 	if req.Kind == record.Plan {
-		err = b.identifyPlan()
+		var hasEvidence bool
+		b.Round.Inputs, hasEvidence, err = due.PlanInputs(state, story)
+		b.Round.NoEvidence = !hasEvidence
 	}
 	return b, err
 }
@@ -143,7 +153,7 @@ func taskSubject(number string) record.Subject {
 }
 
 // describe fills in the patch, the reviewers and the context. With nothing to send, it stops at the patch.
-func (b *Brief) describe(ctx context.Context, about scope, by judges, author string, ob Observer) error {
+func (b *Brief) describe(ctx context.Context, about due.Scope, by sources, author string, ob Observer) error {
 	if b.Round.NoEvidence {
 		ob.Warn(msg.ReviewNoEvidence())
 	}
@@ -159,7 +169,7 @@ func (b *Brief) describe(ctx context.Context, about scope, by judges, author str
 	if err != nil {
 		return err
 	}
-	if err := b.seat(by); err != nil {
+	if err := b.choosePanel(by); err != nil {
 		return err
 	}
 	if err := b.addGuidance(by.source); err != nil {

@@ -32,14 +32,17 @@ func (a *asker) askModel(ctx context.Context, row int, role string, r route, pro
 
 // call is one request to a model.
 func (a *asker) call(ctx context.Context, row int, role string, c candidate, prompt, schema string) (record.Reply, error) {
+	if a.brief.noModel {
+		return record.Reply{}, msg.Blocked(msg.ReviewNoModel(a.brief.command))
+	}
 	dir, release, err := a.folderFor(c)
 	if err != nil {
 		return record.Reply{}, err
 	}
 	started := time.Now()
 	got, err := c.Run(ctx, backend.Request{
-		Role: role, Kind: a.kind, Prompt: prompt, Schema: schema, Dir: dir,
-		Timeout: a.config.Review.Timeout, Waiting: func(why msg.Message) { a.show(row, why, false) },
+		Role: role, Kind: a.brief.kind(), Prompt: prompt, Schema: schema, Dir: dir,
+		Timeout: a.brief.Config.Review.Timeout, Waiting: func(why msg.Message) { a.show(row, why, false) },
 	})
 	said := record.Reply{
 		Role: role, Backend: c.Name, Model: got.Model, Family: cmp.Or(got.Family, c.Family), Via: record.Direct, Kind: c.Kind, Host: c.Host,
@@ -67,10 +70,10 @@ func (a *asker) folderFor(c candidate) (dir string, release func() (wrote []stri
 	switch {
 	case c.Kind == record.ByEndpoint || c.Kind == record.ByLocalEndpoint:
 		return "", func() []string { return nil }, nil
-	case c.Kind == record.ByCommand && a.trusted != nil:
-		return a.trusted.take(c.OwnCopy)
+	case c.Kind == record.ByCommand && a.in.trusted != nil:
+		return a.in.trusted.take(c.OwnCopy)
 	}
-	return a.copies.take(c.OwnCopy)
+	return a.in.content.take(c.OwnCopy)
 }
 
 // setText takes a model's words into a reply, less dir's path and any secret.

@@ -25,26 +25,26 @@ type route struct {
 // Compose words each reviewer's question. It refuses a round that could not be
 // finished, or that would cost too much, and has no effects.
 func Compose(b Brief, run TestRun) ([]Question, error) {
-	if err := b.checkSeats(); err != nil {
+	if err := b.checkPanel(); err != nil {
 		return nil, err
 	}
 	material, layouts := b.material(run), map[prompt.Model]*prompt.Layout{}
 	var questions []Question
-	for _, s := range b.seats {
-		q := Question{Reviewer: s.reviewer}
-		for _, c := range s.backends {
-			m := prompt.Model{Budget: c.MaxInput, SeesFiles: c.seesFiles, AsJSON: c.EnforcesSchema()}
+	for _, m := range b.panel {
+		q := Question{Reviewer: m.reviewer}
+		for _, c := range m.backends {
+			model := prompt.Model{Budget: c.MaxInput, SeesFiles: c.seesFiles, AsJSON: c.EnforcesSchema()}
 			limit := b.lookUpLimit(c)
 			if limit > 0 {
-				m.LookUpOffer = lookup.OfferSize
+				model.LookUpOffer = lookup.OfferSize
 			}
-			if c.installed && layouts[m] == nil {
-				layouts[m] = material.Fit(m)
+			if c.installed && layouts[model] == nil {
+				layouts[model] = material.Fit(model)
 			}
-			if c.installed && len(layouts[m].Parts) > 1 {
+			if c.installed && len(layouts[model].Parts) > 1 {
 				limit = 0 // the parts fill their prompts, and cost enough requests already
 			}
-			q.routes = append(q.routes, route{c, layouts[m], limit})
+			q.routes = append(q.routes, route{c, layouts[model], limit})
 		}
 		questions = append(questions, q)
 	}
@@ -75,11 +75,11 @@ func (b Brief) checkCost(questions []Question) error {
 // material is what the round's prompts are made of, once the tests have run.
 func (b Brief) material(run TestRun) prompt.Material {
 	m := prompt.Material{
-		Kind: b.kind(), Language: b.Config.Language, Challenged: b.Config.Review.Challenge,
+		Kind: b.kind(), Language: b.Config.Language, Challenged: b.challenged,
 		Diff: b.files, Sections: slices.Concat(b.context, run.sections()), Related: b.related,
 	}
-	for _, s := range b.seats {
-		m.Reviewers = append(m.Reviewers, s.reviewer)
+	for _, one := range b.panel {
+		m.Reviewers = append(m.Reviewers, one.reviewer)
 	}
 	return m
 }

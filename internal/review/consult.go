@@ -7,21 +7,21 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/due"
 	"parecer/internal/record"
-	"parecer/internal/record/verdict"
 	"parecer/internal/review/panel"
 	"parecer/internal/review/prompt"
 	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
 )
 
-// Consultation asks for a review that is not stored: Prepare, Compose and Ask.
+// Consultation asks for a review that is not stored.
 // It runs no tests, takes no lock and keeps no reply.
 type Consultation struct {
 	State  *branch.State // the content; its Config is all the settings that are used
@@ -48,44 +48,51 @@ func Consult(ctx context.Context, c Consultation, ob Observer) (Outcome, error) 
 		return Outcome{Result: Failed}, err
 	}
 	brief.command = ""
-	about, err := c.scope(ctx, &brief)
+	about, err := c.scope(ctx)
 	if err != nil {
 		return brief.failed(nil), err
 	}
-	if len(about.changes) == 0 {
+	if len(about.Changes) == 0 {
 		return Outcome{Result: NothingToReview, Round: record.Round{Subject: brief.Round.Subject}}, nil
 	}
 
-	ask := brief.asker(contentCopies(looseCopies, c.State.Tree, c.Kind), brief.acceptorInMemory(), ob)
-	defer ask.copies.discard()
+	in := workplaces{content: contentCopies(looseCopies, c.State.Tree, c.Kind)}
+	defer in.content.discard()
 	if c.Trusted != nil {
-		ask.trusted = treeCopies(looseCopies, *c.Trusted, func(string) bool { return true })
-		defer ask.trusted.discard()
+		in.trusted = treeCopies(looseCopies, *c.Trusted, func(string) bool { return true })
+		defer in.trusted.discard()
 	}
-	by, err := c.judges(ask.trusted)
+	by, err := c.sources(in.trusted)
 	if err != nil {
 		return brief.failed(nil), err
 	}
 	if err := brief.describe(ctx, about, by, c.Author, ob); err != nil {
 		return brief.failed(nil), err
 	}
-	return opinion(ctx, brief, ask, c.Announce, ob)
+	var places []string
+	for _, to := range brief.installedBackends() {
+		places = append(places, to.Name+" ("+to.Destination()+")")
+	}
+	if c.Announce && len(places) > 0 {
+		ob.Note(msg.ReviewGoesTo(strings.Join(places, ", ")))
+	}
+	return brief.opinion(ctx, TestRun{}, in, ob)
 }
 
-func (c Consultation) scope(ctx context.Context, brief *Brief) (scope, error) {
+func (c Consultation) scope(ctx context.Context) (due.Scope, error) {
 	switch {
 	case !c.Whole || c.Kind == record.Plan:
-		about, _, err := brief.findScope(ctx, debt{})
-		return about, err
+		need, err := due.Anew(ctx, c.State, due.Ask{Kind: c.Kind})
+		return need.Scope, err
 	case c.Kind == record.Tests:
-		return wholeBranch(c.State).onlyTests(), nil
+		return due.WholeBranch(c.State).Only(diff.IsTest), nil
 	}
-	return wholeBranch(c.State), nil
+	return due.WholeBranch(c.State), nil
 }
 
-func (c Consultation) judges(trusted *copies) (by judges, err error) {
+func (c Consultation) sources(trusted *copies) (by sources, err error) {
 	cfg := c.State.Config
-	by = judges{source: panel.Fixed(c.Texts, cfg), marks: panel.MarksIn(c.Texts, cfg.Review.Skip), root: c.Root, blind: trusted != nil}
+	by = sources{source: panel.Fixed(c.Texts, cfg), marks: panel.MarksIn(c.Texts, cfg.Review.Skip), root: c.Root, blind: trusted != nil}
 	if c.Marks != nil {
 		by.marks, err = panel.MarksOf(c.Marks)
 		if err != nil {
@@ -103,48 +110,21 @@ func (c Consultation) judges(trusted *copies) (by judges, err error) {
 	return by, err
 }
 
-// opinion composes, asks and judges, with no record to show for it.
-func opinion(ctx context.Context, brief Brief, ask *asker, announce bool, ob Observer) (Outcome, error) {
+// opinion asks and judges as a round does, and stores nothing.
+func (b Brief) opinion(ctx context.Context, run TestRun, in workplaces, ob Observer) (Outcome, error) {
 	var answers Answers
-	brief.Round.NoCall = len(brief.files) == 0
-	if !brief.Round.NoCall {
-		questions, err := Compose(brief, TestRun{})
-		if err != nil {
-			return brief.failed(brief.absent()), err
-		}
-		if announce {
-			ob.Note(msg.ReviewGoesTo(strings.Join(brief.destinations(), ", ")))
-		}
-		answers, err = ask.askAll(ctx, questions)
-		if err != nil {
-			return brief.failed(answers.Failures), err
-		}
+	var err error
+	if b.Round.NoCall = len(b.files) == 0; !b.Round.NoCall {
+		answers, err = b.ask(ctx, run, in, ob)
 	}
-	round := brief.filled(TestRun{}, answers)
-	verdict.Read(&round)
-	if brief.state != nil {
-		if err := ground(ctx, &round, brief.state); err != nil {
-			return brief.failed(answers.Failures), err
-		}
+	round := b.filled(run, answers)
+	if err == nil {
+		err = b.weigh(ctx, &round, b.state)
 	}
-	outcome := Outcome{Result: Changes, Round: round, Verdict: verdict.Judge(round, brief.Config.Gate.BlockOn)}
-	if outcome.Verdict.Passed {
-		outcome.Result = Approved
+	if err != nil {
+		return b.failed(answers.Failures), err
 	}
-	return outcome, nil
-}
-
-// destinations names each place that the code may be sent to, in the order of trying.
-func (b Brief) destinations() []string {
-	var places []string
-	for _, s := range b.seats {
-		for _, c := range usable(s.backends) {
-			if place := c.Name + " (" + c.Destination() + ")"; !slices.Contains(places, place) {
-				places = append(places, place)
-			}
-		}
-	}
-	return places
+	return judged(round, b.Config.Gate.BlockOn), nil
 }
 
 // Sample is a change that lives in no repository.
@@ -159,16 +139,15 @@ type Sample struct {
 	Once      bool   // one call for each reviewer, even if its reply cannot be read
 }
 
-// Try reviews a sample with the prompt and the parser of a real round.
+// Try reviews a sample with the prompt and the contract of a real round.
 func Try(ctx context.Context, s Sample, ob Observer) (Outcome, error) {
 	brief, err := s.brief(ctx)
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
-	ask := brief.asker(newCopies(looseCopies, func(dir string) error { return os.CopyFS(dir, s.Content) }), brief.acceptorInMemory(), ob)
-	ask.once = s.Once
-	defer ask.copies.discard()
-	return opinion(ctx, brief, ask, false, ob)
+	content := newCopies(looseCopies, func(dir string) error { return os.CopyFS(dir, s.Content) })
+	defer content.discard()
+	return brief.opinion(ctx, TestRun{}, workplaces{content: content}, ob)
 }
 
 func (s Sample) brief(ctx context.Context) (Brief, error) {
@@ -177,6 +156,7 @@ func (s Sample) brief(ctx context.Context) (Brief, error) {
 		b.maxParts, b.oneCall = 1, true // each part would be a call
 	}
 	b.Config.Review.Change, b.Config.Paths = s.Reviewers, nil
+	b.Config.Review.Challenge = false // a sample measures the reviewer alone
 	if err := b.setPatch(s.Patch); err != nil {
 		return b, err
 	}
@@ -189,7 +169,7 @@ func (s Sample) brief(ctx context.Context) (Brief, error) {
 	if s.Texts == nil {
 		s.Texts = embed.FS{} // no files, so every text is the built-in one
 	}
-	if err := b.seat(judges{source: panel.Fixed(s.Texts, b.Config), root: s.Root}); err != nil {
+	if err := b.choosePanel(sources{source: panel.Fixed(s.Texts, b.Config), root: s.Root}); err != nil {
 		return b, err
 	}
 	b.add(prompt.Spec, path.Join(gate.Specs, gate.SpecFile), s.Spec)

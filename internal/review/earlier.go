@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/due"
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
 	"parecer/internal/review/prompt"
@@ -14,14 +15,33 @@ import (
 
 // earlierRounds are the branch's rounds whose decisions bear on this one. Plan and code are kept apart.
 func (b Brief) earlierRounds(ctx context.Context, state *branch.State) ([]record.Round, error) {
+	if !b.stores() {
+		return nil, nil // a second opinion starts afresh
+	}
 	rounds, err := state.Fresh(ctx, b.story.Folder)
 	return slices.DeleteFunc(rounds, func(r record.Round) bool {
 		return (r.Subject.Kind() == record.Plan) != (b.kind() == record.Plan)
 	}), err
 }
 
-// earlierFindings lists what the failed rounds since the last pass found, what
-// people accepted, and every rejection. A second opinion starts with none of it.
+// remembered lists the base's rejections in the files that the branch changes, and in those of some findings.
+func (b Brief) remembered(ctx context.Context, findings []record.Finding, earlier []record.Round) ([]verdict.Open, error) {
+	files := due.WholeBranch(b.state).Paths()
+	for _, f := range findings {
+		files = append(files, f.File)
+	}
+	slices.Sort(files)
+	return b.memory.Rejections(ctx, slices.Compact(files), earlier)
+}
+
+// What reviewers are told of the base's rejections is bounded, since those pile up over the years.
+const (
+	maxRemembered     = 20
+	maxRememberedText = 300 // characters of a problem, and of a reason
+)
+
+// earlierFindings lists what blocked in replies that made no round, what the failed rounds since the last pass found,
+// what people accepted, and the rejections of the branch and of the base. A second opinion starts with none of it.
 func (b Brief) earlierFindings(ctx context.Context) (string, error) {
 	if !b.stores() {
 		return "", nil
@@ -47,6 +67,15 @@ func (b Brief) earlierFindings(ctx context.Context) (string, error) {
 	}
 	var lines []string
 	seen := map[string]bool{}
+	// The newest word on a finding is the one that holds, so they are added newest first.
+	add := func(f record.Row, state string) {
+		if line := fmt.Sprintf("- %s, at %s: %s", f.Severity, f.Place(), f.Problem); state != "" && !seen[line] {
+			seen[line], lines = true, append(lines, line+" ["+state+"]")
+		}
+	}
+	for _, f := range b.unrecordedFindings(rounds) {
+		add(record.Row{Severity: f.Severity, File: f.File, Line: f.Line, Problem: f.Problem}, prompt.ToCheck)
+	}
 	for _, round := range slices.Backward(rounds) {
 		open := slices.ContainsFunc(standing.Failed, func(r record.Round) bool { return r.Dir == round.Dir })
 		for _, merged := range verdict.Judge(round, b.Config.Gate.BlockOn).Findings {
@@ -55,16 +84,20 @@ func (b Brief) earlierFindings(ctx context.Context) (string, error) {
 				if unfixed {
 					f.Decision = decision
 				}
-				line := fmt.Sprintf("- %s, at %s: %s", f.Severity, f.Place(), f.Problem)
-				// The newest round's word on a finding is the one that holds.
-				if state := b.stateOf(f, open, unfixed); state != "" && !seen[line] {
-					seen[line], lines = true, append(lines, line+" ["+state+"]")
-				}
+				add(f.Row, b.stateOf(f, open, unfixed))
 			}
 		}
 	}
-	return strings.Join(lines, "\n"), nil
+	remembered, err := b.remembered(ctx, nil, rounds)
+	remembered = slices.DeleteFunc(remembered, func(o verdict.Open) bool { return !slices.Contains(b.Round.Files, o.File) })
+	for _, o := range slices.Backward(remembered[max(0, len(remembered)-maxRemembered):]) {
+		o.Problem = fmt.Sprintf("%.*s", maxRememberedText, o.Problem)
+		add(o.Row, fmt.Sprintf("%s%.*s", rejectedBecause, maxRememberedText, o.Decision.Reason))
+	}
+	return strings.Join(lines, "\n"), err
 }
+
+const rejectedBecause = "REJECTED by a person: "
 
 // stateOf says what a reviewer should make of an earlier finding; "" where it is no longer news.
 func (b Brief) stateOf(f verdict.Merged, open, unfixed bool) string {
@@ -72,8 +105,10 @@ func (b Brief) stateOf(f verdict.Merged, open, unfixed bool) string {
 	// accepted finding. So does a round that repays a waiver, which may have passed over one.
 	stillOwed := open || unfixed || b.kind() == record.Final || len(b.Round.Repays) > 0
 	switch {
+	case f.Rejected() && f.Decision.Remembered:
+		return "" // it is listed with the base's, for as long as its line is unchanged
 	case f.Rejected():
-		return "REJECTED by a person: " + f.Decision.Reason
+		return rejectedBecause + f.Decision.Reason
 	case f.Decision != nil && stillOwed:
 		return prompt.ToCheck + "; a person chose to " + string(f.Decision.Action) + " it"
 	case !open:

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"context"
 	"encoding/json"
 	"io/fs"
 	"iter"
@@ -30,6 +29,8 @@ const keptFor = 90 * 24 * time.Hour
 type keptReplies struct {
 	dir   string // in the git directory; "" keeps them in memory alone
 	about string // what the questions depend on besides the reviewer and the diff
+	// noteFindings is called before a reply with findings is written, so that they outlast a change of the content.
+	noteFindings func() error
 
 	mu    sync.Mutex
 	byKey map[string]keptReply
@@ -39,6 +40,7 @@ type keptReplies struct {
 type keptReply struct {
 	Reply          record.Reply
 	Text, Original []byte
+	Answers        []record.Answer `json:",omitempty"` // of the challenger
 }
 
 func (k keptReply) reply() record.Reply {
@@ -50,50 +52,95 @@ func (k keptReply) reply() record.Reply {
 	return reply
 }
 
-// repliesDir holds a folder for each kind of round on the content. Linked work trees share it.
-func repliesDir(state *branch.State) string {
-	return filepath.Join(state.Repo.CommonDir, "parecer", "replies", state.Content.Fingerprint[:16])
+// repliesRoot holds a folder for each content, with a folder in it for each kind of round. Linked work trees share it.
+func repliesRoot(state *branch.State) string {
+	return filepath.Join(state.Repo.CommonDir, "parecer", "replies")
+}
+
+func contentName(fingerprint string) string { return fingerprint[:16] }
+
+func repliesOfContent(state *branch.State) string {
+	return filepath.Join(repliesRoot(state), contentName(state.Content.Fingerprint))
+}
+
+func (b Brief) repliesName() string {
+	// A passing audit covers the content too, so it must see what was said in a round on the change.
+	if b.kind() == record.Final {
+		return string(record.Change)
+	}
+	return string(b.kind().Series())
 }
 
 func (b Brief) repliesDir() string {
-	series := b.kind().Series()
-	// A passing audit covers the content too, so it must see what was said in a round on the change.
-	if series == record.Final {
-		series = record.Change
-	}
-	return filepath.Join(repliesDir(b.state), string(series)+record.Short(b.Round.Inputs))
+	return filepath.Join(repliesOfContent(b.state), b.repliesName()+record.Short(b.Round.Inputs))
 }
 
-// acceptor takes the replies of a round that will be stored.
-func (b Brief) acceptor(ctx context.Context) (*acceptor, error) {
-	earlier, err := b.earlierRounds(ctx, b.state)
-	return &acceptor{kept: b.keptReplies(), blockOn: b.Config.Gate.BlockOn, earlier: earlier}, err
-}
-
-// acceptorInMemory takes the replies of a review that leaves no trace.
-func (b Brief) acceptorInMemory() *acceptor {
-	return &acceptor{kept: &keptReplies{byKey: map[string]keptReply{}}, blockOn: b.Config.Gate.BlockOn}
-}
-
-// keptReplies reads what earlier runs were told about this content.
+// keptReplies reads what earlier runs were told about this content. A review that leaves no trace keeps its replies in memory.
 func (b Brief) keptReplies() *keptReplies {
-	k := &keptReplies{dir: b.repliesDir(), about: b.Round.Spec, byKey: map[string]keptReply{}}
+	if !b.stores() {
+		return readKept("")
+	}
+	k := readKept(b.repliesDir())
+	k.about = b.Round.Spec
 	if b.kind() == record.Final {
 		k.about += string(record.Final)
 	}
-	entries, _ := os.ReadDir(k.dir)
+	k.noteFindings = func() error { return writeState(b.unrecordedDir(), contentName(b.state.Content.Fingerprint), nil) }
+	return k
+}
+
+func readKept(dir string) *keptReplies {
+	k := &keptReplies{dir: dir, byKey: map[string]keptReply{}}
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		key, isReply := strings.CutSuffix(entry.Name(), ".json")
 		if !isReply {
 			continue
 		}
 		var kept keptReply
-		data, err := os.ReadFile(filepath.Join(k.dir, entry.Name()))
+		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
 		if err == nil && json.Unmarshal(data, &kept) == nil {
 			k.byKey[key] = kept
 		}
 	}
 	return k
+}
+
+func (k *keptReplies) isEmpty() bool { return len(k.byKey) == 0 }
+
+// asRound gives all that is kept as one round, with its findings read.
+func (k *keptReplies) asRound() record.Round {
+	var round record.Round
+	for _, reply := range k.all() {
+		round.Replies = append(round.Replies, reply)
+	}
+	for key, kept := range k.byKey {
+		if isChallenge(key) {
+			round.Challenges = append(round.Challenges, record.Challenge{Reply: kept.reply(), Answers: kept.Answers})
+		}
+	}
+	verdict.Read(&round)
+	return round
+}
+
+const challengePrefix = "challenge-"
+
+func isChallenge(key string) bool { return strings.HasPrefix(key, challengePrefix) }
+
+func (k *keptReplies) challengeKey(backend string) string {
+	return challengePrefix + store.Digest([]byte(k.about + "\x00" + backend))[:16]
+}
+
+// challengeBy gives a back end's one challenge of the findings on this content.
+func (k *keptReplies) challengeBy(backend string) (record.Challenge, bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	kept, found := k.byKey[k.challengeKey(backend)]
+	return record.Challenge{Reply: kept.reply(), Answers: kept.Answers}, found
+}
+
+func (k *keptReplies) keepChallenge(c record.Challenge) error {
+	return k.put(k.challengeKey(c.Backend), c.Reply, c.Answers)
 }
 
 // question is what a reviewer is asked about one part. Its key leaves the back
@@ -110,14 +157,14 @@ func (k *keptReplies) get(key string) (record.Reply, bool) {
 	return kept.reply(), found
 }
 
-// all lists the replies that are kept now, in the order of their keys.
+// all lists the reviewers' replies that are kept now, in the order of their keys.
 func (k *keptReplies) all() iter.Seq2[string, record.Reply] {
 	k.mu.Lock()
 	now := maps.Clone(k.byKey)
 	k.mu.Unlock()
 	return func(yield func(string, record.Reply) bool) {
 		for _, key := range slices.Sorted(maps.Keys(now)) {
-			if !yield(key, now[key].reply()) {
+			if !isChallenge(key) && !yield(key, now[key].reply()) {
 				return
 			}
 		}
@@ -125,7 +172,16 @@ func (k *keptReplies) all() iter.Seq2[string, record.Reply] {
 }
 
 func (k *keptReplies) keep(key string, reply record.Reply) error {
-	kept := keptReply{Reply: reply, Text: []byte(reply.Text)}
+	if k.noteFindings != nil && len(verdict.ReadReply(reply).Findings) > 0 {
+		if err := k.noteFindings(); err != nil {
+			return err
+		}
+	}
+	return k.put(key, reply, nil)
+}
+
+func (k *keptReplies) put(key string, reply record.Reply, answers []record.Answer) error {
+	kept := keptReply{Reply: reply, Text: []byte(reply.Text), Answers: answers}
 	kept.Reply.Text = ""
 	if reply.Original != nil {
 		kept.Original, kept.Reply.Original = []byte(reply.Original.Text), &record.Original{RewrittenBy: reply.Original.RewrittenBy}
@@ -164,6 +220,7 @@ func (k *keptReplies) keepLeftover(reply record.Reply) error {
 	if len(verdict.ReadReply(reply).Findings) == 0 {
 		return nil
 	}
+	reply.Leftover = true
 	return k.keep(leftoverPrefix+store.Digest([]byte(reply.Role + "\x00" + reply.Text))[:16], reply)
 }
 
@@ -221,22 +278,22 @@ func (k *keptReplies) reopen() error {
 // clearReplies removes what a stored round has used up, and what has waited too long.
 // A waiver is a person's word on everything that was said about the content.
 func (b Brief) clearReplies() {
-	ofContent := repliesDir(b.state)
+	ofContent := repliesOfContent(b.state)
 	if b.Round.Waiver != nil {
 		disk.Discard(ofContent)
 	}
 	disk.Discard(b.repliesDir())
 	_ = os.Remove(ofContent) // only if it is empty
-	others, _ := os.ReadDir(filepath.Dir(ofContent))
+	others, _ := os.ReadDir(repliesRoot(b.state))
 	for _, other := range others {
 		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
-			disk.Discard(filepath.Join(filepath.Dir(ofContent), other.Name()))
+			disk.Discard(filepath.Join(repliesRoot(b.state), other.Name()))
 		}
 	}
 }
 
 // hasUnreadReply reports whether any kind of round on the content waits for a reply to be restated.
 func hasUnreadReply(state *branch.State) bool {
-	texts, _ := fs.Glob(os.DirFS(repliesDir(state)), "*/*.md")
+	texts, _ := fs.Glob(os.DirFS(repliesOfContent(state)), "*/*.md")
 	return len(texts) > 0
 }

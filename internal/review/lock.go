@@ -27,26 +27,26 @@ type holder struct {
 func lockRound(ctx context.Context, req Request, ob Observer) (unlock func(), err error) {
 	dir := req.State.Repo.StateDir()
 	// A file of its own, since Windows lets nobody read a locked one.
-	card := filepath.Join(dir, "round.holder")
-	release, err := disk.Lock(ctx, filepath.Join(dir, "round.lock"), func() { ob.Note(waitingFor(card)) })
+	holderFile := filepath.Join(dir, "round.holder")
+	release, err := disk.Lock(ctx, filepath.Join(dir, "round.lock"), func() { ob.Note(waitingFor(holderFile)) })
 	if err != nil {
 		return nil, err
 	}
-	// The card only informs, so the round goes on without it.
+	// That file only informs, so the round goes on without it.
 	data, _ := json.Marshal(holder{req.Command(), cmp.Or(req.State.Branch, "HEAD"), cmp.Or(req.who, "?"), os.Getpid(), time.Now()})
-	_ = os.WriteFile(card, data, 0o666)
+	_ = os.WriteFile(holderFile, data, 0o666)
 	sweepCopies(req.State.Repo)
 	return func() {
-		_ = os.Remove(card)
+		_ = os.Remove(holderFile)
 		release()
 	}, nil
 }
 
-func waitingFor(card string) msg.Message {
-	// The holder writes its card just after it takes the lock.
+func waitingFor(holderFile string) msg.Message {
+	// The holder writes its file just after it takes the lock.
 	for range 10 {
 		var h holder
-		data, err := os.ReadFile(card)
+		data, err := os.ReadFile(holderFile)
 		if err == nil && json.Unmarshal(data, &h) == nil {
 			return msg.ReviewWaitingForRound(h.Branch, h.Command, h.Process, h.Since.Format(time.TimeOnly), h.Who)
 		}

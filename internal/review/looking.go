@@ -30,7 +30,7 @@ func (b Brief) lookUpLimit(c candidate) int {
 // askLooking sends a prompt and answers the model's look-ups. It gives the last reply, with the cost of all the requests.
 func (a *asker) askLooking(ctx context.Context, row int, role string, c candidate, p lookingPrompt) (record.Reply, error) {
 	var last record.Reply
-	exchange := lookup.Exchange{Content: a.readable, Prompt: p.text, Shorter: p.shorter, Budget: c.MaxInput, Limit: p.limit, AsJSON: c.EnforcesSchema()}
+	exchange := lookup.Exchange{Content: a.brief.readable, Prompt: p.text, Shorter: p.shorter, Budget: c.MaxInput, Limit: p.limit, AsJSON: c.EnforcesSchema()}
 	exchange.Ask = func(ctx context.Context, prompt string, mayLook bool) ([]string, error) {
 		said, err := a.call(ctx, row, role, c, prompt, p.schema(mayLook))
 		said.Seconds = math.Round((said.Seconds+last.Seconds)*10) / 10

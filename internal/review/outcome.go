@@ -56,16 +56,24 @@ func outcomeOf(ctx context.Context, state *branch.State, round record.Round) (Ou
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
-	o := Outcome{Result: Changes, Round: round, Verdict: verdict.Judge(round, state.Config.Gate.BlockOn), Standing: standing}
+	o := judged(round, state.Config.Gate.BlockOn)
+	o.Standing = standing
+	if o.Result == Changes && standing.NeedsPerson() && slices.ContainsFunc(standing.Failed, func(r record.Round) bool { return r.Dir == round.Dir }) {
+		o.Result = NeedsPerson
+	}
+	return o, nil
+}
+
+// judged is the outcome of a round by itself, whatever came before it.
+func judged(round record.Round, blockOn record.Severity) Outcome {
+	o := Outcome{Result: Changes, Round: round, Verdict: verdict.Judge(round, blockOn)}
 	switch {
 	case round.Waiver != nil:
 		o.Result = Waived
 	case o.Verdict.Passed:
 		o.Result = Approved
-	case standing.NeedsPerson() && slices.ContainsFunc(standing.Failed, func(r record.Round) bool { return r.Dir == round.Dir }):
-		o.Result = NeedsPerson
 	}
-	return o, nil
+	return o
 }
 
 // Refusal is the error for a verdict that blocks; nil for any other.

@@ -9,6 +9,7 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/due"
 	"parecer/internal/gate/leak"
 	"parecer/internal/record"
 	"parecer/internal/review/panel"
@@ -23,11 +24,11 @@ import (
 const maxPatch = 32 << 20
 
 // gather checks the scope for secrets, and turns the part that is sent into a patch.
-func (b *Brief) gather(ctx context.Context, about scope, marks *panel.Marks) error {
-	if err := b.state.CheckSecrets(ctx, about.changes); err != nil {
+func (b *Brief) gather(ctx context.Context, about due.Scope, marks *panel.Marks) error {
+	if err := b.state.CheckSecrets(ctx, about.Changes); err != nil {
 		return err
 	}
-	selected, err := b.state.Select(ctx, about.changes, marks)
+	selected, err := b.state.Select(ctx, about.Changes, marks)
 	if err != nil {
 		return err
 	}
@@ -40,9 +41,9 @@ func (b *Brief) gather(ctx context.Context, about scope, marks *panel.Marks) err
 		}
 		sent = append(sent, pages...)
 	}
-	b.Round.Files = scope{changes: sent}.paths()
+	b.Round.Files = due.Scope{Changes: sent}.Paths()
 
-	files, err := patchOf(ctx, b.state, about.from, sent)
+	files, err := patchOf(ctx, b.state, about.From, sent)
 	if errors.Is(err, proc.ErrOutputLimit) {
 		return b.overLimit(ctx, sent)
 	}
@@ -104,7 +105,7 @@ func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []di
 		}
 	}
 	// Naming a few paths spares the three processes that make a tree of just these changes.
-	if paths := (scope{changes: changes}).paths(); plain && nameOnlyFiles(paths, repo.Tree(ctx, from), state.Tree) {
+	if paths := (due.Scope{Changes: changes}).Paths(); plain && nameOnlyFiles(paths, repo.Tree(ctx, from), state.Tree) {
 		return leak.Patch(ctx, repo, from, state.Tree.ID, maxPatch, paths...)
 	}
 	from, err := repo.Overlay(ctx, from, before)

@@ -58,6 +58,7 @@ func WritePrompts(ctx context.Context, req Request, ob Observer) (Outcome, error
 		if err != nil {
 			return b.failed(nil), err
 		}
+		b.challenged = false // nobody could ask the model that will raise the findings
 		l := b.material(run).Fit(prompt.Model{Budget: maxRelayed, SeesFiles: true})
 		if len(l.Parts) != 1 {
 			return b.failed(nil), b.tooLarge(msg.ReviewTooLarge(maxRelayed>>20), b.patchSizes())
@@ -67,8 +68,8 @@ func WritePrompts(ctx context.Context, req Request, ob Observer) (Outcome, error
 			Prepared: time.Now(), Round: b.filled(run, Answers{cut: l.Cut}),
 		}
 		kept := b.keptReplies()
-		for _, s := range b.seats {
-			waiting.Questions = append(waiting.Questions, kept.question(s.reviewer, l, 0))
+		for _, m := range b.panel {
+			waiting.Questions = append(waiting.Questions, kept.question(m.reviewer, l, 0))
 		}
 		if err := waiting.save(relayDir(b.state.Project)); err != nil {
 			return b.failed(nil), err
@@ -108,10 +109,7 @@ func (p pending) roles() []string {
 
 // advance writes the prompts that still lack a reply, or stores the round once none does.
 func (p pending) advance(ctx context.Context, b Brief, ob Observer) (Outcome, error) {
-	accepted, err := b.acceptor(ctx)
-	if err != nil {
-		return b.failed(nil), err
-	}
+	accepted := b.acceptor(ctx)
 	dir := relayDir(b.state.Project)
 	waiting := Outcome{Result: Waiting, Round: record.Round{Subject: p.Round.Subject}}
 	var replies []record.Reply
@@ -165,11 +163,11 @@ func Record(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer
 	if now.Fingerprint != then.Fingerprint || now.Spec != then.Spec || now.Inputs != then.Inputs || now.Branch != then.Branch {
 		return Outcome{Result: Failed}, msg.Usage(msg.ReviewChangedSince(b.command))
 	}
-	owed, err := debtNamed(ctx, req.State, then.Repays)
+	repays, err := repaymentOf(ctx, req.State, then.Repays)
 	if err != nil {
 		return b.failed(nil), err
 	}
-	_, settled, err := b.settle(ctx, owed)
+	_, settled, err := b.settle(ctx, repays)
 	if err != nil {
 		return b.failed(nil), err
 	}
@@ -252,10 +250,7 @@ func (p pending) record(ctx context.Context, b Brief, relayed Relayed, ob Observ
 	if row < 0 {
 		return b.failed(nil), msg.Usage(msg.ReviewRoleNotAsked(relayed.Role, strings.Join(p.roles(), ", ")))
 	}
-	accepted, err := b.acceptor(ctx)
-	if err != nil {
-		return b.failed(nil), err
-	}
+	accepted := b.acceptor(ctx)
 	used := false
 	_, taken := p.relay(ctx, accepted, row, func(string) (record.Reply, error) {
 		if used {

@@ -31,7 +31,8 @@ func Repay(ctx context.Context, req Request, ob Observer, review func(context.Co
 		}
 		for _, kind := range kinds {
 			next := req
-			next.State, next.Kind, next.debt = repayment.View(req.State), kind, debt{repayment, repayment.Audit && kind != record.Final}
+			next.State, next.Kind = repayment.View(req.State), kind
+			next.repays, next.auditFollows = repayment, repayment.Audit && kind != record.Final
 			outcome, err = review(ctx, next, ob)
 			if err != nil || outcome.Result != Approved {
 				return outcome, err
@@ -41,25 +42,16 @@ func Repay(ctx context.Context, req Request, ob Observer, review func(context.Co
 	return outcome, nil
 }
 
-// debt is the waivers that a round repays.
-type debt struct {
-	due.Repayment
-	auditFollows bool
-}
-
-func (d debt) owed() bool      { return d.Any() }
-func (d debt) names() []string { return d.Names() }
-
-// debtNamed finds the waivers that a prepared round repays.
-func debtNamed(ctx context.Context, state *branch.State, names []string) (debt, error) {
+// repaymentOf finds the waivers that a prepared round repays, by their names.
+func repaymentOf(ctx context.Context, state *branch.State, names []string) (due.Repayment, error) {
 	if len(names) == 0 {
-		return debt{}, nil
+		return due.Repayment{}, nil
 	}
 	repayments, err := due.Repayments(ctx, state)
 	for _, repayment := range repayments {
 		if slices.Contains(repayment.Names(), names[0]) {
-			return debt{Repayment: repayment}, err
+			return repayment, err
 		}
 	}
-	return debt{}, err
+	return due.Repayment{}, err
 }

@@ -1,6 +1,3 @@
-// Package review runs a round in five steps: Prepare says what it is about,
-// Test runs the project's tests, Compose words the questions, Ask puts them to
-// the models, and Store writes the record. It also stores what people decide.
 package review
 
 import (
@@ -10,6 +7,7 @@ import (
 
 	"parecer/internal/backend"
 	"parecer/internal/gate/branch"
+	"parecer/internal/gate/due"
 	"parecer/internal/record"
 	"parecer/internal/review/panel"
 	"parecer/internal/text/msg"
@@ -42,15 +40,18 @@ type Request struct {
 	InHook  bool
 	NoModel bool // refuse where a model would be called
 
-	who  string // git's user
-	debt debt   // what "review --waived" repays
+	who          string        // git's user
+	repays       due.Repayment // the waivers that "review --waived" is about
+	auditFollows bool          // they stand for the final audit too, which this round is not
+	inBackground bool
+	callsNoModel bool // it stores a waiver or a formatter's rewrite, so it has no use for a review under way
 }
 
 // Command is how a person asks for this round.
 func (r Request) Command() string {
 	command := "parecer review"
 	switch {
-	case r.debt.owed():
+	case r.repays.Any():
 		command += " --waived"
 	case r.Kind == record.Task:
 		command += " --task " + r.Tasks[len(r.Tasks)-1]
@@ -76,22 +77,14 @@ func Run(ctx context.Context, req Request, ob Observer) (Outcome, error) {
 	content := contentCopies(copyPrefix(req.State.Repo), req.State.Tree, req.Kind)
 	defer content.discard()
 	return attempt(ctx, req, ob, func(brief Brief) (Outcome, error) {
-		if req.NoModel {
+		if req.NoModel && brief.keptReplies().isEmpty() {
 			return brief.failed(nil), msg.Blocked(msg.ReviewNoModel(brief.command))
 		}
 		run, err := Test(ctx, brief, ob)
 		if err != nil {
 			return brief.failed(nil), err
 		}
-		questions, err := Compose(brief, run)
-		if err != nil {
-			return brief.failed(brief.absent()), err
-		}
-		replies, err := brief.acceptor(ctx)
-		if err != nil {
-			return brief.failed(nil), err
-		}
-		answers, err := brief.asker(content, replies, ob).askAll(ctx, questions)
+		answers, err := brief.ask(ctx, run, workplaces{content: content}, ob)
 		if err != nil {
 			return brief.failed(answers.Failures), err
 		}
@@ -132,6 +125,7 @@ func begin(ctx context.Context, req Request, ob Observer) (fresh Request, unlock
 		return req, nil, err
 	}
 	req.who, _ = req.State.Repo.User(ctx) // a machine where git has no user can still review
+	stopOtherBackground(req)
 	unlock, err = lockRound(ctx, req, ob)
 	if err != nil {
 		return req, nil, err

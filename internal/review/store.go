@@ -32,21 +32,51 @@ func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observ
 			return err
 		}
 		store.Seal(&round, b.story.Folder)
-		if err := ground(ctx, &round, state); err != nil {
+		if err := b.weigh(ctx, &round, state); err != nil {
 			return err
 		}
-		earlier, err := b.earlierRounds(ctx, state)
-		if err != nil {
-			return err
+		if hearsEarlier(round) {
+			earlier, err := b.earlierRounds(ctx, state)
+			if err != nil {
+				return err
+			}
+			round.EarlierFindings = b.unrecordedFindings(earlier)
 		}
-		round.Decisions = verdict.Carry(earlier, round)
 		return store.Write(root, round, render.Markdown(round, verdict.Judge(round, b.Config.Gate.BlockOn), ob.Text))
 	})
 	if err != nil {
 		return round, err
 	}
+	if hearsEarlier(round) {
+		disk.Discard(b.unrecordedDir())
+	}
 	b.clearReplies()
+	b.endBackground()
 	return round, nil
+}
+
+// hearsEarlier reports whether a round settles the findings that made no round: its reviewers were told of them, or a person waived them.
+func hearsEarlier(round record.Round) bool {
+	return len(round.Replies) > 0 || round.Waiver != nil && round.FormattedFrom == ""
+}
+
+// weigh reads a round's replies into its findings, and carries over the rejections that they repeat: the branch's own, then the base's.
+func (b Brief) weigh(ctx context.Context, round *record.Round, state *branch.State) error {
+	verdict.Read(round)
+	if state == nil || len(round.Findings) == 0 {
+		return nil
+	}
+	if err := ground(ctx, round, state); err != nil || !b.stores() {
+		return err
+	}
+	earlier, err := b.earlierRounds(ctx, state)
+	if err != nil {
+		return err
+	}
+	round.Decisions = verdict.Carry(earlier, *round)
+	remembered, err := b.remembered(ctx, round.Findings, earlier)
+	round.Decisions = append(round.Decisions, verdict.Recall(remembered, *round)...)
+	return err
 }
 
 // filled is the round with what the tests and the reviewers said.
@@ -54,7 +84,8 @@ func (b Brief) filled(run TestRun, answers Answers) record.Round {
 	round := b.Round
 	round.Tests, round.TestCommand = cmp.Or(run.Result, record.TestsNotRun), run.Command
 	round.Findings = slices.Concat(round.Findings, run.findings)
-	round.Replies, round.Failures, round.Unread = answers.Replies, answers.Failures, withCuts(round.Unread, answers.cut)
+	round.Replies, round.Challenges, round.Failures = answers.Replies, answers.Challenges, answers.Failures
+	round.Unread = withCuts(round.Unread, answers.cut)
 	return round
 }
 

@@ -3,10 +3,14 @@ package review
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"parecer/internal/config"
 	"parecer/internal/record"
+	"parecer/internal/record/store"
 	"parecer/internal/review/panel"
 	"parecer/internal/review/prompt"
 	"parecer/internal/review/testrun"
@@ -34,10 +38,10 @@ func (r TestRun) sections() []prompt.Section {
 // A command of the base that fails becomes a finding instead, since the branch may have a good reason to replace it.
 func Test(ctx context.Context, b Brief, ob Observer) (TestRun, error) {
 	job := testrun.Job{
-		State: b.state, Paths: panel.ChangeOf(b.Round).Paths, TempPrefix: copyPrefix(b.state.Repo), Observer: ob,
+		State: b.state, Paths: panel.ChangeOf(b.Round).Paths, TempPrefix: copyPrefix(b.state.Repo), Observer: ob, InCopy: b.inBackground,
 		WithBase: b.kind() != record.Plan && b.kind() != record.Tests, // rounds of these kinds let no code through
 	}
-	ran, err := job.Test(ctx)
+	ran, err := b.testOnce(ctx, job)
 	run := TestRun{Result: ran.Result, Command: ran.Command, summary: ran.Summary, output: ran.Output}
 	switch {
 	case err != nil:
@@ -51,6 +55,20 @@ func Test(ctx context.Context, b Brief, ob Observer) (TestRun, error) {
 		return run, job.Explain(msg.Blocked(msg.ReviewTestsFailedOnCopy(b.command, ran.Differing, ran.Failed)), ran.Output)
 	}
 	return run, job.Explain(msg.Blocked(msg.ReviewTestsFailed(b.command, ran.Failed)), ran.Output)
+}
+
+// testOnce runs the tests, unless a background review has seen them pass on these very files and this base.
+func (b Brief) testOnce(ctx context.Context, job testrun.Job) (ran testrun.Run, err error) {
+	name := "tests-" + store.Digest([]byte(b.Round.Tree + b.Round.Base + strings.Join(job.Paths, "\x00")))[:16]
+	if data, err := os.ReadFile(filepath.Join(b.repliesDir(), name)); err == nil && json.Unmarshal(data, &ran) == nil {
+		return ran, nil
+	}
+	ran, err = job.Test(ctx)
+	if err == nil && b.inBackground && ran.Result == record.TestsPassed {
+		data, _ := json.Marshal(ran)
+		_ = writeState(b.repliesDir(), name, data) // without it, the tests only run again
+	}
+	return ran, err
 }
 
 // baseTestFinding is Critical, so that it blocks whatever severity gate.block_on names.

@@ -24,7 +24,7 @@ func Waive(ctx context.Context, state *branch.State, reason string, ob Observer)
 	if err != nil {
 		return Outcome{}, err
 	}
-	req, unlock, err := begin(ctx, Request{State: state, Kind: record.Change}, ob)
+	req, unlock, err := begin(ctx, Request{State: state, Kind: record.Change, callsNoModel: true}, ob)
 	if err != nil {
 		return Outcome{}, err
 	}

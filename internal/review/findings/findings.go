@@ -23,7 +23,7 @@ type Content struct {
 
 // Follow marks the findings whose code has been fixed, and moves the rest to the lines where they now stand.
 func Follow(ctx context.Context, now Content, all []verdict.Open) error {
-	t := tracker{now: now, listings: map[[2]string]Listing{}, moves: map[[2]string]diff.Moves{}, digests: map[string]map[string][]int{}}
+	t := newTracker(now)
 	for i := range all {
 		if !all[i].Stands() {
 			continue
@@ -33,6 +33,30 @@ func Follow(ctx context.Context, now Content, all []verdict.Open) error {
 		}
 	}
 	return nil
+}
+
+// Unchanged gives the findings whose line the content still has, at the places where those lines now stand.
+func Unchanged(ctx context.Context, now Content, all []verdict.Open) ([]verdict.Open, error) {
+	t := newTracker(now)
+	var unchanged []verdict.Open
+	for _, o := range all {
+		file, err := t.presentName(ctx, o)
+		if err != nil {
+			return nil, err
+		}
+		listing, err := t.listing(ctx, now.Tree.ID, file)
+		if err != nil {
+			return nil, err
+		}
+		if o.File, o.Line = file, t.lineIn(ctx, listing, o); o.Line > 0 {
+			unchanged = append(unchanged, o)
+		}
+	}
+	return unchanged, nil
+}
+
+func newTracker(now Content) tracker {
+	return tracker{now: now, listings: map[[2]string]Listing{}, moves: map[[2]string]diff.Moves{}, digests: map[string]map[string][]int{}}
 }
 
 // tracker follows findings into later content. It reads each file, and compares each pair of versions, once.

@@ -35,6 +35,7 @@ type Job struct {
 	State      *branch.State
 	Paths      []string // the changed files, which select the [[paths]] tables
 	WithBase   bool     // also run the base's commands that the branch has replaced or dropped
+	InCopy     bool     // never run in the work tree, where a person is still at work
 	TempPrefix string   // starts the name of a temporary checkout
 	Observer   Observer
 }
@@ -65,7 +66,7 @@ func (job Job) Test(ctx context.Context) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	if len(differing) == 0 {
+	if len(differing) == 0 && !job.InCopy {
 		run, err := job.runIn(ctx, place{dir: job.State.Repo.Root}, own, base)
 		if err != nil {
 			return run, err
@@ -75,13 +76,21 @@ func (job Job) Test(ctx context.Context) (Run, error) {
 			return run, err
 		}
 	}
-	job.Observer.Note(msg.ReviewTestsOnCopy(differing[0]))
+	if len(differing) > 0 {
+		job.Observer.Note(msg.ReviewTestsOnCopy(differing[0]))
+	}
 	checkout, err := job.checkOut(ctx, job.State.Tree.ID)
 	defer checkout.discard()
 	if err != nil {
 		return Run{}, err
 	}
 	run, err := job.runIn(ctx, checkout, own, base)
+	if job.InCopy && err == nil {
+		differing, err = workTreeDiffers(ctx, job.State) // what was edited meanwhile may have been loaded too
+	}
+	if len(differing) == 0 {
+		return run, err
+	}
 	run.Differing = differing[0]
 	if run.Result == record.TestsPassed && checkout.mayReach(differing, run.Command) {
 		run.Result = record.TestsPassedElsewhere

@@ -41,6 +41,11 @@ const BackgroundPausedID ID = "background.paused"
 // BackgroundPaused says: paused in the background, since its results kept blocking; run "parecer review" to make a round, and it goes on
 func BackgroundPaused() Message { return Message{ID: "background.paused"} }
 
+const BackgroundPausedNowID ID = "background.paused-now"
+
+// BackgroundPausedNow says: The background review is paused, since its results kept blocking. Run "parecer review" to make a round, and it goes on.
+func BackgroundPausedNow() Message { return Message{ID: "background.paused-now"} }
+
 const BackgroundReadyID ID = "background.ready"
 
 // BackgroundReady says: finished in the background; the next push or review makes its round with no call

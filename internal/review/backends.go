@@ -15,8 +15,8 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// seat is a reviewer and the back ends to try for it, in order.
-type seat struct {
+// member is one reviewer of the round, and the back ends to try for it, in order.
+type member struct {
 	reviewer panel.Reviewer
 	backends []candidate
 }
@@ -32,9 +32,13 @@ func usable(backends []candidate) []candidate {
 	return slices.DeleteFunc(slices.Clone(backends), func(c candidate) bool { return !c.installed })
 }
 
-// seat finds the reviewers, and gives each its back ends.
-func (b *Brief) seat(by judges) error {
+// choosePanel finds the reviewers, and gives each its back ends.
+func (b *Brief) choosePanel(by sources) error {
 	reviewers, err := b.reviewers(by.source)
+	if err != nil {
+		return err
+	}
+	b.challenger, b.challenged, err = by.source.Challenger()
 	if err != nil {
 		return err
 	}
@@ -51,14 +55,28 @@ func (b *Brief) seat(by judges) error {
 				return err
 			}
 		} else if b.Config.Review.Spread && len(turns) > 0 {
+			// Each reviewer starts with the next installed back end, and has the others to fall back on.
 			first := slices.Index(common, turns[turn%len(turns)])
 			backends = slices.Concat(common[first:first+1], common[:first], common[first+1:])
 			turn++
 		}
-		b.seats = append(b.seats, seat{reviewer, backends})
+		b.panel = append(b.panel, member{reviewer, backends})
 		b.noteOverruled(reviewer.Overruled...)
 	}
 	return nil
+}
+
+// installedBackends lists each back end that the round may ask, once, in the order of trying.
+func (b Brief) installedBackends() []candidate {
+	var all []candidate
+	for _, m := range b.panel {
+		for _, c := range usable(m.backends) {
+			if !slices.ContainsFunc(all, func(other candidate) bool { return other.Name == c.Name }) {
+				all = append(all, c)
+			}
+		}
+	}
+	return all
 }
 
 func (b *Brief) reviewers(source panel.Source) ([]panel.Reviewer, error) {
@@ -84,7 +102,7 @@ func (b *Brief) noteOverruled(files ...string) {
 }
 
 // candidates builds the named back ends, those of another family than the author's first.
-func (b *Brief) candidates(names []string, by judges) ([]candidate, error) {
+func (b *Brief) candidates(names []string, by sources) ([]candidate, error) {
 	var list []candidate
 	for _, name := range names {
 		made, err := backend.New(name, b.Config.Backends[name], by.root)
@@ -94,12 +112,12 @@ func (b *Brief) candidates(names []string, by judges) ([]candidate, error) {
 		awayFromFiles := by.blind && made.Kind == record.ByCommand
 		list = append(list, candidate{Backend: made, installed: made.Installed(), seesFiles: made.HasTools && !awayFromFiles})
 	}
-	slices.SortStableFunc(list, func(x, y candidate) int { return b.kinship(x) - b.kinship(y) })
+	slices.SortStableFunc(list, func(x, y candidate) int { return b.authorRank(x) - b.authorRank(y) })
 	return list, nil
 }
 
-// kinship is how likely a back end is to be the author: 0, 1 or 2.
-func (b *Brief) kinship(c candidate) int {
+// authorRank says how likely it is that a back end wrote the code: 0 for unlikely, 1 for unknown, 2 for likely.
+func (b *Brief) authorRank(c candidate) int {
 	author := b.Round.Author
 	own, builtIn := aitool.OfBackend(c.Name)
 	switch {
@@ -138,29 +156,29 @@ func familyNamed(name string) string {
 }
 
 // unserved is the first reviewer that has no back end installed.
-func (b Brief) unserved() (seat, bool) {
-	i := slices.IndexFunc(b.seats, func(s seat) bool { return len(usable(s.backends)) == 0 })
+func (b Brief) unserved() (member, bool) {
+	i := slices.IndexFunc(b.panel, func(m member) bool { return len(usable(m.backends)) == 0 })
 	if i < 0 {
-		return seat{}, false
+		return member{}, false
 	}
-	return b.seats[i], true
+	return b.panel[i], true
 }
 
 // absent lists that reviewer's back ends as failures.
 func (b Brief) absent() []record.Failure {
 	var failures []record.Failure
-	s, _ := b.unserved()
-	for _, c := range s.backends {
-		failures = append(failures, record.Failure{Role: s.reviewer.Name, Backend: c.Name, Class: record.Other})
+	m, _ := b.unserved()
+	for _, c := range m.backends {
+		failures = append(failures, record.Failure{Role: m.reviewer.Name, Backend: c.Name, Class: record.Other})
 	}
 	return failures
 }
 
-// checkSeats refuses, before anything is spent, a round that could not be finished or stored.
-func (b Brief) checkSeats() error {
-	if s, lacking := b.unserved(); lacking {
+// checkPanel refuses, before anything is spent, a round that could not be finished or stored.
+func (b Brief) checkPanel() error {
+	if m, lacking := b.unserved(); lacking {
 		var names []string
-		for _, c := range s.backends {
+		for _, c := range m.backends {
 			names = append(names, c.Name)
 		}
 		listed := "[" + strings.Join(names, ", ") + "]"
@@ -172,8 +190,8 @@ func (b Brief) checkSeats() error {
 	if !b.stores() || !b.state.Policy().Independent {
 		return nil
 	}
-	mayDiffer := slices.ContainsFunc(b.seats, func(s seat) bool {
-		return slices.ContainsFunc(usable(s.backends), func(c candidate) bool { return c.Family != b.Round.Author })
+	mayDiffer := slices.ContainsFunc(b.panel, func(m member) bool {
+		return slices.ContainsFunc(usable(m.backends), func(c candidate) bool { return c.Family != b.Round.Author })
 	})
 	if b.Round.Author == "" || !mayDiffer {
 		return b.notIndependent()

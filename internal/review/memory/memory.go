@@ -1,0 +1,179 @@
+// Package memory finds the findings that people rejected in work that the base holds, so that a team rejects a wrong finding once.
+//
+// A project may have thousands of rounds, and few of them have a decision about any one file. So an index
+// in the git directory says which do. It is only a cache: git says what has changed since it was written.
+package memory
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"parecer/internal/gate"
+	"parecer/internal/gate/branch"
+	"parecer/internal/record"
+	"parecer/internal/record/store"
+	"parecer/internal/record/verdict"
+	"parecer/internal/review/findings"
+	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+)
+
+// maxRounds is how many rounds are read for one file. The ones with the newest decisions are taken.
+const maxRounds = 50
+
+// Memory is what the base of some content remembers. Several goroutines may use it at once.
+type Memory struct {
+	state *branch.State
+
+	mu      sync.Mutex
+	decided map[string][]decided     // by the file that the decision is about; nil until it is needed
+	rounds  map[string]*record.Round // by folder; nil for one that does not count
+}
+
+// decided says that a round has a decision about a line of a file.
+type decided struct {
+	Dir, File string
+	When      time.Time
+
+	in git.Tree // the tree that holds the round
+}
+
+// Of reads nothing until it is asked.
+func Of(state *branch.State) *Memory {
+	return &Memory{state: state, rounds: map[string]*record.Round{}}
+}
+
+// Rejections lists the rejected findings of some files whose lines are unchanged, at the places where those lines now stand.
+// own are the branch's rounds, in which a person may have taken a rejection back.
+func (m *Memory) Rejections(ctx context.Context, files []string, own []record.Round) ([]verdict.Open, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err := m.load(ctx); err != nil {
+		return nil, err
+	}
+	var landed []record.Round
+	taken := map[string]bool{}
+	for _, file := range files {
+		for _, d := range m.decided[file][:min(len(m.decided[file]), maxRounds)] {
+			round, err := m.read(ctx, d)
+			if err != nil {
+				return nil, err
+			}
+			if round != nil && !taken[d.Dir] {
+				taken[d.Dir], landed = true, append(landed, *round)
+			}
+		}
+	}
+	slices.SortStableFunc(landed, func(a, b record.Round) int { return a.Created.Compare(b.Created) })
+	rejected := slices.DeleteFunc(verdict.Rejections(landed, own), func(o verdict.Open) bool { return !slices.Contains(files, o.File) })
+	return findings.Unchanged(ctx, findings.Content{Repo: m.state.Repo, Tree: m.state.Tree, Changes: m.state.Changes}, rejected)
+}
+
+func (m *Memory) read(_ context.Context, d decided) (*record.Round, error) {
+	if round, known := m.rounds[d.Dir]; known {
+		return round, nil
+	}
+	m.rounds[d.Dir] = nil
+	// An old round that is damaged remembers nothing, and must not stop later work.
+	if round, err := store.Read(d.in, d.Dir); err == nil {
+		m.rounds[d.Dir] = &round
+	}
+	return m.rounds[d.Dir], nil
+}
+
+func (m *Memory) load(ctx context.Context) error {
+	if m.decided != nil {
+		return nil
+	}
+	repo := m.state.Repo
+	all, err := index(ctx, repo, repo.Tree(ctx, m.state.Base), "base")
+	if err != nil {
+		return err
+	}
+	slices.SortStableFunc(all, func(a, b decided) int { return b.When.Compare(a.When) })
+	m.decided = map[string][]decided{}
+	for _, d := range all {
+		m.decided[d.File] = append(m.decided[d.File], d)
+	}
+	return nil
+}
+
+// cache is the index of one specs/ folder.
+type cache struct {
+	Specs   git.ID
+	Decided []decided
+}
+
+// index lists the decided files of every round in a tree. It reads only the decisions that differ from those of the cache of this name.
+func index(ctx context.Context, repo *git.Repo, tree git.Tree, name string) ([]decided, error) {
+	specs, err := repo.Object(ctx, string(tree.ID)+":"+gate.Specs)
+	if err != nil || specs == "" {
+		return nil, err
+	}
+	dir := filepath.Join(repo.CommonDir, "parecer", "memory")
+	var known cache
+	data, _ := os.ReadFile(filepath.Join(dir, name))
+	// A cache that is absent or broken, or whose tree git has pruned, is made anew.
+	if json.Unmarshal(data, &known) != nil || !isTree(ctx, repo, known.Specs) {
+		known = cache{Specs: repo.EmptyTree()}
+	}
+	if known.Specs != specs && isTree(ctx, repo, specs) {
+		if err := known.update(ctx, repo, specs); err != nil {
+			return nil, err
+		}
+		known.save(dir, name)
+	}
+	for i := range known.Decided {
+		known.Decided[i].in = tree
+	}
+	return known.Decided, nil
+}
+
+func isTree(ctx context.Context, repo *git.Repo, id git.ID) bool {
+	tree, err := repo.TreeOf(ctx, id)
+	return err == nil && tree != ""
+}
+
+func (c *cache) update(ctx context.Context, repo *git.Repo, specs git.ID) error {
+	changes, err := repo.Changes(ctx, c.Specs, specs)
+	if err != nil {
+		return err
+	}
+	var added []decided
+	changed := map[string]bool{}
+	for _, change := range changes {
+		if !strings.HasSuffix(change.Path, "/"+store.DecisionsFile) {
+			continue
+		}
+		dir := path.Join(gate.Specs, path.Dir(change.Path))
+		changed[dir] = true
+		if !change.New.IsFile() {
+			continue
+		}
+		data, err := repo.Blob(ctx, git.ID(change.New.ID), disk.MaxText)
+		if err != nil {
+			return err
+		}
+		for file, when := range store.DecidedFiles(data) {
+			added = append(added, decided{Dir: dir, File: file, When: when})
+		}
+	}
+	c.Specs, c.Decided = specs, append(slices.DeleteFunc(c.Decided, func(d decided) bool { return changed[d.Dir] }), added...)
+	return nil
+}
+
+// save may fail, as in a read-only repository: the next run then only takes longer.
+func (c *cache) save(dir, name string) {
+	data, _ := json.Marshal(c)
+	if root, err := disk.Create(dir); err == nil {
+		_ = root.Write(name, data, 0o666)
+		root.Close()
+	}
+}
