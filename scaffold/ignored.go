@@ -39,6 +39,33 @@ func (j *Job) ignored() []msg.Message {
 	return messages
 }
 
+// leaveOutPrivate gives no shell to a rule or workflow of the user's own that git ignores, since a shell would commit its text.
+// Where the settings are ignored too, the ignore file is at fault, and the warning above names its line.
+func (j *Job) leaveOutPrivate() {
+	paths := []string{config.Path}
+	for _, doc := range slices.Concat(j.source.Rules, j.source.Workflows) {
+		_, handedOver := j.after.Templates[doc.Path]
+		if p := j.tree.locate(doc.Path); !handedOver && p.err == nil {
+			paths = append(paths, p.target)
+		}
+	}
+	if len(paths) == 1 {
+		return
+	}
+	ignored := map[string]bool{}
+	for _, hidden := range j.askGit(paths) {
+		ignored[hidden.Path] = true
+	}
+	isPrivate := func(doc document) bool {
+		private := ignored[j.tree.locate(doc.Path).target] && !ignored[config.Path]
+		if private {
+			j.warnings = append(j.warnings, msg.SyncPrivate(doc.Path))
+		}
+		return private
+	}
+	j.source.Rules, j.source.Workflows = slices.DeleteFunc(j.source.Rules, isPrivate), slices.DeleteFunc(j.source.Workflows, isPrivate)
+}
+
 // ignoreQuery is a question to git that runs while the job is planned.
 type ignoreQuery struct {
 	asked  map[string]bool

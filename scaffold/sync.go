@@ -68,6 +68,7 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 			return err
 		}
 	}
+	j.leaveOutPrivate()
 	j.orderRules()
 	for _, t := range aitool.Among(cfg.Tools) {
 		if t.Rules.File != "" {

@@ -157,6 +157,13 @@ const SyncPlainID ID = "sync.plain"
 // SyncPlain says: {{.Text}}
 func SyncPlain(text string) Message { return Message{ID: "sync.plain", Args: []Arg{{"Text", text}}} }
 
+const SyncPrivateID ID = "sync.private"
+
+// SyncPrivate says: git ignores {{.Path}}, so it gets no shell, which would commit its text
+func SyncPrivate(path string) Message {
+	return Message{ID: "sync.private", Args: []Arg{{"Path", path}}}
+}
+
 const SyncRemovedID ID = "sync.removed"
 
 // SyncRemoved says: removed {{.Path}}
