@@ -79,7 +79,7 @@ func TestARealModel(t *testing.T) {
 		if said := p.ok("parecer backends add " + name + " --base-url " + r.url); !strings.Contains(said, "(small:latest)") {
 			t.Fatalf("the server's one model was not taken:\n%s", said)
 		}
-		p.ok("echo 'max_output = 200' >>.agents/config.local.toml")
+		p.ok("printf 'max_output = 200\\nlookups = 0\\n' >>.agents/config.local.toml")
 		return p, r
 	}
 	denseCode := func(lines int) string { return strings.Repeat("x=[1,2,3,4,5,6,7,8];\n", lines) }
