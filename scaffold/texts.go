@@ -49,7 +49,14 @@ func (j *Job) wantedTexts(cfg config.Config, prefix string, h *handover.Handout)
 			// As a role it would get a shell in every tool, for a method that the team does not use.
 			text.Path = strings.Replace(text.Path, agents.RolesDir, agents.ReviewersDir, 1)
 		}
-		if o.takes(text, texts) {
+		if j.after.Preset == string(Review) && agents.FolderOf(text.Path) == agents.RulesDir && !slices.Contains(o.template, text.Path) {
+			// The method's rules give way to a few lines on what to do when a push is blocked.
+			short, err := builtin.Read(cmp.Or(named.Language(), cfg.Language), "presets/review.md", prefix)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, handover.File{Path: text.Path, Content: []byte(short), BuiltIn: true})
+		} else if o.takes(text, texts) {
 			files = append(files, handover.File{Path: text.Path, Content: text.Content, BuiltIn: true})
 		}
 	}

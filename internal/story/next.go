@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"parecer/internal/config"
 	"parecer/internal/gate"
@@ -41,11 +40,11 @@ func (s *survey) needsSetup(ctx context.Context) (*nextStep, error) {
 	if s.Repo.Rebasing() != "" {
 		return &nextStep{render.StepSetup, msg.StatusWhyRebasing(), "git rebase --continue"}, nil
 	}
-	committed, err := branch.VersionIn(s.Repo.Tree(ctx, s.Head), config.Path)
+	committed, err := s.Repo.Tree(ctx, s.Head).Version(config.Path)
 	if err != nil {
 		return nil, err
 	}
-	if !committed.Exists() {
+	if !committed.Exists() && !s.PredatesSetUp() {
 		return s.commit(ctx, render.StepSetup, msg.StatusWhyNotCommitted()), nil
 	}
 	if s.State.Branch == "" {
@@ -132,7 +131,7 @@ func (s *survey) merged(ctx context.Context) (bool, error) {
 	if !s.Content.Empty() {
 		return s.Landed(ctx)
 	}
-	inBase, err := branch.VersionIn(s.Repo.Tree(ctx, s.Base), s.Folder+"/"+gate.PlanFile)
+	inBase, err := s.Repo.Tree(ctx, s.Base).Version(s.Folder + "/" + gate.PlanFile)
 	if err != nil {
 		return false, err
 	}
@@ -243,7 +242,7 @@ func (s *survey) needsDelivery(ctx context.Context) (*nextStep, error) {
 		return nil, err
 	}
 	pushed := head == s.Tree.ID && slices.ContainsFunc(s.Refs, func(ref git.Ref) bool {
-		return ref.ID == s.Head && strings.HasPrefix(ref.Name, "refs/remotes/") && strings.HasSuffix(ref.Name, "/"+s.State.Branch)
+		return ref.ID == s.Head && ref.OfRemote() != "" && ref.Branch() == s.State.Branch
 	})
 	switch {
 	case len(s.Changes) == 0:

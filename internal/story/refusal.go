@@ -56,11 +56,10 @@ func circumstances(repo *git.Repo, refs []git.Ref) string {
 	sum := sha256.New()
 	current := ""
 	for _, ref := range refs { // local branches come first
-		name, local := strings.CutPrefix(ref.Name, "refs/heads/")
 		if ref.Current {
-			current = name
+			current = ref.Branch()
 		}
-		if local || strings.HasSuffix(ref.Name, "/"+current) {
+		if ref.OfRemote() == "" || ref.Branch() == current {
 			_, _ = fmt.Fprintln(sum, ref.Name, ref.ID, ref.Current)
 		}
 	}

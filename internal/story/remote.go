@@ -40,7 +40,7 @@ func (s *survey) readWaiting(ctx context.Context, tip git.ID) error {
 	if tip != s.Head {
 		return nil
 	}
-	records := s.Repo.Tree(ctx, s.RefID("refs/remotes/"+s.PushRemote()+"/"+s.Config.Gate.RecordsBranch))
+	records := s.Repo.Tree(ctx, s.RefID(git.TrackingRef(s.PushRemote(), s.Config.Gate.RecordsBranch)))
 	unsent, err := s.Lacking(ctx, records, nil, false)
 	for _, c := range unsent {
 		if c.Fingerprint == s.Content.Fingerprint || len(c.Decisions) > 0 {
@@ -65,7 +65,7 @@ func (s *survey) coverAt(ctx context.Context, commit git.ID) (content gate.Conte
 
 // remoteTip is the commit that the branch has on the remote that it pushes to; "" when it was never pushed.
 func (s *survey) remoteTip() git.ID {
-	return s.RefID("refs/remotes/" + s.PushRemote() + "/" + s.State.Branch)
+	return s.RefID(git.TrackingRef(s.PushRemote(), s.State.Branch))
 }
 
 // needsRecordsPushed gives the step for a push that stopped between the work and its records. Until it is finished, CI blocks the branch.

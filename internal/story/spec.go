@@ -114,7 +114,7 @@ func freePath(ctx context.Context, p *branch.Project, draft Draft, start git.ID)
 		}
 	}
 	if draft.Created && slices.ContainsFunc(p.Refs, func(ref git.Ref) bool {
-		return ref.Name == "refs/heads/"+draft.Branch || ref.Name == "refs/remotes/origin/"+draft.Branch
+		return ref.Name == git.BranchRef(draft.Branch) || ref.Name == git.TrackingRef("origin", draft.Branch)
 	}) {
 		return "", msg.Usage(msg.SpecBranchExists(draft.Branch))
 	}

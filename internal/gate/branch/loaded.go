@@ -50,7 +50,7 @@ func (state *State) loadedFiles(ctx context.Context) (func(file string) bool, er
 			return nil, err
 		}
 		for _, tree := range trees {
-			version, err := VersionIn(tree, change.Path)
+			version, err := tree.Version(change.Path)
 			if err != nil {
 				return nil, err
 			}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"parecer/internal/gate"
 	"parecer/internal/record"
@@ -59,7 +58,7 @@ func (p *Project) RecordsApart() bool { return p.Config.Gate.RecordsBranch != ""
 
 // IsRecordsRef reports whether a ref is the records branch, here or on a remote.
 func (p *Project) IsRecordsRef(ref git.Ref) bool {
-	return p.RecordsApart() && ShortName(ref) == p.Config.Gate.RecordsBranch
+	return p.RecordsApart() && ref.Branch() == p.Config.Gate.RecordsBranch
 }
 
 // RefID is where a ref was when the branches were read; "" where there is none.
@@ -83,7 +82,7 @@ func (p *Project) RecordTrees(ctx context.Context) []git.Tree {
 	var trees []git.Tree
 	for _, ref := range p.Refs {
 		// A local branch of that name was made by hand, unless this repository is the remote itself.
-		published := strings.HasPrefix(ref.Name, "refs/remotes/") || p.Repo.Bare()
+		published := ref.OfRemote() != "" || p.Repo.Bare()
 		if published && p.IsRecordsRef(ref) && !slices.ContainsFunc(trees, func(t git.Tree) bool { return t.ID == ref.ID }) {
 			trees = append(trees, p.Repo.Tree(ctx, ref.ID))
 		}
@@ -140,7 +139,7 @@ func (state *State) isUncommitted(ctx context.Context, dir string) bool {
 	}
 	round, err := store.Read(state.Kept().FS(), dir)
 	// A squash and a soft reset bring committed rounds in as if they were new.
-	return err == nil && !has(git.ID("refs/heads/"+round.Branch)) && !has("ORIG_HEAD")
+	return err == nil && !has(git.ID(git.BranchRef(round.Branch))) && !has("ORIG_HEAD")
 }
 
 // Strays names the rounds in the content that belong to another branch, whose review left them in the work tree.

@@ -69,15 +69,14 @@ func New(repo *git.Repo, cfg config.Config, refs []git.Ref, remote string) *Proj
 		}
 		return p
 	}
-	p.Tips, p.Local = p.tipsUnder("refs/heads/", ""), true
+	p.Tips, p.Local = p.tipsUnder(git.BranchRef(""), ""), true
 	return p
 }
 
 func remotesOf(refs []git.Ref) []string {
 	var names []string
 	for _, ref := range refs {
-		if name, ok := strings.CutPrefix(ref.Name, "refs/remotes/"); ok {
-			name, _, _ = strings.Cut(name, "/")
+		if name := ref.OfRemote(); name != "" {
 			names = append(names, name)
 		}
 	}
@@ -85,7 +84,7 @@ func remotesOf(refs []git.Ref) []string {
 }
 
 func (p *Project) tipsOf(remote string) []git.Ref {
-	return p.tipsUnder("refs/remotes/"+remote+"/", remote)
+	return p.tipsUnder(git.TrackingRef(remote, ""), remote)
 }
 
 func (p *Project) tipsUnder(prefix, remote string) []git.Ref {
@@ -139,7 +138,7 @@ func (p *Project) current() git.Ref {
 // Head gives the checked-out branch ("" when detached) and its commit ("" when unborn).
 func (p *Project) Head(ctx context.Context) (branchName string, head git.ID, err error) {
 	if ref := p.current(); ref.Current {
-		return strings.TrimPrefix(ref.Name, "refs/heads/"), ref.ID, nil
+		return ref.Branch(), ref.ID, nil
 	}
 	branchName, err = p.Repo.Branch(ctx)
 	if err != nil {

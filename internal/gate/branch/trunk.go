@@ -22,7 +22,7 @@ func Trunk(ctx context.Context, repo *git.Repo, refs []git.Ref, head git.ID) (gi
 		likely = append(likely, tip)
 	}
 	// A local branch may hold anything, so the remotes' come first.
-	published := slices.DeleteFunc(slices.Clone(refs), func(ref git.Ref) bool { return !strings.HasPrefix(ref.Name, "refs/remotes/") })
+	published := slices.DeleteFunc(slices.Clone(refs), func(ref git.Ref) bool { return ref.OfRemote() == "" })
 	for _, among := range [][]git.Ref{published, refs} {
 		for _, name := range []string{"main", "master", "trunk", "develop", "dev"} {
 			if tip := Tip(among, name); tip.ID != "" {
@@ -56,7 +56,7 @@ func Trunk(ctx context.Context, repo *git.Repo, refs []git.Ref, head git.ID) (gi
 // defaultBranch is the one that a clone starts on; "" where that is not known.
 func defaultBranch(refs []git.Ref) string {
 	if i := slices.IndexFunc(refs, func(ref git.Ref) bool { return ref.Name == git.RemoteHead }); i >= 0 {
-		return ShortName(git.Ref{Name: refs[i].Target})
+		return git.Ref{Name: refs[i].Target}.Branch()
 	}
 	return ""
 }
@@ -73,19 +73,10 @@ func trunkNamedBy(ctx context.Context, repo *git.Repo, refs []git.Ref, commit gi
 // Tip finds a branch as origin has it, else another remote, else this clone. Its ID is "" where none has.
 func Tip(refs []git.Ref, branchName string) git.Ref {
 	for _, prefix := range []string{"refs/remotes/origin/", "refs/remotes/", "refs/heads/"} {
-		i := slices.IndexFunc(refs, func(ref git.Ref) bool { return strings.HasPrefix(ref.Name, prefix) && ShortName(ref) == branchName })
+		i := slices.IndexFunc(refs, func(ref git.Ref) bool { return strings.HasPrefix(ref.Name, prefix) && ref.Branch() == branchName })
 		if i >= 0 {
 			return git.Ref{Name: branchName, ID: refs[i].ID}
 		}
 	}
 	return git.Ref{Name: branchName}
-}
-
-// ShortName is a branch's name without its prefix or its remote.
-func ShortName(ref git.Ref) string {
-	if name, remote := strings.CutPrefix(ref.Name, "refs/remotes/"); remote {
-		_, name, _ = strings.Cut(name, "/")
-		return name
-	}
-	return strings.TrimPrefix(ref.Name, "refs/heads/")
 }

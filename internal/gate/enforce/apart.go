@@ -37,7 +37,7 @@ func (s *push) recordsRefs(name string) (theirs, ours string) {
 	if strings.ContainsAny(remote, `/\:`) || strings.HasPrefix(remote, ".") || strings.HasSuffix(remote, ".git") {
 		remote = "parecer-" + store.Digest([]byte(remote))[:8]
 	}
-	return "refs/heads/" + name, "refs/remotes/" + remote + "/" + name
+	return git.BranchRef(name), git.TrackingRef(remote, name)
 }
 
 // lookForRecords fetches the records branch if ordinary fetches do not bring it,
@@ -131,7 +131,7 @@ func (s *push) sendIfPossible(ctx context.Context, state *branch.State) {
 // draft, moves no commit, so the checked-out branch's records may be waiting all the same.
 func (s *push) sendWaiting(ctx context.Context) {
 	// A push that sends nothing is never refused, not even for settings that cannot be read.
-	if s.begin(ctx) != nil || !s.here.RecordsApart() || s.at.Head == "" || s.here.RefID("refs/remotes/"+s.remoteName()+"/"+s.at.Branch) != s.at.Head {
+	if s.begin(ctx) != nil || !s.here.RecordsApart() || s.at.Head == "" || s.here.RefID(git.TrackingRef(s.remoteName(), s.at.Branch)) != s.at.Head {
 		return
 	}
 	if state, err := s.here.At(ctx, s.at.Branch, s.at.Head); err == nil {
@@ -142,7 +142,7 @@ func (s *push) sendWaiting(ctx context.Context) {
 // checkRecordsPush judges a push to the records branch itself, which may only add rounds and decisions.
 func (s *push) checkRecordsPush(ctx context.Context, u update, commit git.ID) error {
 	if u.was == "" && !s.inHook {
-		u.was = s.here.RefID("refs/remotes/" + s.remoteName() + "/" + u.branch())
+		u.was = s.here.RefID(git.TrackingRef(s.remoteName(), u.branch()))
 	}
 	if s.checkForward(ctx, u, commit) != nil {
 		return msg.Blocked(msg.RecordsRewrite(u.branch()))

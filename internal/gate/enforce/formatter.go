@@ -47,7 +47,7 @@ func authorDate() string { return os.Getenv("GIT_AUTHOR_DATE") }
 
 // watchLaterJobs leaves the gate's own note, for a commit that brings a round.
 func (e Enforcer) watchLaterJobs(ctx context.Context, state *branch.State, paths []string) {
-	followup.Take(e.Repo, "refs/heads/"+state.Branch) // A note that is still there is from a commit that was given up.
+	followup.Take(e.Repo, git.BranchRef(state.Branch)) // A note that is still there is from a commit that was given up.
 	bringsRound := slices.ContainsFunc(paths, func(file string) bool { return path.Base(file) == store.RoundFile })
 	if !bringsRound || state.Branch == "" || followup.Obstacle(e.Repo) != nil {
 		return
@@ -58,7 +58,7 @@ func (e Enforcer) watchLaterJobs(ctx context.Context, state *branch.State, paths
 		return
 	}
 	before := followup.Commit{Staged: state.Tree.ID, Unstaged: unstaged, Date: authorDate()}
-	_ = followup.Leave(e.Repo, "refs/heads/"+state.Branch, followup.Note{Commit: &before})
+	_ = followup.Leave(e.Repo, git.BranchRef(state.Branch), followup.Note{Commit: &before})
 }
 
 // afterLaterJobs carries the reviews of a staged tree over to the commit that was made of it.
@@ -79,7 +79,7 @@ func (e Enforcer) afterLaterJobs(ctx context.Context, ref string, commit git.ID,
 	if err != nil {
 		return err
 	}
-	state, err := p.At(ctx, strings.TrimPrefix(ref, "refs/heads/"), commit)
+	state, err := p.At(ctx, git.BranchOf(ref), commit)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (s *push) sendRecordsNext(ctx context.Context, pushed git.ID) error {
 	}
 	local := "HEAD"
 	if s.at.Branch != "" {
-		local = "refs/heads/" + s.at.Branch
+		local = git.BranchRef(s.at.Branch)
 	}
 	notes := map[string]followup.Note{}
 	for _, u := range s.lacking {

@@ -97,7 +97,7 @@ func (s *push) judgeAll(ctx context.Context) error {
 
 // isCheckedOut reports whether an update sends the checked-out commit to a branch. Only that one can be given records.
 func (s *push) isCheckedOut(u update, commit git.ID) bool {
-	named := u.local == "HEAD" || u.local == "refs/heads/"+s.at.Branch
+	named := u.local == "HEAD" || u.local == git.BranchRef(s.at.Branch)
 	return named && commit == s.at.Head && u.branch() != ""
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 
 	"parecer/internal/config"
 	"parecer/internal/gate"
@@ -57,6 +56,14 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state *branc
 	}
 	p := branch.New(isolated, cfg, refs, "origin")
 	switch {
+	case !p.IsShared(base.Name) && p.IsShared(branchName) && p.RefID(git.TrackingRef("origin", branchName)) == head:
+		// All of this range has reached the trunk, so the trunk's own settings judge it.
+		p.Config, err = branch.Settings(ctx, isolated, gate.Verify, head)
+		if err != nil {
+			return nil, "", err
+		}
+		state, err = p.Landings(ctx, git.Ref{Name: branchName, ID: head}, base.ID)
+		return state, head, err
 	case !p.IsShared(base.Name):
 		p.MeasureFrom(base) // a stack's pull request joins its parent, whatever the trunk has
 	case target != "" || len(p.Tips) == 0:
@@ -68,9 +75,9 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state *branc
 
 // find resolves the base that was named. The user's is any revision; the CI's is a branch, as the remote has it.
 func (r Range) find(ctx context.Context, repo *git.Repo, refs []git.Ref, target string) (git.Ref, error) {
-	revisions := []string{"refs/remotes/origin/" + target, "refs/heads/" + target}
+	revisions := []string{git.TrackingRef("origin", target), git.BranchRef(target)}
 	if r.Base != "" {
-		revisions = []string{target, "refs/remotes/origin/" + target}
+		revisions = []string{target, git.TrackingRef("origin", target)}
 	}
 	for _, revision := range revisions {
 		id, err := repo.Commit(ctx, revision)
@@ -87,25 +94,22 @@ func (r Range) find(ctx context.Context, repo *git.Repo, refs []git.Ref, target 
 // branch names the branch that is judged; "" for a tag or a commit that no branch names.
 func (r Range) branch(refs []git.Ref, head git.ID) string {
 	name := cmp.Or(r.Branch, os.Getenv("GITHUB_HEAD_REF"), os.Getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"), os.Getenv("CI_COMMIT_BRANCH"))
-	if pushed, ok := strings.CutPrefix(os.Getenv("GITHUB_REF"), "refs/heads/"); ok {
-		name = cmp.Or(name, pushed)
-	}
-	name = cmp.Or(name, branchOf(refs, r.Head))
+	name = cmp.Or(name, git.BranchOf(os.Getenv("GITHUB_REF")), branchOf(refs, r.Head))
 	if name != "" {
-		return strings.TrimPrefix(name, "refs/heads/")
+		return cmp.Or(git.BranchOf(name), name)
 	}
-	here := slices.DeleteFunc(slices.Clone(refs), func(ref git.Ref) bool { return ref.ID != head || branch.ShortName(ref) == "HEAD" })
+	here := slices.DeleteFunc(slices.Clone(refs), func(ref git.Ref) bool { return ref.ID != head || ref.Branch() == "HEAD" })
 	if len(here) == 0 {
 		return ""
 	}
-	return branch.ShortName(here[max(0, slices.IndexFunc(here, func(ref git.Ref) bool { return ref.Current }))])
+	return here[max(0, slices.IndexFunc(here, func(ref git.Ref) bool { return ref.Current }))].Branch()
 }
 
 // branchOf gives the branch that a revision spells, without its remote; "" for any other revision.
 func branchOf(refs []git.Ref, revision string) string {
 	for _, ref := range refs {
-		if slices.Contains([]string{revision, "refs/heads/" + revision, "refs/remotes/" + revision}, ref.Name) {
-			return branch.ShortName(ref)
+		if slices.Contains([]string{revision, git.BranchRef(revision), "refs/remotes/" + revision}, ref.Name) {
+			return ref.Branch()
 		}
 	}
 	return ""

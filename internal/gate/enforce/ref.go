@@ -168,7 +168,7 @@ func refusalFor(u update, a branch.Assessment, damage integrity.Damage) error {
 		return msg.Blocked(msg.PushTagUnreviewed(u.ref))
 	}
 	checkOut := "git switch --detach " + u.local
-	if name, isBranch := strings.CutPrefix(u.local, "refs/heads/"); isBranch {
+	if name := git.BranchOf(u.local); name != "" {
 		checkOut = "git switch " + name
 	}
 	switch a.Decision {

@@ -132,7 +132,7 @@ func (e Enforcer) workToSave(ctx context.Context) (*branch.State, error) {
 // remoteHas reports whether the remote's copy of the branch held the last commit when it was last seen.
 func remoteHas(ctx context.Context, state *branch.State, remote string) bool {
 	return slices.ContainsFunc(state.Refs, func(ref git.Ref) bool {
-		if ref.Name != "refs/remotes/"+remote+"/"+state.Branch {
+		if ref.Name != git.TrackingRef(remote, state.Branch) {
 			return false
 		}
 		has, _ := state.Repo.Contains(ctx, ref.ID, state.Head) // If git cannot tell, the push will.
@@ -198,7 +198,7 @@ func (e Enforcer) sendDraft(ctx context.Context, state *branch.State, remote str
 		return "", notSent.Because(msg.Usage(msg.PushNoRemote()))
 	}
 	s := push{Enforcer: e, here: state.Project, at: saved, remote: remote}
-	if err := s.checkSecrets(ctx, []update{{local: "refs/heads/" + saved.Branch, object: saved.Head}}); err != nil {
+	if err := s.checkSecrets(ctx, []update{{local: git.BranchRef(saved.Branch), object: saved.Head}}); err != nil {
 		return "", err
 	}
 	names := []string{saved.Branch}

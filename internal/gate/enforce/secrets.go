@@ -14,8 +14,8 @@ func (s *push) checkSecrets(ctx context.Context, updates []update) error {
 	remote := s.remoteName()
 	p := leak.Push{Remote: s.remoteAddress(), Tracked: map[string]git.ID{}, Upstream: s.here.Upstreams(), Head: s.at}
 	for _, ref := range s.here.Refs {
-		if name, tracked := strings.CutPrefix(ref.Name, "refs/remotes/"+remote+"/"); tracked && name != "HEAD" {
-			p.Tracked["refs/heads/"+name] = ref.ID
+		if name, tracked := strings.CutPrefix(ref.Name, git.TrackingRef(remote, "")); tracked && name != "HEAD" {
+			p.Tracked[git.BranchRef(name)] = ref.ID
 		}
 	}
 	for _, u := range updates {

@@ -17,12 +17,7 @@ type update struct {
 }
 
 // branch is "" for a tag or any other ref.
-func (u update) branch() string {
-	if name, ok := strings.CutPrefix(u.ref, "refs/heads/"); ok {
-		return name
-	}
-	return ""
-}
+func (u update) branch() string { return git.BranchOf(u.ref) }
 
 // parseUpdates reads what git gives pre-push on its stdin.
 func parseUpdates(stdin string) ([]update, error) {

@@ -40,10 +40,7 @@ func (r *Repo) Branch(ctx context.Context) (string, error) {
 	if !attached {
 		ref = r.Rebasing()
 	}
-	if name, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
-		return name, err
-	}
-	return "", err
+	return BranchOf(ref), err
 }
 
 // Rebasing names the ref that is being rebased; "" when none is.
