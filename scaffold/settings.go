@@ -186,6 +186,7 @@ func (p Preset) applyTo(cfg *config.Config, roles config.Language) {
 		review.Change = []string{"logic", "security", "tests", "types", "side-effects", "general", "accessibility"}
 	case Review:
 		gate.Protected, gate.WithoutParecer = nil, config.WarnWithout
+		gate.RecordsBranch = cmp.Or(gate.RecordsBranch, config.DefaultRecordsBranch)
 		review.Change = []string{config.Roles(roles).Code}
 		review.Final, review.Plan, review.Tests = nil, nil, nil
 	}

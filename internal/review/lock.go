@@ -56,16 +56,11 @@ func waitingFor(holderFile string) msg.Message {
 }
 
 // writing runs a short write to the records, under the write lock.
-func writing(ctx context.Context, state *branch.State, ob Observer, write func(*disk.Root) error) error {
+func writing(ctx context.Context, state *branch.State, ob Observer, write func() error) error {
 	unlock, err := state.Lock(ctx, func() { ob.Note(msg.ReviewWaitingForLock()) })
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	root, err := disk.Open(state.Repo.Root)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	return write(root)
+	return write()
 }

@@ -12,7 +12,6 @@ import (
 	"parecer/internal/record/verdict"
 	"parecer/internal/review/findings"
 	"parecer/internal/sys/disk"
-	"parecer/internal/text/msg"
 	"parecer/internal/ui/render"
 )
 
@@ -22,10 +21,7 @@ func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observ
 	if !b.state.Policy().Admits(round) {
 		return round, cmp.Or(b.keptReplies().reopen(), b.notIndependent())
 	}
-	err := writing(ctx, b.state, ob, func(root *disk.Root) error {
-		if err := b.checkBranch(ctx); err != nil {
-			return err
-		}
+	err := writing(ctx, b.state, ob, func() error {
 		// Someone may have decided on a finding while the models worked.
 		state := b.state.WithLocalRecords(ctx)
 		if err := number(&round, state, b.story.Folder); err != nil {
@@ -42,7 +38,11 @@ func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observ
 			}
 			round.EarlierFindings = b.unrecordedFindings(earlier)
 		}
-		return store.Write(root, round, render.Markdown(round, verdict.Judge(round, b.Config.Gate.BlockOn), ob.Text))
+		files, err := store.Encode(round, render.Markdown(round, verdict.Judge(round, b.Config.Gate.BlockOn), ob.Text))
+		if err != nil {
+			return err
+		}
+		return state.Keep(ctx, files, b.checkedOut)
 	})
 	if err != nil {
 		return round, err
@@ -87,23 +87,6 @@ func (b Brief) filled(run TestRun, answers Answers) record.Round {
 	round.Replies, round.Challenges, round.Failures = answers.Replies, answers.Challenges, answers.Failures
 	round.Unread = withCuts(round.Unread, answers.cut)
 	return round
-}
-
-// checkBranch keeps a round out of the work tree of a branch that it is not about,
-// where the next commit would take it along. The replies stay kept.
-func (b Brief) checkBranch(ctx context.Context) error {
-	now, err := b.state.Repo.Branch(ctx)
-	if err != nil {
-		return err
-	}
-	if now == b.checkedOut {
-		return nil
-	}
-	back := "git switch " + b.checkedOut
-	if b.checkedOut == "" {
-		back = "git switch --detach " + b.state.Head.Short()
-	}
-	return msg.Blocked(msg.ReviewSwitched(back, b.command, cmp.Or(now, "HEAD"), cmp.Or(b.checkedOut, b.state.Head.Short())))
 }
 
 // number puts the round after those of its folder.

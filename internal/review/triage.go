@@ -56,26 +56,20 @@ func Triage(ctx context.Context, state *branch.State, on Outcome, choice Choice,
 		return on, err
 	}
 	decision.When = time.Now().UTC().Truncate(time.Second)
-	if err := keepDecision(ctx, state, on.Round.Dir, decision, ob); err != nil {
+	err = writing(ctx, state, ob, func() error {
+		stored, err := state.Load(on.Round.Dir)
+		if err != nil {
+			return err
+		}
+		if err := stored.Decide(decision); err != nil {
+			return err
+		}
+		return state.Keep(ctx, stored, state.Branch)
+	})
+	if err != nil {
 		return on, err
 	}
 	return reread(ctx, state, on.Round.Dir)
-}
-
-func keepDecision(ctx context.Context, state *branch.State, dir string, decision record.Decision, ob Observer) error {
-	unlock, err := state.Lock(ctx, func() { ob.Note(msg.ReviewWaitingForLock()) })
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	stored, err := state.Load(dir)
-	if err != nil {
-		return err
-	}
-	if err := stored.Decide(decision); err != nil {
-		return err
-	}
-	return state.Keep(ctx, stored)
 }
 
 func decide(on Outcome, choice Choice) (record.Decision, error) {

@@ -58,13 +58,9 @@ func (state *State) Advise(ctx context.Context, cause error) error {
 func (state *State) Load(dir string) (store.Copy, error) { return store.Load(state.places.all(), dir) }
 
 // Keep stores a new round, or a new decision, in the git directory. Where records travel with the code it also
-// goes into the work tree, unless the person has switched from the branch meanwhile. The caller holds the lock.
-func (state *State) Keep(ctx context.Context, c store.Copy) error {
+// goes into the work tree, if that is still on the branch where the command began. The caller holds the lock.
+func (state *State) Keep(ctx context.Context, c store.Copy, began string) error {
 	if err := state.Kept().Keep(c); err != nil || state.RecordsApart() {
-		return err
-	}
-	began, _, err := state.Project.Head(ctx)
-	if err != nil {
 		return err
 	}
 	if now, err := state.Repo.Branch(ctx); err != nil || now != began {

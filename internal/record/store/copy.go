@@ -135,17 +135,3 @@ func (c Copy) WriteTo(root *disk.Root) error {
 	}
 	return nil
 }
-
-// Append adds a decision to a round in a folder.
-func Append(root *disk.Root, dir string, decisions ...record.Decision) error {
-	c, err := Load([]fs.FS{root.FS()}, dir)
-	for _, decision := range decisions {
-		if err == nil {
-			err = c.Decide(decision)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return c.WriteTo(root)
-}

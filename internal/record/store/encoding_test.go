@@ -41,7 +41,7 @@ func TestAnyBytesAreStoredSoThatTheyRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := string(rapid.SliceOf(rapid.Byte()).Draw(t, "text"))
 		round := roundWith(text)
-		if err := errors.Join(root.RemoveAll(round.Dir), store.Write(root, round, nil), store.Append(root, round.Dir, round.Decisions...)); err != nil {
+		if err := errors.Join(root.RemoveAll(round.Dir), store.Write(root, round, nil), decide(root, round)); err != nil {
 			t.Fatal(err)
 		}
 		read, err := store.Read(root.FS(), round.Dir)
@@ -87,4 +87,16 @@ func TestWhatCouldNotBeReadIsNotStored(t *testing.T) {
 			t.Errorf("%s left a folder: %v", name, err)
 		}
 	}
+}
+
+// decide adds a round's decisions to it once more, as triage would.
+func decide(root *disk.Root, round record.Round) error {
+	stored, err := store.Load([]fs.FS{root.FS()}, round.Dir)
+	if err != nil {
+		return err
+	}
+	for _, decision := range round.Decisions {
+		err = errors.Join(err, stored.Decide(decision))
+	}
+	return errors.Join(err, stored.WriteTo(root))
 }
