@@ -7,7 +7,6 @@ import (
 	"parecer/internal/backend"
 	"parecer/internal/backend/consent"
 	"parecer/internal/config"
-	"parecer/internal/gate/branch"
 	"parecer/internal/setup/handover"
 	"parecer/internal/setup/hookmanager"
 	"parecer/internal/sys/debug"
@@ -34,7 +33,7 @@ func (a *app) agreeToVariables(ctx context.Context, all bool) error {
 
 func (a *app) agreeTo(pair consent.Pair) error {
 	address := debug.Scrub(pair.Address)
-	if !pair.Agreed(a.repo) && branch.RequirePerson("") != nil {
+	if !pair.Agreed(a.repo) && a.caller.IsAgent() {
 		a.ui.Warn(msg.ConsentPersonOnly(address, pair.Variable))
 		return nil
 	}

@@ -3,7 +3,6 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"parecer/internal/gate/branch"
 	"parecer/internal/gate/leak"
 	"parecer/internal/text/msg"
 )
@@ -13,7 +12,7 @@ func init() { register(groupWork, allowCommand) }
 func allowCommand(a *app) *cobra.Command {
 	var reason string
 	c := &cobra.Command{Use: "allow ID... --reason TEXT", Args: cobra.ArbitraryArgs, RunE: func(c *cobra.Command, ids []string) error {
-		if err := branch.RequirePerson(typed()); err != nil {
+		if err := a.caller.RequirePerson(typed()); err != nil {
 			return err
 		}
 		repo, cfg, err := a.configured(c.Context())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/gate/branch"
 	"parecer/internal/sys/git"
@@ -16,12 +17,13 @@ import (
 
 // app is what every command starts from: the user, and the repository once it is asked for.
 type app struct {
-	ui   *ui.UI
-	repo *git.Repo
+	ui     *ui.UI
+	caller aitool.Caller
+	repo   *git.Repo
 }
 
 func newApp() *app {
-	return &app{ui: ui.New(os.Stdin, os.Stdout, os.Stderr, languageHere)}
+	return &app{ui: ui.New(os.Stdin, os.Stdout, os.Stderr, languageHere), caller: aitool.FindCaller(os.Getenv)}
 }
 
 // repository opens the repository around the working directory.

@@ -11,7 +11,6 @@ import (
 	"parecer/internal/backend/connect"
 	"parecer/internal/backend/keyring"
 	"parecer/internal/config"
-	"parecer/internal/gate/branch"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
@@ -111,7 +110,7 @@ func (a *app) backendsToChange(ctx context.Context, shared bool) (connect.Projec
 	if project.Root == "" {
 		return project, nil
 	}
-	return project, branch.RequirePerson(typed())
+	return project, a.caller.RequirePerson(typed())
 }
 
 func (a *app) readKey(ctx context.Context) (string, error) {

@@ -9,7 +9,6 @@ import (
 	"parecer/internal/backend/connect"
 	"parecer/internal/backend/consent"
 	"parecer/internal/config"
-	"parecer/internal/gate/branch"
 	"parecer/internal/text/msg"
 	"parecer/internal/ui"
 )
@@ -42,7 +41,7 @@ func (u backendUser) AskModel(ctx context.Context, models, labels []string) (mod
 // offerBackend lets a person on a terminal add a back end where the project has none that is ready. Enter adds none.
 // The project is set up by now, so a failed addition is shown and is no error.
 func (a *app) offerBackend(ctx context.Context, root string) error {
-	if !a.ui.Interactive() || branch.RequirePerson("") != nil {
+	if !a.ui.Interactive() || a.caller.IsAgent() {
 		return nil //nolint:nilerr // an agent is simply not asked
 	}
 	cfg, err := config.Load(root)

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -48,8 +47,7 @@ func importCommand(a *app) *cobra.Command {
 
 // bringIn carries an import out, or shows it, and says what became of each thing.
 func (a *app) bringIn(root string, choices importer.Choices, preview bool) (shared config.Config, changed bool, err error) {
-	_, byAgent := aitool.Calling(os.Getenv)
-	choices.ByPerson = !byAgent
+	choices.ByPerson = !a.caller.IsAgent()
 	job, shared, items, err := scaffold.Import(root, choices)
 	if err != nil {
 		return shared, false, err

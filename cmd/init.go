@@ -308,7 +308,7 @@ func (r *initRun) authorise(ctx context.Context, changes reconcile.Plan) error {
 	if !configured {
 		return nil
 	}
-	return keepTheJudge(changes, r.from != "")
+	return r.requirePersonFor(changes, r.from != "")
 }
 
 // write creates the repository if there is none, and the files.

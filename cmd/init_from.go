@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"parecer/internal/config"
-	"parecer/internal/gate/branch"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/handover"
 	"parecer/internal/setup/reconcile"
@@ -64,9 +63,9 @@ func (a *app) listCommands(files []handover.File) string {
 	return strings.Join(items, ", ")
 }
 
-// keepTheJudge lets only a person change the settings, a reviewer's text or the template
+// requirePersonFor lets only a person change the settings, a reviewer's text or the template
 // that they come from. An agent could otherwise loosen the gate that judges its work.
-func keepTheJudge(changes reconcile.Plan, changesSource bool) error {
+func (a *app) requirePersonFor(changes reconcile.Plan, changesSource bool) error {
 	changesJudge := slices.ContainsFunc(changes, func(step reconcile.Step) bool {
 		// A conflict file counts, since deleting it declines the template's change for good.
 		name := strings.TrimSuffix(step.Path, handover.ConflictSuffix)
@@ -79,5 +78,5 @@ func keepTheJudge(changes reconcile.Plan, changesSource bool) error {
 	for _, word := range os.Args[1:] {
 		words = append(words, template.WithoutCredentials(word))
 	}
-	return branch.RequirePerson(proc.Spell(words))
+	return a.caller.RequirePerson(proc.Spell(words))
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/gate/branch"
 	"parecer/internal/gate/enforce"
 	"parecer/internal/story"
 	"parecer/internal/sys/git"
@@ -35,7 +34,7 @@ func (a *app) push(c *cobra.Command, args []string) error {
 		In:     a.ui.In, Out: a.ui.Out, Err: a.ui.Err,
 	}
 	if request.Draft {
-		if err := branch.RequirePerson(typed()); err != nil {
+		if err := a.caller.RequirePerson(typed()); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"parecer/internal/aitool"
 	"parecer/internal/sys/debug"
 	"parecer/internal/text/msg"
 )
@@ -71,7 +72,7 @@ func runCommand() int {
 }
 
 func execute(ctx context.Context, a *app, root *cobra.Command) int {
-	ran, err := root.ExecuteContextC(ctx)
+	ran, err := root.ExecuteContextC(aitool.WithCaller(ctx, a.caller))
 	if code, ok := errors.AsType[exit](err); ok {
 		return int(code)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/gate/branch"
 	"parecer/internal/gate/enforce"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/safe"
@@ -17,7 +16,7 @@ func init() { register(groupWork, saveCommand) }
 func saveCommand(a *app) *cobra.Command {
 	request := enforce.SaveRequest{Tell: a.ui.Say}
 	c := &cobra.Command{Use: "save", RunE: func(c *cobra.Command, _ []string) error {
-		if err := branch.RequirePerson(typed()); err != nil {
+		if err := a.caller.RequirePerson(typed()); err != nil {
 			return err
 		}
 		repo, err := a.repository(c.Context())

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"parecer/internal/gate/branch"
 	"parecer/internal/story"
 	"parecer/internal/text/msg"
 )
@@ -44,7 +43,7 @@ func (a *app) newSpec(c *cobra.Command, args []string) error {
 }
 
 func (a *app) approveSpec(c *cobra.Command, _ []string) error {
-	if err := branch.RequirePerson(typed()); err != nil {
+	if err := a.caller.RequirePerson(typed()); err != nil {
 		return err
 	}
 	p, err := a.project(c.Context())

@@ -30,7 +30,7 @@ func statusCommand(a *app) *cobra.Command {
 			return err
 		}
 		a.warnOfStatus(status)
-		status = forCaller(status)
+		status = a.forCaller(status)
 		if asJSON {
 			return a.ui.JSON(status.JSON())
 		}
@@ -57,8 +57,8 @@ func (a *app) storyState(ctx context.Context) (*branch.State, story.Setup, error
 }
 
 // forCaller fits a status to an agent, where one is asking. In a story with a spec, the person decides on each finding first.
-func forCaller(status render.Status) render.Status {
-	if branch.RequirePerson("") == nil {
+func (a *app) forCaller(status render.Status) render.Status {
+	if !a.caller.IsAgent() {
 		return status
 	}
 	return status.ForAgent(status.Spec == nil)

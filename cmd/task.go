@@ -32,7 +32,7 @@ func taskCommand(a *app) *cobra.Command {
 			return err
 		}
 		a.warnOfStatus(task.Status)
-		task.Status = forCaller(task.Status)
+		task.Status = a.forCaller(task.Status)
 		switch {
 		case commit:
 			return story.CommitTask(c.Context(), state, cmp.Or(strings.Join(args, ""), task.Status.Task), a.ui, a.ui.Err)

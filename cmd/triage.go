@@ -62,7 +62,7 @@ type triage struct {
 }
 
 func (a *app) triage(ctx context.Context, work func(*triage, context.Context) error) (err error) {
-	if err := branch.RequirePerson(typed()); err != nil {
+	if err := a.caller.RequirePerson(typed()); err != nil {
 		return err
 	}
 	t := triage{app: a}

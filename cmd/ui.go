@@ -18,7 +18,7 @@ func init() { register(groupWork, uiCommand) }
 func uiCommand(a *app) *cobra.Command {
 	var noOpen bool
 	c := &cobra.Command{Use: "ui", RunE: func(c *cobra.Command, _ []string) error {
-		if err := branch.RequirePerson(typed()); err != nil {
+		if err := a.caller.RequirePerson(typed()); err != nil {
 			return err
 		}
 		_, cfg, err := a.configured(c.Context())

@@ -60,7 +60,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	}
 	changes := job.Changes()
 	if !r.dryRun {
-		if err := keepTheJudge(changes, r.to != "" || len(r.set) > 0); err != nil {
+		if err := r.requirePersonFor(changes, r.to != "" || len(r.set) > 0); err != nil {
 			return err
 		}
 		if err := template.KeepCopies(repo, handout); err != nil {

@@ -16,7 +16,7 @@ func waiveCommand(a *app) *cobra.Command {
 	var reason string
 	var staged bool
 	c := &cobra.Command{Use: "waive --reason TEXT", RunE: func(c *cobra.Command, _ []string) error {
-		if err := branch.RequirePerson(typed()); err != nil {
+		if err := a.caller.RequirePerson(typed()); err != nil {
 			return err
 		}
 		state, err := a.uncommitted(c.Context(), staged)

@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -133,7 +132,7 @@ func (b *Brief) authorRank(c candidate) int {
 
 // authorOf is the model family that wrote the code; "" when nothing tells.
 func authorOf(ctx context.Context, state *branch.State, stated string) (string, error) {
-	caller, _ := aitool.Calling(os.Getenv)
+	caller, _ := aitool.CallerOf(ctx)()
 	if family := cmp.Or(familyNamed(stated), caller.OnlyFamily()); family != "" {
 		return family, nil
 	}

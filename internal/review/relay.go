@@ -181,7 +181,7 @@ func Record(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer
 
 // resume reads the prepared round, and the content that it should be about.
 func resume(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer) (waiting pending, req Request, err error) {
-	if err := mayRelay(p, relayed.Role); err != nil {
+	if err := mayRelay(ctx, p, relayed.Role); err != nil {
 		return waiting, req, err
 	}
 	data, err := os.ReadFile(filepath.Join(relayDir(p), pendingFile))
@@ -231,14 +231,14 @@ func withoutSavedReplies(ctx context.Context, state *branch.State, prepared git.
 }
 
 // mayRelay keeps an agent from answering for a back end that parecer could call itself.
-func mayRelay(p *branch.Project, role string) error {
+func mayRelay(ctx context.Context, p *branch.Project, role string) error {
 	for _, name := range p.Config.Review.Backends {
 		b, err := backend.New(name, p.Config.Backends[name], p.Repo.Root)
 		if err != nil {
 			return err
 		}
 		if b.Installed() {
-			return branch.RequirePerson("parecer review --record " + role)
+			return aitool.CallerOf(ctx).RequirePerson("parecer review --record " + role)
 		}
 	}
 	return nil
@@ -257,7 +257,7 @@ func (p pending) record(ctx context.Context, b Brief, relayed Relayed, ob Observ
 			return record.Reply{}, errLater
 		}
 		used = true
-		return relayed.read(b.state.Repo.Root)
+		return relayed.read(ctx, b.state.Repo.Root)
 	})
 	_, stuck := errors.AsType[*notRestated](taken)
 	switch {
@@ -277,12 +277,12 @@ func (p pending) record(ctx context.Context, b Brief, relayed Relayed, ob Observ
 	if len(accepted.waiting(servedBy(p.roles(), row))) > 0 {
 		why = msg.ReviewRelayedUnread(file, relayed.Role)
 	}
-	return b.failed([]record.Failure{{Role: relayed.Role, Backend: relayed.reply().Backend, Class: record.Unreadable}}), msg.Fail(msg.ExitUnreadable, why)
+	return b.failed([]record.Failure{{Role: relayed.Role, Backend: relayed.reply(ctx).Backend, Class: record.Unreadable}}), msg.Fail(msg.ExitUnreadable, why)
 }
 
 // reply is who answered, with no text yet.
-func (r Relayed) reply() record.Reply {
-	caller, _ := aitool.Calling(os.Getenv)
+func (r Relayed) reply(ctx context.Context) record.Reply {
+	caller, _ := aitool.CallerOf(ctx)()
 	return record.Reply{
 		Role: r.Role, Backend: cmp.Or(r.By, caller.Backend, string(record.Relayed)), Model: r.By, Via: record.Relayed, Kind: record.ByRelay,
 		// An agent's subagent is of the agent's family, whatever the agent says, where the tool serves only one.
@@ -290,8 +290,8 @@ func (r Relayed) reply() record.Reply {
 	}
 }
 
-func (r Relayed) read(root string) (record.Reply, error) {
-	reply := r.reply()
+func (r Relayed) read(ctx context.Context, root string) (record.Reply, error) {
+	reply := r.reply(ctx)
 	data, err := io.ReadAll(io.LimitReader(r.Text, backend.MaxReply+1))
 	if err != nil && r.File != "" {
 		return reply, msg.Usage(msg.ReviewNoFile(r.File)).Because(err)

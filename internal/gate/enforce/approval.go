@@ -2,7 +2,10 @@ package enforce
 
 import (
 	"context"
-	"os"
+	"path"
+	"slices"
+	"strings"
+
 	"parecer/internal/aitool"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
@@ -11,14 +14,11 @@ import (
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
-	"path"
-	"slices"
-	"strings"
 )
 
 // checkApprovals refuses an agent's commit that approves a spec or alters an approved one. Moving one whole does neither.
 func checkApprovals(ctx context.Context, state *branch.State, changes []diff.Change) error {
-	caller, isAgent := aitool.Calling(os.Getenv)
+	caller, isAgent := aitool.CallerOf(ctx)()
 	if !isAgent {
 		return nil
 	}

@@ -2,7 +2,6 @@ package enforce
 
 import (
 	"context"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -66,7 +65,7 @@ func checkTick(ctx context.Context, state *branch.State, task string, staged []d
 		return nil
 	}
 	// Earlier work may well have done this task too. That is for a person to say.
-	_, isAgent := aitool.Calling(os.Getenv)
+	isAgent := aitool.CallerOf(ctx).IsAgent()
 	if !isAgent && (slices.ContainsFunc(state.Changes, isWork) || len(inBase.Tasks) > 0) {
 		return nil
 	}

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"os"
 
 	"parecer/internal/aitool"
 	"parecer/internal/config"
@@ -25,7 +24,7 @@ type About struct {
 
 // Describe gathers what it can: a bug report is most needed where something cannot be read, and the checks say what.
 func Describe(ctx context.Context) About {
-	caller, _ := aitool.Calling(os.Getenv)
+	caller, _ := aitool.CallerOf(ctx)()
 	about := About{Caller: caller.ID, Tools: []string{}, Backends: []string{}, LastReviews: []store.LogEntry{}}
 	repo, err := git.Open(ctx, ".")
 	if err != nil {
