@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/text/encoding/unicode"
@@ -18,7 +19,7 @@ import (
 // It replies with the first of $FAKE/<argument>.<role>, <argument>, <role> and
 // "reply" that exists, else with NO FINDINGS; a reply of "exit N" is that
 // failure instead. Each call leaves its prompt in $FAKE/calls/<argument>.<role>.<pid>
-// and in $FAKE/last.<role>.
+// and in $FAKE/last.<role>. It does not reply while the file $FAKE/hold exists.
 func fakeReviewer() int {
 	dir, role, name := os.Getenv("FAKE"), os.Getenv("PARECER_ROLE"), "fake"
 	if len(os.Args) > 1 {
@@ -29,6 +30,9 @@ func fakeReviewer() int {
 	_ = os.WriteFile(filepath.Join(dir, "calls", fmt.Sprintf("%s.%s.%d", name, role, os.Getpid())), prompt, 0o666)
 	_ = os.WriteFile(filepath.Join(dir, "last."+role), prompt, 0o666)
 
+	for exists(filepath.Join(dir, "hold")) {
+		time.Sleep(10 * time.Millisecond)
+	}
 	reply := "NO FINDINGS\n"
 	for _, file := range []string{name + "." + role, name, role, "reply"} {
 		if text, err := os.ReadFile(filepath.Join(dir, file)); err == nil {
@@ -68,6 +72,7 @@ func init() {
 		replace(ts, false, []string{"specs/12-login/plan.md", "[ ] Task " + args[0], "[x] Task " + args[0]})
 	}
 	scriptCommands["set"] = setKey
+	scriptCommands["await"] = await
 	// utf16 FILE LINE... writes as PowerShell's ">" does.
 	scriptCommands["utf16"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		data, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.Join(args[1:], "\r\n") + "\r\n")
@@ -127,4 +132,28 @@ func setKey(ts *testscript.TestScript, _ bool, args []string) {
 		commitAll(ts, false, []string{"Set " + args[0], "--no-verify"})
 		ts.Check(ts.Exec("git", "push", "-q", "--no-verify"))
 	}
+}
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
+}
+
+// await exists FILE, or await background STATE, waits for another process to get that far.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if args[0] == "exists" {
+			if exists(ts.MkAbs(args[1])) {
+				return
+			}
+			continue
+		}
+		ts.Check(ts.Exec("parecer", "status", "--json"))
+		if status := ts.ReadFile("stdout"); strings.Contains(status, `"background": "`+args[1]+`"`) {
+			return
+		} else if !strings.Contains(status, `"background": "running"`) {
+			break
+		}
+	}
+	ts.Fatalf("%s never came", args[1])
 }

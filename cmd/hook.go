@@ -11,6 +11,7 @@ import (
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/enforce"
 	"parecer/internal/gate/followup"
+	"parecer/internal/review/background"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 	"parecer/internal/ui"
@@ -27,7 +28,8 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 		return c.Help()
 	}
 	followsUp := len(args) == 3 && args[0] == followup.Hook
-	if !followsUp && (len(args) == 0 || !slices.Contains(hooks.Names(), args[0])) {
+	detached := len(args) == 2 && args[0] == background.Hook
+	if !followsUp && !detached && (len(args) == 0 || !slices.Contains(hooks.Names(), args[0])) {
 		return msg.Usage(msg.HookUnknown())
 	}
 	go branch.WarmUp(args[0] == hooks.PreCommit)
@@ -37,6 +39,8 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 	}
 	gate := enforce.Enforcer{Repo: repo, Observer: narrator{a.ui}}
 	switch {
+	case detached:
+		return gate.Background(c.Context(), args[1])
 	case followsUp:
 		return a.refMoved(c.Context(), gate, args[1], git.ID(args[2]))
 	case args[0] == hooks.PreCommit:

@@ -38,6 +38,9 @@ func statusOf(ctx context.Context, state *branch.State, setup Setup) (render.Sta
 		if err := s.readOwed(ctx); err != nil {
 			return render.Status{}, err
 		}
+		if err := s.readBackground(ctx); err != nil {
+			return render.Status{}, err
+		}
 		s.Task = s.taskAtHand()
 	}
 	s.Refusal, s.Status.Loosened = lastRefusal(state.Repo, state.Refs), state.Loosened(ctx)

@@ -93,6 +93,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 		}
 		e.watchLaterJobs(ctx, state, paths)
 	}
+	e.askForBackground(state)
 	return nil
 }
 
