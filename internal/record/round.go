@@ -138,9 +138,6 @@ type Round struct {
 	Decisions []Decision `toml:"-"` // oldest first
 }
 
-// StoresFindings reports whether the round's format holds its findings.
-func (r Round) StoresFindings() bool { return r.Format >= 2 }
-
 // Name is the round's folder name.
 func (r Round) Name() string {
 	return fmt.Sprintf("%s-r%d-%s", r.Subject, r.Number, Short(r.Fingerprint))

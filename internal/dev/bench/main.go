@@ -24,7 +24,7 @@ type benchmark struct {
 
 var benchmarks = []benchmark{
 	{"sync", syncRows}, {"skills", skillRows}, {"hooks", hookRows}, {"push", pushRows}, {"large", largeRows}, {"long", longRows}, {"stack", stackRows}, {"panel", panelRows}, {"diff", diffRows},
-	{"class", classRows}, {"records", recordsRows},
+	{"class", classRows}, {"background", backgroundRows}, {"records", recordsRows},
 }
 
 func main() {

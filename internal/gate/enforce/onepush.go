@@ -56,10 +56,15 @@ func (e Enforcer) RefMoved(ctx context.Context, ref string, to git.ID) error {
 	if note, _ := followup.Read(e.Repo, ref); note.Push != nil {
 		return e.followPush(ctx, ref, to, *note.Push)
 	}
-	if note, found := followup.Take(e.Repo, ref); found && note.Commit != nil {
-		return e.afterLaterJobs(ctx, ref, to, *note.Commit)
+	note, found := followup.Take(e.Repo, ref)
+	var err error
+	if found && note.Commit != nil {
+		err = e.afterLaterJobs(ctx, ref, to, *note.Commit)
 	}
-	return nil
+	if found && note.Background {
+		e.warnOfBackground(e.startBackground(ctx, ref, to))
+	}
+	return err
 }
 
 // followPush sends the records once a push has delivered the work. A fetch or "git gc" may

@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -76,26 +77,34 @@ func (m *Memory) Rejections(ctx context.Context, files []string, own []record.Ro
 	return findings.Unchanged(ctx, findings.Content{Repo: m.state.Repo, Tree: m.state.Tree, Changes: m.state.Changes}, rejected)
 }
 
-func (m *Memory) read(_ context.Context, d decided) (*record.Round, error) {
+// read gives a round, or nil if it does not count: the records branch also has the rounds of work that was never merged.
+func (m *Memory) read(ctx context.Context, d decided) (*record.Round, error) {
 	if round, known := m.rounds[d.Dir]; known {
 		return round, nil
 	}
 	m.rounds[d.Dir] = nil
-	// An old round that is damaged remembers nothing, and must not stop later work.
-	if round, err := store.Read(d.in, d.Dir); err == nil {
+	round, err := store.Read(d.in, d.Dir)
+	if err != nil {
+		return nil, nil //nolint:nilerr // an old round that is damaged remembers nothing, and must not stop later work
+	}
+	landed, err := m.state.InBase(ctx, round)
+	if landed {
 		m.rounds[d.Dir] = &round
 	}
-	return m.rounds[d.Dir], nil
+	return m.rounds[d.Dir], err
 }
 
 func (m *Memory) load(ctx context.Context) error {
 	if m.decided != nil {
 		return nil
 	}
-	repo := m.state.Repo
-	all, err := index(ctx, repo, repo.Tree(ctx, m.state.Base), "base")
-	if err != nil {
-		return err
+	var all []decided
+	for i, tree := range append([]git.Tree{m.state.Repo.Tree(ctx, m.state.Base)}, m.state.RecordTrees(ctx)...) {
+		found, err := index(ctx, m.state.Repo, tree, strconv.Itoa(i))
+		if err != nil {
+			return err
+		}
+		all = append(all, found...)
 	}
 	slices.SortStableFunc(all, func(a, b decided) int { return b.When.Compare(a.When) })
 	m.decided = map[string][]decided{}
