@@ -89,16 +89,19 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 }
 
 func projectSources(ctx context.Context, state *branch.State) (sources, error) {
-	base := state.Repo.Tree(ctx, state.Base)
 	own, err := branch.Files(ctx, state.Repo)
 	if err != nil {
 		return sources{}, err
 	}
-	source, err := panel.Of(base, agents.LinksWithin(own, state.Tree), state.Config)
+	own = agents.LinksWithin(own, state.Tree)
+	if state.PredatesSetUp() {
+		own = state.Rules
+	}
+	source, err := panel.Of(state.Rules, own, state.Config)
 	if err != nil {
 		return sources{}, err
 	}
-	marks, err := panel.MarksOf(base)
+	marks, err := panel.MarksOf(state.Rules)
 	return sources{source: source, marks: marks, root: state.Repo.Root}, err
 }
 

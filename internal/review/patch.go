@@ -11,6 +11,7 @@ import (
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/due"
 	"parecer/internal/gate/leak"
+	"parecer/internal/gate/unread"
 	"parecer/internal/record"
 	"parecer/internal/review/panel"
 	"parecer/internal/sys/disk"
@@ -28,7 +29,7 @@ func (b *Brief) gather(ctx context.Context, about due.Scope, marks *panel.Marks)
 	if err := b.state.CheckSecrets(ctx, about.Changes); err != nil {
 		return err
 	}
-	selected, err := b.state.Select(ctx, about.Changes, marks)
+	selected, err := unread.Select(ctx, b.state.Repo, b.state.Paths, about.Changes, marks)
 	if err != nil {
 		return err
 	}
@@ -94,7 +95,7 @@ func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []di
 		if err != nil {
 			return nil, err
 		}
-		held, err := branch.VersionIn(repo.Tree(ctx, from), change.Path)
+		held, err := repo.Tree(ctx, from).Version(change.Path)
 		if err != nil {
 			return nil, err
 		}
