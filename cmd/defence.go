@@ -1,12 +1,17 @@
 package cmd
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"parecer/internal/class/report"
+	"parecer/internal/gate/branch"
 	"parecer/internal/story"
+	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 func init() { register(groupWork, defenceCommand) }
@@ -17,7 +22,7 @@ func defenceCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		defence, err := story.Defence(c.Context(), state, strings.Join(args, ""))
+		defence, err := defenceOf(c.Context(), state, strings.Join(args, ""))
 		if err != nil {
 			return err
 		}
@@ -32,4 +37,24 @@ func defenceCommand(a *app) *cobra.Command {
 		a.ui.Note(msg.DefenceKept(file))
 		return nil
 	}}
+}
+
+// defenceOf takes the checked-out story as it is on disk, and looks for any other on every branch.
+func defenceOf(ctx context.Context, state *branch.State, name string) (render.Defence, error) {
+	own, _ := state.Story()
+	isOwn := own.Folder != "" && !state.IsShared(state.Branch) && (name == "" || branch.NamesStory(name, own.Folder))
+	if isOwn && (state.Content.HasCode || own.Spec == nil) {
+		return story.Defence(ctx, state, name)
+	}
+	if isOwn {
+		name = own.Folder
+	}
+	place, err := report.Locate(ctx, state.Repo.Root, name)
+	if err != nil {
+		return render.Defence{}, err
+	}
+	if place.To == "" {
+		return story.Defence(ctx, state, name)
+	}
+	return story.DefenceAt(ctx, state.Project, place.Folder, git.Pair{From: place.From, To: place.To}, place.Files)
 }

@@ -21,14 +21,14 @@ import (
 func init() { register(groupAudit, reportCommand) }
 
 type reportFlags struct {
-	json, csv, stories                            bool
-	page, roster, columns, policy, until, recheck string
+	json, csv, stories, students, earlier                bool
+	page, packs, roster, columns, policy, until, recheck string
 }
 
 func reportCommand(a *app) *cobra.Command {
 	var flags reportFlags
 	c := &cobra.Command{
-		Use:  "report [DIR...] [--json|--csv|--html FILE] [--stories] [--roster FILE] [--columns ...] [--policy DIR] [--until DATE] [--recheck DIR]",
+		Use:  "report [DIR...] [--json|--csv|--html FILE] [--stories|--students] [--packs DIR] [--roster FILE] [--policy DIR] [--until DATE] [--recheck DIR]",
 		Args: cobra.ArbitraryArgs,
 	}
 	c.RunE = func(c *cobra.Command, dirs []string) error {
@@ -36,23 +36,31 @@ func reportCommand(a *app) *cobra.Command {
 		if ext := strings.ToLower(filepath.Ext(flags.page)); c.Flags().Changed("html") && ext != ".html" && ext != ".htm" {
 			return msg.Usage(msg.ReportNotAPage(flags.page))
 		}
+		if flags.students && !flags.csv {
+			return msg.Usage(msg.ReportStudentsNeedCsv())
+		}
 		return a.report(c.Context(), dirs, flags)
 	}
 	c.Flags().BoolVar(&flags.json, "json", false, "")
 	c.Flags().BoolVar(&flags.csv, "csv", false, "")
 	c.Flags().StringVar(&flags.page, "html", "", "")
 	c.Flags().BoolVar(&flags.stories, "stories", false, "")
+	c.Flags().BoolVar(&flags.students, "students", false, "")
+	c.Flags().StringVar(&flags.packs, "packs", "", "")
+	c.Flags().BoolVar(&flags.earlier, "earlier", false, "")
 	c.Flags().StringVar(&flags.roster, "roster", "", "")
 	columnsFlag(c, &flags.columns)
 	c.Flags().StringVar(&flags.policy, "policy", "", "")
 	c.Flags().StringVar(&flags.until, "until", "", "")
 	c.Flags().StringVar(&flags.recheck, "recheck", "", "")
 	c.MarkFlagsMutuallyExclusive("json", "csv", "html")
+	c.MarkFlagsMutuallyExclusive("stories", "students")
 	return c
 }
 
 func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) error {
 	req, err := a.reportRequest(ctx, flags)
+	defer req.Policy.Close()
 	if err != nil {
 		return err
 	}
@@ -66,7 +74,10 @@ func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) erro
 		return err
 	}
 	class := classOf(audits)
-	class.Policy, class.Until = flags.policy, flags.until
+	class.Policy, class.Until, class.Others = flags.policy, flags.until, req.Roster.Others
+	if req.Policy != nil {
+		class.PolicyRepository, class.PolicyCommit = req.Policy.Repository, string(req.Policy.Commit)
+	}
 	if slices.ContainsFunc(class.Repos, report.Repo.Read) {
 		return a.showClass(class, flags)
 	}
@@ -84,7 +95,7 @@ func (a *app) reportRequest(ctx context.Context, f reportFlags) (req report.Requ
 	if _, err := time.Parse(time.DateOnly, f.until); err != nil && f.until != "" {
 		return req, msg.Usage(msg.ReportBadDate(f.until))
 	}
-	req.Until = f.until
+	req.Until, req.Earlier = f.until, f.earlier
 	if f.roster != "" {
 		req.Roster, err = a.loadRoster(roster.Source{File: f.roster, Columns: f.columns})
 		if err != nil {
@@ -146,16 +157,23 @@ func noneRead(class report.Class) error {
 }
 
 func (a *app) showClass(class report.Class, flags reportFlags) (err error) {
+	if flags.packs != "" {
+		if err := a.writePacks(class, flags.packs); err != nil {
+			return err
+		}
+	}
 	switch {
 	case flags.json:
 		err = a.ui.JSON(class)
+	case flags.students:
+		_, err = a.ui.Out.Write(page.StudentsCSV(class))
 	case flags.csv && flags.stories:
 		_, err = a.ui.Out.Write(page.StoriesCSV(class))
 	case flags.csv:
 		_, err = a.ui.Out.Write(page.CSV(class))
 	case flags.page != "":
 		err = a.writePage(class, flags.page)
-	default:
+	case flags.packs == "":
 		a.ui.Println(page.Table(class, flags.stories || len(class.Repos) == 1, a.ui.Text))
 	}
 	return err
@@ -175,5 +193,24 @@ func (a *app) writePage(class report.Class, file string) error {
 		return err
 	}
 	a.ui.Say(msg.ReportWritten(file))
+	return nil
+}
+
+func (a *app) writePacks(class report.Class, dir string) error {
+	packs, err := page.Packs(class, time.Now(), a.ui.Text)
+	if err != nil {
+		return err
+	}
+	folder, err := roster.CreatePrivate(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	for _, pack := range packs {
+		if err := folder.Write(pack.File, pack.HTML, 0o666); err != nil {
+			return err
+		}
+	}
+	a.ui.Note(msg.PackWritten(dir, len(packs)))
 	return nil
 }

@@ -67,7 +67,7 @@ func TestReportOnAClass(t *testing.T) {
 	}
 
 	for command, wanted := range map[string][]string{
-		"parecer report --stories ../class": {"Slip one in", "the quota ran out", "the proxy escapes it", "Widen the spec", "record altered", "not a git clone"},
+		"parecer report --stories ../class": {"draft: 2", "the quota ran out", "the proxy escapes it", "Widen the spec", "record altered", "not a git clone"},
 		"cat ../pr.md":                      {"the password is never checked", "&lt;script&gt;", "the proxy escapes it", "Closes #1\n"},
 		"parecer stats":                     {"fake", "1 (50%)"},
 	} {

@@ -70,7 +70,6 @@ type Work struct {
 	HasSpec      bool
 	SpecApproved bool
 	Finished     bool // its plan's tasks are all ticked
-	Merged       bool // a protected branch has it
 
 	Reviewed       bool // it needs no round
 	NoAuditor      bool // review.final is empty
@@ -91,8 +90,6 @@ func AuditDue(stage Stage, w Work) bool {
 		return w.HasCode && w.Finished // a story is pushed many times while it is being built
 	case Verify:
 		return w.HasCode // it is about to be merged, and leaving a task unticked must not dodge the audit
-	case Report:
-		return w.Finished || w.HasCode && w.Merged
 	default:
 		return false
 	}

@@ -31,17 +31,16 @@ func TestWhenAnAuditIsDue(t *testing.T) {
 		return w
 	}
 	for name, c := range map[string]struct {
-		work                 gate.Work
-		push, verify, report bool
+		work         gate.Work
+		push, verify bool
 	}{
-		"being built":     {story, false, true, false},
-		"finished":        {with(func(w *gate.Work) { w.Finished = true }), true, true, true},
-		"merged":          {with(func(w *gate.Work) { w.Merged = true }), false, true, true},
-		"no spec":         {with(func(w *gate.Work) { w.Finished, w.HasSpec = true, false }), false, false, false},
-		"no auditor":      {with(func(w *gate.Work) { w.Finished, w.NoAuditor = true, true }), false, false, false},
-		"only a spec yet": {with(func(w *gate.Work) { w.HasCode = false }), false, false, false},
+		"being built":     {story, false, true},
+		"finished":        {with(func(w *gate.Work) { w.Finished = true }), true, true},
+		"no spec":         {with(func(w *gate.Work) { w.Finished, w.HasSpec = true, false }), false, false},
+		"no auditor":      {with(func(w *gate.Work) { w.Finished, w.NoAuditor = true, true }), false, false},
+		"only a spec yet": {with(func(w *gate.Work) { w.HasCode = false }), false, false},
 	} {
-		for stage, want := range map[gate.Stage]bool{gate.Commit: false, gate.Push: c.push, gate.Verify: c.verify, gate.Report: c.report} {
+		for stage, want := range map[gate.Stage]bool{gate.Commit: false, gate.Push: c.push, gate.Verify: c.verify} {
 			if gate.AuditDue(stage, c.work) != want {
 				t.Errorf("%s, at %s: want %v", name, stage, want)
 			}

@@ -33,6 +33,25 @@ func Defence(ctx context.Context, state *branch.State, name string) (render.Defe
 	return defenceOf(ctx, state, work)
 }
 
+// DefenceAt is Defence for a story that has been found in the history, with its files and the commits around its work.
+func DefenceAt(ctx context.Context, p *branch.Project, folder string, span git.Pair, files []string) (render.Defence, error) {
+	state, err := p.At(ctx, "", span.To)
+	if err != nil {
+		return render.Defence{}, err
+	}
+	work, err := state.WithLocalRecords(ctx).WorkOf(ctx, folder)
+	if err != nil {
+		return render.Defence{}, err
+	}
+	content, err := state.Between(ctx, span.From, span.To)
+	if err != nil {
+		return render.Defence{}, err
+	}
+	work.From, work.To = span.From, span.To
+	work.Changes = slices.DeleteFunc(content.Changes, func(c diff.Change) bool { return !slices.Contains(files, c.Path) })
+	return defenceOf(ctx, state, work)
+}
+
 func defenceOf(ctx context.Context, state *branch.State, work branch.StoryWork) (_ render.Defence, err error) {
 	if err := state.LearnSecrets(ctx); err != nil {
 		return render.Defence{}, err

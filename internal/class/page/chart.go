@@ -1,8 +1,10 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"parecer/internal/class/report"
 	"parecer/internal/record"
@@ -18,6 +20,12 @@ const (
 	bad   tone = "bad"
 	human tone = "human" // a person's decision
 	plain tone = "plain"
+
+	// These only fill bars.
+	sand    tone = "sand"
+	dark    tone = "dark"
+	faint   tone = "faint"
+	doubted tone = "doubted"
 )
 
 // chart is a stack of horizontal bars on one scale.
@@ -84,28 +92,6 @@ func resultTone(r report.Result) tone {
 	}
 }
 
-func outcomeTone(o report.Outcome) tone {
-	switch o {
-	case report.Accepted:
-		return warn
-	case report.Rejected:
-		return human
-	default:
-		return plain
-	}
-}
-
-func (p phrases) outcomeName(o report.Outcome) string {
-	switch o {
-	case report.Accepted:
-		return p.say(msg.ReportOutcomeAccepted())
-	case report.Rejected:
-		return p.say(msg.ReportOutcomeRejected())
-	default:
-		return p.say(msg.ReportOutcomeNoted())
-	}
-}
-
 // roundsChart has a bar for each label, with the results of the reviews that labelOf puts there.
 func (p phrases) roundsChart(title string, labels []string, reviews []report.Review, labelOf func(report.Review) string) chart {
 	results := []report.Result{report.Changes, report.Approved, report.Waived, report.Altered}
@@ -126,6 +112,9 @@ func (p phrases) roundsChart(title string, labels []string, reviews []report.Rev
 	for _, r := range reviews {
 		label := labelOf(r)
 		addBar(label)
+		if r.Looser {
+			r.Result = report.Approved // The student was told so.
+		}
 		values[label][slices.Index(results, r.Result)]++
 	}
 	return c
@@ -142,22 +131,63 @@ func (p phrases) tasksChart(s report.Story) chart {
 	return p.roundsChart(p.say(msg.ReportChartTasks()), tasks, s.Reviews, func(r report.Review) string { return p.subject(r.Subject) })
 }
 
+// findingsChart counts each finding once, however many rounds raised it.
 func (p phrases) findingsChart(reviews []report.Review) chart {
-	outcomes := []report.Outcome{report.Accepted, report.Rejected, report.Noted}
 	c := chart{Title: p.say(msg.ReportChartFindings())}
-	for _, outcome := range outcomes {
-		c.Series = append(c.Series, series{p.outcomeName(outcome), outcomeTone(outcome)})
+	for _, look := range outcomes {
+		c.Series = append(c.Series, series{p.say(look.name()), look.tone})
 	}
 	for severity := record.Critical; severity >= record.Low; severity-- {
 		b := bar{p.severity(severity), make([]int, len(outcomes))}
 		for _, r := range reviews {
 			for _, f := range r.Findings {
-				if f.Severity == severity && !f.Carried {
-					b.Values[slices.Index(outcomes, f.Outcome())]++
+				if i := lookOf(f.Outcome); i >= 0 && f.Severity == severity && !f.Carried {
+					b.Values[i]++
 				}
 			}
 		}
 		c.Bars = append(c.Bars, b)
 	}
 	return c
+}
+
+// Used lists the series that some bar has, for the legend.
+func (c chart) Used() (used []series) {
+	for i, s := range c.Series {
+		if slices.ContainsFunc(c.Bars, func(b bar) bool { return b.Values[i] > 0 }) {
+			used = append(used, s)
+		}
+	}
+	return used
+}
+
+// lineStates are in the order of report.Lines.Counts.
+func (p phrases) lineStates() []series {
+	return []series{
+		{p.say(msg.PageLinesModel()), good}, {p.say(msg.PageLinesUnconfirmed()), sand}, {p.say(msg.PageLinesWaived()), human},
+		{p.say(msg.PageLinesUnread()), dark}, {p.say(msg.PageLinesDraft()), faint}, {p.say(msg.PageLinesUnreviewed()), bad},
+	}
+}
+
+// linesBar is some code, drawn by the states of its lines.
+type linesBar struct {
+	Segments []segment
+	Label    string // says the same in words
+	Total    string
+}
+
+// linesBar stripes the reviewed lines where a flag makes the rounds doubtful.
+func (p phrases) linesBar(lines report.Lines, doubtful bool) linesBar {
+	b := linesBar{Total: p.say(msg.PageLines(lines.Total()))}
+	counts := lines.Counts()
+	for i, state := range p.lineStates() {
+		if doubtful && state.Tone == good {
+			state = series{p.say(msg.PageLinesDoubted()), doubted}
+		}
+		if counts[i] > 0 {
+			b.Segments = append(b.Segments, segment{series: state, Value: counts[i]})
+		}
+	}
+	b.Label = cmp.Or(strings.Join(each(b.Segments, func(s segment) string { return s.Label + ": " + strconv.Itoa(s.Value) }), ", "), b.Total)
+	return b
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"parecer/internal/class/report"
 	"parecer/internal/text/safe"
@@ -85,4 +86,50 @@ func sheet(rows [][]string) []byte {
 	}
 	w.Flush()
 	return out.Bytes()
+}
+
+// StudentsCSV renders a row for each person, with the roster's other columns carried along.
+func StudentsCSV(class report.Class) []byte {
+	rows := [][]string{slices.Concat([]string{"name", "email"}, class.Others, []string{
+		"team", "path", "error", "attention", "flags", "stories_done", "stories", "tasks_done", "tasks", "last_activity", "commits", "unreviewed",
+		"lines", "lines_model", "lines_unconfirmed", "lines_waived", "lines_unread", "lines_draft", "lines_unreviewed", "rounds", "rejected", "waivers",
+	})}
+	for _, r := range class.Repos {
+		for _, person := range r.People() {
+			others := make([]string, len(class.Others))
+			if person.Student != nil {
+				copy(others, person.Student.Others)
+			}
+			own := r.About(person)
+			row := slices.Concat([]string{person.Name, person.Email}, others, []string{r.Name, r.Path, r.Error}, rankCells(own)[1:])
+			if r.Read() {
+				row = append(row, personCells(own, person)...)
+			}
+			rows = append(rows, row)
+		}
+	}
+	return sheet(rows)
+}
+
+func personCells(own report.Repo, person report.Author) []string {
+	var rounds, rejected, waivers int
+	for _, s := range own.Stories {
+		for _, r := range s.Reviews {
+			rejected += len(slices.DeleteFunc(r.FindingsWith(report.Rejected), func(f report.Finding) bool { return f.Who != person.Name }))
+			if r.Who == person.Name {
+				rounds++
+			}
+			if r.Waiver != nil && r.Waiver.Who == person.Name {
+				waivers++
+			}
+		}
+	}
+	lastDay, done := "", own.Progress
+	if !done.LastActivity.IsZero() {
+		lastDay = done.LastActivity.Format(time.DateOnly)
+	}
+	return slices.Concat(
+		each([]int{done.StoriesDone, done.Stories, done.TasksDone, done.Tasks}, strconv.Itoa), []string{lastDay},
+		each(slices.Concat([]int{person.Commits, person.Unreviewed, person.Lines.Total()}, person.Lines.Counts(), []int{rounds, rejected, waivers}), strconv.Itoa),
+	)
 }

@@ -1,12 +1,12 @@
 package page
 
 import (
-	"bytes"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -34,6 +34,7 @@ var (
 // page is what page.html is given.
 type page struct {
 	report.Class
+	Title    string
 	Students []student       // ranked
 	Sections []template.HTML // one for each student
 	Kinds    []kindOption
@@ -49,65 +50,96 @@ type page struct {
 type student struct {
 	report.Repo
 	Anchor     string
-	Reasons    []report.Concern
+	Members    []member // each has an address of their own
+	Concerns   []report.Concern
 	Classmates bool // the page has others to go back to
 }
 
+type member struct{ Name, Anchor string }
+
 // Kinds lists the kinds of its flags, for the filter.
 func (s student) Kinds() string {
-	return strings.Join(each(s.Reasons, func(r report.Concern) string { return string(r.Kind) }), " ")
+	return strings.Join(each(s.Concerns, func(c report.Concern) string { return string(c.Kind) }), " ")
 }
 
-// Doubtful reports whether a flag questions the rounds themselves, so that their coverage is not drawn in green.
-func (s student) Doubtful() bool { return len(s.Reasons) > 0 && s.Reasons[0].Weight >= doubtsRecords }
+// Searchable is all that a search matches: the people, the repository and the stories.
+func (s student) Searchable() string {
+	return strings.Join(slices.Concat(
+		[]string{s.Name, filepath.Base(s.Path), s.Address},
+		each(s.Authors, func(a report.Author) string { return a.Name + " " + a.Email }),
+		each(s.Stories, func(story report.Story) string { return story.Folder + " " + story.Title }),
+	), " ")
+}
 
-// HTML renders the audit as one page that loads nothing. Its one script only sorts and
-// filters, and the page's policy names it by its digest, so no other could run.
-func HTML(class report.Class, now time.Time, t msg.Translator) ([]byte, error) {
+// writer renders the pages of one class.
+type writer struct {
+	phrases
+	layout *template.Template
+	terms  string
+}
+
+func newWriter(class report.Class, now time.Time, t msg.Translator) (writer, error) {
 	p := phrases(remembering(t))
 	labels := p.pageLabels()
 	when := func(at time.Time) string { return at.In(now.Location()).Format(labels.TimeLayout) }
 	layout, err := template.New("page").Funcs(template.FuncMap{
 		"text": func() *pageLabels { return &labels }, "when": when, "short": shortID,
-		"older":    func(n int) string { return p.say(msg.ReportRemarkOlder(n)) },
-		"badge":    p.reasonBadge,
-		"severity": p.severity, "outcome": p.outcomeName, "outcomeTone": outcomeTone, "roundName": p.roundName,
-		"labels": p.countLabels, "figures": p.figures, "coverage": p.coverage, "badges": p.badges, "alteration": p.alteration,
+		"day":          func(at time.Time) string { return strings.Fields(when(at))[0] },
+		"older":        func(n int) string { return p.say(msg.ReportRemarkOlder(n)) },
+		"others":       func(names []string) string { return p.say(msg.PageOthers(strings.Join(names, ", "))) },
+		"anotherRound": func(who string) string { return p.say(msg.PageAnotherRound(who)) },
+		"alone":        func(r report.Repo) report.Class { return report.Class{Repos: []report.Repo{r}} },
+		"modelShare":   func(l report.Lines) int { return 100 * l.Model / max(l.Total(), 1) },
+
+		"badge": p.concernBadge, "severity": p.severity, "fate": p.fate, "findingTone": findingTone, "decision": p.decision, "challenge": p.challenge,
+		"roundName": p.roundName, "labels": p.countLabels, "figures": p.figures, "badges": p.badges, "alteration": p.alteration,
+		"progress": p.progress, "linesBar": p.linesBar, "lineStates": p.lineStates, "notices": p.notices,
 		"charts": p.charts, "tasksChart": p.tasksChart, "timeline": p.timeline, "provenance": p.provenance, "reviewers": p.reviewerNames,
 	}).Parse(pageTemplate)
-	if err != nil {
-		return nil, err
-	}
-	students := studentsOf(class)
-	sections, err := sectionsOf(layout, students)
-	if err != nil {
-		return nil, err
-	}
+	return writer{p, layout, p.terms(class, when(now))}, err
+}
+
+func (w writer) section(name string, data any) (template.HTML, error) {
+	var out strings.Builder
+	err := w.layout.ExecuteTemplate(&out, name, data)
+	return template.HTML(out.String()), err // The template has escaped it.
+}
+
+// page renders a whole file that loads nothing. Its one script only sorts and
+// filters, and the page's policy names it by its digest, so no other could run.
+func (w writer) page(content page) ([]byte, error) {
 	script := safe.Terminal(pageScript)
 	digest := sha256.Sum256([]byte(script))
-	var out bytes.Buffer
-	err = layout.Execute(&out, page{
-		Class: class, Students: students, Sections: sections, Kinds: p.kindsIn(class), Headline: p.headline(class), Terms: p.terms(class, when(now)),
-		Style: pageStyle, Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
-	})
+	content.Terms, content.Style, content.Script, content.ScriptHash = w.terms, pageStyle, template.JS(script), base64.StdEncoding.EncodeToString(digest[:])
+	var out strings.Builder
+	err := w.layout.Execute(&out, content)
 	// The template escapes markup, but would let through control characters and those that reverse text.
 	return []byte(safe.Terminal(out.String())), err
 }
 
-// sectionsOf renders the students side by side, since their timelines are nearly all of a page.
-func sectionsOf(layout *template.Template, students []student) ([]template.HTML, error) {
+// HTML renders the whole class as one page.
+func HTML(class report.Class, now time.Time, t msg.Translator) ([]byte, error) {
+	w, err := newWriter(class, now, t)
+	if err != nil {
+		return nil, err
+	}
+	students := studentsOf(class)
+	// The students are rendered side by side, since their timelines are nearly all of the page.
 	sections := make([]template.HTML, len(students))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, s := range students {
-		group.Go(func() error {
-			var out strings.Builder
-			err := layout.ExecuteTemplate(&out, "student", s)
-			sections[i] = template.HTML(out.String()) // the template has escaped it
+		group.Go(func() (err error) {
+			sections[i], err = w.section("student", s)
 			return err
 		})
 	}
-	return sections, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return w.page(page{
+		Class: class, Title: w.say(msg.PageTitle()), Students: students, Sections: sections, Kinds: w.kindsIn(students), Headline: w.headline(students),
+	})
 }
 
 // remembering translates each message once. A page says the same few for every round.
@@ -127,33 +159,46 @@ func remembering(t msg.Translator) msg.Translator {
 	}
 }
 
+// addresses hands out names that are each used once.
+type addresses map[string]bool
+
+func (taken addresses) take(name string) string {
+	address := name
+	for n := 2; taken[address]; n++ {
+		address = fmt.Sprintf("%s-%d", name, n)
+	}
+	taken[address] = true
+	return address
+}
+
 // studentsOf names anchors before it ranks, so that an address outlasts a change of rank.
 func studentsOf(class report.Class) []student {
 	var students []student
-	taken := map[string]bool{}
+	anchors := addresses{}
 	for _, r := range class.Repos {
-		anchor := "student-" + spec.Slug(r.Name)
-		for n := 2; taken[anchor]; n++ {
-			anchor = fmt.Sprintf("student-%s-%d", spec.Slug(r.Name), n)
+		students = append(students, student{Repo: r, Anchor: anchors.take("student-" + spec.Slug(r.Name)), Concerns: r.Concerns(), Classmates: len(class.Repos) > 1})
+	}
+	for i, s := range students {
+		for _, person := range s.People() {
+			// A member's address has their whole name, where a team's is cut short.
+			if anchor := "student-" + strings.ReplaceAll(spec.Words(person.Name), " ", "-"); anchor != s.Anchor {
+				students[i].Members = append(students[i].Members, member{person.Name, anchors.take(anchor)})
+			}
 		}
-		taken[anchor] = true
-		students = append(students, student{r, anchor, r.Concerns(), len(class.Repos) > 1})
 	}
 	slices.SortStableFunc(students, func(a, b student) int { return report.ByAttention(a.Repo, b.Repo) })
 	return students
 }
 
-func (p phrases) kindsIn(class report.Class) []kindOption {
-	counts := map[report.FlagKind]int{}
-	for _, r := range class.Repos {
-		for _, reason := range r.Concerns() {
-			counts[reason.Kind]++
-		}
-	}
-	var options []kindOption
-	for _, k := range report.FlagKinds {
-		if counts[k.Kind] > 0 {
-			options = append(options, kindOption{k.Kind, p.say(k.Label()), counts[k.Kind]})
+// kindsIn lists the kinds of flag that the class has, as they first appear in the ranking.
+func (p phrases) kindsIn(students []student) (options []kindOption) {
+	for _, s := range students {
+		for _, concern := range s.Concerns {
+			i := slices.IndexFunc(options, func(option kindOption) bool { return option.Kind == concern.Kind })
+			if i < 0 {
+				i, options = len(options), append(options, kindOption{concern.Kind, p.say(concern.Label), 0})
+			}
+			options[i].Count++
 		}
 	}
 	return options
@@ -166,31 +211,34 @@ type kindOption struct {
 	Count int // of students
 }
 
-func (p phrases) reasonBadge(r report.Concern) series {
-	badge := series{p.say(r.Label()), human}
+func (p phrases) concernBadge(c report.Concern) series {
+	const heavy, light = 25, 10
+	badge := series{p.say(c.Label), human}
 	switch {
-	case r.Weight >= doubtsRecords:
+	case c.Weight >= heavy:
 		badge.Tone = bad
-	case r.Weight >= showsALack:
+	case c.Weight >= light:
 		badge.Tone = warn
 	}
-	if len(r.Flags) > 1 {
-		badge.Label += fmt.Sprintf(" ×%d", len(r.Flags))
+	if len(c.Flags) > 1 {
+		badge.Label += fmt.Sprintf(" ×%d", len(c.Flags))
 	}
 	return badge
 }
 
-func (p phrases) headline(class report.Class) string {
-	if class.Flagged() == 0 {
+func (p phrases) headline(students []student) string {
+	// The students are ranked, so those with no flag come last.
+	flagged := slices.IndexFunc(append(slices.Clip(students), student{}), func(s student) bool { return s.Attention == 0 })
+	if flagged == 0 {
 		return p.say(msg.PageNoneFlagged())
 	}
-	return p.say(msg.PageFlagged(len(class.Repos), class.Flagged()))
+	return p.say(msg.PageFlagged(len(students), flagged))
 }
 
 func (p phrases) terms(class report.Class, now string) string {
 	said := []string{p.say(msg.PageMade(now)), p.say(msg.PageOwnSettings())}
 	if class.Policy != "" {
-		said[1] = p.say(msg.PagePolicy(class.Policy))
+		said[1] = p.say(msg.PagePolicy(shortID(class.PolicyCommit), class.PolicyRepository))
 	}
 	if class.Until != "" {
 		said = append(said, p.say(msg.PageUntil(class.Until)))
@@ -200,11 +248,13 @@ func (p phrases) terms(class report.Class, now string) string {
 
 // pageLabels are the page's fixed texts.
 type pageLabels struct {
-	Language, TimeLayout, Title, AboutFlags, AboutTerms, AboutLimits           string
-	Search, Show, Everyone, Flagged, Clear, Shown, NoMatch, Print, Back        string
-	Student, Attention, Reasons, Covered, Nothing, Counts, Shallow             string
-	Authors, Author, Commits, Unreviewed                                       string
-	Rechecks, StudentSaid, RecheckSaid, NoFindings, Lacking, Agrees, Disagrees string
+	Language, TimeLayout, Title, AboutFlags, AboutTerms, AboutLimits                 string
+	Search, Show, Everyone, Flagged, Clear, Shown, NoMatch, Print, Back              string
+	Student, Attention, Reasons, Nothing, Counts, Shallow                            string
+	Authors, Author, Commits, Unreviewed                                             string
+	Rechecks, StudentSaid, RecheckSaid, NoFindings, Lacking, Agrees, Disagrees       string
+	Progress, LastActivity, Code, AboutLines, Doubted, CourseVersion, StudentVersion string
+	Team, YourCode, YourRounds, YourCommits, Questions, Criteria                     string
 }
 
 func (p phrases) pageLabels() pageLabels {
@@ -217,18 +267,18 @@ func (p phrases) pageLabels() pageLabels {
 		NoMatch: p.say(msg.PageNoMatch()), Print: p.say(msg.PagePrint()), Back: p.say(msg.PageBack()),
 
 		Student: p.say(msg.PageStudent()), Attention: p.say(msg.ReportAttention()), Reasons: p.say(msg.PageReasons()),
-		Covered: p.say(msg.PageCovered()), Nothing: p.say(msg.PageNothing()), Counts: p.say(msg.PageCounts()), Shallow: p.say(msg.ReportShallow()),
+		Nothing: p.say(msg.PageNothing()), Counts: p.say(msg.PageCounts()), Shallow: p.say(msg.ReportShallow()),
 
 		Authors: p.say(msg.PageAuthors()), Author: p.say(msg.PageAuthor()), Commits: p.say(msg.PageCommits()), Unreviewed: p.say(msg.ReportUnreviewed()),
 
 		Rechecks: p.say(msg.PageRechecks()), StudentSaid: p.say(msg.PageStudentSaid()), RecheckSaid: p.say(msg.PageRecheckSaid()),
 		NoFindings: p.say(msg.PageNoFindings()), Lacking: p.say(msg.PageLacking()), Agrees: p.say(msg.PageAgrees()),
 		Disagrees: p.say(msg.FlagRecheckDisagrees()),
+
+		Progress: p.say(msg.PageProgress()), LastActivity: p.say(msg.PageLastActivity()), Code: p.say(msg.PageCode()), AboutLines: p.say(msg.PageAboutLines()),
+		Doubted: p.say(msg.PageLinesDoubted()), CourseVersion: p.say(msg.PageCourseVersion()), StudentVersion: p.say(msg.PageStudentVersion()),
+
+		Team: p.say(msg.PackTeam()), YourCode: p.say(msg.PackCode()), YourRounds: p.say(msg.PackRounds()), YourCommits: p.say(msg.PackCommits()),
+		Questions: p.say(msg.PackQuestions()), Criteria: p.say(msg.DefenceCriteria()),
 	}
 }
-
-// The least weights of a flag that makes the records doubtful, and of one that shows what they lack.
-const (
-	doubtsRecords = 20
-	showsALack    = 10
-)

@@ -1,6 +1,8 @@
 // Sorts, filters and searches the class's tables. Everything else on the page works without it.
 const controls = document.getElementById("controls");
-const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const title = document.title;
+// A search ignores accents, letter case and apostrophes of any kind.
+const fold = (text) => text.normalize("NFD").replace(/[\p{M}'‘’ʼ`´′]/gu, "").toLowerCase();
 
 function filter() {
   const words = fold(controls.search.value).split(/\s+/);
@@ -9,8 +11,7 @@ function filter() {
   for (const row of document.querySelectorAll("#ranking tbody tr")) {
     const kinds = row.dataset.kinds.split(" ").filter(Boolean);
     const fits = { all: true, flagged: kinds.length > 0, clear: kinds.length === 0 }[wanted] ?? kinds.includes(wanted);
-    // The student's own section has their authors, commits, stories and every flag.
-    row.text ??= fold(document.getElementById(row.dataset.student).textContent);
+    row.text ??= fold(row.dataset.search);
     row.hidden = !fits || !words.every((word) => row.text.includes(word));
     document.getElementById("counts-" + row.dataset.student).hidden = row.hidden;
     shown += !row.hidden;
@@ -34,6 +35,11 @@ function sort(head) {
   head.setAttribute("aria-sort", ascending ? "ascending" : "descending");
 }
 
+// A browser names a print after the title.
+function retitle() {
+  document.title = document.querySelector(":target")?.dataset.title ?? title;
+}
+
 document.body.classList.add("scripted");
 for (const button of document.querySelectorAll(".print")) {
   button.addEventListener("click", () => print());
@@ -44,4 +50,7 @@ for (const button of document.querySelectorAll("thead button")) {
 if (controls) {
   controls.addEventListener("input", filter);
   controls.addEventListener("submit", (event) => event.preventDefault());
+}
+for (const event of ["load", "hashchange"]) {
+  addEventListener(event, retitle);
 }

@@ -11,6 +11,24 @@ import (
 	"parecer/internal/text/msg"
 )
 
+func (p phrases) progress(done report.Progress) string {
+	return p.say(msg.ReportProgressMade(done.StoriesDone, done.Stories, done.TasksDone, done.Tasks))
+}
+
+// notices are what a reader should know of a repository, though they are no flags.
+func (p phrases) notices(r report.Repo) (notices []string) {
+	if r.Shallow {
+		notices = append(notices, p.say(msg.ReportShallow()))
+	}
+	if len(r.Unavailable) > 0 {
+		notices = append(notices, p.say(msg.ReportUnavailable(len(r.Unavailable))))
+	}
+	if r.TemplateBehind > 0 {
+		notices = append(notices, p.say(msg.ReportBehind(r.TemplateBehind)))
+	}
+	return notices
+}
+
 // provenance says who answered in a round, and how far that can be trusted.
 func (p phrases) provenance(r report.Review) string {
 	said := p.reviewerNames(r.Reviewers)
@@ -67,7 +85,7 @@ type figure struct {
 }
 
 func (p phrases) figures(r report.Repo) []figure {
-	tones := []tone{plain, plain, plain, human, human, bad, bad, warn, bad, plain, warn, warn}
+	tones := []tone{plain, plain, plain, human, human, warn, bad, warn, bad, plain, warn, warn}
 	labels := p.countLabels()
 	var figures []figure
 	for i, value := range slices.Concat(tallyCells(r.Shown()), doubtCells(r.Doubts)) {
@@ -120,8 +138,13 @@ func (p phrases) timeline(s report.Story) []event {
 	}
 	for _, r := range s.Reviews {
 		e := event{Time: r.Time, Tone: resultTone(r.Result), Title: p.roundName(r), Detail: taskTitle(s, r.Subject), Review: &r, Result: p.resultName(r.Result)}
-		if r.Repaid {
+		switch {
+		case r.Repaid:
 			e.Tone, e.Result = good, p.say(msg.ReportResultRepaid())
+		case r.Looser:
+			e.Tone, e.Result = bad, p.say(msg.ReportResultLooser())
+		case r.Unconfirmed && r.Result == report.Approved:
+			e.Tone = sand
 		}
 		events = append(events, e)
 	}
@@ -129,7 +152,11 @@ func (p phrases) timeline(s report.Story) []event {
 		addCommit(c, warn, p.say(msg.ReportEventEdit()))
 	}
 	for _, c := range s.Uncovered {
-		addCommit(c, bad, p.say(msg.ReportEventUnreviewed()))
+		if c.Draft {
+			addCommit(c, plain, p.say(msg.ReportEventDraft()))
+		} else {
+			addCommit(c, bad, p.say(msg.ReportEventUnreviewed()))
+		}
 	}
 	// Commits have whole seconds only.
 	slices.SortStableFunc(events, func(a, b event) int { return a.Time.Truncate(time.Second).Compare(b.Time.Truncate(time.Second)) })

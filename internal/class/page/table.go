@@ -21,7 +21,7 @@ func Table(class report.Class, stories bool, t msg.Translator) string {
 	p := phrases(t)
 	rows := p.tallyHead(p.say(msg.ReportRepository()), p.say(msg.ReportAttention()))
 	var reasons, sections []string
-	for _, r := range class.Ranked() {
+	for _, r := range slices.SortedStableFunc(slices.Values(class.Repos), report.ByAttention) {
 		counts := slices.Repeat([]string{"-"}, len(tallyKeys))
 		if r.Read() {
 			counts = tallyCells(r.Shown())
@@ -52,22 +52,23 @@ func (p phrases) reasonLines(r report.Repo, all bool) string {
 	lines := []string{label(r)}
 	for _, reason := range r.Concerns() {
 		for _, f := range reason.Flags[:min(shown, len(reason.Flags))] {
-			lines = append(lines, p.say(reason.Label())+": "+flagLine(f))
+			lines = append(lines, p.say(reason.Label)+": "+p.flagLine(f))
 		}
 		if more := len(reason.Flags) - shown; more > 0 {
 			lines[len(lines)-1] += " " + p.say(msg.ReportMore(more))
 		}
 	}
-	if r.Shallow {
-		lines = append(lines, p.say(msg.ReportShallow()))
-	}
+	lines = append(lines, p.notices(r)...)
 	if len(lines) == 1 {
 		return ""
 	}
 	return strings.Join(each(lines, safe.Line), "\n  ")
 }
 
-func flagLine(f report.Flag) string {
+func (p phrases) flagLine(f report.Flag) string {
+	if len(f.With) > 0 {
+		f.Message += " " + p.say(msg.PageOthers(strings.Join(f.With, ", ")))
+	}
 	if f.Commit == "" {
 		return f.Message
 	}
@@ -93,7 +94,7 @@ func (p phrases) tallyHead(first ...string) [][]string {
 }
 
 func (p phrases) details(r report.Repo) []string {
-	lines := []string{label(r) + ": " + p.coverage(r)}
+	lines := []string{label(r) + ": " + p.coverage(r), p.progress(r.Progress), p.say(msg.ReportRemarkLines(p.linesBar(r.Lines, r.Doubtful()).Label))}
 	for _, a := range r.Authors {
 		lines = append(lines, p.say(msg.ReportRemarkAuthor(a.Name, a.Unreviewed, a.Commits)))
 	}

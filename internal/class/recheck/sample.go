@@ -22,7 +22,7 @@ func Sample(audits []report.Audit, size int) []Item {
 	ranked := slices.SortedStableFunc(slices.Values(audits), func(a, b report.Audit) int { return report.ByAttention(a.Repo, b.Repo) })
 	var turns [][]Item
 	for _, audit := range ranked {
-		for turn, piece := range slices.SortedFunc(slices.Values(audit.Approved), doubtfulFirst) {
+		for turn, piece := range slices.SortedFunc(slices.Values(audit.Approved), storiesFirst) {
 			if turn == len(turns) {
 				turns = append(turns, nil)
 			}
@@ -36,9 +36,14 @@ func Sample(audits []report.Audit, size int) []Item {
 	return items[:min(cmp.Or(size, len(turns[0])), len(items))]
 }
 
-// doubtfulFirst orders the rest by their keys, which are digests and so favour no story.
-func doubtfulFirst(a, b report.Piece) int {
+// storiesFirst puts stories before chores, and among each what no confirmed reviewer read.
+// It orders the rest by their keys, which are digests and so favour no story.
+func storiesFirst(a, b report.Piece) int {
 	switch {
+	case a.InStory && !b.InStory:
+		return -1
+	case b.InStory && !a.InStory:
+		return 1
 	case a.Doubtful == b.Doubtful:
 		return cmp.Compare(a.Key, b.Key)
 	case a.Doubtful:

@@ -24,6 +24,7 @@ type Request struct {
 	Roster   roster.Roster
 	Policy   *Policy  // nil judges each repository by its own settings
 	Until    string   // the last day that counts, as 2006-01-02; "" for no deadline
+	Earlier  bool     // verdicts from before parecer excuse the work up to them
 	Opinions Opinions // what recheck found
 	Say      msg.Translator
 }
@@ -32,6 +33,7 @@ type Request struct {
 type Audit struct {
 	Repo
 	Approved []Piece
+	rounds   []ownRound
 }
 
 // AuditClass audits the clones side by side, in their order, and then names the teams
@@ -49,20 +51,27 @@ func AuditClass(ctx context.Context, req Request, done func()) ([]Audit, error) 
 			}
 			audits[i] = req.audit(ctx, r)
 			audits[i].InRoster = len(r.team.Students) > 0
-			audits[i].Count()
 			if r.dir != "" {
 				done()
 			}
 			return ctx.Err()
 		})
 	}
-	return audits, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	flagCopies(audits, req.Say)
+	for i := range audits {
+		audits[i].count()
+	}
+	return audits, nil
 }
 
 func (req Request) audit(ctx context.Context, r row) Audit {
 	missing := func(why msg.Message) Audit {
 		repo := NewRepo(r.dir, r.name())
 		repo.Flags = []Flag{{Kind: NoRepository, Message: req.Say(why), Who: repo.Name}}
+		repo.Authors = newPeople(r.team.Students, nil).list()
 		return Audit{Repo: repo}
 	}
 	switch {

@@ -16,8 +16,8 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// findDamage notes the rounds that were edited or removed, and reports whether one of them covered anything.
-func (a *auditor) findDamage(ctx context.Context, stories []*story) (lostCover bool, err error) {
+// findDamage notes the rounds that were edited or removed, and reports whether one of them had passed.
+func (a *auditor) findDamage(ctx context.Context, stories []*story, works []*work) (lostRound bool, err error) {
 	tips, err := a.tipsToInspect(ctx)
 	if err != nil {
 		return false, err
@@ -26,8 +26,18 @@ func (a *auditor) findDamage(ctx context.Context, stories []*story) (lostCover b
 	for _, s := range stories {
 		byFolder[s.Folder] = s
 	}
+	var reverted []string // A revert takes its work's records along.
+	for _, w := range works {
+		for _, n := range w.own {
+			for _, change := range n.Own {
+				if w.Reverts && !change.New.Exists() {
+					reverted = append(reverted, change.Path)
+				}
+			}
+		}
+	}
 	for _, tip := range tips {
-		damage, err := a.project.DamageAt(ctx, a.coverage, tip)
+		damage, err := a.project.DamageAt(ctx, a.history, tip, reverted)
 		if err != nil {
 			return false, err
 		}
@@ -42,13 +52,13 @@ func (a *auditor) findDamage(ctx context.Context, stories []*story) (lostCover b
 	for _, s := range stories {
 		for _, e := range s.entries {
 			if _, damaged := s.damage[e.Dir]; damaged {
-				lostCover = lostCover || e.covers()
+				lostRound = lostRound || e.passes
 				e.distrust()
 			}
 		}
 		s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool { return s.damage[e.Dir] })
 	}
-	return lostCover, nil
+	return lostRound, nil
 }
 
 // tipsToInspect are the newest tip, the shared ones, and as many more as it takes to reach every
@@ -64,14 +74,11 @@ func (a *auditor) tipsToInspect(ctx context.Context) ([]*coverage.Node, error) {
 			suspects = append(suspects, n)
 		}
 	}
-	var chosen []*coverage.Node
-	for _, ref := range a.project.Tips {
-		chosen = append(chosen, a.coverage.Commit(ref.ID))
-	}
+	chosen := slices.Clone(a.sharedTips)
 	for i, tip := range a.tips() {
 		left := len(suspects)
 		if left > 0 {
-			has := a.coverage.Ancestry(tip)
+			has := a.history.Ancestry(tip)
 			suspects = slices.DeleteFunc(suspects, func(n *coverage.Node) bool { return has[n.Index] })
 		}
 		if (i == 0 || len(suspects) < left) && !slices.Contains(chosen, tip) {
@@ -140,10 +147,10 @@ func (a *auditor) flagDropped(stories []*story) {
 	rewritten := map[*coverage.Node]bool{}
 	for _, ref := range a.refs {
 		if strings.HasPrefix(ref.Name, git.RewrittenRefs) {
-			rewritten[a.coverage.Commit(ref.ID)] = true
+			rewritten[a.history.Commit(ref.ID)] = true
 		}
 	}
-	for _, n := range slices.Backward(a.coverage.Commits()) {
+	for _, n := range slices.Backward(a.history.Commits()) {
 		if !rewritten[n] || a.live[n.ID] {
 			continue
 		}

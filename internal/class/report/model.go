@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"parecer/internal/class/roster"
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
 )
@@ -13,7 +14,12 @@ import (
 type Class struct {
 	Repos  []Repo `json:"repos"`
 	Policy string `json:"policy,omitempty"` // the instructor's repository, where one was given
-	Until  string `json:"until,omitempty"`  // the last day that counts, as 2006-01-02
+	// These name it for a reader who lacks that folder.
+	PolicyRepository string `json:"policy_repository,omitempty"`
+	PolicyCommit     string `json:"policy_commit,omitempty"`
+
+	Others []string `json:"-"`               // the headings of the roster's other columns
+	Until  string   `json:"until,omitempty"` // the last day that counts, as 2006-01-02
 }
 
 // Repo is the audit of one repository. With an Error, or with no Path, it has only its name and its flag.
@@ -28,18 +34,68 @@ type Repo struct {
 	Stories   []Story  `json:"stories"`
 
 	Name      string    `json:"name"` // the roster's, else the folder's
+	Address   string    `json:"-"`    // of its origin
 	Attention int       `json:"attention"`
 	Flags     []Flag    `json:"flags"`
 	Authors   []Author  `json:"authors"`
 	Rechecks  []Recheck `json:"rechecks"`
 	Doubts
 
+	Lines          Lines    `json:"lines"`
+	Progress       Progress `json:"progress"`
+	TemplateBehind int      `json:"template_behind"`     // the policy's versions that it lacks
+	Unavailable    []Commit `json:"unavailable_commits"` // whose records are in another repository, such as a fork
+
 	InRoster bool `json:"-"`
+}
+
+// Progress is how far a repository, or one person, has come.
+type Progress struct {
+	StoriesDone  int       `json:"stories_done"`
+	Stories      int       `json:"stories"`
+	TasksDone    int       `json:"tasks_done"`
+	Tasks        int       `json:"tasks"`
+	LastActivity time.Time `json:"last_activity,omitzero"`
+}
+
+// progressOf counts the stories that have a spec. One is done when its tasks are, or, with no tasks, when its audit has passed.
+func progressOf(stories []Story, lastActivity time.Time) Progress {
+	p := Progress{LastActivity: lastActivity}
+	for _, s := range stories {
+		if s.Spec != NoSpec && !s.handedOut {
+			p.Stories, p.Tasks, p.TasksDone = p.Stories+1, p.Tasks+len(s.Tasks), p.TasksDone+s.TasksDone()
+			p.StoriesDone += one(s.TasksDone() == len(s.Tasks) && (len(s.Tasks) > 0 || s.Audit == AuditPassed))
+		}
+	}
+	return p
+}
+
+// Author is one person's share of a repository.
+type Author struct {
+	Name         string    `json:"name"`
+	Email        string    `json:"email"`
+	Commits      int       `json:"commits"` // those that needed a review
+	Unreviewed   int       `json:"unreviewed"`
+	Lines        Lines     `json:"lines"`
+	LastActivity time.Time `json:"last_activity,omitzero"`
+
+	Student *roster.Student `json:"-"` // nil for someone whom the roster lacks
+	Work    []Commit        `json:"-"` // their commits with code, oldest first
+}
+
+// Recheck is a round beside what the instructor's own reviewer said of the same work.
+type Recheck struct {
+	Dir       string     `json:"dir"` // the student's round
+	Commit    string     `json:"commit"`
+	Reviewers []Reviewer `json:"reviewers"`
+	Findings  []Finding  `json:"findings"`
+	Lacking   []string   `json:"lacking"` // the ids of the blocking findings that the student's round does not have
+	Student   Review     `json:"student_round"`
 }
 
 // NewRepo is an empty audit, whose lists are empty in JSON rather than null.
 func NewRepo(path, name string) Repo {
-	return Repo{Path: path, Name: name, Uncovered: []Commit{}, Stories: []Story{}, Flags: []Flag{}, Authors: []Author{}, Rechecks: []Recheck{}}
+	return Repo{Path: path, Name: name, Uncovered: []Commit{}, Unavailable: []Commit{}, Stories: []Story{}, Flags: []Flag{}, Authors: []Author{}, Rechecks: []Recheck{}}
 }
 
 // Read reports whether there was a history to read.
@@ -93,6 +149,12 @@ type Story struct {
 	Damage    []Alteration `json:"altered_records"`
 	Older     []string     `json:"unverified_files"` // verdict files that parecer did not write
 	Doubts
+
+	Lines    Lines    `json:"lines"`
+	Criteria []string `json:"criteria"`
+	Authors  []string `json:"authors"` // who wrote its code or its spec
+
+	handedOut bool // it came with the course's template
 }
 
 // SpecState says where a story's spec stands.
@@ -131,6 +193,10 @@ type Commit struct {
 	Time    time.Time `json:"time"`
 	Author  string    `json:"author"`
 	Subject string    `json:"subject"`
+	Draft   bool      `json:"draft,omitempty"` // it has no review, and is not merged yet
+
+	Lines Lines  `json:"-"`
+	File  string `json:"-"` // that holds most of them
 }
 
 // Alteration is a round that is not as it was stored.
@@ -164,6 +230,16 @@ type Review struct {
 	Findings    []Finding      `json:"findings"`
 	Repaid      bool           `json:"repaid"`      // a waiver that a later review settled
 	Unconfirmed bool           `json:"unconfirmed"` // only commands, local endpoints or relayed replies reviewed
+
+	Who        string   `json:"who"`            // ran it
+	Looser     bool     `json:"passed_looser"`  // it passed only under looser settings than it is judged by
+	MoreRounds []Reason `json:"another_rounds"` // the decisions to go on past the cap
+}
+
+// Involves reports whether a person ran the round, or decided something in it.
+func (r Review) Involves(name string) bool {
+	return r.Who == name || slices.ContainsFunc(r.MoreRounds, func(more Reason) bool { return more.Who == name }) ||
+		slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Who == name && !f.Carried })
 }
 
 func (r Review) isOpenWaiver() bool { return r.Waiver != nil && !r.Repaid }
@@ -203,34 +279,43 @@ type Finding struct {
 	Decision record.Action   `json:"decision"` // empty when nobody decided
 	Carried  bool            `json:"carried"`  // the decision repeats an earlier round's
 	Reason
+
+	Outcome   Outcome    `json:"outcome,omitempty"`
+	Challenge *Challenge `json:"challenge,omitempty"`
+}
+
+// Challenge is a second look's answer to a finding.
+type Challenge struct {
+	Answer  record.Ruling `json:"answer"`
+	Reason  string        `json:"reason"`
+	Backend string        `json:"backend"`
 }
 
 // Outcome is what became of a finding.
 type Outcome string
 
-// The outcomes. A blocking finding that nobody rejected sent the work back, so it counts as accepted.
+// The outcomes.
 const (
-	Accepted Outcome = "accepted"
-	Rejected Outcome = "rejected"
-	Noted    Outcome = "noted"
+	Fixed      Outcome = "fixed"    // it blocked, and the next round no longer raised it
+	Accepted   Outcome = "accepted" // a person accepted, promoted or added it
+	Rejected   Outcome = "rejected"
+	Refuted    Outcome = "refuted"   // by the challenger
+	WaivedPast Outcome = "waived"    // it blocked, and a waiver let the work through
+	Undecided  Outcome = "undecided" // it still blocks
+	Noted      Outcome = "noted"     // it never blocked
+	Repeated   Outcome = "repeated"  // a later round raised it again, and it is counted there
 )
-
-// Outcome says what became of the finding.
-func (f Finding) Outcome() Outcome {
-	switch {
-	case f.Decision == record.Reject:
-		return Rejected
-	case f.Blocking || f.Decision != "":
-		return Accepted
-	}
-	return Noted
-}
 
 // ReviewOf describes a judged round.
 func ReviewOf(r record.Round, v verdict.Verdict) Review {
 	review := Review{
 		Dir: r.Dir, Subject: r.Subject, Round: r.Number, Time: r.Created, Result: Changes,
-		Independent: r.Independent(), Relayed: r.Relayed(), Reviewers: []Reviewer{}, Findings: []Finding{},
+		Independent: r.Independent(), Relayed: r.Relayed(), Reviewers: []Reviewer{}, Findings: []Finding{}, MoreRounds: []Reason{},
+	}
+	for _, d := range r.Decisions {
+		if d.Action == record.AnotherRound {
+			review.MoreRounds = append(review.MoreRounds, Reason{d.Who, d.Reason})
+		}
 	}
 	switch {
 	case r.Waiver != nil:
@@ -259,16 +344,19 @@ func findingOf(m verdict.Merged) Finding {
 	if d := m.Decision; d != nil {
 		f.Decision, f.Carried, f.Reason = d.Action, d.From != "", Reason{d.Who, d.Reason}
 	}
+	if c := m.Challenge; c != nil {
+		f.Challenge = &Challenge{c.Ruling, c.Reason, c.Backend}
+	}
 	return f
 }
 
 // FindingsWith lists the round's findings with one outcome, less those that only repeat an earlier decision.
 func (r Review) FindingsWith(outcome Outcome) []Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Carried || f.Outcome() != outcome })
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Carried || f.Outcome != outcome })
 }
 
-// Count fills in the tallies and the attention from the details.
-func (r *Repo) Count() {
+// count fills in the tallies and the attention from the details.
+func (r *Repo) count() {
 	r.Tally, r.Doubts = Tally{}, Doubts{}
 	for i := range r.Stories {
 		s := &r.Stories[i]
@@ -277,7 +365,8 @@ func (r *Repo) Count() {
 		r.OpenWaivers, r.Unconfirmed = r.OpenWaivers+s.OpenWaivers, r.Unconfirmed+s.Unconfirmed
 	}
 	r.Unreviewed = len(r.Uncovered)
-	r.weigh()
+	r.Progress = progressOf(r.Stories, r.Progress.LastActivity)
+	r.rank()
 }
 
 // Shown is the tally as a person reads it. JSON and CSV count a round as independent on
@@ -331,12 +420,6 @@ func (s Story) TasksDone() (count int) {
 	}
 	return count
 }
-
-// Covered is the percentage of the commits needing a review that have one, rounded down.
-func (r Repo) Covered() int { return 100 * (r.Commits - r.Unreviewed) / max(r.Commits, 1) }
-
-// Alone is the class that has only this repository.
-func (r Repo) Alone() Class { return Class{Repos: []Repo{r}} }
 
 // Lacks reports whether a finding of the recheck is one that the student's round does not have.
 func (r Recheck) Lacks(f Finding) bool { return slices.Contains(r.Lacking, f.ID) }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -10,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/gate/coverage"
+	"parecer/internal/record"
 	"parecer/internal/story/spec"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
@@ -23,44 +24,52 @@ type Piece struct {
 	Folder   string // the story's
 	From, To git.ID
 	Key      string // names the round, in any clone and after any rebase
+	InStory  bool   // it has a spec, unlike a chore
 	Doubtful bool   // no confirmed reviewer read it
 
 	// A piece outlives its audit, so it holds values and nothing that leads to the history.
 	who    string
+	lines  int
 	review Review
 	had    []Finding
 }
 
-// pieces lists the approved work, newest first. What was waived was never approved.
-func (a *auditor) pieces(stories []*story) []Piece {
-	type approval struct {
-		story *story
-		entry *entry
-	}
-	unused := map[string]approval{}
+// pieces lists the approved work: for each story of each work, all up to its last passing round. What was waived was never approved.
+func (a *auditor) pieces(stories []*story) (pieces []Piece) {
 	for _, s := range stories {
-		for _, e := range s.entries {
-			if e.covers() && e.Waiver == nil {
-				unused[e.Dir] = approval{s, e}
+		for rest := where(s.lines, func(l *line) bool { return l.round != nil }); len(rest) > 0; {
+			w := rest[0].work
+			lines := where(rest, func(l *line) bool { return l.work == w })
+			rest = where(rest, func(l *line) bool { return l.work != w })
+			if piece, approved := a.pieceOf(s, w, lines); approved {
+				pieces = append(pieces, piece)
 			}
 		}
 	}
-	var pieces []Piece
-	for _, n := range slices.Backward(a.commits) {
-		if n.Round == nil || unused[n.Round.Dir].entry == nil {
-			continue
-		}
-		s, e := unused[n.Round.Dir].story, unused[n.Round.Dir].entry
-		delete(unused, e.Dir)
-		if from := a.startOf(n); from != "" {
-			pieces = append(pieces, Piece{
-				Dir: e.Dir, Folder: s.Folder, From: from, To: n.ID, Doubtful: e.review.Unconfirmed,
-				Key: fmt.Sprintf("%x", sha256.Sum256([]byte(e.Dir+" "+e.Fingerprint)))[:16],
-				who: e.Who, review: e.review, had: append(s.standingFindings(), e.review.Findings...),
-			})
+	return pieces
+}
+
+func (a *auditor) pieceOf(s *story, w *work, lines []*line) (Piece, bool) {
+	var e *entry
+	alone := w.Reviewed // The work is this story's, and all of it has passed.
+	for _, round := range w.rounds {
+		alone = alone && round.story == s
+		if round = cmp.Or(round.repaidBy, round); round.story == s && round.passes && round.isAboutCode() && len(round.Replies) > 0 && (e == nil || round.reviewsCode()) {
+			e = round
 		}
 	}
-	return pieces
+	from, to := lines[0].commit.First(), lines[len(lines)-1].commit
+	if alone && len(w.bases) > 0 {
+		from, to = w.bases[0], w.head
+	}
+	if e == nil || from == nil {
+		return Piece{}, false
+	}
+	return Piece{
+		Dir: e.Dir, Folder: s.Folder, From: from.ID, To: to.ID, InStory: s.hadSpec, Doubtful: e.review.Unconfirmed,
+		Key: fmt.Sprintf("%x", sha256.Sum256([]byte(e.Dir+" "+e.Fingerprint)))[:16],
+		who: e.Who, lines: len(lines), review: e.review, had: append(s.standingFindings(), e.review.Findings...),
+	}, true
 }
 
 // standingFindings are those that the student refused or left as remarks. They were hidden from nobody.
@@ -69,20 +78,7 @@ func (s *story) standingFindings() []Finding {
 	for _, e := range s.entries {
 		standing = append(standing, e.review.Findings...)
 	}
-	return slices.DeleteFunc(standing, func(f Finding) bool { return f.Outcome() == Accepted })
-}
-
-// startOf is the commit before the run of commits that one round covers. Where the trunk was merged in, it is the round's base.
-func (a *auditor) startOf(end *coverage.Node) git.ID {
-	for n := end; n != nil; n = n.First() {
-		if n.Round != end.Round {
-			return n.ID
-		}
-		if len(n.Parents) > 1 && a.coverage.Commit(git.ID(end.Round.Base)) != nil {
-			return git.ID(end.Round.Base)
-		}
-	}
-	return ""
+	return slices.DeleteFunc(standing, func(f Finding) bool { return f.Decision != record.Reject && (f.Blocking || f.Decision != "") })
 }
 
 // Opinion is what the instructor's reviewers said of a piece. It is a JSON file in recheck's folder.
@@ -170,8 +166,8 @@ func (a *auditor) compareOpinions(pieces []Piece) {
 		a.found.Rechecks = append(a.found.Rechecks, recheck)
 		for _, f := range recheck.Findings {
 			if recheck.Lacks(f) {
-				a.flagPerson(RecheckDisagrees, a.coverage.Commit(piece.To), piece.who,
-					msg.FlagRecheckFound(f.Problem, path.Base(piece.Folder)))
+				a.flagPerson(RecheckDisagrees, a.history.Commit(piece.To), piece.who,
+					msg.FlagRecheckFound(f.Problem, path.Base(piece.Folder))).Lines = piece.lines
 			}
 		}
 	}

@@ -1,10 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"parecer/internal/class/roster"
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/template"
@@ -16,10 +19,14 @@ import (
 
 // Policy is the instructor's repository, in every version that its history has.
 type Policy struct {
+	Repository string // its origin's address, or else its folder's name
+	Commit     git.ID // the newest of its trunk
+
+	repo    *git.Repo
 	commits map[git.ID]bool
-	blobs   map[string]bool // of every file, so that starter code is nobody's work
-	files   []policyFile    // the versions of its settings and reviewers' texts, newest first
-	fixed   *standard       // nil where a file is a .tmpl, which depends on each student's answers
+	blobs   map[[2]string]bool // the path and id of every file, so that starter code is nobody's work
+	files   []policyFile       // the versions of its settings, rules and reviewers' texts, newest first
+	fixed   *standard          // nil where a file is a .tmpl, which depends on each student's answers
 }
 
 type policyFile struct {
@@ -27,8 +34,8 @@ type policyFile struct {
 	text []byte
 }
 
-// LoadPolicy reads the history of a clone, bare or not.
-func LoadPolicy(ctx context.Context, dir string) (*Policy, error) {
+// LoadPolicy reads the history of a clone, bare or not. Close it.
+func LoadPolicy(ctx context.Context, dir string) (_ *Policy, err error) {
 	refusal := msg.Usage(msg.ReportNoPolicy(dir))
 	repo, err := Isolate(ctx, dir)
 	if msg.ExitOf(err) == msg.ExitUsage {
@@ -37,7 +44,11 @@ func LoadPolicy(ctx context.Context, dir string) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer repo.Close()
+	defer func() {
+		if err != nil {
+			repo.Close()
+		}
+	}()
 	t, err := readTimeline(ctx, repo, "")
 	if err != nil {
 		return nil, err
@@ -46,7 +57,8 @@ func LoadPolicy(ctx context.Context, dir string) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Policy{commits: map[git.ID]bool{}, blobs: map[string]bool{}}
+	p := &Policy{repo: repo, commits: map[git.ID]bool{}, blobs: map[[2]string]bool{}}
+	p.Repository, p.Commit = cmp.Or(roster.Shown(git.OriginOf(dir)), filepath.Base(absolute(dir))), t.trunk.ID
 	isTemplate := false
 	for _, commit := range slices.Backward(commits) {
 		p.commits[commit.ID] = true
@@ -66,10 +78,24 @@ func LoadPolicy(ctx context.Context, dir string) (*Policy, error) {
 	return p, nil
 }
 
+// Close frees the policy's repository. A nil policy has none.
+func (p *Policy) Close() {
+	if p != nil {
+		p.repo.Close()
+	}
+}
+
+// has reports whether some version of the policy had a file. A nil policy has none.
+func (p *Policy) has(file string, v diff.Version) bool {
+	return p != nil && v.Exists() && p.blobs[[2]string{file, v.ID}]
+}
+
+func (p *Policy) hasCommit(id git.ID) bool { return p != nil && p.commits[id] }
+
 func (p *Policy) add(ctx context.Context, tree git.Tree, change diff.Change) error {
-	p.blobs[change.New.ID] = true
+	p.blobs[[2]string{change.Path, change.New.ID}] = true
 	target := strings.TrimSuffix(change.Path, template.Suffix)
-	if !change.New.Exists() || target != config.Path && !agents.IsReviewerText(target) {
+	if !change.New.Exists() || target != config.Path && !agents.IsReviewerText(target) && !isGuidance(target) {
 		return ctx.Err()
 	}
 	text, err := agents.ReadText(tree, change.Path)
@@ -89,17 +115,25 @@ func (p *Policy) add(ctx context.Context, tree git.Tree, change diff.Change) err
 type standard struct {
 	settings []config.Config     // newest first; never empty
 	texts    map[string][]string // the digests of each reviewer's texts
+	newest   map[string]string   // the last version of each text, by a reviewer's name or a rule's path
+	guidance map[string]bool     // each line of its rules and instructions
 }
 
 func (p *Policy) standard(answers map[string]string) *standard {
-	s := &standard{texts: map[string][]string{}}
+	s := &standard{texts: map[string][]string{}, newest: map[string]string{}, guidance: map[string]bool{}}
 	for _, f := range p.files {
 		target, text, ok := f.render(answers)
 		if !ok {
 			continue
 		}
+		if isGuidance(target) {
+			addLines(s.guidance, text)
+			s.newest[target] = cmp.Or(s.newest[target], bodyOf(target, text))
+			continue
+		}
 		if target != config.Path {
 			name := agents.NameOf(target)
+			s.newest[name] = cmp.Or(s.newest[name], bodyOf(target, text))
 			s.texts[name] = append(s.texts[name], digestOf(target, text))
 			continue
 		}
@@ -110,7 +144,7 @@ func (p *Policy) standard(answers map[string]string) *standard {
 	}
 	// For a template with no settings, init writes the defaults.
 	if len(s.settings) == 0 {
-		s.settings = []config.Config{config.Default(config.English)}
+		s.settings = []config.Config{config.Initial(config.English)}
 	}
 	return s
 }

@@ -15,15 +15,21 @@ type FlagKind string
 const (
 	NoRepository        FlagKind = "no-repository"
 	NotSetUp            FlagKind = "not-set-up"
+	NoWork              FlagKind = "no-work"
+	CopiedRecords       FlagKind = "copied-records"
 	LateStart           FlagKind = "late-start"
 	UnreviewedWork      FlagKind = "unreviewed"
+	UnreadCode          FlagKind = "unread-code"
+	CodeOutsideStories  FlagKind = "code-outside-stories"
 	AlteredRecord       FlagKind = "altered"
 	GateLoosened        FlagKind = "gate-loosened"
 	ReviewerTextChanged FlagKind = "reviewer-text-changed"
 	UnconfirmedReviewer FlagKind = "unconfirmed-reviewer"
 	OpenWaiver          FlagKind = "open-waiver"
+	WaivedCritical      FlagKind = "waived-critical"
 	RejectedCritical    FlagKind = "rejected-critical"
 	MissingAudit        FlagKind = "missing-audit"
+	SpecAfterCode       FlagKind = "spec-after-code"
 	SpecEdited          FlagKind = "spec-edited"
 	RecheckDisagrees    FlagKind = "recheck-disagrees"
 )
@@ -35,86 +41,101 @@ type Flag struct {
 	Commit  string    `json:"commit"` // empty where there is no history to point at
 	Who     string    `json:"who"`
 	Time    time.Time `json:"time,omitzero"` // the commit's
+	Lines   int       `json:"lines"`         // of code that it concerns
+
+	Compared []Comparison `json:"compared,omitempty"`
+	// With names the other teams that it involves. They are kept out of Message, which a student's own page shows.
+	With []string `json:"with,omitempty"`
 }
 
-type flagKind struct {
-	Kind   FlagKind
-	Weight int
-	Label  func() msg.Message
+// Comparison sets the course's version of a setting or a text beside the student's.
+type Comparison struct {
+	What    string `json:"what"` // a key or a path
+	Course  string `json:"course"`
+	Student string `json:"student"`
 }
 
-// FlagKinds are in order of weight. Heaviest is what leaves nothing to read, then
-// what makes the records doubtful, then what they lack, then what they openly admit.
-var FlagKinds = []flagKind{
-	{NoRepository, 50, msg.FlagNoRepository},
-	{NotSetUp, 50, msg.FlagNotSetUp},
-	{AlteredRecord, 40, msg.FlagAltered},
-	{RecheckDisagrees, 40, msg.FlagRecheckDisagrees},
-	{GateLoosened, 30, msg.FlagGateLoosened},
-	{ReviewerTextChanged, 30, msg.FlagReviewerTextChanged},
-	{UnconfirmedReviewer, 20, msg.FlagUnconfirmedReviewer},
-	{UnreviewedWork, 15, msg.FlagUnreviewed},
-	{LateStart, 10, msg.FlagLateStart},
-	{MissingAudit, 10, msg.FlagMissingAudit},
-	{RejectedCritical, 10, msg.FlagRejectedCritical},
-	{OpenWaiver, 5, msg.FlagOpenWaiver},
-	{SpecEdited, 5, msg.FlagSpecEdited},
+// weighing gives a kind of flag its weight: least where it concerns no code, and most where it concerns all of it.
+type weighing struct {
+	kind        FlagKind
+	least, most int
+	label       func() msg.Message
+}
+
+// Heaviest is what leaves nothing to grade, then what makes the records doubtful or
+// leaves the code unread, then what the method lacks, then what the records openly admit.
+var weighings = []weighing{
+	{NoRepository, 100, 100, msg.FlagNoRepository},
+	{NotSetUp, 100, 100, msg.FlagNotSetUp},
+	{NoWork, 50, 100, msg.FlagNoWork},
+	{CopiedRecords, 60, 90, msg.FlagCopiedRecords},
+	{RecheckDisagrees, 40, 70, msg.FlagRecheckDisagrees},
+	{AlteredRecord, 40, 40, msg.FlagAltered},
+	{GateLoosened, 30, 30, msg.FlagGateLoosened},
+	{ReviewerTextChanged, 30, 30, msg.FlagReviewerTextChanged},
+	{WaivedCritical, 30, 30, msg.FlagWaivedCritical},
+	{UnreviewedWork, 5, 90, msg.FlagUnreviewed},
+	{LateStart, 5, 80, msg.FlagLateStart},
+	{UnreadCode, 5, 80, msg.FlagUnreadCode},
+	{UnconfirmedReviewer, 5, 70, msg.FlagUnconfirmedReviewer},
+	{OpenWaiver, 3, 50, msg.FlagOpenWaiver},
+	{CodeOutsideStories, 3, 50, msg.FlagCodeOutsideStories},
+	{SpecAfterCode, 5, 25, msg.FlagSpecAfterCode},
+	{MissingAudit, 5, 20, msg.FlagMissingAudit},
+	{RejectedCritical, 10, 10, msg.FlagRejectedCritical},
+	{SpecEdited, 5, 5, msg.FlagSpecEdited},
 }
 
 // Concern is all of a repository's flags of one kind.
 type Concern struct {
-	flagKind
-	Flags []Flag
+	Kind   FlagKind
+	Label  msg.Message
+	Weight int
+	Flags  []Flag // the one about most code comes first
 }
 
+// Concerns groups the flags by kind, heaviest first.
 func (r Repo) Concerns() []Concern {
-	var reasons []Concern
-	for _, k := range FlagKinds {
-		flags := slices.DeleteFunc(slices.Clone(r.Flags), func(f Flag) bool { return f.Kind != k.Kind })
+	var concerns []Concern
+	for _, w := range weighings {
+		flags := slices.DeleteFunc(slices.Clone(r.Flags), func(f Flag) bool { return f.Kind != w.kind })
 		if len(flags) > 0 {
-			reasons = append(reasons, Concern{k, flags})
+			slices.SortStableFunc(flags, func(a, b Flag) int { return b.Lines - a.Lines })
+			concerns = append(concerns, Concern{w.kind, w.label(), w.weigh(flags, r.Lines.Total()), flags})
 		}
 	}
-	return reasons
+	slices.SortStableFunc(concerns, func(a, b Concern) int { return b.Weight - a.Weight })
+	return concerns
 }
 
-// weigh puts the flags in order of weight, and adds up the attention. Each repeat
-// of a kind adds one, up to twice its weight, so that one habit cannot bury all else.
-func (r *Repo) weigh() {
-	reasons := r.Concerns()
+// weigh adds one for each repeat, up to the kind's least weight, so that one habit cannot bury all else.
+func (w weighing) weigh(flags []Flag, allLines int) int {
+	if allLines == 0 && w.kind == NoWork {
+		return w.most
+	}
+	lines := 0
+	for _, f := range flags {
+		lines += f.Lines
+	}
+	return w.least + (w.most-w.least)*min(lines, allLines)/max(allLines, 1) + min(len(flags)-1, w.least)
+}
+
+// rank puts the flags in order of weight, and adds up the attention.
+func (r *Repo) rank() {
+	concerns := r.Concerns()
 	r.Attention, r.Flags = 0, []Flag{}
-	for _, reason := range reasons {
-		r.Attention += reason.Weight + min(len(reason.Flags)-1, reason.Weight)
-		r.Flags = append(r.Flags, reason.Flags...)
+	for _, concern := range concerns {
+		r.Attention += concern.Weight
+		r.Flags = append(r.Flags, concern.Flags...)
 	}
 }
 
 // ByAttention orders repositories as the table and the page do. Equals keep their order under a stable sort.
 func ByAttention(a, b Repo) int { return cmp.Compare(b.Attention, a.Attention) }
 
-func (c Class) Ranked() []Repo { return slices.SortedStableFunc(slices.Values(c.Repos), ByAttention) }
-
-func (c Class) Flagged() (count int) {
-	for _, r := range c.Repos {
-		count += one(r.Attention > 0)
-	}
-	return count
-}
-
-// Author is one person's share of a repository.
-type Author struct {
-	Name       string `json:"name"`
-	Email      string `json:"email"`
-	Commits    int    `json:"commits"` // those that needed a review
-	Unreviewed int    `json:"unreviewed"`
-}
-
-// Recheck is a round beside what the instructor's own reviewer said of the same work.
-type Recheck struct {
-	Dir       string     `json:"dir"` // the student's round
-	Commit    string     `json:"commit"`
-	Reviewers []Reviewer `json:"reviewers"`
-	Findings  []Finding  `json:"findings"`
-	Lacking   []string   `json:"lacking"` // the ids of the blocking findings that the student's round does not have
-	Student   Review     `json:"student_round"`
+// Doubtful reports whether a flag questions the rounds themselves, so that what they passed cannot be shown as plainly reviewed.
+func (r Repo) Doubtful() bool {
+	return slices.ContainsFunc(r.Flags, func(f Flag) bool {
+		return slices.Contains([]FlagKind{CopiedRecords, RecheckDisagrees, AlteredRecord, GateLoosened, ReviewerTextChanged}, f.Kind)
+	})
 }

@@ -33,6 +33,15 @@ type story struct {
 	stored  map[string]*stored // by round folder
 	entries []*entry           // oldest first
 	damage  map[string]bool    // by round folder: whether it was removed, not only altered
+	hadSpec bool               // even if it has been removed since
+
+	// These are filled in once the gate has been asked.
+	lines       []*line
+	uncovered   []Commit
+	approval    *coverage.Node // the commit that approved the spec
+	audits      []audited
+	unaudited   []*work
+	unspecified []*work // whose code had no approved spec
 }
 
 // stored is where in the history a round's folder is.
@@ -41,19 +50,25 @@ type stored struct {
 	added   *coverage.Node
 	written *coverage.Node // the last commit that added or changed a file of it
 	changed *coverage.Node // the last that changed or removed one; nil where none has
+	version diff.Version   // of its round.toml
+	apart   bool           // it lies on the records branch
 }
 
 // entry is a stored round, judged by the rules of its base.
 type entry struct {
 	record.Round
 	*stored
-	rules  *rules
-	lacks  []panel.Lack // the base's reviewers that it did not hear
-	review Review
-	passes bool
+	story    *story
+	repaidBy *entry // for a waiver, the round that settled it
+	rules    *rules
+	lacks    []panel.Lack // the base's reviewers that it did not hear
+	review   Review
+	passes   bool
 }
 
 func (e *entry) reviewsCode() bool { return e.Subject.Kind().Series() == record.Change }
+
+func (e *entry) isAboutCode() bool { return e.reviewsCode() || e.Subject.Kind() == record.Final }
 
 func (e *entry) covers() bool { return e.passes && e.reviewsCode() }
 
@@ -104,7 +119,31 @@ func (a *auditor) readStories(ctx context.Context) ([]*story, error) {
 		n, _ := spec.Issue(y.Folder)
 		return cmp.Or(cmp.Compare(m, n), cmp.Compare(x.Folder, y.Folder))
 	})
+	noteRepaid(stories)
 	return stories, nil
+}
+
+// noteRepaid finds the round that repaid each waiver. After a merge, it lies in the folder of whichever branch did that.
+func noteRepaid(stories []*story) {
+	repaying := map[string][]*entry{}
+	for _, s := range stories {
+		for _, e := range s.entries {
+			for _, name := range e.Repays {
+				if e.passes {
+					repaying[name] = append(repaying[name], e)
+				}
+			}
+		}
+	}
+	for _, s := range stories {
+		for _, waiver := range s.entries {
+			// The first of those rounds reads the code, and an audit may have to follow before the waiver is settled.
+			rounds := repaying[waiver.Name()]
+			if waiver.Waiver != nil && slices.ContainsFunc(rounds, func(e *entry) bool { return e.Settles(waiver.Round) }) {
+				waiver.repaidBy = slices.MinFunc(rounds, byAge)
+			}
+		}
+	}
 }
 
 func (s *story) latest() *coverage.Node { return s.touches[len(s.touches)-1] }
@@ -143,6 +182,7 @@ func (s *story) note(n *coverage.Node, change diff.Change) {
 	name, inRound := store.Owner(change.Path)
 	if !inRound {
 		s.files[change.Path] = change.New
+		s.hadSpec = s.hadSpec || change.Path == path.Join(s.Folder, gate.SpecFile)
 		return
 	}
 	if s.stored[name.Dir] == nil {
@@ -151,6 +191,9 @@ func (s *story) note(n *coverage.Node, change diff.Change) {
 	round := s.stored[name.Dir]
 	if change.New.Exists() {
 		round.written = n
+	}
+	if path.Base(change.Path) == store.RoundFile && change.New.Exists() {
+		round.version = change.New
 	}
 	if change.Old.Exists() {
 		round.changed = n
@@ -181,9 +224,7 @@ func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool)
 			seen[identity], s.entries = true, append(s.entries, e)
 		}
 	}
-	slices.SortFunc(s.entries, func(x, y *entry) int {
-		return cmp.Or(x.Created.Compare(y.Created), x.Sequence-y.Sequence, cmp.Compare(x.Dir, y.Dir))
-	})
+	slices.SortFunc(s.entries, byAge)
 	return nil
 }
 
@@ -206,12 +247,14 @@ func (a *auditor) readEntry(ctx context.Context, s *story, at *stored) (*entry, 
 		return nil, ctx.Err()
 	}
 	round, err := store.Read(a.treeWith(ctx, s, at), at.name.Dir)
-	e := &entry{Round: round, stored: at}
+	e := &entry{Round: round, stored: at, story: s}
+	at.apart = len(a.recordTips) > 0 && !at.added.SetUp
 	unreadable := msg.ExitOf(err) == msg.ExitUsage && !msg.Is(err, msg.StoreNewerID)
 	if store.IsAltered(err) || errors.Is(err, fs.ErrNotExist) || unreadable {
 		s.damage[at.name.Dir] = false
 		e.distrust()
-		return e, nil
+		e.rules, err = a.rulesAt(ctx, at.added)
+		return e, err
 	}
 	if err != nil {
 		return nil, err
@@ -231,9 +274,9 @@ func (a *auditor) treeWith(ctx context.Context, s *story, at *stored) git.Tree {
 }
 
 func (a *auditor) judgeEntry(ctx context.Context, e *entry) (err error) {
-	base := a.coverage.Commit(git.ID(e.Base))
+	base := a.history.Commit(git.ID(e.Base))
 	// A base that was rewritten is gone, and naming one that never was must not buy the default rules.
-	e.rules, err = a.rulesAt(ctx, cmp.Or(base, e.added.First()))
+	e.rules, err = a.rulesAt(ctx, cmp.Or(base, a.committedOn(e)))
 	if err != nil {
 		return err
 	}
@@ -249,7 +292,22 @@ func (a *auditor) judgeEntry(ctx context.Context, e *entry) (err error) {
 	policy := branch.PolicyOf(e.rules.judge)
 	judged := verdict.Judge(e.Round, policy.BlockOn)
 	e.review, e.passes = ReviewOf(e.Round, judged), judged.Passed && policy.Admits(e.Round) && len(e.lacks) == 0
+	// The settings that it ran under came with it, or before it.
+	then, err := a.rulesAt(ctx, cmp.Or(a.history.Commit(git.ID(e.Head)), e.added))
+	now, nowErr := a.rulesAt(ctx, e.added)
+	if err := cmp.Or(err, nowErr); err != nil {
+		return err
+	}
+	e.review.Looser = !policy.Passes(e.Round) && (branch.PolicyOf(then.own).Passes(e.Round) || !e.apart && branch.PolicyOf(now.own).Passes(e.Round))
 	return nil
+}
+
+// committedOn is the commit that a round's record was committed on. For the records branch, the trunk stands in.
+func (a *auditor) committedOn(e *entry) *coverage.Node {
+	if e.apart {
+		return a.history.Commit(a.trunk.ID)
+	}
+	return e.added.First()
 }
 
 // inferKinds fills in what a format 1 round does not say, as far as its commit's settings show it.

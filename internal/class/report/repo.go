@@ -2,12 +2,14 @@ package report
 
 import (
 	"context"
+	"hash/maphash"
 	"slices"
 
+	"parecer/internal/class/roster"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/coverage"
-	"parecer/internal/record"
+	"parecer/internal/setup/template"
 	"parecer/internal/story/spec"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
@@ -18,17 +20,27 @@ import (
 type auditor struct {
 	Request
 	timeline
-	repo     *git.Repo
-	project  *branch.Project // under the settings of the checked-out commit
-	paths    gate.Paths      // likewise
-	coverage *coverage.Graph
-	commits  []*coverage.Node // those that some branch has, parents first
-	standard *standard        // nil without a policy
-	rules    map[string]*rules
-	panels   coverage.Panels
-	specs    map[diff.Version]*spec.Spec
-	people   *people
-	found    Repo
+	repo       *git.Repo
+	project    *branch.Project // under the settings of the trunk
+	paths      gate.Paths      // likewise
+	needsSpecs bool            // the settings that it is judged by ask for stories
+	standard   *standard       // nil without a policy
+	people     *people
+
+	history *coverage.Graph
+	commits []*coverage.Node        // those that some branch has, parents first
+	facts   []commitFacts           // by a commit's index
+	earlier map[*coverage.Node]bool // the commits that --earlier excuses
+	apart   map[string][]brought    // the rounds of the records branch, by the files that they name
+	lines   []*line
+	found   Repo
+
+	// These remember what was read.
+	rules  map[string]*rules
+	panels coverage.Panels
+	specs  map[diff.Version]*spec.Spec
+	texts  map[string][]text
+	seed   maphash.Seed
 }
 
 func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*auditor, error) {
@@ -37,50 +49,72 @@ func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*audit
 		return nil, err
 	}
 	a := &auditor{
-		Request: req, timeline: t, repo: repo, rules: map[string]*rules{}, panels: coverage.Panels{}, specs: map[diff.Version]*spec.Spec{},
-		people: newPeople(r.team.Students), found: NewRepo(r.dir, r.name()),
+		Request: req, timeline: t, repo: repo, found: NewRepo(r.dir, r.name()),
+		rules: map[string]*rules{}, panels: coverage.Panels{}, specs: map[diff.Version]*spec.Spec{}, texts: map[string][]text{}, seed: maphash.MakeSeed(),
 	}
-	a.found.Shallow = repo.Shallow
+	a.found.Shallow, a.found.Address = repo.Shallow, roster.Key(git.OriginOf(r.dir))
 	if req.Policy != nil {
 		a.standard = req.Policy.fixed
 	}
 	if req.Policy != nil && a.standard == nil {
-		a.standard = req.Policy.standard(a.manifestAt(ctx, t.head).Source.Answers)
+		a.standard = req.Policy.standard(a.manifestAt(ctx, t.trunk.ID).Source.Answers)
 	}
-	cfg, err := branch.Settings(ctx, repo, gate.Report, t.head)
+	a.history, err = coverage.History(ctx, repo, t.ends())
 	if err != nil {
 		return nil, err
 	}
-	a.project, a.paths = branch.New(repo, cfg, t.branches(), ""), branch.PathsOf(cfg)
-	a.coverage, err = coverage.History(ctx, repo, t.ends(), a.project.Tips)
+	current, err := a.rulesAt(ctx, a.history.Commit(t.trunk.ID))
 	if err != nil {
 		return nil, err
 	}
-	for _, n := range a.coverage.Commits() {
-		if t.live[n.ID] {
-			a.commits = append(a.commits, n)
-			a.found.SetUp = a.found.SetUp || n.SetUp
-			a.people.of(t.notes[n.ID])
+	a.project, a.paths, a.needsSpecs = branch.New(repo, current.own, t.branches(), ""), current.paths, current.judge.Gate.RequireSpec
+	a.findSharedBranches(current)
+	var own []git.Note
+	for _, n := range a.history.Commits() {
+		if !t.live[n.ID] {
+			continue
+		}
+		a.commits, a.found.SetUp = append(a.commits, n), a.found.SetUp || n.SetUp
+		if !a.Policy.hasCommit(n.ID) {
+			own = append(own, t.notes[n.ID])
 		}
 	}
+	a.people = newPeople(r.team.Students, own)
 	return a, nil
 }
 
-func (a *auditor) audit(ctx context.Context) (Audit, error) {
+// measureAll reads the stories, asks the gate about each work, and gives every line of code its state.
+func (a *auditor) measureAll(ctx context.Context) ([]*story, error) {
 	stories, err := a.readStories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	works, err := a.judge(ctx, stories)
+	if err != nil {
+		return nil, err
+	}
+	noteAudits(stories, works)
+	a.earlier = a.earlierHistory()
+	if err := a.measure(ctx, works); err != nil {
+		return nil, err
+	}
+	return stories, a.count(ctx, stories)
+}
+
+func (a *auditor) audit(ctx context.Context) (Audit, error) {
+	stories, err := a.measureAll(ctx)
 	if err != nil {
 		return Audit{}, err
 	}
-	if err := a.judge(ctx, stories); err != nil {
-		return Audit{}, err
-	}
-	uncovered := a.countCommits(stories)
 	for _, s := range stories {
-		if err := a.describeStory(ctx, s, uncovered[s.Folder]); err != nil {
+		if err := a.describeStory(ctx, s); err != nil {
 			return Audit{}, err
 		}
 	}
 	a.flagStart()
+	a.flagNoWork()
+	a.flagUnread()
+	a.flagOutsideStories(stories)
 	a.flagDropped(stories)
 	if err := a.flagSettings(ctx); err != nil {
 		return Audit{}, err
@@ -88,90 +122,111 @@ func (a *auditor) audit(ctx context.Context) (Audit, error) {
 	if err := a.flagTexts(ctx, stories); err != nil {
 		return Audit{}, err
 	}
+	if a.Policy != nil && a.found.SetUp {
+		a.found.TemplateBehind, err = template.Behind(ctx, a.Policy.repo, a.Policy.Commit, a.repo.Tree(ctx, a.trunk.ID))
+	}
 	approved := a.pieces(stories)
 	a.compareOpinions(approved)
 	a.found.Authors = a.people.list()
-	return Audit{a.found, approved}, nil
+	return Audit{a.found, approved, a.ownRounds(stories)}, err
 }
 
-// judge has the gate's own coverage say which round covers each commit.
-func (a *auditor) judge(ctx context.Context, stories []*story) error {
-	if err := a.cover(ctx, stories); err != nil {
-		return err
-	}
-	// Damage is told from a revert only once the commits are judged, and a damaged round covers nothing.
-	lostCover, err := a.findDamage(ctx, stories)
+// judge asks the gate about each work.
+func (a *auditor) judge(ctx context.Context, stories []*story) ([]*work, error) {
+	works, err := a.findWorks(ctx, stories)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if !lostCover {
-		return nil
+	// Only the gate can tell a revert from damage to the records, and a damaged round covers nothing.
+	lostRound, err := a.findDamage(ctx, stories, works)
+	if err != nil || !lostRound {
+		return works, err
 	}
-	for _, n := range a.coverage.Commits() {
-		n.Due, n.Round, n.Reverts = false, nil, false
-	}
-	return a.cover(ctx, stories)
+	return a.findWorks(ctx, stories)
 }
 
-func (a *auditor) cover(ctx context.Context, stories []*story) error {
-	var passing []record.Round
+// count gives each line and each commit to its author and its story, and flags the code that was merged with no review.
+func (a *auditor) count(ctx context.Context, stories []*story) error {
+	byFolder, linesIn := map[string]*story{}, map[*coverage.Node][]*line{}
 	for _, s := range stories {
-		for _, e := range s.entries {
-			if e.covers() {
-				passing = append(passing, e.Round)
+		byFolder[s.Folder] = s
+	}
+	unreviewedIn := map[*coverage.Node]int{}
+	for _, l := range a.lines {
+		linesIn[l.writtenIn()] = append(linesIn[l.writtenIn()], l)
+		unreviewedIn[l.commit] += one(l.state == Unreviewed)
+		if s := byFolder[l.folder()]; s != nil {
+			s.lines = append(s.lines, l)
+		}
+	}
+	for _, n := range a.commits {
+		if a.Policy.hasCommit(n.ID) {
+			continue
+		}
+		author, facts := a.people.of(a.notes[n.ID]), a.facts[n.Index]
+		c := a.credit(author, n, linesIn[n])
+		due, err := a.wasDue(ctx, n)
+		if err != nil {
+			return err
+		}
+		a.found.Commits, author.Commits = a.found.Commits+one(due), author.Commits+one(due)
+		switch {
+		case !due || facts.covered:
+		case facts.work.unavailable:
+			a.found.Unavailable = append(a.found.Unavailable, c)
+		default:
+			c.Draft = !facts.work.landed
+			a.found.Uncovered, author.Unreviewed = append(a.found.Uncovered, c), author.Unreviewed+1
+			if s := byFolder[facts.work.folder]; s != nil {
+				s.uncovered = append(s.uncovered, c)
+			}
+			if facts.touchesCode && !c.Draft {
+				a.flag(UnreviewedWork, n, msg.FlagNoRound(c.Subject)).Lines = unreviewedIn[n]
 			}
 		}
 	}
-	return a.coverage.Judge(ctx, passing, a.pathsAt(ctx))
+	return nil
 }
 
-// countCommits gives the unreviewed commits of each story.
-func (a *auditor) countCommits(stories []*story) map[string][]Commit {
-	folders, settling, uncovered := a.foldersOf(stories), a.settlingIn(), map[string][]Commit{}
-	for _, n := range a.commits {
-		if !n.Due || a.isHandedOut(n) {
-			continue
-		}
-		author := a.people.of(a.notes[n.ID])
-		a.found.Commits++
-		author.Commits++
-		if n.Unreviewed() {
-			author.Unreviewed++
-			c := a.commitOf(n)
-			a.found.Uncovered, uncovered[folders[n]] = append(a.found.Uncovered, c), append(uncovered[folders[n]], c)
-		}
-		if n.Unreviewed() && !settling[n] {
-			a.flag(UnreviewedWork, n, msg.FlagNoRound(a.notes[n.ID].Subject))
-		}
+// credit adds a commit and its lines to what its author and the repository have done.
+func (a *auditor) credit(author *Author, n *coverage.Node, lines []*line) Commit {
+	c := a.commitOf(n)
+	for _, l := range lines {
+		c.Lines.add(l.state)
+		author.Lines.add(l.state)
+		a.found.Lines.add(l.state)
 	}
-	return uncovered
+	if len(lines) > 0 {
+		c.File = mainFile(lines)
+	}
+	if a.facts[n.Index].touchesCode {
+		author.Work = append(author.Work, c)
+		a.people.noteHelpers(a.notes[n.ID])
+	}
+	if c.Time.After(author.LastActivity) {
+		author.LastActivity = c.Time
+	}
+	if c.Time.After(a.found.Progress.LastActivity) && !isBot(author.Name) {
+		a.found.Progress.LastActivity = c.Time
+	}
+	return c
 }
 
-// foldersOf gives a commit the story that it touches, or else that of its neighbours on a work branch.
-func (a *auditor) foldersOf(stories []*story) map[*coverage.Node]string {
-	folders, shared := map[*coverage.Node]string{}, map[*coverage.Node]bool{}
-	for _, s := range stories {
-		for _, n := range s.touches {
-			folders[n] = s.Folder
-		}
+// wasDue reports whether a commit needed a review. What came before the settings, and the commit that added them, are not ours to judge.
+func (a *auditor) wasDue(ctx context.Context, n *coverage.Node) (bool, error) {
+	facts := a.facts[n.Index]
+	if facts.work == nil || !isGated(n) || facts.work.Reverts || !facts.covered && a.isHandedOut(n) {
+		return false, nil
 	}
-	for _, ref := range a.project.Tips {
-		for n := a.coverage.Commit(ref.ID); n != nil && !shared[n]; n = n.First() {
-			shared[n] = true
-		}
+	if len(n.Parents) > 1 {
+		// A merge is due for what it adds itself. It has added something if it fails where its parents pass.
+		parentFails := slices.ContainsFunc(n.Parents, func(parent *coverage.Node) bool {
+			return a.facts[parent.Index].work == facts.work && !a.facts[parent.Index].covered
+		})
+		return facts.touchesCode || len(n.Own) > 0 && !facts.covered && !parentFails, nil
 	}
-	inherit := func(to, from *coverage.Node) {
-		if to != nil && from != nil && folders[to] == "" && !shared[to] && !shared[from] {
-			folders[to] = folders[from]
-		}
-	}
-	for _, n := range a.commits {
-		inherit(n, n.First())
-	}
-	for _, n := range slices.Backward(a.commits) {
-		inherit(n.First(), n)
-	}
-	return folders
+	r, err := a.rulesOf(ctx, facts.work)
+	return err == nil && slices.ContainsFunc(n.Own, r.paths.Covers), err
 }
 
 // tips lists the commits that no commit of any branch follows, newest first.
@@ -188,18 +243,4 @@ func (a *auditor) tips() []*coverage.Node {
 func (a *auditor) commitOf(n *coverage.Node) Commit {
 	note := a.notes[n.ID]
 	return Commit{ID: string(n.ID), Time: note.Time, Author: a.people.of(note).Name, Subject: note.Subject}
-}
-
-// flag raises a flag on a commit and its author.
-func (a *auditor) flag(kind FlagKind, n *coverage.Node, sentence msg.Message) {
-	a.flagPerson(kind, n, "", sentence)
-}
-
-// flagPerson raises a flag on whoever a record names; with no name, on the commit's author.
-func (a *auditor) flagPerson(kind FlagKind, n *coverage.Node, userName string, sentence msg.Message) {
-	c := a.commitOf(n)
-	if userName != "" {
-		c.Author = a.people.named(userName)
-	}
-	a.found.Flags = append(a.found.Flags, Flag{Kind: kind, Message: a.Say(sentence), Commit: c.ID, Who: c.Author, Time: c.Time})
 }

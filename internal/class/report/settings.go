@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/BurntSushi/toml"
+
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
@@ -15,6 +17,7 @@ import (
 
 // rules are one version of a repository's settings.
 type rules struct {
+	paths    gate.Paths // exempts a file only where both do
 	own      config.Config
 	judge    config.Config // own, or the policy's nearest version where own is looser than all
 	loosened bool
@@ -40,6 +43,10 @@ func (a *auditor) rulesAt(ctx context.Context, base *coverage.Node) (*rules, err
 			r.judge, r.loosened = nearest, true
 		}
 	}
+	r.paths = branch.PathsOf(cfg)
+	if r.loosened {
+		r.paths.Exempt = func(file string) bool { return r.own.Gate.Exempt.Match(file) && r.judge.Gate.Exempt.Match(file) }
+	}
 	a.rules[base.Settings] = r
 	return r, nil
 }
@@ -47,26 +54,10 @@ func (a *auditor) rulesAt(ctx context.Context, base *coverage.Node) (*rules, err
 func (a *auditor) branchNames() []string {
 	var names []string
 	for _, ref := range a.branches() {
-		names = append(names, branchName(ref))
+		names = append(names, ref.Branch())
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// pathsAt exempts a file only where both the repository and the policy do.
-func (a *auditor) pathsAt(ctx context.Context) func(*coverage.Node) (gate.Paths, error) {
-	return func(n *coverage.Node) (gate.Paths, error) {
-		r, err := a.rulesAt(ctx, n)
-		if err != nil {
-			return gate.Paths{}, err
-		}
-		paths := a.paths
-		paths.Exempt = r.own.Gate.Exempt.Match
-		if r.loosened {
-			paths.Exempt = func(file string) bool { return r.own.Gate.Exempt.Match(file) && r.judge.Gate.Exempt.Match(file) }
-		}
-		return paths, nil
-	}
 }
 
 // gateFiles are those without which the gate no longer runs.
@@ -75,8 +66,8 @@ var gateFiles = []string{config.Path, ".github/workflows/parecer.yml"}
 // flagSettings flags each loosening once, on the first commit that has it, even if it was put back or force-pushed away.
 func (a *auditor) flagSettings(ctx context.Context) error {
 	flagged := map[string]bool{}
-	for _, n := range a.coverage.Commits() {
-		if a.Policy != nil && a.Policy.commits[n.ID] || n.Reverts && n.Settings == "" {
+	for _, n := range a.history.Commits() {
+		if a.Policy.hasCommit(n.ID) {
 			continue
 		}
 		for _, change := range n.Own {
@@ -130,6 +121,25 @@ func (a *auditor) flagLooser(ctx context.Context, n *coverage.Node, change diff.
 			break
 		}
 	}
-	a.flag(GateLoosened, n, sentence)
+	f := a.flag(GateLoosened, n, sentence)
+	for _, setting := range looser {
+		key, _, _ := strings.Cut(setting, " ")
+		if compared := (Comparison{key, settingIn(strict, key), settingIn(now.own, key)}); !slices.Contains(f.Compared, compared) {
+			f.Compared = append(f.Compared, compared)
+		}
+	}
 	return nil
+}
+
+// settingIn spells the value of a dotted key, as config.toml would.
+func settingIn(cfg config.Config, key string) string {
+	var value any
+	data, _ := toml.Marshal(cfg) // Settings that were read from TOML can be written as TOML.
+	_ = toml.Unmarshal(data, &value)
+	for name := range strings.SplitSeq(key, ".") {
+		table, _ := value.(map[string]any)
+		value = table[name]
+	}
+	data, _ = toml.Marshal(map[string]any{key[strings.LastIndex(key, ".")+1:]: value})
+	return strings.TrimSpace(string(data))
 }

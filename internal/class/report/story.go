@@ -5,27 +5,30 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"parecer/internal/gate"
-	"parecer/internal/record"
-	"parecer/internal/record/verdict"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/story/spec"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
 )
 
 // describeStory adds a story to the report, with its flags. A folder that holds nothing of a story is left out.
-func (a *auditor) describeStory(ctx context.Context, s *story, uncovered []Commit) error {
+func (a *auditor) describeStory(ctx context.Context, s *story) error {
+	reviews, err := a.describeRounds(ctx, s)
+	if err != nil {
+		return err
+	}
 	described := Story{
-		Folder: path.Base(s.Folder), Spec: NoSpec, Audit: AuditNotDue, Tasks: s.tasks(), Older: s.older(),
-		Uncovered: append([]Commit{}, uncovered...), Edits: []Commit{}, Damage: a.describeDamage(s), Reviews: a.describeRounds(s),
+		Folder: path.Base(s.Folder), Spec: NoSpec, Tasks: s.tasks(), Older: s.older(), Criteria: []string{},
+		Uncovered: append([]Commit{}, s.uncovered...), Edits: []Commit{}, Damage: a.describeDamage(s), Reviews: reviews,
 	}
 	if s.Spec == nil && s.Plan == nil && len(s.entries)+len(s.damage)+len(described.Older) == 0 {
 		return nil
 	}
 	if s.Spec != nil {
 		described.Title, described.Spec = s.Spec.Title, DraftSpec
+		described.Criteria = append(described.Criteria, s.Spec.Criteria...)
 	}
 	if s.Approved() {
 		described.Spec = ApprovedSpec
@@ -33,10 +36,23 @@ func (a *auditor) describeStory(ctx context.Context, s *story, uncovered []Commi
 	if err := a.traceSpec(ctx, s, &described); err != nil {
 		return err
 	}
-	if err := a.describeAudit(ctx, s, &described); err != nil {
-		return err
+	described.Audit = a.auditOf(s)
+	specFile := path.Join(s.Folder, gate.SpecFile)
+	described.handedOut = len(s.lines) == 0 && a.Policy.has(specFile, s.files[specFile])
+	commits := map[*coverage.Node]bool{s.approval: true}
+	for _, l := range s.lines {
+		described.Lines.add(l.state)
+		commits[l.writtenIn()] = true
 	}
+	described.Authors = []string{}
+	for n := range commits {
+		if n != nil && !slices.Contains(described.Authors, a.commitOf(n).Author) {
+			described.Authors = append(described.Authors, a.commitOf(n).Author)
+		}
+	}
+	slices.Sort(described.Authors)
 	a.flagUnconfirmed(s)
+	a.flagSpecAfterCode(s)
 	a.found.Stories = append(a.found.Stories, described)
 	return nil
 }
@@ -65,54 +81,6 @@ func (s *story) older() []string {
 		}
 	}
 	return files
-}
-
-// describeRounds lists the rounds, and flags what people decided in them.
-func (a *auditor) describeRounds(s *story) []Review {
-	rounds := make([]record.Round, len(s.entries))
-	for i, e := range s.entries {
-		rounds[i] = e.Round
-	}
-	reviews := []Review{}
-	for _, e := range s.entries {
-		if e.Waiver != nil {
-			open := verdict.OpenWaivers(rounds, e.rules.judge.Gate.BlockOn)
-			e.review.Repaid = !slices.ContainsFunc(open, func(r record.Round) bool { return r.Dir == e.Dir })
-		}
-		if e.Waiver != nil && !e.review.Repaid && e.isNewWork() {
-			a.flagPerson(OpenWaiver, e.added, e.Waiver.Who, msg.FlagWaived(e.Waiver.Reason, path.Base(s.Folder)))
-		}
-		for _, f := range e.review.Findings {
-			if f.Severity == record.Critical && f.Outcome() == Rejected && !f.Carried {
-				a.flagPerson(RejectedCritical, e.written, f.Who, msg.FlagCritical(f.Problem, f.Reason.Reason))
-			}
-		}
-		reviews = append(reviews, e.review)
-	}
-	return reviews
-}
-
-// flagUnconfirmed looks at the rounds that passed, if any did: a real reviewer that only ever said no vouches for nothing.
-func (a *auditor) flagUnconfirmed(s *story) {
-	heard := slices.DeleteFunc(slices.Clone(s.entries), func(e *entry) bool { return len(e.Replies) == 0 })
-	if slices.ContainsFunc(heard, func(e *entry) bool { return e.passes }) {
-		heard = slices.DeleteFunc(heard, func(e *entry) bool { return !e.passes })
-	}
-	var backends []string
-	for _, e := range heard {
-		if !e.review.Unconfirmed {
-			return
-		}
-		for _, reply := range e.Replies {
-			backends = append(backends, reply.Backend)
-		}
-	}
-	if len(heard) == 0 {
-		return
-	}
-	slices.Sort(backends)
-	last := heard[len(heard)-1]
-	a.flagPerson(UnconfirmedReviewer, last.added, last.Who, msg.FlagOnlyUnconfirmed(strings.Join(slices.Compact(backends), ", "), path.Base(s.Folder)))
 }
 
 // traceSpec finds the commit that approved the spec, and those that changed its words from then on.
@@ -145,7 +113,7 @@ func (a *auditor) traceSpec(ctx context.Context, s *story, described *Story) err
 				a.flag(SpecEdited, n, msg.FlagSpecChanged(described.Folder))
 			}
 		case after.Approved && described.Approval == nil:
-			described.Approval = new(a.commitOf(n))
+			s.approval, described.Approval = n, new(a.commitOf(n))
 		}
 	}
 	return nil

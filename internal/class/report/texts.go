@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,13 +19,36 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// digestOf identifies the text that a reviewer is sent, as a round's text_digest does. Its header is not sent.
-func digestOf(file, text string) string {
+// bodyOf is the text that a reviewer is sent of a file. Its header is not sent.
+func bodyOf(file, text string) string {
 	document, err := config.ParseDocument(file, text)
 	if err != nil {
-		return panel.Digest(text)
+		return text
 	}
-	return panel.Digest(document.Body)
+	return document.Body
+}
+
+// digestOf identifies a reviewer's text, as a round's text_digest does.
+func digestOf(file, text string) string { return panel.Digest(bodyOf(file, text)) }
+
+// compareTexts sets two texts side by side, without most of what they share at their start and end.
+func compareTexts(file, course, student string) []Comparison {
+	const around, mostBytes = 1, 4000
+	ours, theirs := strings.Split(strings.TrimSpace(course), "\n"), strings.Split(strings.TrimSpace(student), "\n")
+	for min(len(ours), len(theirs)) > around && slices.Equal(ours[:around+1], theirs[:around+1]) {
+		ours, theirs = ours[1:], theirs[1:]
+	}
+	for min(len(ours), len(theirs)) > around && slices.Equal(ours[len(ours)-around-1:], theirs[len(theirs)-around-1:]) {
+		ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
+	}
+	shown := func(lines []string) string {
+		text := strings.Join(lines, "\n")
+		if len(text) > mostBytes {
+			return strings.ToValidUTF8(text[:mostBytes], "") + "…"
+		}
+		return text
+	}
+	return []Comparison{{file, shown(ours), shown(theirs)}}
 }
 
 // builtInTexts holds "NAME DIGEST" for the reviewers of every release.
@@ -58,8 +82,8 @@ func (a *auditor) manifestAt(ctx context.Context, id git.ID) reconcile.Manifest 
 // flagTexts flags each reviewer's text that the course did not give: in a commit, or else in a round that was run with it.
 func (a *auditor) flagTexts(ctx context.Context, stories []*story) error {
 	flagged := map[string]bool{} // by "NAME DIGEST"
-	for _, n := range a.coverage.Commits() {
-		if !n.SetUp || a.Policy != nil && a.Policy.commits[n.ID] {
+	for _, n := range a.history.Commits() {
+		if !n.SetUp || a.Policy.hasCommit(n.ID) {
 			continue
 		}
 		for _, change := range n.Own {
@@ -76,7 +100,7 @@ func (a *auditor) flagTexts(ctx context.Context, stories []*story) error {
 			a.flagTextsSent(e, flagged)
 		}
 	}
-	return nil
+	return a.flagGuidance(ctx, stories)
 }
 
 func (a *auditor) flagText(ctx context.Context, n *coverage.Node, change diff.Change, flagged map[string]bool) error {
@@ -105,7 +129,11 @@ func (a *auditor) flagText(ctx context.Context, n *coverage.Node, change diff.Ch
 		a.flag(ReviewerTextChanged, n, msg.FlagTextRemoved(change.Path, name))
 	case !a.isGiven(ctx, n, change, document):
 		flagged[name+" "+digest] = true
-		a.flag(ReviewerTextChanged, n, msg.FlagTextEdited(document.Path, name))
+		before, _ := agents.Reviewer(a.repo.Tree(ctx, firstID(n)), name)
+		if a.standard != nil {
+			before.Body = cmp.Or(a.standard.newest[name], before.Body)
+		}
+		a.flag(ReviewerTextChanged, n, msg.FlagTextEdited(document.Path, name)).Compared = compareTexts(document.Path, before.Body, document.Body)
 	}
 	return nil
 }

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
+	"parecer/internal/gate/branch"
+	"parecer/internal/gate/coverage"
 	"parecer/internal/sys/git"
 )
 
@@ -14,8 +16,17 @@ type timeline struct {
 	notes map[git.ID]git.Note // of the commits that count
 	live  map[git.ID]bool     // some branch has it; the others were only kept by collect
 	refs  []git.Ref           // each moved back to its last commit that counts
-	head  git.ID
+	trunk git.Ref
 	later []git.ID // the tips of the branches that went on after the deadline
+
+	// findSharedBranches fills these in. Each lists commits newest first.
+	sharedTips []*coverage.Node // of the trunk and the protected branches
+	workTips   []*coverage.Node // of the branches that work is done on
+	recordTips []*coverage.Node // of gate.records_branch
+
+	names map[*coverage.Node]string // of the branches that work is done on
+
+	checkedOut git.ID
 }
 
 func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, error) {
@@ -23,10 +34,19 @@ func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, 
 	if err != nil {
 		return timeline{}, err
 	}
-	head, err := headOf(ctx, repo, refs)
+	head, err := repo.Commit(ctx, "HEAD")
 	if err != nil {
 		return timeline{}, err
 	}
+	trunk, err := branch.Trunk(ctx, repo, slices.DeleteFunc(slices.Clone(refs), func(ref git.Ref) bool { return git.IsKept(ref.Name) }), head)
+	if err != nil {
+		return timeline{}, err
+	}
+	// In a clone that collect keeps, the checked-out files may have been left behind a force-push.
+	if slices.ContainsFunc(refs, func(ref git.Ref) bool { return git.IsKept(ref.Name) }) && trunk.ID != "" {
+		head = trunk.ID
+	}
+	trunk.ID = cmp.Or(trunk.ID, head)
 	t := timeline{notes: map[git.ID]git.Note{}, live: map[git.ID]bool{}}
 	var ends []git.ID
 	for _, ref := range append(refs, git.Ref{ID: head}) {
@@ -35,7 +55,7 @@ func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, 
 			t.live[ref.ID] = t.live[ref.ID] || !git.IsKept(ref.Name)
 		}
 	}
-	all, err := repo.Notes(ctx, ends, head)
+	all, err := repo.Notes(ctx, ends, trunk.ID)
 	if err != nil {
 		return timeline{}, err
 	}
@@ -45,7 +65,7 @@ func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, 
 		}
 	}
 	stood := t.count(all, until)
-	t.head = stood[head]
+	t.trunk, t.checkedOut = git.Ref{Name: trunk.Name, ID: stood[trunk.ID]}, stood[head]
 	for _, ref := range refs {
 		if stood[ref.ID] != ref.ID {
 			t.later = append(t.later, ref.ID)
@@ -58,23 +78,29 @@ func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, 
 	return t, nil
 }
 
-// headOf is the checked-out commit. In a clone that collect keeps, the files may
-// have been left behind a force-push, so the origin's default branch comes first.
-func headOf(ctx context.Context, repo *git.Repo, refs []git.Ref) (git.ID, error) {
-	head, err := repo.Commit(ctx, "HEAD")
-	if err != nil {
-		return "", err
-	}
-	if head != "" && !slices.ContainsFunc(refs, func(ref git.Ref) bool { return git.IsKept(ref.Name) }) {
-		return head, nil
-	}
-	for _, suffix := range []string{"/HEAD", "/main", "/master", ""} {
-		i := slices.IndexFunc(refs, func(ref git.Ref) bool { return !git.IsKept(ref.Name) && strings.HasSuffix(ref.Name, suffix) })
-		if i >= 0 {
-			return refs[i].ID, nil
+// findSharedBranches sorts the branches by what they are for. A branch is shared if the repository's
+// settings, the policy's or the forge's default say so, since all code on any other would be a draft.
+func (a *auditor) findSharedBranches(r *rules) {
+	a.names = map[*coverage.Node]string{}
+	judged := branch.New(a.repo, r.judge, nil, "")
+	for _, ref := range append(a.branches(), a.trunk, git.Ref{ID: a.checkedOut}) {
+		tip, name, tips := a.history.Commit(ref.ID), ref.Branch(), &a.workTips
+		switch {
+		case tip == nil, ref.Name == git.RemoteHead, name == "gh-pages": // A published site is built, and not written.
+			continue
+		case name != "" && name == r.own.Gate.RecordsBranch && !tip.SetUp:
+			tips = &a.recordTips
+		case ref == a.trunk, name != "" && (name == a.trunk.Name || a.project.IsShared(name) || judged.IsShared(name)):
+			tips = &a.sharedTips
+		case name != "":
+			a.names[tip] = name
 		}
+		*tips = append(*tips, tip)
 	}
-	return head, nil
+	for _, tips := range []*[]*coverage.Node{&a.sharedTips, &a.workTips, &a.recordTips} {
+		slices.SortFunc(*tips, func(x, y *coverage.Node) int { return y.Index - x.Index })
+		*tips = slices.Compact(*tips)
+	}
 }
 
 // count notes the commits up to a day, and gives for each commit the last one that counts along its first parents.
@@ -107,13 +133,4 @@ func (t timeline) ends() []git.ID {
 // branches are the refs that the repository still has.
 func (t timeline) branches() []git.Ref {
 	return slices.DeleteFunc(slices.Clone(t.refs), func(ref git.Ref) bool { return git.IsKept(ref.Name) })
-}
-
-// branchName is a ref's name without its place: a remote's branch has the name that it has there.
-func branchName(ref git.Ref) string {
-	name, local := strings.CutPrefix(ref.Name, "refs/heads/")
-	if !local {
-		_, name, _ = strings.Cut(strings.TrimPrefix(ref.Name, "refs/remotes/"), "/")
-	}
-	return name
 }

@@ -2,13 +2,66 @@ package branch
 
 import (
 	"context"
+	"path"
+	"slices"
 
+	"parecer/internal/gate"
 	"parecer/internal/gate/coverage"
 	"parecer/internal/gate/integrity"
+	"parecer/internal/record"
+	"parecer/internal/record/store"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
 )
 
-// DamageAt is what has been done to the records that a tip's history held.
-func (p *Project) DamageAt(ctx context.Context, graph *coverage.Graph, tip *coverage.Node) (integrity.Damage, error) {
+// Past is a range of a history that has been loaded already.
+type Past struct {
+	Git    coverage.Git
+	Branch string
+	Head   git.ID
+	Bases  []git.ID
+	Paths  gate.Paths
+	Rounds []record.Round // those that belong to the range; no others are in sight
+	Apart  []git.Tree     // the records branch, if there is one
+}
+
+// Then views a past range as verify did, so that the report gets the gate's own answer on it.
+func (p *Project) Then(ctx context.Context, past Past) (state *State, err error) {
+	state = &State{
+		Project: p, Branch: past.Branch, Head: past.Head, Tree: p.Repo.Tree(ctx, past.Head), Base: past.Bases[0], Bases: past.Bases,
+		Rules: p.Repo.Tree(ctx, past.Bases[0]), Paths: past.Paths, rounds: map[string]*record.Round{},
+	}
+	if state.Changes, err = past.Git.Changes(ctx, state.Base, past.Head); err != nil {
+		return nil, err
+	}
+	if state.Paths.Loaded, err = state.loadedFiles(ctx); err != nil {
+		return nil, err
+	}
+	state.work = coverage.New(ctx, past.Git, coverage.Range{
+		Tree: past.Head, Head: past.Head, Bases: past.Bases, Changes: state.Changes, Paths: state.Paths, Apart: past.Apart,
+	})
+	state.Content = state.work.Content
+	state.findStoryLater()
+	// The state has no place to look for rounds in. It finds them as if the range had committed just these.
+	state.Changes = slices.DeleteFunc(slices.Clone(state.Changes), addsRound)
+	for _, round := range past.Rounds {
+		state.rounds[round.Dir] = &round
+		state.Changes = append(state.Changes, diff.Change{Path: path.Join(round.Dir, store.RoundFile)})
+	}
+	return state, nil
+}
+
+// CoveredCommits lists the commits whose own content has passed, for a branch whose whole content has not.
+func (state *State) CoveredCommits(ctx context.Context) ([]git.ID, error) {
+	passing, err := state.vouching(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return state.work.CoveredCommits(ctx, passing)
+}
+
+// DamageAt is what has been done to the records that a tip's history held, less the files that reverts took along.
+func (p *Project) DamageAt(ctx context.Context, graph *coverage.Graph, tip *coverage.Node, reverted []string) (integrity.Damage, error) {
 	h := integrity.NewHistory(p.Repo, p.Repo.Tree(ctx, tip.ID))
 	for i, contained := range graph.Ancestry(tip) {
 		if contained {
@@ -16,5 +69,5 @@ func (p *Project) DamageAt(ctx context.Context, graph *coverage.Graph, tip *cove
 		}
 	}
 	damage, err := h.Damage(ctx)
-	return damage.Without(graph.RemovedByReverts()), err
+	return damage.Without(reverted), err
 }

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"parecer/internal/gate"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/story/spec"
@@ -84,14 +83,7 @@ func (state *State) folderNamed(name string) (string, error) {
 	if name == "" {
 		return state.latestFolder(folders)
 	}
-	if named := path.Join(gate.Specs, path.Base(strings.ReplaceAll(name, `\`, "/"))); slices.Contains(folders, named) {
-		return named, nil
-	}
-	issue, _ := strconv.Atoi(strings.TrimPrefix(name, "#"))
-	folders = slices.DeleteFunc(folders, func(folder string) bool {
-		n, numbered := spec.Issue(folder)
-		return !numbered || n != issue
-	})
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return !NamesStory(name, folder) })
 	switch len(folders) {
 	case 0:
 		return "", msg.Usage(msg.TraceNoSuchStory(name))
@@ -99,6 +91,13 @@ func (state *State) folderNamed(name string) (string, error) {
 		return folders[0], nil
 	}
 	return "", msg.Usage(msg.TraceSeveral(strings.Join(folders, ", "), name))
+}
+
+// NamesStory reports whether what a person typed is a story's folder or the number of its issue.
+func NamesStory(name, folder string) bool {
+	typed, _ := strconv.Atoi(strings.TrimPrefix(name, "#"))
+	issue, numbered := spec.Issue(folder)
+	return numbered && issue == typed || path.Base(folder) == path.Base(strings.ReplaceAll(name, `\`, "/"))
 }
 
 func (state *State) latestFolder(folders []string) (string, error) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"parecer/internal/config"
-	"parecer/internal/record"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 )
@@ -21,15 +20,9 @@ type Node struct {
 	Settings string        // the blob of config.toml here
 	SetUp    bool          // config.toml was added here or earlier
 
-	// Judge fills these in.
-	Due     bool          // it needs a review
-	Round   *record.Round // one that covers it
-	Reverts bool          // it exactly reverts commits of its base, so it is not due
-
 	from   *Node // what Changes start from; nil is the empty tree
 	depth  int   // along from
-	shared bool  // the trunk or a protected branch has stood here
-	base   *Node // the nearest shared commit that it contains
+	base   *Node // the nearest commit of the base that it contains
 	inBase bool  // the branch's base has it, so its own history is not loaded
 }
 
@@ -41,9 +34,6 @@ func (n *Node) First() *Node {
 	return n.Parents[0]
 }
 
-// Unreviewed reports whether the commit needs a review and has none.
-func (n *Node) Unreviewed() bool { return n.Due && n.Round == nil }
-
 func (n *Node) isMerge() bool { return len(n.Parents) > 1 && !n.inBase }
 
 // Graph holds commits in memory with their changes, a branch's or a whole history's, so that comparing two starts no process.
@@ -51,7 +41,6 @@ type Graph struct {
 	git     Git
 	commits []*Node
 	byID    map[git.ID]*Node
-	removed []string // the files that exact reverts have taken away
 }
 
 func newGraph(repo Git) *Graph {

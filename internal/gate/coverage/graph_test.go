@@ -4,14 +4,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
-	"parecer/internal/config"
-	"parecer/internal/gate"
-	"parecer/internal/record"
 	"parecer/internal/sys/git"
 	"parecer/internal/sys/proc"
 	"parecer/internal/text/diff"
@@ -60,7 +56,7 @@ func (s *script) load(t *testing.T) (*Graph, func(args ...string) []string) {
 	for _, ref := range refs {
 		tips = append(tips, ref.ID)
 	}
-	c, err := History(t.Context(), repo, tips, slices.DeleteFunc(refs, func(ref git.Ref) bool { return ref.Name != "refs/heads/main" }))
+	c, err := History(t.Context(), repo, tips)
 	must(t, err)
 	return c, func(args ...string) []string { return run("", args...) }
 }
@@ -112,52 +108,5 @@ func TestTheGraphAgreesWithGit(t *testing.T) {
 		if want := slices.Sorted(slices.Values(ask("merge-base", "--all", string(a.ID), string(b.ID)))); !slices.Equal(sortedIDs(forks), want) {
 			t.Fatalf("%s and %s fork at %v, want %v", a.ID, b.ID, sortedIDs(forks), want)
 		}
-	}
-}
-
-// judgeBranches judges a trunk that merged so many branches, all editing one file. Every fifth has no round.
-// It gives the work done, as a count of allocations.
-func judgeBranches(t *testing.T, branches int) uint64 {
-	t.Helper()
-	var s script
-	trunk := s.commit("main", nil, put(config.Path, ""), put("app", "0"))
-	for n := range branches {
-		first := s.commit("work", []int{trunk}, put("app", fmt.Sprint(n, " begun")))
-		done := put("app", fmt.Sprint(n, " done"))
-		trunk = s.commit("main", []int{trunk, s.commit("work", []int{first}, done)}, done)
-	}
-	c, _ := s.load(t)
-	paths := gate.Paths{Exempt: func(string) bool { return false }, Shell: func(string) bool { return false }}
-	var rounds []record.Round
-	for n := range branches {
-		base, end := c.commits[3*n], c.commits[3*n+2]
-		round := record.Round{Format: 1, Subject: "change", Number: n, Base: string(base.ID), Changed: 1}
-		round.Fingerprint = paths.Content(between(base, end, allChanges).changes()).Fingerprint
-		round.Dir = "specs/000-work/reviews/" + round.Name()
-		end.Own = []diff.Change{end.Own[0], {Path: round.Dir + "/round.toml", New: end.Own[0].New}}
-		if n%5 > 0 {
-			rounds = append(rounds, round)
-		}
-	}
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	must(t, c.Judge(t.Context(), rounds, func(*Node) (gate.Paths, error) { return paths, nil }))
-	runtime.ReadMemStats(&after)
-	for _, n := range c.commits[1:] {
-		if want := (n.Index-1)/3%5 == 0 && !n.isMerge(); n.Unreviewed() != want {
-			t.Fatalf("commit %d is unreviewed: %v, want %v", n.Index, !want, want)
-		}
-	}
-	return after.Mallocs - before.Mallocs
-}
-
-func TestJudgingAHistoryIsLinear(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it judges thousands of commits")
-	}
-	short, long := judgeBranches(t, 250), judgeBranches(t, 1000)
-	t.Log(short, long)
-	if long > 6*short {
-		t.Errorf("4 times the history takes %d times the work", long/short)
 	}
 }

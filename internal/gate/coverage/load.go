@@ -97,7 +97,7 @@ func (c *Graph) addBases(ctx context.Context, bases []git.ID, listed []git.Commi
 	}
 	for _, commit := range append(older, git.Commit{ID: base}) {
 		n := c.add(commit, nil)
-		n.inBase, n.shared, n.base = true, true, n
+		n.inBase, n.base = true, n
 	}
 	// The older commits' changes were taken from the base, so that any two commits of the graph can be compared.
 	root := c.byID[base]

@@ -1,23 +1,18 @@
 package coverage
 
 import (
-	"cmp"
 	"context"
-	"path"
 	"slices"
-	"strconv"
 
-	"parecer/internal/gate"
 	"parecer/internal/record"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 )
 
-// maxDistance is how many commits may lie between a round's content and its record.
-const maxDistance = 50
+// This file serves the report, which asks about many ranges of one history.
 
-// History loads every commit of the tips, with one process. shared are the trunk and the protected branches.
-func History(ctx context.Context, repo Git, tips []git.ID, shared []git.Ref) (*Graph, error) {
+// History loads every commit of the tips, with one process.
+func History(ctx context.Context, repo Git, tips []git.ID) (*Graph, error) {
 	listed, err := repo.Changing(ctx, git.Range{Heads: tips})
 	if err != nil {
 		return nil, err
@@ -30,200 +25,65 @@ func History(ctx context.Context, repo Git, tips []git.ID, shared []git.Ref) (*G
 			n.Own = slices.DeleteFunc(slices.Clone(n.Own), func(change diff.Change) bool { return differs[change.Path].Path == "" })
 		}
 	}
-	c.Share(shared)
 	return c, nil
 }
 
-// Share says where the trunk and the protected branches end, in place of the project's tips.
-func (c *Graph) Share(tips []git.Ref) {
-	for _, n := range c.commits {
-		n.shared, n.base = false, nil
+// Within is the graph's Git for one range, given as its commits with parents first. It lists
+// and compares commits from memory, since a process for each range would be most of a report's time.
+func (c *Graph) Within(commits []*Node) Git { return inMemory{c.git, c, commits} }
+
+type inMemory struct {
+	Git
+	graph   *Graph
+	commits []*Node
+}
+
+func (m inMemory) Changing(ctx context.Context, span git.Range) ([]git.Commit, error) {
+	if len(m.commits) == 0 || !slices.Equal(span.Heads, []git.ID{m.commits[len(m.commits)-1].ID}) {
+		return m.Git.Changing(ctx, span)
 	}
-	for _, tip := range tips {
-		for n := c.byID[tip.ID]; n != nil && !n.shared; n = n.First() {
-			n.shared, n.base = true, n
-		}
-	}
-	for _, n := range c.commits {
+	listed := make([]git.Commit, len(m.commits))
+	for i, n := range m.commits {
+		listed[i] = git.Commit{ID: n.ID, Changes: n.Changes}
 		for _, parent := range n.Parents {
-			if parent.base != nil && (n.base == nil || n.base.Index < parent.base.Index) {
-				n.base = parent.base
-			}
+			listed[i].Parents = append(listed[i].Parents, parent.ID)
 		}
 	}
+	return listed, nil
 }
 
-// judgement is one Judge under way.
-type judgement struct {
-	*Graph
-	pathsAt  func(*Node) (gate.Paths, error)
-	matchers map[string]*matcher // by the blob of config.toml
-	near     map[*Node][]candidate
-	reached  map[*Node]bool
-}
-
-// Judge marks which commits of a History need a review, and which of the passing rounds covers each.
-// pathsAt gives the exempt list of a commit; nil is the empty tree. Going back from each tip, a
-// span is stepped over whole, and only the rounds near a commit are tried, so the cost is linear.
-func (c *Graph) Judge(ctx context.Context, passing []record.Round, pathsAt func(*Node) (gate.Paths, error)) error {
-	j := judgement{c, pathsAt, map[string]*matcher{}, c.candidatesNear(passing), map[*Node]bool{}}
-	for _, n := range slices.Backward(c.commits) {
-		if err := j.judge(ctx, n); err != nil {
-			return err
-		}
+func (m inMemory) Changes(ctx context.Context, from, to git.ID) ([]diff.Change, error) {
+	if a, b := m.graph.byID[from], m.graph.byID[to]; a != nil && b != nil {
+		return between(a, b, allChanges).changes(), nil
 	}
-	return nil
+	return m.Git.Changes(ctx, from, to)
 }
 
-func (j judgement) judge(ctx context.Context, n *Node) error {
-	// What came before the commit that added config.toml, and that commit, are not ours to judge.
-	if !slices.ContainsFunc(n.Parents, func(parent *Node) bool { return parent.SetUp }) {
-		j.reach(n.Parents...)
-		return nil
+func (m inMemory) ChangesOf(ctx context.Context, pairs []git.Pair) (all [][]diff.Change, err error) {
+	all = make([][]diff.Change, len(pairs))
+	for i := 0; i < len(pairs) && err == nil; i++ {
+		all[i], err = m.Changes(ctx, pairs[i].From, pairs[i].To)
 	}
-	here, err := j.searchAt(j.rulesOf(n), false)
+	return all, err
+}
+
+// CoveredCommits lists the commits of the range whose own content some passing rounds cover.
+func (w *Work) CoveredCommits(ctx context.Context, passing []record.Round) (covered []git.ID, err error) {
+	if len(passing) == 0 {
+		return nil, nil
+	}
+	c, err := w.composer(passing)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	n.Due = slices.ContainsFunc(n.Own, here.paths.Covers)
-	if len(n.Children) > 0 && !j.reached[n] {
-		return nil // it lies inside a span
-	}
-	if n.Round == nil && (n.Due || n.isMerge()) {
-		found, err := j.cover(ctx, n, sameFiles)
+	for _, n := range c.commits {
+		found, err := c.coverOf(ctx, n)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if found {
-			return nil
-		}
-	}
-	if n.isMerge() {
-		clean, err := here.addsNothing(ctx, n)
-		if err != nil {
-			return err
-		}
-		n.Due = !clean
-	}
-	// A clean merge of a branch that is itself unreviewed may still be what a round saw.
-	if n.Round == nil && (n.Due || n.isMerge() && !n.shared) {
-		found, err := j.cover(ctx, n, movedFiles)
-		if err != nil {
-			return err
-		}
-		if found {
-			return nil
+		if found.whole && !n.inBase {
+			covered = append(covered, n.ID)
 		}
 	}
-	if n.Unreviewed() || slices.ContainsFunc(n.Own, func(change diff.Change) bool { return !change.New.Exists() && gate.InSpecFolder(change.Path) }) {
-		undone, err := here.revertOf(ctx, n)
-		if err != nil {
-			return err
-		}
-		n.Reverts, n.Due, j.removed = undone.exact, n.Due && !undone.exact, append(j.removed, undone.removed...)
-	}
-	j.reach(n.Parents...)
-	return nil
+	return covered, nil
 }
-
-func (j judgement) reach(commits ...*Node) {
-	for _, n := range commits {
-		j.reached[n] = true
-	}
-}
-
-// rulesOf is the commit whose exempt list judges a commit: its base, so that a branch cannot exempt its own work.
-func (j judgement) rulesOf(n *Node) *Node {
-	if !n.shared && n.base != nil && n.base.SetUp {
-		return n.base
-	}
-	return n.from
-}
-
-func (j judgement) searchAt(rules *Node, formerly bool) (search, error) {
-	settings := cmp.Or(rules, &Node{}).Settings + strconv.FormatBool(formerly)
-	if j.matchers[settings] == nil {
-		paths, err := j.pathsAt(rules)
-		if err != nil {
-			return search{}, err
-		}
-		if formerly {
-			paths = paths.Formerly()
-		}
-		j.matchers[settings] = newMatcher(j.git, paths)
-	}
-	return search{Graph: j.Graph, matcher: j.matchers[settings]}, nil
-}
-
-// cover marks the commits of a span that ends at a commit, and reports whether there is one.
-func (j judgement) cover(ctx context.Context, end *Node, how effort) (bool, error) {
-	// A round's fingerprint was taken under the exempt list of its own base.
-	var searches []search
-	for _, c := range j.near[end] {
-		s, err := j.searchAt(cmp.Or(j.byID[git.ID(c.Base)], j.rulesOf(end)), !c.CoversInstructions)
-		if err != nil {
-			return false, err
-		}
-		i := slices.IndexFunc(searches, func(other search) bool { return other.matcher == s.matcher })
-		if i < 0 {
-			i, searches = len(searches), append(searches, s)
-		}
-		searches[i].candidates = append(searches[i].candidates, c)
-	}
-	for _, s := range searches {
-		found, err := s.find(ctx, end, how, func(offered span) (bool, error) {
-			inside, _ := j.diverge(offered.start, end)
-			for _, n := range inside {
-				n.Round = cmp.Or(n.Round, offered.rounds[len(offered.rounds)-1])
-			}
-			j.reach(offered.start)
-			return true, nil
-		})
-		if err != nil {
-			return false, err
-		}
-		if found {
-			return true, nil
-		}
-	}
-	return false, nil
-}
-
-// candidatesNear gives each commit the rounds whose records came shortly before or after it, newest first.
-func (c *Graph) candidatesNear(passing []record.Round) map[*Node][]candidate {
-	byName := map[string][]*record.Round{}
-	for i, round := range passing {
-		byName[round.Name()] = append(byName[round.Name()], &passing[i])
-	}
-	near := map[*Node][]candidate{}
-	for _, added := range slices.Backward(c.commits) {
-		// A round is found by its name, since its folder may have been moved.
-		for _, dir := range roundsAdded(added) {
-			for _, round := range byName[path.Base(dir)] {
-				for _, n := range around(added) {
-					near[n] = append(near[n], candidate{round, added})
-				}
-			}
-		}
-	}
-	return near
-}
-
-// around lists a commit and those just after and just before it.
-func around(n *Node) []*Node {
-	found := []*Node{n}
-	for i := 0; i < len(found) && len(found) <= maxDistance; i++ {
-		for _, child := range found[i].Children {
-			if child.from == found[i] {
-				found = append(found, child)
-			}
-		}
-	}
-	for before, i := n.from, 0; before != nil && i < maxDistance; before, i = before.from, i+1 {
-		found = append(found, before)
-	}
-	return found
-}
-
-// RemovedByReverts lists the files that exact reverts have taken away. Call Judge first, which finds them.
-func (c *Graph) RemovedByReverts() []string { return c.removed }

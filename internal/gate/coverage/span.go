@@ -226,7 +226,7 @@ func (s search) starts(end *Node, how effort) iter.Seq[start] {
 // walk gives the difference up to end from its base, and then from ever earlier commits. It reuses the map that it yields.
 func (s search) walk(end *Node) iter.Seq2[*Node, difference] {
 	return func(yield func(*Node, difference) bool) {
-		hasBase := end.base != nil && !end.shared
+		hasBase := end.base != nil && !end.inBase
 		if hasBase && !yield(end.base, between(end.base, end, s.coveredBy)) {
 			return
 		}
@@ -236,19 +236,19 @@ func (s search) walk(end *Node) iter.Seq2[*Node, difference] {
 				merges++
 				// Only the latest merge can have brought in the base that a round was measured from.
 				other := at.Parents[1]
-				mayBeBase := merges == 1 && other != end.base && (end.shared || other.base == end.base)
+				mayBeBase := merges == 1 && other != end.base && other.base == end.base
 				if mayBeBase && !yield(other, between(other, end, s.coveredBy)) {
 					return
 				}
 				// A start from before the trunk came in would let the branch undo the trunk's work.
-				if !at.shared && at.base != at.from.base {
+				if at.base != at.from.base {
 					return
 				}
 			}
 			d.extend(s.coveredBy(at))
 			from := at.from
 			// Of several starts with the same content the earliest is given, which precedes the record.
-			distinct := from == nil || from.shared || from.isMerge() || len(s.coveredBy(from)) > 0
+			distinct := from == nil || from.inBase || from.isMerge() || len(s.coveredBy(from)) > 0
 			if distinct && (!hasBase || from != end.base) && !yield(from, d) {
 				return
 			}

@@ -59,3 +59,8 @@ func lineDigest(line string) string {
 	sum := sha256.Sum256([]byte(strings.TrimSpace(line)))
 	return hex.EncodeToString(sum[:4])
 }
+
+// Has reports whether the code that a finding was about is still there: its line, or with no line the same file.
+func (l Listing) Has(seen record.Seen) bool {
+	return l.blob == seen.Blob || seen.Line != "" && len(l.byDigest()[seen.Line]) > 0
+}

@@ -19,6 +19,8 @@ type Note struct {
 	Time     time.Time
 	Day      string // on which it was committed, in its own time zone, as 2006-01-02
 	Subject  string
+	// CoAuthors are the values of its Co-authored-by trailers.
+	CoAuthors []string
 }
 
 // Notes lists the commits of the tips, children first. Authors are named by the .mailmap of one commit.
@@ -30,8 +32,8 @@ func (r *Repo) Notes(ctx context.Context, tips []ID, mailmapAt ID) ([]Note, erro
 	for _, tip := range tips {
 		in.WriteString(string(tip) + "\n")
 	}
-	// No field can hold a line break.
-	const format, fields = "--format=%H %P%n%aN%n%aE%n%an%n%ae%n%at%n%cs%n%s", 8
+	// No field but the last can hold a line break.
+	const format, fields = "--format=%H %P%n%aN%n%aE%n%an%n%ae%n%at%n%cs%n%s%n%(trailers:key=Co-authored-by,valueonly,unfold)", 9
 	args := slices.Concat([]string{"-c", "mailmap.blob=" + string(mailmapAt) + ":.mailmap"}, logCommand, []string{format, "-z", "--topo-order", "--stdin"})
 	result, err := r.run(ctx, call{args: args, stdin: strings.NewReader(in.String())})
 	if err != nil {
@@ -46,7 +48,8 @@ func (r *Repo) Notes(ctx context.Context, tips []ID, mailmapAt ID) ([]Note, erro
 		c := parseCommit(strings.Fields(f[0]))
 		// 37 bits keep a wild date within the years that JSON can carry.
 		seconds, _ := strconv.ParseInt(f[5], 10, 37)
-		notes = append(notes, Note{c.ID, c.Parents, f[1], f[2], f[3], f[4], time.Unix(max(seconds, 0), 0), f[6], f[7]})
+		coAuthors := strings.FieldsFunc(f[8], func(r rune) bool { return r == '\n' })
+		notes = append(notes, Note{c.ID, c.Parents, f[1], f[2], f[3], f[4], time.Unix(max(seconds, 0), 0), f[6], f[7], coAuthors})
 	}
 	return notes, nil
 }

@@ -28,7 +28,7 @@ func DefenceKept(path string) Message {
 
 const DefenceNoDiffID ID = "defence.no-diff"
 
-// DefenceNoDiff says: The story has changed no code yet.
+// DefenceNoDiff says: No code of this story was found on any branch.
 func DefenceNoDiff() Message { return Message{ID: "defence.no-diff"} }
 
 const DefenceTooLargeID ID = "defence.too-large"

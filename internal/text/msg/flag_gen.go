@@ -2,10 +2,29 @@
 
 package msg
 
+import "strconv"
+
 const FlagAlteredID ID = "flag.altered"
 
 // FlagAltered says: Record altered
 func FlagAltered() Message { return Message{ID: "flag.altered"} }
+
+const FlagCodeFirstID ID = "flag.code-first"
+
+// FlagCodeFirst says: Code of {{.Story}} was committed before its spec was approved (lines: {{.LinesN}}).
+func FlagCodeFirst(linesN int, story string) Message {
+	return Message{ID: "flag.code-first", Args: []Arg{{"LinesN", strconv.Itoa(linesN)}, {"Story", story}}}
+}
+
+const FlagCodeOutsideStoriesID ID = "flag.code-outside-stories"
+
+// FlagCodeOutsideStories says: Code outside stories
+func FlagCodeOutsideStories() Message { return Message{ID: "flag.code-outside-stories"} }
+
+const FlagCopiedRecordsID ID = "flag.copied-records"
+
+// FlagCopiedRecords says: Copied records
+func FlagCopiedRecords() Message { return Message{ID: "flag.copied-records"} }
 
 const FlagCriticalID ID = "flag.critical"
 
@@ -16,10 +35,15 @@ func FlagCritical(problem string, reason string) Message {
 
 const FlagEarlyCodeID ID = "flag.early-code"
 
-// FlagEarlyCode says: {{.Count}} commits have code, such as {{.Path}}, from before parecer was set up.
+// FlagEarlyCode says: {{.Count}} lines of code, as in {{.Path}}, are from before parecer was set up.
 func FlagEarlyCode(path string, count int) Message {
 	return Message{ID: "flag.early-code", Args: []Arg{{"Path", path}}, Count: count}
 }
+
+const FlagEarlyVerdictsID ID = "flag.early-verdicts"
+
+// FlagEarlyVerdicts says: Work was reviewed by hand before parecer was set up. --earlier counts that as earlier history.
+func FlagEarlyVerdicts() Message { return Message{ID: "flag.early-verdicts"} }
 
 const FlagGateLoosenedID ID = "flag.gate-loosened"
 
@@ -31,6 +55,13 @@ const FlagGateRemovedID ID = "flag.gate-removed"
 // FlagGateRemoved says: {{.Path}} was removed.
 func FlagGateRemoved(path string) Message {
 	return Message{ID: "flag.gate-removed", Args: []Arg{{"Path", path}}}
+}
+
+const FlagGuidanceSentID ID = "flag.guidance-sent"
+
+// FlagGuidanceSent says: In {{.Dir}}, reviewers were sent {{.Path}}, with text that is not the course's.
+func FlagGuidanceSent(dir string, path string) Message {
+	return Message{ID: "flag.guidance-sent", Args: []Arg{{"Dir", dir}, {"Path", path}}}
 }
 
 const FlagLateStartID ID = "flag.late-start"
@@ -57,6 +88,13 @@ const FlagMissingAuditID ID = "flag.missing-audit"
 // FlagMissingAudit says: Missing audit
 func FlagMissingAudit() Message { return Message{ID: "flag.missing-audit"} }
 
+const FlagNeverSentID ID = "flag.never-sent"
+
+// FlagNeverSent says: {{.LinesN}} of {{.TotalN}} lines, as in {{.Path}}, were never sent to a reviewer, since they are listed as generated or exempt.
+func FlagNeverSent(linesN int, path string, totalN int) Message {
+	return Message{ID: "flag.never-sent", Args: []Arg{{"LinesN", strconv.Itoa(linesN)}, {"Path", path}, {"TotalN", strconv.Itoa(totalN)}}}
+}
+
 const FlagNeverSetUpID ID = "flag.never-set-up"
 
 // FlagNeverSetUp says: No commit has parecer's settings, so no work was reviewed.
@@ -81,10 +119,29 @@ func FlagNoClone(address string) Message {
 	return Message{ID: "flag.no-clone", Args: []Arg{{"Address", address}}}
 }
 
+const FlagNoCodeID ID = "flag.no-code"
+
+// FlagNoCode says: The repository has no code of its own.
+func FlagNoCode() Message { return Message{ID: "flag.no-code"} }
+
 const FlagNoCommitsID ID = "flag.no-commits"
 
 // FlagNoCommits says: The repository has no commits that count.
 func FlagNoCommits() Message { return Message{ID: "flag.no-commits"} }
+
+const FlagNoOwnCodeID ID = "flag.no-own-code"
+
+// FlagNoOwnCode says: No code is by {{.Name}}.
+func FlagNoOwnCode(name string) Message {
+	return Message{ID: "flag.no-own-code", Args: []Arg{{"Name", name}}}
+}
+
+const FlagNoOwnCodeKnownID ID = "flag.no-own-code-known"
+
+// FlagNoOwnCodeKnown says: No code is by {{.Name}}, unless they commit under a name that the roster lacks: {{.Strangers}}.
+func FlagNoOwnCodeKnown(name string, strangers string) Message {
+	return Message{ID: "flag.no-own-code-known", Args: []Arg{{"Name", name}, {"Strangers", strangers}}}
+}
 
 const FlagNoRepositoryID ID = "flag.no-repository"
 
@@ -93,7 +150,7 @@ func FlagNoRepository() Message { return Message{ID: "flag.no-repository"} }
 
 const FlagNoRoundID ID = "flag.no-round"
 
-// FlagNoRound says: No passing review covers the commit "{{.Subject}}".
+// FlagNoRound says: The commit "{{.Subject}}" was merged with no passing review.
 func FlagNoRound(subject string) Message {
 	return Message{ID: "flag.no-round", Args: []Arg{{"Subject", subject}}}
 }
@@ -105,6 +162,18 @@ func FlagNoSpec(story string) Message {
 	return Message{ID: "flag.no-spec", Args: []Arg{{"Story", story}}}
 }
 
+const FlagNoStoryID ID = "flag.no-story"
+
+// FlagNoStory says: {{.LinesN}} of {{.TotalN}} lines, as in {{.Path}}, came through branches with no spec.
+func FlagNoStory(linesN int, path string, totalN int) Message {
+	return Message{ID: "flag.no-story", Args: []Arg{{"LinesN", strconv.Itoa(linesN)}, {"Path", path}, {"TotalN", strconv.Itoa(totalN)}}}
+}
+
+const FlagNoWorkID ID = "flag.no-work"
+
+// FlagNoWork says: No work
+func FlagNoWork() Message { return Message{ID: "flag.no-work"} }
+
 const FlagNotSetUpID ID = "flag.not-set-up"
 
 // FlagNotSetUp says: Not set up
@@ -112,15 +181,22 @@ func FlagNotSetUp() Message { return Message{ID: "flag.not-set-up"} }
 
 const FlagOnlyUnconfirmedID ID = "flag.only-unconfirmed"
 
-// FlagOnlyUnconfirmed says: Only a command, a local endpoint or a pasted reply ({{.Backends}}) reviewed {{.Story}}.
-func FlagOnlyUnconfirmed(backends string, story string) Message {
-	return Message{ID: "flag.only-unconfirmed", Args: []Arg{{"Backends", backends}, {"Story", story}}}
+// FlagOnlyUnconfirmed says: Only a command, a local endpoint or a pasted reply ({{.Backends}}) reviewed code of {{.Story}} (lines: {{.LinesN}}).
+func FlagOnlyUnconfirmed(backends string, linesN int, story string) Message {
+	return Message{ID: "flag.only-unconfirmed", Args: []Arg{{"Backends", backends}, {"LinesN", strconv.Itoa(linesN)}, {"Story", story}}}
 }
 
 const FlagOpenWaiverID ID = "flag.open-waiver"
 
 // FlagOpenWaiver says: Open waiver
 func FlagOpenWaiver() Message { return Message{ID: "flag.open-waiver"} }
+
+const FlagPastCriticalID ID = "flag.past-critical"
+
+// FlagPastCritical says: Work was waived past the critical finding "{{.Problem}}", because: "{{.Reason}}".
+func FlagPastCritical(problem string, reason string) Message {
+	return Message{ID: "flag.past-critical", Args: []Arg{{"Problem", problem}, {"Reason", reason}}}
+}
 
 const FlagRecheckDisagreesID ID = "flag.recheck-disagrees"
 
@@ -172,6 +248,18 @@ const FlagReviewerTextChangedID ID = "flag.reviewer-text-changed"
 // FlagReviewerTextChanged says: Reviewer's text changed
 func FlagReviewerTextChanged() Message { return Message{ID: "flag.reviewer-text-changed"} }
 
+const FlagSameRoundsID ID = "flag.same-rounds"
+
+// FlagSameRounds says: Another repository holds the same rounds, such as {{.Dir}} (rounds: {{.RoundsN}}).
+func FlagSameRounds(dir string, roundsN int) Message {
+	return Message{ID: "flag.same-rounds", Args: []Arg{{"Dir", dir}, {"RoundsN", strconv.Itoa(roundsN)}}}
+}
+
+const FlagSpecAfterCodeID ID = "flag.spec-after-code"
+
+// FlagSpecAfterCode says: Spec after the code
+func FlagSpecAfterCode() Message { return Message{ID: "flag.spec-after-code"} }
+
 const FlagSpecChangedID ID = "flag.spec-changed"
 
 // FlagSpecChanged says: The spec of {{.Story}} was changed after it was approved.
@@ -210,6 +298,11 @@ const FlagUnconfirmedReviewerID ID = "flag.unconfirmed-reviewer"
 // FlagUnconfirmedReviewer says: Unconfirmed reviewer
 func FlagUnconfirmedReviewer() Message { return Message{ID: "flag.unconfirmed-reviewer"} }
 
+const FlagUnreadCodeID ID = "flag.unread-code"
+
+// FlagUnreadCode says: Unread code
+func FlagUnreadCode() Message { return Message{ID: "flag.unread-code"} }
+
 const FlagUnreadableID ID = "flag.unreadable"
 
 // FlagUnreadable says: The repository could not be read: {{.Error}}.
@@ -228,3 +321,8 @@ const FlagWaivedID ID = "flag.waived"
 func FlagWaived(reason string, story string) Message {
 	return Message{ID: "flag.waived", Args: []Arg{{"Reason", reason}, {"Story", story}}}
 }
+
+const FlagWaivedCriticalID ID = "flag.waived-critical"
+
+// FlagWaivedCritical says: Critical finding waived
+func FlagWaivedCritical() Message { return Message{ID: "flag.waived-critical"} }

@@ -14,15 +14,39 @@ const PageAboutLimitsID ID = "page.about-limits"
 // PageAboutLimits says: Dates, names and records are the student's own statements. A flag is a reason to talk, never proof, and its absence does not show that the reviews were good or real: only a recheck can answer a record forged on purpose.
 func PageAboutLimits() Message { return Message{ID: "page.about-limits"} }
 
+const PageAboutLinesID ID = "page.about-lines"
+
+// PageAboutLines says: A bar counts the lines of code that were added and kept, each once. Prose, pictures, lock files and the course's own files are not code. Stripes mean that the records say a model read the lines, and a flag puts those records in doubt.
+func PageAboutLines() Message { return Message{ID: "page.about-lines"} }
+
 const PageAboutTermsID ID = "page.about-terms"
 
-// PageAboutTerms says: A round is unconfirmed when only a command, a local endpoint or a pasted reply reviewed it; any other is independent when a reviewer's model family is said to differ from the author's. It is relayed when someone pasted a reply in. A blocking finding that nobody rejected counts as accepted.
+// PageAboutTerms says: A round is unconfirmed when only a command, a local endpoint or a pasted reply reviewed it; any other is independent when a reviewer's model family is said to differ from the author's. It is relayed when someone pasted a reply in.
 func PageAboutTerms() Message { return Message{ID: "page.about-terms"} }
+
+const PageAcceptedByID ID = "page.accepted-by"
+
+// PageAcceptedBy says: {{.Who}} accepted it.
+func PageAcceptedBy(who string) Message {
+	return Message{ID: "page.accepted-by", Args: []Arg{{"Who", who}}}
+}
+
+const PageAddedByID ID = "page.added-by"
+
+// PageAddedBy says: {{.Who}} added it.
+func PageAddedBy(who string) Message { return Message{ID: "page.added-by", Args: []Arg{{"Who", who}}} }
 
 const PageAgreesID ID = "page.agrees"
 
 // PageAgrees says: Nothing new that blocks
 func PageAgrees() Message { return Message{ID: "page.agrees"} }
+
+const PageAnotherRoundID ID = "page.another-round"
+
+// PageAnotherRound says: {{.Who}} allowed another round.
+func PageAnotherRound(who string) Message {
+	return Message{ID: "page.another-round", Args: []Arg{{"Who", who}}}
+}
 
 const PageAuthorID ID = "page.author"
 
@@ -39,20 +63,32 @@ const PageBackID ID = "page.back"
 // PageBack says: Back to the class
 func PageBack() Message { return Message{ID: "page.back"} }
 
+const PageCodeID ID = "page.code"
+
+// PageCode says: Code
+func PageCode() Message { return Message{ID: "page.code"} }
+
 const PageCommitsID ID = "page.commits"
 
 // PageCommits says: Commits that needed a review
 func PageCommits() Message { return Message{ID: "page.commits"} }
 
+const PageConfirmedID ID = "page.confirmed"
+
+// PageConfirmed says: A second look by {{.Backend}} confirmed it:
+func PageConfirmed(backend string) Message {
+	return Message{ID: "page.confirmed", Args: []Arg{{"Backend", backend}}}
+}
+
 const PageCountsID ID = "page.counts"
 
-// PageCounts says: Counts
+// PageCounts says: Counts and charts
 func PageCounts() Message { return Message{ID: "page.counts"} }
 
-const PageCoveredID ID = "page.covered"
+const PageCourseVersionID ID = "page.course-version"
 
-// PageCovered says: Commits covered
-func PageCovered() Message { return Message{ID: "page.covered"} }
+// PageCourseVersion says: The course's version
+func PageCourseVersion() Message { return Message{ID: "page.course-version"} }
 
 const PageEveryoneID ID = "page.everyone"
 
@@ -75,6 +111,51 @@ const PageLanguageID ID = "page.language"
 
 // PageLanguage says: en
 func PageLanguage() Message { return Message{ID: "page.language"} }
+
+const PageLastActivityID ID = "page.last-activity"
+
+// PageLastActivity says: last commit
+func PageLastActivity() Message { return Message{ID: "page.last-activity"} }
+
+const PageLinesID ID = "page.lines"
+
+// PageLines says: {{.Count}} lines
+func PageLines(count int) Message { return Message{ID: "page.lines", Count: count} }
+
+const PageLinesDoubtedID ID = "page.lines-doubted"
+
+// PageLinesDoubted says: doubtful records
+func PageLinesDoubted() Message { return Message{ID: "page.lines-doubted"} }
+
+const PageLinesDraftID ID = "page.lines-draft"
+
+// PageLinesDraft says: draft
+func PageLinesDraft() Message { return Message{ID: "page.lines-draft"} }
+
+const PageLinesModelID ID = "page.lines-model"
+
+// PageLinesModel says: read by a model
+func PageLinesModel() Message { return Message{ID: "page.lines-model"} }
+
+const PageLinesUnconfirmedID ID = "page.lines-unconfirmed"
+
+// PageLinesUnconfirmed says: unconfirmed
+func PageLinesUnconfirmed() Message { return Message{ID: "page.lines-unconfirmed"} }
+
+const PageLinesUnreadID ID = "page.lines-unread"
+
+// PageLinesUnread says: never sent
+func PageLinesUnread() Message { return Message{ID: "page.lines-unread"} }
+
+const PageLinesUnreviewedID ID = "page.lines-unreviewed"
+
+// PageLinesUnreviewed says: merged unreviewed
+func PageLinesUnreviewed() Message { return Message{ID: "page.lines-unreviewed"} }
+
+const PageLinesWaivedID ID = "page.lines-waived"
+
+// PageLinesWaived says: waived
+func PageLinesWaived() Message { return Message{ID: "page.lines-waived"} }
 
 const PageMadeID ID = "page.made"
 
@@ -111,6 +192,13 @@ const PageOnlyFlaggedID ID = "page.only-flagged"
 // PageOnlyFlagged says: With a flag
 func PageOnlyFlagged() Message { return Message{ID: "page.only-flagged"} }
 
+const PageOthersID ID = "page.others"
+
+// PageOthers says: See {{.Names}}.
+func PageOthers(names string) Message {
+	return Message{ID: "page.others", Args: []Arg{{"Names", names}}}
+}
+
 const PageOwnSettingsID ID = "page.own-settings"
 
 // PageOwnSettings says: Each repository is judged by its own settings.
@@ -118,13 +206,27 @@ func PageOwnSettings() Message { return Message{ID: "page.own-settings"} }
 
 const PagePolicyID ID = "page.policy"
 
-// PagePolicy says: Judged by the settings and texts of {{.Path}}.
-func PagePolicy(path string) Message { return Message{ID: "page.policy", Args: []Arg{{"Path", path}}} }
+// PagePolicy says: Judged by the settings and texts of {{.Repository}} at {{.Commit}}.
+func PagePolicy(commit string, repository string) Message {
+	return Message{ID: "page.policy", Args: []Arg{{"Commit", commit}, {"Repository", repository}}}
+}
 
 const PagePrintID ID = "page.print"
 
 // PagePrint says: Print
 func PagePrint() Message { return Message{ID: "page.print"} }
+
+const PageProgressID ID = "page.progress"
+
+// PageProgress says: Progress
+func PageProgress() Message { return Message{ID: "page.progress"} }
+
+const PagePromotedByID ID = "page.promoted-by"
+
+// PagePromotedBy says: {{.Who}} promoted it, so that it blocks.
+func PagePromotedBy(who string) Message {
+	return Message{ID: "page.promoted-by", Args: []Arg{{"Who", who}}}
+}
 
 const PageReasonsID ID = "page.reasons"
 
@@ -140,6 +242,20 @@ const PageRechecksID ID = "page.rechecks"
 
 // PageRechecks says: Read again by your reviewer
 func PageRechecks() Message { return Message{ID: "page.rechecks"} }
+
+const PageRefutedID ID = "page.refuted"
+
+// PageRefuted says: A second look by {{.Backend}} refuted it:
+func PageRefuted(backend string) Message {
+	return Message{ID: "page.refuted", Args: []Arg{{"Backend", backend}}}
+}
+
+const PageRejectedByID ID = "page.rejected-by"
+
+// PageRejectedBy says: {{.Who}} rejected it:
+func PageRejectedBy(who string) Message {
+	return Message{ID: "page.rejected-by", Args: []Arg{{"Who", who}}}
+}
 
 const PageSearchID ID = "page.search"
 
@@ -166,6 +282,11 @@ const PageStudentSaidID ID = "page.student-said"
 // PageStudentSaid says: The student's round
 func PageStudentSaid() Message { return Message{ID: "page.student-said"} }
 
+const PageStudentVersionID ID = "page.student-version"
+
+// PageStudentVersion says: The student's version
+func PageStudentVersion() Message { return Message{ID: "page.student-version"} }
+
 const PageTimeLayoutID ID = "page.time-layout"
 
 // PageTimeLayout says: 2006-01-02 15:04
@@ -175,6 +296,13 @@ const PageTitleID ID = "page.title"
 
 // PageTitle says: Review report
 func PageTitle() Message { return Message{ID: "page.title"} }
+
+const PageUnsureID ID = "page.unsure"
+
+// PageUnsure says: A second look by {{.Backend}} left it standing:
+func PageUnsure(backend string) Message {
+	return Message{ID: "page.unsure", Args: []Arg{{"Backend", backend}}}
+}
 
 const PageUntilID ID = "page.until"
 

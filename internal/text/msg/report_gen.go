@@ -46,6 +46,11 @@ func ReportBadDate(date string) Message {
 	return Message{ID: "report.bad-date", Args: []Arg{{"Date", date}}}
 }
 
+const ReportBehindID ID = "report.behind"
+
+// ReportBehind says: It lacks the template's last {{.Count}} versions.
+func ReportBehind(count int) Message { return Message{ID: "report.behind", Count: count} }
+
 const ReportChartAttemptsID ID = "report.chart-attempts"
 
 // ReportChartAttempts says: Results by round
@@ -77,6 +82,11 @@ const ReportEventApprovalID ID = "report.event-approval"
 
 // ReportEventApproval says: Spec approved
 func ReportEventApproval() Message { return Message{ID: "report.event-approval"} }
+
+const ReportEventDraftID ID = "report.event-draft"
+
+// ReportEventDraft says: Draft
+func ReportEventDraft() Message { return Message{ID: "report.event-draft"} }
 
 const ReportEventEditID ID = "report.event-edit"
 
@@ -206,20 +216,67 @@ const ReportOutcomeAcceptedID ID = "report.outcome-accepted"
 // ReportOutcomeAccepted says: accepted
 func ReportOutcomeAccepted() Message { return Message{ID: "report.outcome-accepted"} }
 
+const ReportOutcomeAddedID ID = "report.outcome-added"
+
+// ReportOutcomeAdded says: added
+func ReportOutcomeAdded() Message { return Message{ID: "report.outcome-added"} }
+
+const ReportOutcomeCarriedID ID = "report.outcome-carried"
+
+// ReportOutcomeCarried says: rejected earlier
+func ReportOutcomeCarried() Message { return Message{ID: "report.outcome-carried"} }
+
+const ReportOutcomeFixedID ID = "report.outcome-fixed"
+
+// ReportOutcomeFixed says: no longer raised
+func ReportOutcomeFixed() Message { return Message{ID: "report.outcome-fixed"} }
+
 const ReportOutcomeNotedID ID = "report.outcome-noted"
 
 // ReportOutcomeNoted says: noted
 func ReportOutcomeNoted() Message { return Message{ID: "report.outcome-noted"} }
+
+const ReportOutcomePromotedID ID = "report.outcome-promoted"
+
+// ReportOutcomePromoted says: promoted
+func ReportOutcomePromoted() Message { return Message{ID: "report.outcome-promoted"} }
+
+const ReportOutcomeRefutedID ID = "report.outcome-refuted"
+
+// ReportOutcomeRefuted says: refuted
+func ReportOutcomeRefuted() Message { return Message{ID: "report.outcome-refuted"} }
 
 const ReportOutcomeRejectedID ID = "report.outcome-rejected"
 
 // ReportOutcomeRejected says: rejected
 func ReportOutcomeRejected() Message { return Message{ID: "report.outcome-rejected"} }
 
+const ReportOutcomeRepeatedID ID = "report.outcome-repeated"
+
+// ReportOutcomeRepeated says: raised again later
+func ReportOutcomeRepeated() Message { return Message{ID: "report.outcome-repeated"} }
+
+const ReportOutcomeUndecidedID ID = "report.outcome-undecided"
+
+// ReportOutcomeUndecided says: undecided
+func ReportOutcomeUndecided() Message { return Message{ID: "report.outcome-undecided"} }
+
+const ReportOutcomeWaivedID ID = "report.outcome-waived"
+
+// ReportOutcomeWaived says: waived
+func ReportOutcomeWaived() Message { return Message{ID: "report.outcome-waived"} }
+
 const ReportProgressID ID = "report.progress"
 
 // ReportProgress says: Auditing
 func ReportProgress() Message { return Message{ID: "report.progress"} }
+
+const ReportProgressMadeID ID = "report.progress-made"
+
+// ReportProgressMade says: stories {{.StoriesDoneN}}/{{.StoriesN}} · tasks {{.TasksDoneN}}/{{.TasksN}}
+func ReportProgressMade(storiesDoneN int, storiesN int, tasksDoneN int, tasksN int) Message {
+	return Message{ID: "report.progress-made", Args: []Arg{{"StoriesDoneN", strconv.Itoa(storiesDoneN)}, {"StoriesN", strconv.Itoa(storiesN)}, {"TasksDoneN", strconv.Itoa(tasksDoneN)}, {"TasksN", strconv.Itoa(tasksN)}}}
+}
 
 const ReportRejectedID ID = "report.rejected"
 
@@ -250,6 +307,13 @@ const ReportRemarkEditID ID = "report.remark-edit"
 // ReportRemarkEdit says: spec edited after approval: {{.Commit}}
 func ReportRemarkEdit(commit string) Message {
 	return Message{ID: "report.remark-edit", Args: []Arg{{"Commit", commit}}}
+}
+
+const ReportRemarkLinesID ID = "report.remark-lines"
+
+// ReportRemarkLines says: code: {{.Counts}}
+func ReportRemarkLines(counts string) Message {
+	return Message{ID: "report.remark-lines", Args: []Arg{{"Counts", counts}}}
 }
 
 const ReportRemarkOlderID ID = "report.remark-older"
@@ -312,6 +376,11 @@ const ReportResultChangesID ID = "report.result-changes"
 // ReportResultChanges says: sent back
 func ReportResultChanges() Message { return Message{ID: "report.result-changes"} }
 
+const ReportResultLooserID ID = "report.result-looser"
+
+// ReportResultLooser says: passed only under looser settings
+func ReportResultLooser() Message { return Message{ID: "report.result-looser"} }
+
 const ReportResultRepaidID ID = "report.result-repaid"
 
 // ReportResultRepaid says: waived, and reviewed since
@@ -359,6 +428,11 @@ const ReportSpecNoneID ID = "report.spec-none"
 // ReportSpecNone says: no spec
 func ReportSpecNone() Message { return Message{ID: "report.spec-none"} }
 
+const ReportStudentsNeedCsvID ID = "report.students-need-csv"
+
+// ReportStudentsNeedCsv says: --students is a form of the CSV
+func ReportStudentsNeedCsv() Message { return Message{ID: "report.students-need-csv"} }
+
 const ReportTasksDoneID ID = "report.tasks-done"
 
 // ReportTasksDone says: {{.DoneN}} of {{.Count}} tasks done
@@ -370,6 +444,11 @@ const ReportTooSlowID ID = "report.too-slow"
 
 // ReportTooSlow says: gave up after {{.Count}} minutes
 func ReportTooSlow(count int) Message { return Message{ID: "report.too-slow", Count: count} }
+
+const ReportUnavailableID ID = "report.unavailable"
+
+// ReportUnavailable says: The records of {{.Count}} commits are unavailable: they are on a fork, or this clone lacks the records branch.
+func ReportUnavailable(count int) Message { return Message{ID: "report.unavailable", Count: count} }
 
 const ReportUnconfirmedID ID = "report.unconfirmed"
 
