@@ -146,7 +146,7 @@ func (a *app) sayBackends(root string, cfg config.Config) {
 
 // destinations gives a line for each back end, and whether any of them can review now.
 func destinations(root string, cfg config.Config) (places []msg.Message, usable bool) {
-	for _, name := range cfg.NamedBackends() {
+	for _, name := range cfg.BackendNames() {
 		b, err := backend.New(name, cfg.Backends[name], root)
 		switch {
 		case err != nil:

@@ -118,7 +118,7 @@ func (r *upgradeRun) followSettings(ctx context.Context, was config.Config) erro
 	if err != nil {
 		return err
 	}
-	changed := !slices.Equal(was.NamedBackends(), cfg.NamedBackends()) || !reflect.DeepEqual(was.Backends, cfg.Backends)
+	changed := !slices.Equal(was.BackendNames(), cfg.BackendNames()) || !reflect.DeepEqual(was.Backends, cfg.Backends)
 	if changed {
 		r.sayBackends(r.repo.Root, cfg)
 	}

@@ -16,18 +16,5 @@ func (c Config) NamedReviewers() []string {
 	return slices.Compact(names)
 }
 
-// NamedBackends lists where code may be sent: review.backends, then those that a reviewer is pinned to.
-func (c Config) NamedBackends() []string {
-	names := slices.Clone(c.Review.Backends)
-	for _, reviewer := range slices.Sorted(maps.Keys(c.Reviewers)) {
-		for _, name := range c.Reviewers[reviewer].Backends {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
 // Setting is a key with a value, written in TOML.
 type Setting struct{ Key, Value string }

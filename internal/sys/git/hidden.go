@@ -37,10 +37,7 @@ func Ignored(ctx context.Context, root string, paths []string) []Hidden {
 	return ask(matches)
 }
 
-// IgnoredFiles lists the untracked files of the work tree at root that git ignores. A folder
-// that holds nothing else is listed in place of its files, with a slash at its end.
+// IgnoredFiles is [Repo.IgnoredEntries] for the work tree at root.
 func IgnoredFiles(ctx context.Context, root string) ([]string, error) {
-	r := &Repo{Root: root, env: slices.DeleteFunc(os.Environ(), locatesRepository)}
-	out, err := r.output(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	return strings.Split(out, "\x00"), err
+	return (&Repo{Root: root, env: slices.DeleteFunc(os.Environ(), locatesRepository)}).IgnoredEntries(ctx)
 }
