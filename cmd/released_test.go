@@ -116,14 +116,27 @@ func answerLost(ts *testscript.TestScript, args []string, want, got string) []st
 	return valuesLost("", was, is)
 }
 
+// ranking names the fields of a report that must stay, while their values follow how students are ranked today.
+var ranking = []string{"attention", "flags"}
+
 // columnsLost allows new columns only at the end of a row.
 func columnsLost(want, got string) (lost []string) {
 	was, is := strings.Split(strings.TrimSpace(want), "\n"), strings.Split(strings.TrimSpace(got), "\n")
 	if len(was) != len(is) {
 		return []string{fmt.Sprintf("%d rows, were %d", len(is), len(was))}
 	}
+	header := strings.Split(was[0], ",")
+	unranked := func(row string) string {
+		cells := strings.Split(row, ",")
+		for i := range min(len(cells), len(header)) {
+			if row != was[0] && row != is[0] && slices.Contains(ranking, header[i]) {
+				cells[i] = ""
+			}
+		}
+		return strings.Join(cells, ",") + ","
+	}
 	for i := range was {
-		if !strings.HasPrefix(is[i]+",", was[i]+",") {
+		if !strings.HasPrefix(unranked(is[i]), unranked(was[i])) {
 			lost = append(lost, fmt.Sprintf("row %q was %q", is[i], was[i]))
 		}
 	}
@@ -138,7 +151,7 @@ func valuesLost(at string, was, is any) (lost []string) {
 		for key, value := range was {
 			if _, kept := now[key]; !kept {
 				lost = append(lost, at+"."+key+" is gone")
-			} else if key != "message" && key != "error" {
+			} else if key != "message" && key != "error" && !slices.Contains(ranking, key) {
 				lost = append(lost, valuesLost(at+"."+key, value, now[key])...)
 			}
 		}

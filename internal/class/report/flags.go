@@ -92,7 +92,7 @@ func (a *auditor) flagSpecAfterCode(s *story) {
 		if n.Index < s.approval.Index && beforeApproval == nil {
 			beforeApproval = a.history.Ancestry(s.approval)
 		}
-		ranWithNoSpec := l.round != nil && l.round.Spec == "" && l.round.StoresFindings()
+		ranWithNoSpec := l.round != nil && l.round.Spec == ""
 		return ranWithNoSpec && n == s.approval || n.Index < s.approval.Index && beforeApproval[n.Index]
 	})
 	if len(early) > 0 {

@@ -96,7 +96,7 @@ func (a *auditor) mentionsIn(ctx context.Context, w *work) map[string][]mention 
 			}
 		}
 		switch {
-		case e.Waiver != nil && !e.StoresFindings():
+		case e.Waiver != nil && e.Waiver.FilesUnknown:
 			note(WaivedLine, anyFile)
 		case e.Waiver != nil:
 			note(WaivedLine, e.Waiver.Files...)
