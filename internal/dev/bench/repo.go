@@ -93,10 +93,10 @@ func (l *lab) story(s size, rounds int) place {
 	return p
 }
 
-// underLefthook is a repository like a small story, whose hooks are lefthook's with one empty job.
-func (l *lab) underLefthook() place {
+// underLefthook is a repository like a small story, whose hooks are lefthook's. Pre-commit runs one command, and pre-push does nothing.
+func (l *lab) underLefthook(command string) place {
 	p := l.repository(small)
-	p.write("lefthook.yml", "pre-commit:\n  jobs:\n    - run: \"true\"\npre-push:\n  jobs:\n    - run: \"true\"\n")
+	p.write("lefthook.yml", fmt.Sprintf("pre-commit:\n  jobs:\n    - run: %q\npre-push:\n  jobs:\n    - run: \"true\"\n", command))
 	p.commit()
 	p.publish()
 	p.run("lefthook", "install")

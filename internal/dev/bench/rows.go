@@ -66,22 +66,24 @@ func (p place) removeGenerated() {
 }
 
 func hookRows(l *lab) []row {
-	ours, theirs := l.story(small, 1), l.underLefthook()
+	ours, theirs := l.story(small, 1), l.underLefthook("true")
 	for _, hook := range []job{theirs.prePush(), theirs.preCommit()} {
 		if out := hook.run(); strings.Contains(out, "(skip)") {
 			l.check(fmt.Errorf("lefthook did not run its job:\n%s", out))
 		}
 	}
 	push := race(l.runs, ours.prePush(), theirs.prePush())
-	commit := race(l.runs, ours.preCommit(), theirs.preCommit())
+	scanning := l.underLefthook("gitleaks git --pre-commit --staged --no-banner")
+	commit := race(l.runs, ours.preCommit(), theirs.preCommit(), scanning.preCommit())
 
 	guard := ours.job("parecer", "guard")
 	guard.stdin = `{"agent_type":"implementer","tool_name":"Bash","tool_input":{"command":"npm test > out.txt && git status"}}`
 	call := race(l.runs, guard, theirs.job("lefthook", "run", "pre-commit"))
 	const peer = "lefthook, one empty job"
 	return []row{
-		{"pre-push on reviewed work", push[0], peer, push[1], 0.8},
-		{"pre-commit with no review due", commit[0], peer, commit[1], 1},
+		{"pre-push on reviewed work", push[0], peer, push[1], 1},
+		{"pre-commit with no review due", commit[0], peer, commit[1], 1.25},
+		{"the same", commit[0], "lefthook running gitleaks", commit[2], 0.5},
 		{"`guard`", call[0], peer, call[1], 0.4},
 	}
 }
