@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -27,16 +26,16 @@ func taskCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if commit {
+			return story.CommitTask(c.Context(), state, strings.Join(args, ""), a.ui, a.ui.Err)
+		}
 		task, err := story.Task(c.Context(), state, setup, strings.Join(args, ""))
 		if err != nil {
 			return err
 		}
 		a.warnOfStatus(task.Status)
 		task.Status = a.forCaller(task.Status)
-		switch {
-		case commit:
-			return story.CommitTask(c.Context(), state, cmp.Or(strings.Join(args, ""), task.Status.Task), a.ui, a.ui.Err)
-		case asJSON:
+		if asJSON {
 			return a.ui.JSON(task.JSON(a.ui.Text))
 		}
 		a.ui.Println(task.Text(a.ui.Text))

@@ -147,6 +147,11 @@ func TestThePageRefusesStrangersAndStaleDecisions(t *testing.T) {
 		t.Errorf("a fresh approval was told: %s", said)
 	}
 	s.must("checking", "git show HEAD:specs/12-cart-total/spec.md | grep -q 'status: approved'")
+
+	s.must("a task with no quota", cartPlan+"echo 'exit 11' >$FAKE/reply; echo 'total()' >cart.js; parecer task --commit")
+	if _, page := s.request(address, nil); !strings.Contains(page, "review owed") || !strings.Contains(page, "/parecer-task 2") {
+		t.Errorf("the page shows no owed review, or no way on:\n%s", page)
+	}
 }
 
 // visit loads an address.
@@ -183,6 +188,8 @@ func (b *browser) await(selector string) {
 func (b *browser) activate(selector string) {
 	b.t.Helper()
 	b.await(selector)
+	// The page may have been drawn while the agent was at work, and a decision on that version is rightly refused.
+	b.evaluate(`refresh().then(() => "")`)
 	for range 100 {
 		if b.evaluate(fmt.Sprintf("String(document.activeElement.matches(%q))", selector)) == "true" {
 			b.press("Enter")

@@ -35,6 +35,9 @@ func Task(ctx context.Context, state *branch.State, setup Setup, number string) 
 		return out, err
 	}
 	out.Task, out.Action = &task, actionOf(status, task)
+	if task.Number != status.Task && out.Action != render.ActionTriage {
+		out.Status.Findings = nil // They are another task's to fix.
+	}
 	if out.Action == render.ActionBuild && KeptLesson(ctx, state, Question{Topic: Before, Task: task.Number}, nil) == "" {
 		out.Action = render.ActionExplain
 	}
@@ -84,6 +87,7 @@ func actionOf(status render.Status, task spec.Task) render.Action {
 	return render.ActionBuild
 }
 
+// findTask finds a task of the branch's plan by its number. For "" it is the first that is not done.
 func findTask(state *branch.State, number string) (branch.Story, spec.Task, error) {
 	story, err := state.Story()
 	if err != nil {
@@ -92,6 +96,9 @@ func findTask(state *branch.State, number string) (branch.Story, spec.Task, erro
 	if story.Plan != nil {
 		if task, found := story.Plan.Task(number); found {
 			return story, task, nil
+		}
+		if next := story.Plan.Next(); number == "" && next != nil {
+			return story, *next, nil
 		}
 	}
 	if number == "" {

@@ -112,10 +112,11 @@ document.addEventListener("keydown", (event) => {
   document.getElementById("save")?.removeAttribute("open")
 })
 
-// A tab that nobody sees asks for nothing. The pause follows the answer, so a large project is never asked twice at once.
+// A tab that nobody sees asks for nothing. A project that is slow to read is asked less often, to spare the computer.
 async function follow() {
+  const started = performance.now()
   if (!document.hidden) await refresh()
-  setTimeout(follow, 2000)
+  setTimeout(follow, Math.max(2000, 4 * (performance.now() - started)))
 }
 document.addEventListener("visibilitychange", () => document.hidden || refresh())
 setTimeout(follow, 2000)
