@@ -33,7 +33,7 @@ func classRows(l *lab) []row {
 	model.misbehave()
 	few, many := model.class(template, 40), model.class(template, 400)
 	few.expect(func(r report.Repo) bool {
-		return r.Rounds == 56 && r.Unreviewed == 3 && r.Altered == 0 && len(r.Flags) == 6
+		return r.Rounds == 56 && r.Unreviewed == 3 && r.Altered == 0 && r.Lines == (report.Lines{Model: r.Lines.Model, Unreviewed: r.Lines.Unreviewed}) && r.Lines.Unreviewed > 0 && r.MissingAudits == 0
 	})
 	gitLog := few.job("sh", "-c", `for clone in class/*; do git -C "$clone" log --raw >/dev/null; done`)
 	classes := race(min(l.runs, maxRuns), few.report(), gitLog, many.report())
