@@ -60,7 +60,9 @@ func (s *push) judgeIn(ctx context.Context, p *branch.Project, u update, commit 
 		return nil
 	}
 	if state.Base == commit {
-		return nil // the trunk has it already
+		// The trunk has it already. With the records apart, a round that repays a merged waiver may still be waiting.
+		s.sendIfPossible(ctx, state)
+		return nil
 	}
 	return s.judgeWork(ctx, u, state, own)
 }
