@@ -70,7 +70,7 @@ const apartVariable = "RECORDS_APART"
 
 // apartScripts are those that also run with the records apart. The others are about records in commits, or not about the gate.
 var apartScripts = []string{
-	"records/belong", "review/memory",
+	"records/belong", "review/memory", "review/forge", "backends/stats",
 }
 
 // TestScriptsWithRecordsApart holds both ways in which records travel to the same answers.

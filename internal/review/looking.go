@@ -37,7 +37,8 @@ func (a *asker) askLooking(ctx context.Context, row int, role string, c candidat
 		said.InputTokens += last.InputTokens
 		said.OutputTokens += last.OutputTokens
 		last = said
-		requests := p.requests(said.Text)
+		// A small model puts several requests into one string, a line each.
+		requests := strings.FieldsFunc(strings.Join(p.requests(said.Text), "\n"), func(r rune) bool { return r == '\n' })
 		if err != nil || !mayLook || len(requests) == 0 {
 			return nil, err
 		}
