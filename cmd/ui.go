@@ -32,7 +32,7 @@ func uiCommand(a *app) *cobra.Command {
 		a.ui.Println(server.Address())
 		a.ui.Note(msg.UiServing())
 		if !noOpen {
-			go openBrowser(c.Context(), server.Address())
+			openBrowser(server.Address())
 		}
 		return server.Serve(c.Context())
 	}}
@@ -58,14 +58,13 @@ func opener(c *cobra.Command) web.Opener {
 }
 
 // openBrowser may fail, as it does over SSH. The address has been printed for that case.
-func openBrowser(ctx context.Context, address string) {
-	// The browser must outlive parecer, so it is neither stopped with ctx nor put in a process group to be stopped later.
-	program := proc.Cmd{Path: "xdg-open", Args: []string{address}, Attached: true}
+func openBrowser(address string) {
+	program := proc.Cmd{Path: "xdg-open", Args: []string{address}}
 	switch runtime.GOOS {
 	case "darwin":
 		program.Path = "open"
 	case "windows":
 		program.Path, program.Args = "rundll32", []string{"url.dll,FileProtocolHandler", address}
 	}
-	_, _ = proc.Run(context.WithoutCancel(ctx), program)
+	_ = proc.Detach(program) // Ctrl-C must stop the page, and not a browser that was started for it.
 }
