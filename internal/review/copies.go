@@ -33,17 +33,35 @@ type copies struct {
 	// first reviewers start sooner, and their copies are deleted while the last are still at work.
 	writers chan struct{}
 
-	mu   sync.Mutex
-	made []string
-	busy sync.WaitGroup // reading ahead, and deleting
+	// Where these are set, a large copy serves the next round too. reuse gives the last round's, or "".
+	large func() bool
+	reuse func() string
+	leave func(dir string) (left bool)
+	// No reviewer should be able to write in the shared copy. That is checked before it stays.
+	sharedDir    string
+	sharedStamps map[string]stamp
+
+	mu    sync.Mutex
+	made  []string
+	clean string         // a copy that is still as it was made
+	busy  sync.WaitGroup // reading ahead, and deleting
 }
+
+// roundCopy starts the name of each copy that is made under a round lock.
+const roundCopy = "parecer-copy-"
 
 // looseCopies is the prefix of copies made without the round lock, which no other run may sweep away.
 const looseCopies = "parecer-loose-"
 
 func newCopies(prefix string, export func(dir string) error) *copies {
 	c := &copies{prefix: prefix, export: export, writers: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	c.shared = sync.OnceValues(c.make)
+	c.shared = sync.OnceValues(func() (string, error) {
+		dir, err := c.make()
+		if err == nil && c.mayStay() {
+			c.sharedDir, c.sharedStamps = dir, stamps(dir)
+		}
+		return dir, err
+	})
 	return c
 }
 
@@ -51,6 +69,7 @@ func newCopies(prefix string, export func(dir string) error) *copies {
 func treeCopies(prefix string, tree git.Tree, keep func(file string) bool) *copies {
 	exporter := tree.Exporter(keep)
 	c := newCopies(prefix, func(dir string) error { return exporter.To(dir, secret.MaskFile) })
+	c.large = exporter.IsLarge
 	c.busy.Go(exporter.Close)
 	return c
 }
@@ -67,35 +86,58 @@ func mayRead(kind record.Kind, file string) bool {
 
 // copyPrefix starts the name of every copy that a work tree's rounds make.
 func copyPrefix(repo *git.Repo) string {
-	return "parecer-copy-" + store.Digest([]byte(repo.Dir))[:8] + "-"
+	return roundCopy + store.Digest([]byte(repo.Dir))[:8] + "-"
 }
 
-// sweepCopies removes those that a killed run left. The round lock keeps other runs out.
+// sweepCopies removes those that a killed run left, since the round lock keeps other runs out. It also removes the old spare copies of any project.
 func sweepCopies(repo *git.Repo) {
-	prefix := copyPrefix(repo)
+	prefix, spare := copyPrefix(repo), filepath.Base(readSpare(repo).Dir)
 	entries, _ := os.ReadDir(os.TempDir())
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix) {
+		if !strings.HasPrefix(entry.Name(), roundCopy) || entry.Name() == spare {
+			continue
+		}
+		if info, err := entry.Info(); strings.HasPrefix(entry.Name(), prefix) || err == nil && time.Since(info.ModTime()) > spareLife {
 			disk.Discard(filepath.Join(os.TempDir(), entry.Name()))
 		}
 	}
 }
 
-func (c *copies) make() (string, error) {
-	dir, err := os.MkdirTemp("", c.prefix)
-	if err != nil {
-		return "", err
-	}
+func (c *copies) make() (dir string, err error) {
 	c.mu.Lock()
-	c.made = append(c.made, dir)
+	if c.reuse != nil && len(c.made) == 0 {
+		dir = c.reuse()
+	}
+	reused := dir != ""
+	if !reused {
+		dir, err = os.MkdirTemp("", c.prefix)
+	}
+	if err == nil {
+		// A reviewer names files by their real path, which is the one to cut from its reply.
+		dir, err = filepath.EvalSymlinks(dir)
+		c.made = append(c.made, dir)
+	}
 	c.mu.Unlock()
-	// A reviewer names files by their real path, which is the one to cut from its reply.
-	dir, err = filepath.EvalSymlinks(dir)
-	if err != nil {
-		return "", err
+	if err != nil || reused {
+		return dir, err
 	}
 	return dir, c.export(dir)
 }
+
+func (c *copies) mayStay() bool { return c.leave != nil && c.large() }
+
+// markClean notes a copy that no reviewer has written in, and reports whether it is to stay for the next round.
+func (c *copies) markClean(dir string) (stays bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.clean == "" && c.mayStay() {
+		c.clean = dir
+	}
+	return c.clean == dir
+}
+
+// discardLater deletes a copy while the round goes on.
+func (c *copies) discardLater(dir string) { c.busy.Go(func() { disk.Discard(dir) }) }
 
 // take gives a copy: the shared one, or one of the caller's own. Releasing an own copy names what was written in it.
 func (c *copies) take(own bool) (dir string, release func() (wrote []string), err error) {
@@ -111,16 +153,23 @@ func (c *copies) take(own bool) (dir string, release func() (wrote []string), er
 	}
 	before := stamps(dir)
 	return dir, func() []string {
-		// The round is stored meanwhile.
-		defer c.busy.Go(func() { disk.Discard(dir) })
-		return written(before, stamps(dir))
+		wrote := written(before, stamps(dir))
+		if len(wrote) > 0 || !c.markClean(dir) {
+			c.discardLater(dir)
+		}
+		return wrote
 	}, nil
 }
 
 func (c *copies) discard() {
 	c.busy.Wait()
+	if c.sharedDir != "" && maps.Equal(c.sharedStamps, stamps(c.sharedDir)) {
+		c.markClean(c.sharedDir)
+	}
 	for _, dir := range c.made {
-		disk.Discard(dir)
+		if dir != c.clean || !c.leave(dir) {
+			disk.Discard(dir)
+		}
 	}
 }
 

@@ -74,7 +74,7 @@ func WarmUp() {
 // An error means no verdict; Outcome.Refusal says whether a verdict blocks.
 func Run(ctx context.Context, req Request, ob Observer) (Outcome, error) {
 	// The files are read while the round is prepared, so that no reviewer waits for that.
-	content := contentCopies(copyPrefix(req.State.Repo), req.State.Tree, req.Kind)
+	content := roundCopies(ctx, req.State.Repo, req.State.Tree, req.Kind)
 	defer content.discard()
 	return attempt(ctx, req, ob, func(brief Brief) (Outcome, error) {
 		if req.NoModel && brief.keptReplies().isEmpty() {

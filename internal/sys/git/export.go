@@ -6,8 +6,11 @@ import (
 	"io"
 	"os"
 	"path"
+	"runtime"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 
 	"parecer/internal/sys/proc"
 	"parecer/internal/text/msg"
@@ -28,6 +31,20 @@ func (t Tree) stream(dir string, keep func(path string) bool, edit Edit) error {
 	if err != nil {
 		return err
 	}
+	// Creating and editing the files is most of the work, so each core takes a share of the folders.
+	const maxWorkers = 4
+	shares := make([][]folder, min(runtime.GOMAXPROCS(0), maxWorkers))
+	for i, f := range folders {
+		shares[i%len(shares)] = append(shares[i%len(shares)], f)
+	}
+	var group errgroup.Group
+	for _, share := range shares {
+		group.Go(func() error { return t.streamFolders(dir, share, edit) })
+	}
+	return group.Wait()
+}
+
+func (t Tree) streamFolders(dir string, folders []folder, edit Edit) error {
 	var files []Entry
 	for _, f := range folders {
 		files = append(files, f.files...)

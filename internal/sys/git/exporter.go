@@ -63,7 +63,13 @@ func (t Tree) Exporter(keep func(path string) bool) Exporter {
 // Close waits for that reading, which must not outlive the repository.
 func (e Exporter) Close() { _, _ = e.held() }
 
-// To writes the files into dir.
+// IsLarge reports whether the tree has thousands of files or many megabytes, so that an export takes a while.
+func (e Exporter) IsLarge() bool {
+	_, err := e.held()
+	return errors.Is(err, errTooLargeToHold)
+}
+
+// To writes the files into dir, in which none of them may exist yet.
 func (e Exporter) To(dir string, edit Edit) error {
 	h, err := e.held()
 	if errors.Is(err, errTooLargeToHold) {

@@ -1,6 +1,8 @@
 package secret
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -55,6 +57,15 @@ func learn(values ...string) {
 		grown.Add(spellings(value)...)
 	}
 	known.set = grown
+}
+
+// KnownDigest changes whenever a value is learned, so that a text that was masked earlier can be told to be outdated.
+func KnownDigest() string {
+	known.Lock()
+	defer known.Unlock()
+	values := slices.Concat(slices.Collect(maps.Values(known.set))...)
+	slices.Sort(values)
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(values, "\x00"))))
 }
 
 // knownIn finds the learned values in a text.
