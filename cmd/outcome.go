@@ -68,6 +68,7 @@ type reviewJSON struct {
 	Round       int                   `json:"round"`
 	Dir         *string               `json:"dir,omitzero"`
 	Independent bool                  `json:"independent"`
+	TestsBefore record.TestRun        `json:"tests_before,omitempty"`
 	Findings    []render.FindingJSON  `json:"findings"`
 	Reviewers   []render.ReviewerJSON `json:"reviewers"`
 	Failures    []record.Failure      `json:"failures"`
@@ -78,7 +79,7 @@ type reviewJSON struct {
 func (a *app) reviewJSON(o review.Outcome, err error) reviewJSON {
 	out := reviewJSON{
 		Result: o.Result, Subject: o.Round.Subject, Round: o.Round.Number, Dir: &o.Round.Dir, Independent: o.Round.Independent(),
-		Findings: render.FindingsJSON(o.Verdict.Findings), Reviewers: render.ReviewersJSON(o.Round),
+		TestsBefore: o.Round.TestsBefore, Findings: render.FindingsJSON(o.Verdict.Findings), Reviewers: render.ReviewersJSON(o.Round),
 		Failures: append([]record.Failure{}, o.Round.Failures...),
 	}
 	for _, prompt := range o.Awaited {

@@ -37,6 +37,7 @@ type Brief struct {
 	memory       *memory.Memory
 	oneCall      bool // each reviewer gets one request, and so no look-up
 
+	recent        due.Scope   // what is new since the last passing round, even where the whole branch is sent
 	files         []diff.File // what is sent
 	onlyGenerated bool        // they are generated files, sent because nothing else changed
 	context       []prompt.Section
@@ -70,6 +71,16 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 	if settled != nil {
 		return brief, settled, nil
 	}
+	by, err := projectSources(ctx, req.State)
+	if err != nil {
+		return brief, nil, err
+	}
+	brief.recent = about
+	if brief.kind().Series() == record.Change && !req.repays.Any() {
+		if about, err = brief.smallerScope(ctx, about, by.marks); err != nil {
+			return brief, nil, err
+		}
+	}
 	// Rounds on a plan or on tests alone cover no content.
 	if brief.kind() != record.Plan && brief.kind() != record.Tests {
 		brief.Round.Steps, err = req.State.Steps(ctx, about.From)
@@ -79,10 +90,6 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 	}
 	if loosened := req.State.Loosened(ctx); len(loosened) > 0 {
 		ob.Warn(msg.GateLoosened(strings.Join(loosened, ", ")))
-	}
-	by, err := projectSources(ctx, req.State)
-	if err != nil {
-		return brief, nil, err
 	}
 	err = brief.describe(ctx, about, by, req.Author, ob)
 	return brief, nil, err

@@ -83,6 +83,7 @@ func (b Brief) weigh(ctx context.Context, round *record.Round, state *branch.Sta
 func (b Brief) filled(run TestRun, answers Answers) record.Round {
 	round := b.Round
 	round.Tests, round.TestCommand = cmp.Or(run.Result, record.TestsNotRun), run.Command
+	round.TestsBefore = cmp.Or(run.before, round.TestsBefore) // a relayed round has its own already
 	round.Findings = slices.Concat(round.Findings, run.findings)
 	round.Replies, round.Challenges, round.Failures = answers.Replies, answers.Challenges, answers.Failures
 	round.Unread = withCuts(round.Unread, answers.cut)

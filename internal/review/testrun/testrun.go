@@ -46,6 +46,7 @@ type Run struct {
 	Command string // all that ran, joined by &&
 	Summary string // each command, and how it ended
 	Output  string
+	Before  record.TestRun // for a task: see Job.Before
 
 	Failed     string   // the branch's own command that failed, if one did
 	BaseFailed []string // the base's commands that failed

@@ -14,6 +14,16 @@ const TestsBaseFailsFixID ID = "tests.base-fails-fix"
 // TestsBaseFailsFix says: Make it pass. If it no longer applies, a person can reject this finding with the reason.
 func TestsBaseFailsFix() Message { return Message{ID: "tests.base-fails-fix"} }
 
+const TestsBeforeID ID = "tests.before"
+
+// TestsBefore says: Running the task's tests on the code as it was before the task.
+func TestsBefore() Message { return Message{ID: "tests.before"} }
+
+const TestsBeforePassedID ID = "tests.before-passed"
+
+// TestsBeforePassed says: the task's tests also pass on the code as it was before the task, so they may not prove what it adds
+func TestsBeforePassed() Message { return Message{ID: "tests.before-passed"} }
+
 const TestsInstallID ID = "tests.install"
 
 // TestsInstall says: This clone seems to lack the project's dependencies. Install them first: {{.Command}}
