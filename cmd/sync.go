@@ -54,14 +54,7 @@ func (r *syncRun) run(ctx context.Context) error {
 	}
 	changes, preview := job.Changes(), r.check || r.dryRun
 	// Files as another release wrote them pass a check, though a real run renews them.
-	onlyOld := false
-	if r.check && !r.force && len(changes) > 0 {
-		stale, _, err := scaffold.Stale(repo.Root, cfg)
-		if err != nil {
-			return err
-		}
-		onlyOld = len(stale) == 0
-	}
+	onlyOld := r.check && !r.force && len(changes) > 0 && job.IsAnotherReleases()
 	if onlyOld {
 		changes = nil
 	} else if err := r.carryOut(job, preview); err != nil {
@@ -74,7 +67,7 @@ func (r *syncRun) run(ctx context.Context) error {
 	if r.dryRun {
 		r.showDiffs(changes)
 	}
-	if !preview {
+	if !preview && len(cfg.Backends) > 0 {
 		if err := r.agreeToVariables(ctx, false); err != nil {
 			return err
 		}

@@ -148,7 +148,7 @@ func (j *Job) planProject(cfg config.Config, c Choices) error {
 		}
 	}
 	fresh := j.stored.Unfinished || len(j.stored.Setup) == 0
-	if fresh || c.Forge != ci.None {
+	if fresh || c.Forge != ci.None || j.IsAnotherReleases() {
 		if err := j.planSetup(cfg, c.Forge, fresh); err != nil {
 			return err
 		}

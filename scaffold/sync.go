@@ -40,7 +40,7 @@ func Stale(root string, cfg config.Config) (paths []string, isOld bool, err erro
 	if err != nil {
 		return nil, false, err
 	}
-	if hasShells := len(j.stored.Shells) > 0; j.stored.Edition > builtin.Current || j.stored.Edition < builtin.Current && hasShells {
+	if j.IsAnotherReleases() {
 		return nil, j.stored.Edition < builtin.Current, nil
 	}
 	if err := j.planShells(cfg, false); err != nil {
@@ -51,6 +51,11 @@ func Stale(root string, cfg config.Config) (paths []string, isOld bool, err erro
 		paths = append(paths, step.Path)
 	}
 	return paths, false, nil
+}
+
+// IsAnotherReleases reports whether an older or a newer release last wrote the project's shells and set-up files.
+func (j *Job) IsAnotherReleases() bool {
+	return j.stored.Edition != builtin.Current && len(j.stored.Shells)+len(j.stored.Setup) > 0
 }
 
 func (j *Job) planShells(cfg config.Config, force bool) (err error) {

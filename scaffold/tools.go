@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"parecer/internal/config"
+	"parecer/internal/setup/ci"
 	"parecer/internal/sys/disk"
 )
 
@@ -65,6 +66,12 @@ func changeTools(root string, change func(*Job, *config.Config) error) (*Job, co
 	}
 	if err := j.saveConfig(content, was, cfg); err != nil {
 		return nil, cfg, err
+	}
+	// The shells will be this release's, so the set-up files are renewed with them.
+	if j.IsAnotherReleases() {
+		if err := j.planSetup(cfg, ci.None, false); err != nil {
+			return nil, cfg, err
+		}
 	}
 	return j, cfg, j.planShells(cfg, false)
 }
