@@ -32,6 +32,7 @@ type header struct {
 	Name, Description, Mode string
 	Tools                   config.NameList
 	Readonly                bool
+	AllowedTools            string    `yaml:"allowed-tools"`
 	AlwaysApply             bool      `yaml:"alwaysApply"`
 	Permission              yaml.Node `toml:"-"`
 	Sandbox                 string    `yaml:"-" toml:"sandbox_mode"`
