@@ -2,6 +2,7 @@ package branch
 
 import (
 	"context"
+	"slices"
 
 	"parecer/internal/config"
 	"parecer/internal/sys/git"
@@ -31,10 +32,9 @@ func (p *Project) afterSetUp(ctx context.Context, since, head git.ID) (git.ID, e
 	}
 	later, err := p.Repo.Changing(ctx, git.Range{Heads: []git.ID{head}, Bases: []git.ID{start}})
 	for _, commit := range later {
-		if len(commit.Parents) != 1 || commit.Parents[0] != start || !PathsOf(p.Config).FitsProtected(commit.Changes, true) {
-			break
+		if slices.Equal(commit.Parents, []git.ID{start}) && PathsOf(p.Config).FitsProtected(commit.Changes, true) {
+			start = commit.ID
 		}
-		start = commit.ID
 	}
 	return start, err
 }
