@@ -3,6 +3,7 @@
 package cmd
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -12,8 +13,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"parecer/internal/class/report"
 )
 
 // The oracle of TestOneAnswer knows nothing of commits. Each edit writes a token that is never
@@ -48,6 +47,7 @@ type team struct {
 
 	trunk                 string
 	strict, notes, waives bool // Medium blocks; notes/ is exempt; waivers count
+	apart                 bool // the records go to a branch of their own
 	here, other           *strand
 	count                 int
 	slots                 []int // the lines of app.py that no edit has taken
@@ -55,13 +55,18 @@ type team struct {
 
 const slotCount = 120
 
-func newTeam(t *testing.T, seed int) *team {
+func newTeam(t *testing.T, seed int, apart bool) *team {
 	random := rand.New(rand.NewPCG(uint64(seed), 1))
 	flip := func() bool { return random.IntN(2) == 0 }
-	m := &team{site: newSite(t), random: random, trunk: "main", strict: flip(), notes: flip(), waives: flip(), slots: random.Perm(slotCount)}
+	m := &team{site: newSite(t), random: random, apart: apart, trunk: "main", strict: flip(), notes: flip(), waives: flip(), slots: random.Perm(slotCount)}
 	settings := fmt.Sprintf(`s/^waivers = .*/waivers = %v/; s/^code = .*/code = 99/`, m.waives)
 	if flip() {
 		m.trunk = "dev"
+	}
+	flags := ""
+	if apart {
+		// Only a push of the checked-out branch sends its records, and that push must not review it.
+		flags, settings = "--records-branch parecer/reviews", settings+`; s/^pre_push = .*/pre_push = "check"/`
 	}
 	if m.strict {
 		settings += `; s/^block_on = .*/block_on = "medium"/`
@@ -71,9 +76,9 @@ func newTeam(t *testing.T, seed int) *team {
 	}
 	m.do(`git init -q --bare -b %s ../remote.git && git init -q -b %[1]s && git remote add origin ../remote.git
 		for i in $(seq 0 %d); do printf 'slot%%d\n\n}\n' $i; done >app.py
-		parecer init --yes --tools opencode && printf '%%s' "$FAKE_CONFIG" >.agents/config.local.toml
+		parecer init --yes --tools opencode %s && printf '%%s' "$FAKE_CONFIG" >.agents/config.local.toml
 		edit .agents/config.toml '%s' && parecer sync && save Start && git push -qu origin %[1]s
-		git branch fix/other && git switch -qc fix/here`, m.trunk, slotCount, settings)
+		git branch fix/other && git switch -qc fix/here`, m.trunk, slotCount, flags, settings)
 	m.here, m.other = m.strand("fix/here"), m.strand("fix/other")
 	return m
 }
@@ -86,8 +91,12 @@ func (m *team) do(format string, args ...any) string {
 	m.t.Helper()
 	script := fmt.Sprintf(format, args...)
 	m.log = append(m.log, script)
-	return m.must(m.story(), helpers+script)
+	return m.must(m.story(), helpers+saveIfAny+script)
 }
+
+// saveIfAny replaces save, since a round leaves nothing to commit where the records are apart.
+const saveIfAny = `save() { git add -A; git diff --cached --quiet || git commit -q --no-verify -m "${1:-Change}"; }
+`
 
 func (m *team) story() string { return "after\n" + strings.Join(m.log, "\n") + "\n" }
 
@@ -286,25 +295,32 @@ func (m *team) check(b *strand) {
 	expect("status", strings.Contains(said, `"reviewed": true`) && !strings.Contains(said, `"step": "review"`), said)
 	said, _ = ask(`parecer pr`)
 	expect("pr", !strings.Contains(said, "parecer push"), said)
-	said, passed := ask(`git push --dry-run --force origin HEAD~0:refs/heads/` + b.name)
-	expect("the hook", passed || !strings.Contains(said, "no committed passing review"), said)
+	push, reason := `git push --dry-run --force origin HEAD~0:refs/heads/`+b.name, "no committed passing review"
+	if m.apart {
+		push, reason = `git push --force origin HEAD`, "parecer review"
+	}
+	said, passed := ask(push)
+	expect("the hook", passed || !strings.Contains(said, reason), said)
 	expect("the hook", passed, said)
 
-	m.must("cloning", fmt.Sprintf(`rm -rf ../ci && git init -q ../ci && cd ../ci
-		git fetch -q ../repo %s:refs/remotes/origin/%[1]s %s:refs/remotes/origin/%[2]s && git switch -q --detach origin/%[2]s`, m.trunk, b.name))
+	m.clone(b.name)
 	said, passed = ask(`cd ../ci; parecer verify --branch ` + b.name)
 	expect("verify", passed || !strings.Contains(said, "no passing review"), said)
 	expect("verify", passed, said)
 
 	own, _ := ask(fmt.Sprintf(`git rev-list %s..HEAD`, m.trunk))
-	found := m.report(`../ci 2>/dev/null`).Repos[0]
-	counted := slices.ContainsFunc(found.Uncovered, func(c report.Commit) bool { return strings.Contains(own, c.ID) })
-	expect("report's count", !counted, fmt.Sprint(found.Uncovered))
-	// A scripted reviewer and a waiver are reasons to talk that verify lets through.
-	flagged := slices.ContainsFunc(found.Flags, func(f report.Flag) bool {
-		return f.Kind != report.UnconfirmedReviewer && f.Kind != report.OpenWaiver && strings.Contains(own, f.Commit)
-	})
-	expect("report's flags", !flagged, fmt.Sprint(found.Flags))
+	counted, flagged := m.doubts(own)
+	expect("report's count", len(counted) == 0, fmt.Sprint(counted))
+	if ready { // A draft raises no flag.
+		expect("report's flags", len(flagged) == 0, fmt.Sprint(flagged))
+	}
+}
+
+// clone makes ../ci, which has just the trunk, one branch and the records that were pushed.
+func (m *team) clone(branchName string) {
+	m.must("cloning", fmt.Sprintf(`rm -rf ../ci && git init -q ../ci && cd ../ci
+		git fetch -q ../remote.git 'refs/heads/parecer/*:refs/remotes/origin/parecer/*' || true
+		git fetch -q ../repo %s:refs/remotes/origin/%[1]s %s:refs/remotes/origin/%[2]s && git switch -q --detach origin/%[2]s`, m.trunk, branchName))
 }
 
 func TestOneAnswer(t *testing.T) {
@@ -320,15 +336,17 @@ func TestOneAnswer(t *testing.T) {
 	}
 	names := slices.Sorted(maps.Keys(teamMoves))
 	for _, seed := range seeds {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			m := newTeam(t, seed)
-			for range steps {
-				name := names[m.random.IntN(len(names))]
-				m.log = append(m.log, "# "+name)
-				teamMoves[name](m)
-				m.check(m.here)
-			}
-		})
+		for _, apart := range []bool{false, true} {
+			t.Run(fmt.Sprintf("seed %d apart %v", seed, apart), func(t *testing.T) {
+				t.Parallel()
+				m := newTeam(t, seed, apart)
+				for range steps {
+					name := cmp.Or(os.Getenv("PARECER_MOVE"), names[m.random.IntN(len(names))])
+					m.log = append(m.log, "# "+name)
+					teamMoves[name](m)
+					m.check(m.here)
+				}
+			})
+		}
 	}
 }
