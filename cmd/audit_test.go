@@ -41,7 +41,7 @@ func TestVerifyAndReportAgreeOnAudits(t *testing.T) {
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			m := newTeam(t, seed)
+			m := newTeam(t, seed, false)
 			m.here.name = "1-story"
 			m.do(`git switch -qc 1-story && mkdir -p specs/1-story
 				printf -- '---\nstatus: approved\n---\n# Story\n\n## Acceptance criteria\n\n- It works\n' >specs/1-story/spec.md

@@ -24,8 +24,9 @@ func (w *Work) Salvage(ctx context.Context, passing []record.Round, reviewed git
 	const perFolder = 4
 	tried := map[string]int{}
 	for _, candidate := range c.candidates {
-		committed := slices.Contains(roundsAdded(candidate.added), candidate.Dir)
-		if tried[folderOf(candidate.Round)] == perFolder || !committed {
+		// Only a round whose record goes along with the work may shorten the next one.
+		travels := len(w.Apart) > 0 || slices.Contains(roundsAdded(candidate.added), candidate.Dir)
+		if tried[folderOf(candidate.Round)] == perFolder || !travels {
 			continue
 		}
 		tried[folderOf(candidate.Round)]++
