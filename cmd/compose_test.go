@@ -300,7 +300,7 @@ func (m *team) check(b *strand) {
 		push, reason = `git push --force origin HEAD`, "parecer review"
 	}
 	said, passed := ask(push)
-	expect("the hook", passed || !strings.Contains(said, reason), said)
+	expect("the hook", passed || !strings.Contains(said, reason) && !strings.Contains(said, "a finding blocks"), said)
 	expect("the hook", passed, said)
 
 	m.clone(b.name)

@@ -89,7 +89,8 @@ func (m *team) land(b *strand) {
 // doubts gives what report, in the clone, holds against some commits that verify could also have held against them.
 func (m *team) doubts(commits string) (counted []report.Commit, flagged []report.Flag) {
 	found := m.report(`../ci 2>/dev/null`).Repos[0]
-	counted = slices.DeleteFunc(found.Uncovered, func(c report.Commit) bool { return !strings.Contains(commits, c.ID) })
+	// Until the first records are pushed, report cannot tell that none exist elsewhere.
+	counted = slices.DeleteFunc(append(found.Uncovered, found.Unavailable...), func(c report.Commit) bool { return !strings.Contains(commits, c.ID) })
 	flagged = slices.DeleteFunc(found.Flags, func(f report.Flag) bool {
 		return !slices.Contains([]report.FlagKind{report.UnreviewedWork, report.MissingAudit, report.AlteredRecord}, f.Kind) || !strings.Contains(commits, f.Commit)
 	})

@@ -59,8 +59,8 @@ func (s *push) judgeIn(ctx context.Context, p *branch.Project, u update, commit 
 		s.sendIfPossible(ctx, state)
 		return nil
 	}
-	if state.Base == commit {
-		// The trunk has it already. With the records apart, a round that repays a merged waiver may still be waiting.
+	// The trunk has this commit already. On a branch of its own, a round that repays a merged waiver may still be waiting.
+	if state.Base == commit && (!own || p.IsShared(branchName) || p.RecordsApart()) {
 		s.sendIfPossible(ctx, state)
 		return nil
 	}
@@ -123,7 +123,7 @@ func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own
 	facts, assessErr := state.Assess(ctx, gate.Push)
 	damage, damageErr := damaged()
 	switch {
-	case facts.Free:
+	case facts.Free && (!mayComplete || state.IsShared(state.Branch)):
 		return nil
 	case facts.Decision == gate.Protected:
 		return msg.Blocked(msg.GateProtectedPush(state.Branch)).Because(unfit(ctx, state, state.Changes))
@@ -200,6 +200,14 @@ func (s *push) complete(ctx context.Context, u update, state *branch.State, fact
 	pending, err := s.pendingRecords(ctx, state, needed...)
 	if err != nil {
 		return err
+	}
+	if len(pending) > 0 {
+		// No content needs a round that only repays waivers, but the report does.
+		fresh, err := state.WithLocalRecords(ctx).Fresh(ctx, "")
+		if err != nil {
+			return err
+		}
+		needed = append(needed, slices.DeleteFunc(fresh, func(r record.Round) bool { return len(r.Repays) == 0 || !state.Passes(r) })...)
 	}
 	lacksNeeded := slices.ContainsFunc(needed, func(round record.Round) bool {
 		return slices.ContainsFunc(pending, func(file string) bool { return path.Dir(file) == round.Dir })
