@@ -70,6 +70,7 @@ const apartVariable = "RECORDS_APART"
 
 // apartScripts are those that also run with the records apart. The others are about records in commits, or not about the gate.
 var apartScripts = []string{
+	"teams/repay_merged", "teams/older_branch", "teams/nothing_to_read", "teams/way_in", "teams/partial_clone",
 	"records/belong", "review/memory", "review/forge", "backends/stats",
 }
 

@@ -133,6 +133,10 @@ func (w *Work) searchBase(ctx context.Context, round record.Round) (bool, error)
 			changed = append(changed, change.Path)
 		}
 	}
+	if round.Waiver != nil && len(files) > 0 {
+		// A file that was added and then moved is in neither tree. Missing a waiver would leave it with no way to be repaid.
+		changed = files[:min(len(files), mostFiles)]
+	}
 	if len(changed) == 0 {
 		return false, nil
 	}
