@@ -231,7 +231,10 @@ func (r *initRun) fetch(ctx context.Context) error {
 	}
 	address, isCopy := template.ParseAddress(r.from, r.root), false
 	if r.from == "" && record.Source.URL == "" {
-		address, isCopy = template.Followed(ctx, r.repo, r.root, record.Source)
+		// A template.toml that cannot be read is named, and the hooks go in all the same.
+		if address, isCopy, err = template.Followed(ctx, r.repo, r.root, record.Source); err != nil {
+			r.warnings = append(r.warnings, msg.SyncPlain(r.ui.Describe(err)))
+		}
 	}
 	switch {
 	case r.from == "" && !isCopy && len(r.set) > 0:

@@ -97,8 +97,10 @@ func (r *upgradeRun) run(ctx context.Context) error {
 
 // follow reads the project's template. Both results are nil where it has none.
 func (r *upgradeRun) follow(ctx context.Context, record reconcile.Manifest) (*template.Template, *handover.Handout, error) {
-	address, follows := template.Followed(ctx, r.repo, r.repo.Root, record.Source)
+	address, follows, err := template.Followed(ctx, r.repo, r.repo.Root, record.Source)
 	switch {
+	case err != nil:
+		return nil, nil, err
 	case !follows && r.to != "":
 		return nil, nil, msg.Usage(msg.TemplateSetAlone("--to"))
 	case !follows && len(r.set) > 0:

@@ -20,22 +20,25 @@ import (
 
 // Followed is the template that the project at root follows: the recorded one, or else the one that its
 // template.toml names, of which it is then a copy. repo is nil where there is no repository yet.
-func Followed(ctx context.Context, repo *git.Repo, root string, recorded reconcile.Source) (address Address, follows bool) {
+func Followed(ctx context.Context, repo *git.Repo, root string, recorded reconcile.Source) (address Address, follows bool, err error) {
 	if recorded.URL != "" {
-		return Recorded(recorded, root), true
+		return Recorded(recorded, root), true, nil
 	}
-	d, _ := readDescription(os.DirFS(root)) // one that cannot be read names no source
+	d, err := readDescription(os.DirFS(root))
+	if err != nil {
+		return Address{}, false, err
+	}
 	location, ref, _ := strings.Cut(d.Source, "#")
 	address = Recorded(reconcile.Source{URL: location, Ref: ref}, root)
 	if location == "" || !isURL(location) && realPath(address.Location) == realPath(root) {
-		return Address{}, false
+		return Address{}, false, nil
 	}
 	if repo == nil {
-		return address, true
+		return address, true, nil
 	}
 	// A clone of the template itself is where its author works.
 	origin, _ := repo.Setting(ctx, "remote.origin.url")
-	return address, plainAddress(origin) != plainAddress(location)
+	return address, plainAddress(origin) != plainAddress(location), nil
 }
 
 // plainAddress spells the https and ssh addresses of one repository alike.
