@@ -12,15 +12,16 @@ import (
 	"parecer/internal/text/diff"
 )
 
-// LoadedIn tells which files an AI tool or a reviewer loads from a tree. Links and imports are followed
+// loadedInContent tells which files an AI tool or a reviewer loads from the content. Links and imports are followed
 // only once a file's name leaves the question open. Where they cannot be read, every file counts as loaded.
-func LoadedIn(tree git.Tree) func(file string) bool {
+func (state *State) loadedInContent(ctx context.Context) func(file string) bool {
+	repo, base, tree, changes := state.Repo, state.Base, state.Tree, state.Changes
 	find := sync.OnceValues(func() (instructions.Set, error) {
-		paths, err := tree.Paths()
+		named, err := namedInstructions(ctx, repo, base)
 		if err != nil {
 			return instructions.Set{}, err
 		}
-		return instructions.Find(tree, paths, []string{gate.ArchitecturePage, gate.GlossaryPage, gate.RequirementsPage})
+		return instructions.Find(tree, withChanges(named, changes), []string{gate.ArchitecturePage, gate.GlossaryPage, gate.RequirementsPage})
 	})
 	return func(file string) bool {
 		if instructions.IsNamed(file) {
@@ -31,12 +32,12 @@ func LoadedIn(tree git.Tree) func(file string) bool {
 	}
 }
 
-// loadedFiles is LoadedIn for the viewed content, less the files that have passed under the rounds of an earlier release.
+// loadedFiles is loadedInContent, less the files that have passed under the rounds of an earlier release.
 //
 // That release left instructions under an exempt path out of its fingerprints, but for AGENTS.md and CLAUDE.md.
 // So that its rounds still match, such a file stays out for as long as it is the version that came with such a round.
 func (state *State) loadedFiles(ctx context.Context) (func(file string) bool, error) {
-	loaded := LoadedIn(state.Tree)
+	loaded := state.loadedInContent(ctx)
 	formerly, now := state.Paths.Formerly(), state.Paths
 	now.Loaded = loaded
 	passed := map[string]bool{}

@@ -28,28 +28,27 @@ func (s Set) Has(file string) bool {
 	return s.files[file] || slices.ContainsFunc(s.patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
 }
 
-// Find follows the links, imports and settings of a project's instruction files. paths lists all of its files.
+// Find follows the links, imports and settings of a project's instruction files. named lists those that IsNamed.
 // ownPages are the project's pages that a mere Markdown link does not turn into instructions.
-func Find(project fs.FS, paths, ownPages []string) (Set, error) {
-	f := finder{Set: Set{files: map[string]bool{}}, project: project, paths: paths, ownPages: ownPages, queued: map[string]bool{}}
-	for _, file := range paths {
-		if IsNamed(file) {
-			f.load(file)
-		}
+func Find(project fs.FS, named, ownPages []string) (Set, error) {
+	f := finder{Set: Set{files: map[string]bool{}}, project: project, ownPages: ownPages, queued: map[string]bool{}}
+	for _, file := range named {
+		f.load(file)
 	}
 	for i := 0; i < len(f.queue); i++ {
 		if err := f.read(f.queue[i]); err != nil {
 			return Set{}, err
 		}
 	}
-	return f.Set, nil
+	return f.Set, f.walkErr
 }
 
 // finder is one Find under way.
 type finder struct {
 	Set
-	project         fs.FS
-	paths, ownPages []string
+	project  fs.FS
+	ownPages []string
+	walkErr  error
 
 	queue  []string // the files whose own references are to be followed
 	queued map[string]bool
@@ -69,11 +68,34 @@ func (f *finder) loadMatching(pattern string) {
 		return
 	}
 	f.patterns = append(f.patterns, pattern)
-	for _, file := range f.paths {
-		if doublestar.MatchUnvalidated(pattern, strings.ToLower(file)) {
-			f.load(file)
+	f.walkErr = errors.Join(f.walkErr, fs.WalkDir(f.project, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+			return err
+		case entry.IsDir() && !mayHold(strings.ToLower(name), pattern):
+			return fs.SkipDir
+		case !entry.IsDir() && doublestar.MatchUnvalidated(pattern, strings.ToLower(name)):
+			f.load(name)
+		}
+		return nil
+	}))
+}
+
+// mayHold reports whether a glob could match some file below a folder.
+func mayHold(folder, pattern string) bool {
+	if strings.Contains(pattern, "{") {
+		return true // Its alternatives may have any depth.
+	}
+	steps := strings.Split(pattern, "/")
+	for i, name := range strings.Split(folder, "/") {
+		if steps[i] == "**" {
+			return true
+		}
+		if i == len(steps)-1 || !doublestar.MatchUnvalidated(steps[i], name) {
+			return false
 		}
 	}
+	return true
 }
 
 // read notes a file, and follows what it refers to.
@@ -82,7 +104,7 @@ func (f *finder) read(name string) error {
 	info, err := fs.Lstat(f.project, file)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), !fs.ValidPath(file):
-		f.loadOtherSpelling(file)
+		f.loadMatching(literal(file)) // It may be there in another letter case.
 		return nil
 	case err != nil:
 		return err
@@ -104,13 +126,6 @@ func (f *finder) read(name string) error {
 		}
 	}
 	return nil
-}
-
-// loadOtherSpelling loads the file that a name leads to where letter case does not count.
-func (f *finder) loadOtherSpelling(name string) {
-	if i := slices.IndexFunc(f.paths, func(file string) bool { return strings.EqualFold(file, name) }); i >= 0 {
-		f.load(f.paths[i])
-	}
 }
 
 func (f *finder) follow(ref reference, file string) {

@@ -84,7 +84,5 @@ func (c Content) saveCheckpoint(ctx context.Context) {
 		return
 	}
 	data, _ := json.Marshal(checkpoint{c.head(), c.Tips, c.Bases}) // it holds only strings
-	if os.MkdirAll(c.Repo.StateDir(), 0o777) == nil {
-		_ = os.WriteFile(filepath.Join(c.Repo.StateDir(), checkpointFile), data, 0o666)
-	}
+	c.Repo.Remember(checkpointFile, data)
 }

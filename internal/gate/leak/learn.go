@@ -36,14 +36,10 @@ func Learn(ctx context.Context, repo *git.Repo, cfg config.Config) error {
 		return nil
 	}
 	// The stories are left out, since their records may be thousands of folders.
-	files, err := repo.FilesNamed(ctx, gate.Specs, secret.EnvPatterns...)
-	if err != nil {
-		return err
+	skip := func(dir string) bool {
+		return dir == gate.Specs || slices.Contains(gate.DependencyFolders, path.Base(dir))
 	}
-	// Git does not look into an ignored folder, and people keep a .env at the top of one such as "secrets".
-	work := os.DirFS(repo.Root)
-	inFolders, _ := fs.Glob(work, path.Join("*", ".env")) // only a bad pattern fails
-	learnFiles(work, slices.Concat(files, inFolders))
+	learnFiles(os.DirFS(repo.Root), repo.FilesOnDisk(secret.IsEnvFile, skip))
 	return nil
 }
 
@@ -59,7 +55,7 @@ func LearnTracked(ctx context.Context, repo *git.Repo, content git.Tree, changes
 		}
 		secret.LearnEnvFile(data)
 	}
-	files, err := repo.Paths(ctx, content.ID)
+	files, err := content.Paths()
 	learnFiles(content, files)
 	return err
 }

@@ -16,11 +16,13 @@ type ignoreRule struct {
 }
 
 // ParseIgnore reads the decoded text of a root .gitignore.
-func ParseIgnore(text string) Ignore {
+func ParseIgnore(text string) Ignore { return parseIgnore(text, nil) }
+
+func parseIgnore(text string, folder []string) Ignore {
 	var rules Ignore
 	for line := range strings.SplitSeq(text, "\n") {
 		if strings.TrimSpace(line) != "" && line[0] != '#' {
-			rules = append(rules, ignoreRule{line, gitignore.ParsePattern(line, nil)})
+			rules = append(rules, ignoreRule{line, gitignore.ParsePattern(line, folder)})
 		}
 	}
 	return rules

@@ -13,7 +13,7 @@ import (
 // Paths lists every file, link and submodule of the tree, with one process.
 func (t Tree) Paths() ([]string, error) {
 	result, err := t.repo.run(t.ctx, call{args: []string{"ls-tree", "-r", "-z", "--name-only", "--full-tree", string(t.ID)}})
-	return strings.FieldsFunc(string(result.Stdout), func(c rune) bool { return c == 0 }), err
+	return strings.FieldsFunc(string(result.Stdout), isNUL), err
 }
 
 // Version is a file as the tree has it: the zero Version where it is absent, or is a folder.

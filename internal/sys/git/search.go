@@ -17,23 +17,6 @@ func (r *Repo) ReadObject(ctx context.Context, id ID, read func(io.Reader) error
 // Object resolves a name to the object that it stands for, which may be a tag; "" when there is none.
 func (r *Repo) Object(ctx context.Context, name string) (ID, error) { return r.request(ctx, name, nil) }
 
-// FilesNamed lists the work tree's files whose name matches a pattern, be they tracked, new or
-// ignored. It does not look into ignored folders, where dependencies and builds lie, nor into the folder to skip.
-func (r *Repo) FilesNamed(ctx context.Context, skip string, patterns ...string) ([]string, error) {
-	args, paths := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude=/" + skip + "/"}, []string{"--"}
-	for _, pattern := range patterns {
-		args, paths = append(args, "--exclude=!"+pattern), append(paths, ":(glob)**/"+pattern)
-	}
-	result, err := r.run(ctx, call{args: append(args, paths...), env: []string{"GIT_LITERAL_PATHSPECS=0"}})
-	return strings.FieldsFunc(string(result.Stdout), isNUL), err
-}
-
-// Paths lists every file of a commit or a tree.
-func (r *Repo) Paths(ctx context.Context, tree ID) ([]string, error) {
-	out, err := r.output(ctx, "ls-tree", "-r", "-z", "--name-only", "--full-tree", string(tree))
-	return strings.FieldsFunc(out, isNUL), err
-}
-
 func isNUL(r rune) bool { return r == 0 }
 
 // RemoteRefs asks a remote, by name or address, what its refs point to now.

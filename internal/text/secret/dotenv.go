@@ -18,9 +18,6 @@ const (
 	minPhrase = 12
 )
 
-// EnvPatterns match the names of the files that IsEnvFile may accept, as in a .gitignore.
-var EnvPatterns = []string{".env*", "*.env"}
-
 var envSyntax = sync.OnceValue(func() (s struct{ setting, secretName, password, placeholder *regexp.Regexp }) {
 	// A setting that was commented out still holds its value. A quoted value may run over many lines.
 	s.setting = regexp.MustCompile(`(?m)^[ \t#]*(?:export[ \t]+|set[ \t]+|\$env:)?([\w.-]+)[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*?)(?:[ \t]+#.*)?[ \t\r]*$)`)

@@ -1,0 +1,61 @@
+package git
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"parecer/internal/sys/disk"
+)
+
+// FilesOnDisk lists the wanted files of the work tree, be they tracked, new or ignored. Ignored folders hold
+// dependencies and builds, so it reads only the top of one, where a person may keep a file such as secrets/.env.
+//
+// "git ls-files" cannot look into the top of an ignored folder, and loads the whole index first.
+func (r *Repo) FilesOnDisk(wanted func(name string) bool, skipFolder func(dir string) bool) []string {
+	var files []string
+	var visit func(dir string, rules []gitignore.Pattern)
+	visit = func(dir string, rules []gitignore.Pattern) {
+		var parts []string
+		if dir != "." {
+			parts = strings.Split(dir, "/")
+		}
+		ignored := gitignore.NewMatcher(rules).Match(parts, true)
+		var folders []string
+		for _, entry := range r.listFolder(dir) {
+			switch name := entry.Name(); {
+			case entry.IsDir():
+				folders = append(folders, path.Join(dir, name))
+			case name == ".gitignore":
+				text, _ := disk.Read(os.DirFS(r.Root), path.Join(dir, name)) // Without it, more is searched.
+				for _, rule := range parseIgnore(disk.Text(text), parts) {
+					rules = append(slices.Clip(rules), rule.pattern)
+				}
+			case wanted(name):
+				files = append(files, path.Join(dir, name))
+			}
+		}
+		for _, folder := range folders {
+			if !ignored && path.Base(folder) != ".git" && !skipFolder(folder) {
+				visit(folder, rules)
+			}
+		}
+	}
+	visit(".", nil)
+	return files
+}
+
+// listFolder gives a folder's entries in no order, and none where it cannot be read.
+func (r *Repo) listFolder(dir string) []os.DirEntry {
+	folder, err := os.Open(filepath.Join(r.Root, dir))
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = folder.Close() }()
+	entries, _ := folder.ReadDir(-1)
+	return entries
+}
