@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -109,7 +110,27 @@ func newStory(ts *testscript.TestScript, _ bool, _ []string) {
 // commit MESSAGE [GIT COMMIT FLAG...] stages everything and commits it.
 func commitAll(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(ts.Exec("git", "add", "-A"))
+	if ts.Getenv(apartVariable) != "" {
+		args = append(args, "--allow-empty") // it may have been meant for a record alone
+		defer publishRounds(ts)
+	}
 	ts.Check(ts.Exec("git", append([]string{"commit", "-q", "-m"}, args...)...))
+}
+
+// publishRounds makes the kept rounds a records branch, as if another remote had been sent them all. Scripts
+// commit a record in order to let verify see it, and this is what does that where records travel apart.
+func publishRounds(ts *testscript.TestScript) {
+	// It is not run as a script's command, whose output would replace the commit's.
+	publish := exec.Command("sh", "-ec", `
+		export GIT_DIR="$(git rev-parse --path-format=absolute --git-common-dir)" GIT_INDEX_FILE="$WORK/.rounds-index"
+		cd "$GIT_DIR/parecer/rounds" 2>/dev/null || exit 0
+		git read-tree --empty && git --work-tree=. add specs
+		git update-ref refs/remotes/elsewhere/parecer/reviews "$(git commit-tree "$(git write-tree)" <index)"`)
+	publish.Dir = ts.MkAbs(".")
+	for _, name := range []string{"PATH", "HOME", "WORK"} {
+		publish.Env = append(publish.Env, name+"="+ts.Getenv(name))
+	}
+	ts.Check(publish.Run())
 }
 
 // calls N checks how many times a reviewer was called since the last check.

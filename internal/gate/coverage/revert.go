@@ -131,7 +131,7 @@ func (w *Work) findRevert(ctx context.Context) (revert, error) {
 		}
 	}
 	whole := git.Pair{From: w.base(), To: w.Tree}
-	return newMatcher(w.matcher.repo, w.Paths).asRevert(ctx, whole, w.Changes, w.base(), messages)
+	return w.ownMatcher().asRevert(ctx, whole, w.Changes, w.base(), messages)
 }
 
 // Reverts reports whether the content exactly reverts commits of the base, back to content that is known to be safe.
@@ -154,7 +154,7 @@ func (w *Work) RemovedByReverts(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	var removed []string
-	m := newMatcher(w.matcher.repo, w.Paths)
+	m := w.ownMatcher()
 	for _, n := range work.commits {
 		one, err := m.revertOf(ctx, n)
 		if err != nil {
@@ -163,4 +163,11 @@ func (w *Work) RemovedByReverts(ctx context.Context) ([]string, error) {
 		removed = append(removed, one.removed...)
 	}
 	return removed, nil
+}
+
+// ownMatcher is a matcher that shares nothing with the range's, since reverts are looked for beside other questions.
+func (w *Work) ownMatcher() *matcher {
+	m := newMatcher(w.matcher.repo, w.Paths)
+	m.apart = w.Apart
+	return m
 }

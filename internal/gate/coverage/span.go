@@ -119,7 +119,8 @@ func (s search) matches(ctx context.Context, end, from *Node, change netChange, 
 //
 //   - The same edit is made again later. Then the round's record is there before the change starts.
 //   - The step followed an earlier round, whose work the branch has since taken back. Then that
-//     round's record is there, and its change is not under this one.
+//     round's record is there, and its change is not under this one. Where no commit holds that
+//     record, its change shows among the very commits that this one is made of.
 func (s search) applies(ctx context.Context, end, from *Node, c candidate, step record.Step) (bool, error) {
 	before := s.repo.Tree(ctx, s.idOf(from))
 	heard, err := s.heardBaseReviewers(ctx, c.Round, before.ID)
@@ -144,13 +145,24 @@ func (s search) applies(ctx context.Context, end, from *Node, c candidate, step 
 	if err != nil {
 		return false, err
 	}
-	if beneath || !present {
+	if beneath {
 		return true, nil
 	}
-	// The earlier round's record may just have been committed late.
 	earlier := search{s.Graph, s.matcher, slices.DeleteFunc(slices.Clone(s.candidates), func(other candidate) bool { return other.Dir != step.After })}
-	_, found, err := earlier.first(ctx, s.lastWork(from))
-	return found, err
+	if present {
+		// The earlier round's record may just have been committed late.
+		_, found, err := earlier.first(ctx, s.lastWork(from))
+		return found, err
+	}
+	for n := end.from; n != nil && n != from && !n.inBase && (from == nil || n.Index > from.Index); n = n.from {
+		if s.lastWork(n) != n {
+			continue
+		}
+		if _, found, err := earlier.first(ctx, n); err != nil || found {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // first gives a span that ends at a commit, one that is cheap to find if there is any.
