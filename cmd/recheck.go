@@ -61,7 +61,6 @@ func (a *app) recheck(ctx context.Context, dirs []string, flags recheckFlags) er
 	if slices.ContainsFunc(judge.Config.BackendNames(), func(name string) bool { return judge.Config.Backends[name].Withheld }) {
 		return msg.Person(msg.ConsentNeedsInit())
 	}
-	defer judge.Policy.Close()
 	done, err := recheck.Resume(flags.out, clones)
 	if err != nil {
 		return err

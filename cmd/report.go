@@ -60,7 +60,6 @@ func reportCommand(a *app) *cobra.Command {
 
 func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) error {
 	req, err := a.reportRequest(ctx, flags)
-	defer req.Policy.Close()
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func (a *auditor) assess(ctx context.Context, w *work, rounds []brought, changes
 	if err != nil {
 		return err
 	}
-	past := branch.Past{Git: a.history.Within(w.own), Head: w.head.ID, Paths: r.paths, Bases: []git.ID{a.repo.EmptyTree()}}
+	past := branch.Past{Git: a.history.Within(w.own), Head: w.head.ID, Paths: r.paths, Panels: a.panels, Bases: []git.ID{a.repo.EmptyTree()}}
 	for _, tip := range a.recordTips {
 		past.Apart = append(past.Apart, a.repo.Tree(ctx, tip.ID))
 	}
@@ -71,20 +71,26 @@ func (a *auditor) assess(ctx context.Context, w *work, rounds []brought, changes
 	if !project.IsShared(w.branchName) {
 		past.Branch = w.branchName
 	}
-	state, err := project.Then(ctx, past)
-	if err != nil {
-		return err
-	}
 	// A branch that has not landed may still be under way, as one that is pushed is.
 	stage := gate.Push
 	if w.landed {
 		stage = gate.Verify
 	}
-	w.Assessment, err = state.Assess(ctx, stage)
-	if err == nil && !w.Reviewed {
-		w.covered, err = state.CoveredCommits(ctx)
+	// The quick answer is taken where it is a pass, or where no round could make it one.
+	for past.Quick = true; ; past.Quick = false {
+		state, err := project.Then(ctx, past)
+		if err != nil {
+			return err
+		}
+		w.Assessment, err = state.Assess(ctx, stage)
+		switch {
+		case err != nil || w.Decision == gate.Allowed:
+			return err
+		case !past.Quick || len(past.Rounds) == 0:
+			w.covered, err = state.CoveredCommits(ctx)
+			return err
+		}
 	}
-	return err
 }
 
 // name finds a work's story and the name of its branch: by its last round on code, else

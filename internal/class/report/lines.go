@@ -41,25 +41,36 @@ type line struct {
 
 // isCode reports whether a file's name lets it be code. Prose, pictures, lock files, dependencies and what parecer sets up are not.
 func (a *auditor) isCode(file string) bool {
+	isCode, known := a.areCode[file]
+	if !known {
+		isCode = mayBeCode(file) && !a.paths.IsSetup(file)
+		a.areCode[file] = isCode
+	}
+	return isCode
+}
+
+func mayBeCode(file string) bool {
+	if _, inRound := store.Owner(file); inRound {
+		return false
+	}
 	name := strings.ToLower(path.Base(file))
 	extension := path.Ext(name)
 	isProse := slices.Contains([]string{".md", ".mdc", ".markdown", ".rst", ".adoc", ".txt", ".tex", ".rtf", ".pdf"}, extension) && name != "cmakelists.txt" ||
 		slices.Contains([]string{"license", "licence", "copying", "readme", "authors"}, name)
 	isPicture := slices.Contains([]string{".svg", ".drawio", ".excalidraw"}, extension) // Other pictures are not text.
 	isAboutGit := slices.Contains([]string{".gitignore", ".gitattributes", ".gitkeep", ".mailmap"}, name)
-	_, inRound := store.Owner(file)
-	return !isProse && !isPicture && !isAboutGit && !inRound && !lockfile.Is(file) && gate.DependencyFolder(file) == "" && !a.paths.IsSetup(file)
+	return !isProse && !isPicture && !isAboutGit && !lockfile.Is(file) && gate.DependencyFolder(file) == ""
 }
 
 // textsOf hashes the lines of one version of a file, less the blank ones. What is not code has none.
-func (a *auditor) textsOf(ctx context.Context, file string, v diff.Version) ([]text, error) {
+func (a *auditor) textsOf(file string, v diff.Version) ([]text, error) {
 	if !v.IsFile() || !a.isCode(file) {
 		return nil, nil
 	}
 	if texts, known := a.texts[v.ID]; known {
 		return texts, nil
 	}
-	data, err := a.repo.Blob(ctx, git.ID(v.ID), disk.MaxText)
+	data, err := a.code.Get(git.ID(v.ID))
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +108,7 @@ func (a *auditor) editsOf(ctx context.Context, n *coverage.Node) (added, removed
 		if err != nil {
 			return nil, nil, false, err
 		}
-		after, err := a.textsOf(ctx, change.Path, change.New)
+		after, err := a.textsOf(change.Path, change.New)
 		if err != nil {
 			return nil, nil, false, err
 		}
@@ -123,12 +134,12 @@ func (a *auditor) editsOf(ctx context.Context, n *coverage.Node) (added, removed
 
 // textsBefore gives a file's lines in each of a commit's parents.
 func (a *auditor) textsBefore(ctx context.Context, n *coverage.Node, change diff.Change) ([]text, error) {
-	texts, err := a.textsOf(ctx, change.Path, change.Old)
+	texts, err := a.textsOf(change.Path, change.Old)
 	for i := 1; i < len(n.Parents) && err == nil; i++ {
 		var version diff.Version
 		var more []text
 		if version, err = a.repo.Tree(ctx, n.Parents[i].ID).Version(change.Path); err == nil {
-			more, err = a.textsOf(ctx, change.Path, version)
+			more, err = a.textsOf(change.Path, version)
 		}
 		texts = slices.Concat(texts, more)
 	}
@@ -137,6 +148,9 @@ func (a *auditor) textsBefore(ctx context.Context, n *coverage.Node, change diff
 
 // linesOf lists the lines that a work's own commits added and kept.
 func (a *auditor) linesOf(ctx context.Context, w *work) ([]*line, error) {
+	if err := a.readCode(ctx, w); err != nil {
+		return nil, err
+	}
 	var lines []*line
 	standing := map[place][]*line{}
 	for _, n := range w.own {
@@ -171,6 +185,20 @@ func (a *auditor) linesOf(ctx context.Context, w *work) ([]*line, error) {
 		}
 	}
 	return slices.DeleteFunc(lines, func(l *line) bool { return l.now == "" }), nil
+}
+
+// readCode asks git at once for the versions of code that a work's commits bring.
+func (a *auditor) readCode(ctx context.Context, w *work) (err error) {
+	var ids []git.ID
+	for _, n := range w.own {
+		for _, change := range n.Own {
+			if _, known := a.texts[change.New.ID]; !known && change.New.IsFile() && !a.Policy.hasCommit(n.ID) && a.isCode(change.Path) {
+				ids = append(ids, git.ID(change.New.ID))
+			}
+		}
+	}
+	a.code, err = a.repo.Blobs(ctx, ids)
+	return err
 }
 
 // pop takes the last line from under a key; nil where there is none.

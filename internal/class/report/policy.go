@@ -22,11 +22,11 @@ type Policy struct {
 	Repository string // its origin's address, or else its folder's name
 	Commit     git.ID // the newest of its trunk
 
-	repo    *git.Repo
-	commits map[git.ID]bool
-	blobs   map[[2]string]bool // the path and id of every file, so that starter code is nobody's work
-	files   []policyFile       // the versions of its settings, rules and reviewers' texts, newest first
-	fixed   *standard          // nil where a file is a .tmpl, which depends on each student's answers
+	versions template.Versions
+	commits  map[git.ID]bool
+	blobs    map[[2]string]bool // the path and id of every file, so that starter code is nobody's work
+	files    []policyFile       // the versions of its settings, rules and reviewers' texts, newest first
+	fixed    *standard          // nil where a file is a .tmpl, which depends on each student's answers
 }
 
 type policyFile struct {
@@ -34,8 +34,8 @@ type policyFile struct {
 	text []byte
 }
 
-// LoadPolicy reads the history of a clone, bare or not. Close it.
-func LoadPolicy(ctx context.Context, dir string) (_ *Policy, err error) {
+// LoadPolicy reads the history of a clone, bare or not.
+func LoadPolicy(ctx context.Context, dir string) (*Policy, error) {
 	refusal := msg.Usage(msg.ReportNoPolicy(dir))
 	repo, err := Isolate(ctx, dir)
 	if msg.ExitOf(err) == msg.ExitUsage {
@@ -44,11 +44,7 @@ func LoadPolicy(ctx context.Context, dir string) (_ *Policy, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			repo.Close()
-		}
-	}()
+	defer repo.Close()
 	t, err := readTimeline(ctx, repo, "")
 	if err != nil {
 		return nil, err
@@ -57,7 +53,7 @@ func LoadPolicy(ctx context.Context, dir string) (_ *Policy, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Policy{repo: repo, commits: map[git.ID]bool{}, blobs: map[[2]string]bool{}}
+	p := &Policy{commits: map[git.ID]bool{}, blobs: map[[2]string]bool{}}
 	p.Repository, p.Commit = cmp.Or(roster.Shown(git.OriginOf(dir)), filepath.Base(absolute(dir))), t.trunk.ID
 	isTemplate := false
 	for _, commit := range slices.Backward(commits) {
@@ -75,14 +71,8 @@ func LoadPolicy(ctx context.Context, dir string) (_ *Policy, err error) {
 	if !slices.ContainsFunc(p.files, func(f policyFile) bool { return strings.HasSuffix(f.path, template.Suffix) }) {
 		p.fixed = p.standard(nil)
 	}
-	return p, nil
-}
-
-// Close frees the policy's repository. A nil policy has none.
-func (p *Policy) Close() {
-	if p != nil {
-		p.repo.Close()
-	}
+	p.versions, err = template.VersionsOf(ctx, repo, p.Commit)
+	return p, err
 }
 
 // has reports whether some version of the policy had a file. A nil policy has none.

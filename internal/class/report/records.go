@@ -50,6 +50,7 @@ type stored struct {
 	added   *coverage.Node
 	written *coverage.Node // the last commit that added or changed a file of it
 	changed *coverage.Node // the last that changed or removed one; nil where none has
+	files   []git.Entry    // each as it was last written
 	version diff.Version   // of its round.toml
 	apart   bool           // it lies on the records branch
 }
@@ -190,7 +191,12 @@ func (s *story) note(n *coverage.Node, change diff.Change) {
 	}
 	round := s.stored[name.Dir]
 	if change.New.Exists() {
-		round.written = n
+		// Where a squash or a namesake brings the round again, that commit has all of its files.
+		if n != round.written && !change.Old.Exists() && slices.ContainsFunc(n.Own, func(c diff.Change) bool { return c.Path == name.Dir+"/"+store.RoundFile }) {
+			round.files = nil
+		}
+		file := git.Entry{Name: path.Base(change.Path), Mode: change.New.Mode, ID: git.ID(change.New.ID)}
+		round.written, round.files = n, append(slices.DeleteFunc(round.files, func(e git.Entry) bool { return e.Name == file.Name }), file)
 	}
 	if path.Base(change.Path) == store.RoundFile && change.New.Exists() {
 		round.version = change.New
@@ -214,8 +220,20 @@ func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool)
 		s.Plan = new(spec.ParsePlan(text))
 	}
 	dirs := slices.Sorted(maps.Keys(s.stored))
+	var ids []git.ID
+	for _, at := range s.stored {
+		for _, file := range at.files {
+			if file.Name != store.VerdictFile {
+				ids = append(ids, file.ID)
+			}
+		}
+	}
+	blobs, err := a.repo.Blobs(ctx, ids)
+	if err != nil {
+		return err
+	}
 	for _, dir := range dirs {
-		e, err := a.readEntry(ctx, s, s.stored[dir])
+		e, err := a.readEntry(ctx, s, s.stored[dir], blobs)
 		if err != nil {
 			return err
 		}
@@ -242,11 +260,11 @@ func (a *auditor) textOf(ctx context.Context, v diff.Version) (text string, foun
 	return text, parsable, nil
 }
 
-func (a *auditor) readEntry(ctx context.Context, s *story, at *stored) (*entry, error) {
+func (a *auditor) readEntry(ctx context.Context, s *story, at *stored, blobs git.Blobs) (*entry, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	round, err := store.Read(a.treeWith(ctx, s, at), at.name.Dir)
+	round, err := store.Read(blobs.Folder(at.files), at.name.Dir)
 	e := &entry{Round: round, stored: at, story: s}
 	at.apart = len(a.recordTips) > 0 && !at.added.SetUp
 	unreadable := msg.ExitOf(err) == msg.ExitUsage && !msg.Is(err, msg.StoreNewerID)
@@ -260,17 +278,6 @@ func (a *auditor) readEntry(ctx context.Context, s *story, at *stored) (*entry, 
 		return nil, err
 	}
 	return e, a.judgeEntry(ctx, e)
-}
-
-// treeWith prefers the story's last commit, so that its rounds share the reading of one tree.
-func (a *auditor) treeWith(ctx context.Context, s *story, at *stored) git.Tree {
-	latest := a.repo.Tree(ctx, s.latest().ID)
-	if at.changed == nil && at.written == at.added {
-		if _, err := latest.Find(at.name.Dir); err == nil {
-			return latest
-		}
-	}
-	return a.repo.Tree(ctx, at.written.ID)
 }
 
 func (a *auditor) judgeEntry(ctx context.Context, e *entry) (err error) {

@@ -9,7 +9,6 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/coverage"
-	"parecer/internal/setup/template"
 	"parecer/internal/story/spec"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
@@ -36,11 +35,13 @@ type auditor struct {
 	found   Repo
 
 	// These remember what was read.
-	rules  map[string]*rules
-	panels coverage.Panels
-	specs  map[diff.Version]*spec.Spec
-	texts  map[string][]text
-	seed   maphash.Seed
+	rules   map[string]*rules
+	panels  coverage.Panels
+	specs   map[diff.Version]*spec.Spec
+	texts   map[string][]text
+	code    git.Blobs // of the work that is being measured
+	areCode map[string]bool
+	seed    maphash.Seed
 }
 
 func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*auditor, error) {
@@ -50,7 +51,8 @@ func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*audit
 	}
 	a := &auditor{
 		Request: req, timeline: t, repo: repo, found: NewRepo(r.dir, r.name()),
-		rules: map[string]*rules{}, panels: coverage.Panels{}, specs: map[diff.Version]*spec.Spec{}, texts: map[string][]text{}, seed: maphash.MakeSeed(),
+		rules: map[string]*rules{}, panels: coverage.Panels{}, specs: map[diff.Version]*spec.Spec{}, texts: map[string][]text{},
+		areCode: map[string]bool{}, seed: maphash.MakeSeed(),
 	}
 	a.found.Shallow, a.found.Address = repo.Shallow, roster.Key(git.OriginOf(r.dir))
 	if req.Policy != nil {
@@ -123,12 +125,12 @@ func (a *auditor) audit(ctx context.Context) (Audit, error) {
 		return Audit{}, err
 	}
 	if a.Policy != nil && a.found.SetUp {
-		a.found.TemplateBehind, err = template.Behind(ctx, a.Policy.repo, a.Policy.Commit, a.repo.Tree(ctx, a.trunk.ID))
+		a.found.TemplateBehind = a.Policy.versions.Behind(a.repo.Tree(ctx, a.trunk.ID))
 	}
 	approved := a.pieces(stories)
 	a.compareOpinions(approved)
 	a.found.Authors = a.people.list()
-	return Audit{a.found, approved, a.ownRounds(stories)}, err
+	return Audit{a.found, approved, a.ownRounds(stories)}, nil
 }
 
 // judge asks the gate about each work.

@@ -23,6 +23,10 @@ type Past struct {
 	Paths  gate.Paths
 	Rounds []record.Round // those that belong to the range; no others are in sight
 	Apart  []git.Tree     // the records branch, if there is one
+	Panels coverage.Panels
+
+	// Quick tells instructions by their names alone. Following links to them reads the whole tree, and seldom changes the answer.
+	Quick bool
 }
 
 // Then views a past range as verify did, so that the report gets the gate's own answer on it.
@@ -34,11 +38,13 @@ func (p *Project) Then(ctx context.Context, past Past) (state *State, err error)
 	if state.Changes, err = past.Git.Changes(ctx, state.Base, past.Head); err != nil {
 		return nil, err
 	}
-	if state.Paths.Loaded, err = state.loadedFiles(ctx); err != nil {
-		return nil, err
+	if !past.Quick {
+		if state.Paths.Loaded, err = state.loadedFiles(ctx); err != nil {
+			return nil, err
+		}
 	}
 	state.work = coverage.New(ctx, past.Git, coverage.Range{
-		Tree: past.Head, Head: past.Head, Bases: past.Bases, Changes: state.Changes, Paths: state.Paths, Apart: past.Apart,
+		Tree: past.Head, Head: past.Head, Bases: past.Bases, Changes: state.Changes, Paths: state.Paths, Apart: past.Apart, Panels: past.Panels,
 	})
 	state.Content = state.work.Content
 	state.findStoryLater()

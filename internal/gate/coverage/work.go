@@ -22,6 +22,7 @@ type Range struct {
 	Changes []diff.Change // from the base, of every path
 	Paths   gate.Paths
 	Apart   []git.Tree // the records branch, if there is one
+	Panels  Panels     // may be given, so that many ranges of one history read each base's reviewers once
 
 	// Joined says that the range is made of whole pull requests, as a merge queue's is. Any of them may be a revert.
 	Joined bool
@@ -49,6 +50,9 @@ func New(ctx context.Context, repo Git, r Range) *Work {
 	w := &Work{Range: r, Content: r.Paths.Content(r.Changes), matcher: newMatcher(repo, r.Paths), parts: map[string]Coverage{}}
 	w.matcher.contents[git.Pair{From: w.base(), To: r.Tree}] = w.Content
 	w.matcher.apart, w.landed = r.Apart, map[string]bool{}
+	if r.Panels != nil {
+		w.matcher.panels = r.Panels
+	}
 	w.Runs = sync.OnceValues(func() (*Runs, error) { return w.findRuns(ctx) })
 	w.graph = sync.OnceValues(func() (loaded, error) { return w.load(ctx) })
 	w.revert = sync.OnceValues(func() (revert, error) { return w.findRevert(ctx) })

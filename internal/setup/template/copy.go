@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"parecer/internal/setup/handover"
 	"parecer/internal/setup/reconcile"
@@ -161,20 +162,23 @@ func closest(given [][]byte, own []byte) (best []byte) {
 	return best
 }
 
-// Behind counts the versions of the template in policy, up to tip, that come after the newest one that a project has.
-// A version is a commit of the main line that changes what the template hands out. A project that has none of them gives 0.
-func Behind(ctx context.Context, policy *git.Repo, tip git.ID, project fs.FS) (int, error) {
+// Versions are the commits of a template's main line that change what it hands out, newest first.
+type Versions []version
+
+type version struct {
+	commit  git.ID
+	written map[string][][]byte // the files that it adds or changes
+	changed []string            // those, and the files that it removes
+}
+
+// VersionsOf reads the versions of the template in policy, up to tip. What is no template has none.
+func VersionsOf(ctx context.Context, policy *git.Repo, tip git.ID) (all Versions, _ error) {
 	template, err := read(policy.Tree(ctx, tip), "")
 	if err != nil {
-		return 0, nil //nolint:nilerr // what is no template has no versions
+		return nil, nil //nolint:nilerr // it is no template
 	}
 	commits, err := policy.Changing(ctx, git.Range{Heads: []git.ID{tip}})
-	if err != nil {
-		return 0, err
-	}
-	text, _ := disk.ReadText(project, reconcile.ManifestPath)
-	record, _ := reconcile.ParseManifest([]byte(text)) // without a record, the files alone tell
-	lacked, next, upgradedTo := 0, tip, false
+	next := tip
 	for _, commit := range slices.Backward(commits) {
 		if commit.ID != next {
 			continue
@@ -182,23 +186,46 @@ func Behind(ctx context.Context, policy *git.Repo, tip git.ID, project fs.FS) (i
 		if len(commit.Parents) > 0 {
 			next = commit.Parents[0]
 		}
-		upgradedTo = upgradedTo || string(commit.ID) == record.Source.Commit
-		versions := versionsIn(ctx, policy, []git.Commit{commit}, template.handsOut)
-		for name, texts := range versions {
+		v := version{commit: commit.ID, written: versionsIn(ctx, policy, []git.Commit{commit}, template.handsOut)}
+		for _, change := range commit.Changes {
+			if template.handsOut(change.Path) {
+				v.changed = append(v.changed, change.Path)
+			}
+		}
+		all = append(all, v)
+	}
+	return all, err
+}
+
+// Behind counts the versions that come after the newest one that a project has. A project that has none of them gives 0.
+func (all Versions) Behind(project fs.FS) int {
+	// Without a record, the files alone tell.
+	record := sync.OnceValue(func() reconcile.Manifest {
+		text, _ := disk.ReadText(project, reconcile.ManifestPath)
+		parsed, _ := reconcile.ParseManifest([]byte(text))
+		return parsed
+	})
+	lacked := 0
+	for i, v := range all {
+		for name, texts := range v.written {
 			content, err := disk.Read(project, name)
 			own, _ := handover.SplitBlock(content)
+			if err == nil && reconcile.Sum(own) == reconcile.Sum(texts[0]) || record().Templates[name].Has(texts[0]) {
+				return lacked
+			}
 			// A rendered or deleted file cannot show its version, so there the last upgrade is believed.
-			if err == nil && reconcile.Sum(own) == reconcile.Sum(texts[0]) || record.Templates[name].Has(texts[0]) || upgradedTo && (err != nil || strings.HasSuffix(name, Suffix)) {
-				return lacked, nil
+			upgraded := slices.ContainsFunc(all[:i+1], func(newer version) bool { return string(newer.commit) == record().Source.Commit })
+			if upgraded && (err != nil || strings.HasSuffix(name, Suffix)) {
+				return lacked
 			}
 		}
-		for _, change := range commit.Changes {
-			_, err := fs.Stat(project, change.Path)
-			if isStillThere := err == nil; versions[change.Path] != nil || isStillThere && template.handsOut(change.Path) {
-				lacked++
-				break
-			}
+		isStillThere := func(name string) bool {
+			_, err := fs.Stat(project, name)
+			return err == nil
+		}
+		if len(v.written) > 0 || slices.ContainsFunc(v.changed, isStillThere) {
+			lacked++
 		}
 	}
-	return 0, nil
+	return 0
 }

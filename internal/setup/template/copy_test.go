@@ -44,7 +44,8 @@ func TestBehindCountsTheVersionsThatAProjectLacks(t *testing.T) {
 	defer policy.Close()
 	tip, _ := policy.Commit(t.Context(), "HEAD")
 	for text, want := range map[string]int{"one\r\n": 2, "two\n": 1, "three\n": 0, "unrelated": 0} {
-		if got, err := Behind(t.Context(), policy, tip, fstest.MapFS{rule: {Data: []byte(text)}}); got != want || err != nil {
+		versions, err := VersionsOf(t.Context(), policy, tip)
+		if got := versions.Behind(fstest.MapFS{rule: {Data: []byte(text)}}); got != want || err != nil {
 			t.Errorf("with %q: %d, %v; want %d", text, got, err, want)
 		}
 	}

@@ -37,12 +37,14 @@ func (r *Repo) EmptyTree() ID {
 // request asks the one running cat-file about a name, and hands the object's
 // bytes to read unless that is nil. The ID is empty when there is no such object.
 func (r *Repo) request(ctx context.Context, name string, read func(io.Reader) error) (id ID, err error) {
-	err = r.reader.talk(ctx, r.command([]string{"cat-file", "--batch-command"}), func(git *proc.Session) (err error) {
+	err = r.reader.talk(ctx, r.readerCommand(), func(git *proc.Session) (err error) {
 		id, err = exchange(git, name, read)
 		return err
 	})
 	return id, err
 }
+
+func (r *Repo) readerCommand() proc.Cmd { return r.command([]string{"cat-file", "--batch-command"}) }
 
 func exchange(s *proc.Session, name string, read func(io.Reader) error) (ID, error) {
 	verb := "contents "
