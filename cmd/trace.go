@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/gate/branch"
+	"parecer/internal/story/trace"
 	"parecer/internal/text/msg"
 	"parecer/internal/ui/render"
 )
@@ -19,14 +20,14 @@ func traceCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		work, err := state.WorkOf(c.Context(), strings.Join(args, ""))
+		work, err := trace.WorkOf(c.Context(), state, strings.Join(args, ""))
 		if err != nil {
 			return err
 		}
 		if work.Spec == nil {
 			return msg.Usage(msg.TraceNoSpec(branch.NewSpecCommand(state.Branch), work.Folder))
 		}
-		links := state.TraceOf(c.Context(), work)
+		links := trace.LinksOf(c.Context(), state, work)
 		switch {
 		case asJSON:
 			return a.ui.JSON(render.TraceJSON{Folder: work.Folder, Criteria: links})

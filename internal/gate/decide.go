@@ -50,12 +50,11 @@ func (p Policy) Passes(r record.Round) bool {
 // Stage is where work meets the gate.
 type Stage string
 
-// The stages. status and pr ask as Verify does, since they look ahead to the pull request.
+// The stages. status and pr look ahead to the pull request, and report looks back at it, so all three ask as Verify does.
 const (
 	Commit Stage = "commit"
 	Push   Stage = "push"
 	Verify Stage = "verify"
-	Report Stage = "report"
 )
 
 // Work is what is known of some work and its story.

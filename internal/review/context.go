@@ -13,6 +13,7 @@ import (
 	"parecer/internal/review/panel"
 	"parecer/internal/review/prompt"
 	"parecer/internal/story/spec"
+	"parecer/internal/story/trace"
 	"parecer/internal/sys/proc"
 	"parecer/internal/text/secret"
 )
@@ -116,7 +117,7 @@ func (b *Brief) addUntested(ctx context.Context) error {
 	if b.kind() != record.Final {
 		return nil
 	}
-	links, err := b.state.Trace(ctx)
+	links, err := trace.Links(ctx, b.state)
 	untested := spec.Untested(links)
 	var lines []string
 	for _, link := range links {

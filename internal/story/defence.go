@@ -13,6 +13,7 @@ import (
 	"parecer/internal/gate/leak"
 	"parecer/internal/gate/lockfile"
 	"parecer/internal/record/verdict"
+	"parecer/internal/story/trace"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/sys/proc"
@@ -26,7 +27,7 @@ const maxDefencePatch = 32
 
 // Defence gathers a story's criteria, diff, findings and decisions. name is as for State.WorkOf.
 func Defence(ctx context.Context, state *branch.State, name string) (render.Defence, error) {
-	work, err := state.WorkOf(ctx, name)
+	work, err := trace.WorkOf(ctx, state, name)
 	if err != nil {
 		return render.Defence{}, err
 	}
@@ -39,7 +40,7 @@ func DefenceAt(ctx context.Context, p *branch.Project, folder string, span git.P
 	if err != nil {
 		return render.Defence{}, err
 	}
-	work, err := state.WithLocalRecords(ctx).WorkOf(ctx, folder)
+	work, err := trace.WorkOf(ctx, state.WithLocalRecords(ctx), folder)
 	if err != nil {
 		return render.Defence{}, err
 	}
@@ -52,14 +53,14 @@ func DefenceAt(ctx context.Context, p *branch.Project, folder string, span git.P
 	return defenceOf(ctx, state, work)
 }
 
-func defenceOf(ctx context.Context, state *branch.State, work branch.StoryWork) (_ render.Defence, err error) {
+func defenceOf(ctx context.Context, state *branch.State, work trace.Work) (_ render.Defence, err error) {
 	if err := state.LearnSecrets(ctx); err != nil {
 		return render.Defence{}, err
 	}
 	blockOn := state.Config.Gate.BlockOn
 	d := render.Defence{
 		Pull:   render.Pull{Rounds: work.Rounds, BlockOn: blockOn, Findings: verdict.Raised(work.Rounds, blockOn)},
-		Folder: work.Folder, Title: path.Base(work.Folder), Criteria: state.TraceOf(ctx, work),
+		Folder: work.Folder, Title: path.Base(work.Folder), Criteria: trace.LinksOf(ctx, state, work),
 	}
 	if work.Spec != nil {
 		d.Title = cmp.Or(work.Spec.Title, d.Title)
@@ -72,7 +73,7 @@ func defenceOf(ctx context.Context, state *branch.State, work branch.StoryWork) 
 }
 
 // patchOf leaves out what is not the student's to defend: lock files, binaries, and set-up files, which an upgrade brings.
-func patchOf(ctx context.Context, state *branch.State, work branch.StoryWork) (string, error) {
+func patchOf(ctx context.Context, state *branch.State, work trace.Work) (string, error) {
 	changes := slices.DeleteFunc(slices.Clone(work.Changes), func(c diff.Change) bool {
 		return lockfile.Is(c.Path) || state.Paths.IsSetup(c.Path)
 	})

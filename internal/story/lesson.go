@@ -14,6 +14,7 @@ import (
 
 	"parecer/internal/gate/branch"
 	"parecer/internal/record/verdict"
+	"parecer/internal/story/trace"
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
@@ -170,7 +171,7 @@ func taskPatch(ctx context.Context, state *branch.State, folder, number string) 
 	if err != nil {
 		return "", err
 	}
-	work := branch.StoryWork{From: state.Base, To: state.Tree.ID}
+	work := trace.Work{From: state.Base, To: state.Tree.ID}
 	for _, milestone := range milestones {
 		if slices.Contains(milestone.Ticked, number) {
 			work.To = milestone.Commit

@@ -11,6 +11,7 @@ import (
 	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
 	"parecer/internal/story/spec"
+	"parecer/internal/story/trace"
 	"parecer/internal/text/diff"
 	"parecer/internal/ui/render"
 )
@@ -45,7 +46,7 @@ type FilePatch struct{ Path, Patch string }
 
 // Rehearse sorts the material of Defence by criterion. name is as for State.WorkOf.
 func Rehearse(ctx context.Context, state *branch.State, name string) (Rehearsal, error) {
-	work, err := state.WorkOf(ctx, name)
+	work, err := trace.WorkOf(ctx, state, name)
 	if err != nil {
 		return Rehearsal{}, err
 	}

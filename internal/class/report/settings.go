@@ -32,7 +32,7 @@ func (a *auditor) rulesAt(ctx context.Context, base *coverage.Node) (*rules, err
 	if known := a.rules[base.Settings]; known != nil {
 		return known, nil
 	}
-	cfg, err := branch.Settings(ctx, a.repo, gate.Report, base.ID)
+	cfg, err := branch.PastSettings(ctx, a.repo, base.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -75,9 +75,11 @@ func (state *State) Audited(ctx context.Context) (*record.Round, error) {
 	return nil, nil
 }
 
-// Audits picks from a story's passing rounds, which come oldest first, the audits that still stand, newest first.
-// The work is as the last round that counts left it, or else the last of all. All of it must be reviewed.
-func (s Story) Audits(passing []record.Round, counts func(record.Round) bool) []record.Round {
+// standingAudits picks, from another story's passing rounds, the audits that still stand. The rounds come oldest first, and the audits newest first.
+//
+// That story's own branch is not at hand, so its code is known only through its rounds. The code is as the last
+// round left it that counts in this range. An audit stands if it came after that round, or saw the same code.
+func (s Story) standingAudits(passing []record.Round, counts func(record.Round) bool) []record.Round {
 	var newest, last *record.Round
 	var counted []record.Round
 	for _, round := range passing {
@@ -115,7 +117,7 @@ func missedOne(audit record.Round, rounds []record.Round) bool {
 // auditOf gives the audit of another story's work, as the rounds that cover the range have that work.
 func (state *State) auditOf(ctx context.Context, other otherStory, used []record.Round) (*record.Round, error) {
 	passing := slices.DeleteFunc(slices.Clone(other.rounds), func(r record.Round) bool { return !state.Passes(r) })
-	audits := other.Audits(passing, func(round record.Round) bool {
+	audits := other.standingAudits(passing, func(round record.Round) bool {
 		return slices.ContainsFunc(used, func(r record.Round) bool { return r.Dir == round.Dir })
 	})
 	slices.Reverse(audits)

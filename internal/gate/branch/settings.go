@@ -5,35 +5,25 @@ import (
 
 	"parecer/internal/backend/consent"
 	"parecer/internal/config"
-	"parecer/internal/gate"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 )
 
-// Settings gives the settings that the gate goes by at a stage.
-//
-//   - Commit and Push: those of the work being judged, since a hook is its author's own tool. commit
-//     is "" for what is checked out. Work that has none, such as an old branch, is not let off.
-//   - Verify and Report: commit is the work's base, so that a branch cannot loosen its own gate.
-func Settings(ctx context.Context, repo *git.Repo, stage gate.Stage, commit git.ID) (config.Config, error) {
-	atHome := stage == gate.Commit || stage == gate.Push
-	if atHome && commit == "" {
-		cfg, err := InForce(ctx, repo)
-		if config.IsMissing(err) {
-			return cfg, nil // The defaults hold.
-		}
-		return cfg, err
-	}
+// SettingsAt reads a commit's settings, or gives the defaults where it has none.
+// verify reads them from the work's base, so that a branch cannot loosen its own gate.
+func SettingsAt(ctx context.Context, repo *git.Repo, commit git.ID) (config.Config, error) {
 	cfg, err := config.Read(repo.Tree(ctx, commit))
-	switch {
-	case config.IsMissing(err) && atHome:
-		return Settings(ctx, repo, stage, "")
-	case atHome:
-		return consent.Restrict(repo, cfg), err
-	case config.IsMissing(err):
+	if config.IsMissing(err) {
 		return cfg, nil
-	case stage == gate.Report && msg.ExitOf(err) == msg.ExitUsage:
-		return cfg, nil // nobody can mend a past commit's settings, so the defaults stand in
+	}
+	return cfg, err
+}
+
+// PastSettings is SettingsAt for a commit that nobody can mend any more. The defaults stand in for broken settings too.
+func PastSettings(ctx context.Context, repo *git.Repo, commit git.ID) (config.Config, error) {
+	cfg, err := SettingsAt(ctx, repo, commit)
+	if msg.ExitOf(err) == msg.ExitUsage {
+		return cfg, nil
 	}
 	return cfg, err
 }

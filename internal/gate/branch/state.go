@@ -110,7 +110,7 @@ func (state *State) OwnChanges(ctx context.Context) ([]diff.Change, error) {
 	for _, parent := range state.Merging {
 		theirs := state.Repo.Tree(ctx, parent)
 		changes = slices.DeleteFunc(changes, func(c diff.Change) bool {
-			version, findErr := VersionIn(theirs, c.Path)
+			version, findErr := theirs.Version(c.Path)
 			err = cmp.Or(err, findErr)
 			return version == c.New
 		})
@@ -211,7 +211,7 @@ func (state *State) nearestBases(ctx context.Context) ([]git.ID, error) {
 
 // PathsAt sorts files by a commit's exempt list, so that a branch cannot exempt its own work.
 func (p *Project) PathsAt(ctx context.Context, commit git.ID) (gate.Paths, error) {
-	cfg, err := Settings(ctx, p.Repo, gate.Report, commit)
+	cfg, err := PastSettings(ctx, p.Repo, commit)
 	return PathsOf(cfg), err
 }
 
@@ -219,9 +219,6 @@ func (p *Project) PathsAt(ctx context.Context, commit git.ID) (gate.Paths, error
 func PathsOf(cfg config.Config) gate.Paths {
 	return gate.Paths{Exempt: cfg.Gate.Exempt.Match, Shell: aitool.IsShell, Copy: aitool.IsCopy}
 }
-
-// VersionIn is a file as a tree has it: the zero Version when it is absent.
-func VersionIn(tree git.Tree, file string) (diff.Version, error) { return tree.Version(file) }
 
 // WarmUp loads the tables that measuring content will need, and scanning it, for a caller that is about to wait for git.
 func WarmUp(forSecrets bool) {

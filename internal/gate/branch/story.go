@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"strconv"
+	"strings"
 	"sync"
 
 	"parecer/internal/gate"
@@ -123,4 +125,11 @@ func exists(fsys fs.FS, name string) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// NamesStory reports whether what a person typed is a story's folder or the number of its issue.
+func NamesStory(name, folder string) bool {
+	typed, _ := strconv.Atoi(strings.TrimPrefix(name, "#"))
+	issue, numbered := spec.Issue(folder)
+	return numbered && issue == typed || path.Base(folder) == path.Base(strings.ReplaceAll(name, `\`, "/"))
 }

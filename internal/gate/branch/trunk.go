@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"parecer/internal/config"
 	"parecer/internal/sys/git"
@@ -72,8 +71,10 @@ func trunkNamedBy(ctx context.Context, repo *git.Repo, refs []git.Ref, commit gi
 
 // Tip finds a branch as origin has it, else another remote, else this clone. Its ID is "" where none has.
 func Tip(refs []git.Ref, branchName string) git.Ref {
-	for _, prefix := range []string{"refs/remotes/origin/", "refs/remotes/", "refs/heads/"} {
-		i := slices.IndexFunc(refs, func(ref git.Ref) bool { return strings.HasPrefix(ref.Name, prefix) && ref.Branch() == branchName })
+	ofOrigin := func(ref git.Ref) bool { return ref.OfRemote() == "origin" }
+	ofAnyRemote := func(ref git.Ref) bool { return ref.OfRemote() != "" }
+	for _, wanted := range []func(git.Ref) bool{ofOrigin, ofAnyRemote, func(git.Ref) bool { return true }} {
+		i := slices.IndexFunc(refs, func(ref git.Ref) bool { return wanted(ref) && ref.Branch() == branchName })
 		if i >= 0 {
 			return git.Ref{Name: branchName, ID: refs[i].ID}
 		}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
@@ -54,7 +55,8 @@ func mergedRepayments(ctx context.Context, state *branch.State, fresh []record.R
 		audited := slices.ContainsFunc(rounds, func(r record.Round) bool {
 			return r.Subject.Kind() == record.Final && r.Sequence > waivers[len(waivers)-1].Sequence && state.Passes(r)
 		})
-		repayment := newRepayment(waivers, story.Spec != nil && len(state.Config.Review.Final) > 0 && !audited)
+		auditDue := gate.AuditDue(gate.Verify, gate.Work{HasSpec: story.Spec != nil, HasCode: true, NoAuditor: len(state.Config.Review.Final) == 0})
+		repayment := newRepayment(waivers, auditDue && !audited)
 		repayment.merged, repayment.story, repayment.rounds = true, story, rounds
 		repayments = append(repayments, repayment)
 	}

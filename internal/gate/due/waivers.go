@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
@@ -51,11 +52,12 @@ func Repayments(ctx context.Context, state *branch.State) ([]Repayment, error) {
 	}
 	var all []Repayment
 	if open := verdict.OpenWaivers(fresh, state.Config.Gate.BlockOn); len(open) > 0 {
-		audit, err := auditWasWaived(ctx, state)
+		// A story that is not finished gets its audit later, as it would have with no waiver.
+		facts, err := state.Assess(ctx, gate.Push)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, newRepayment(open, audit))
+		all = append(all, newRepayment(open, facts.Audited && facts.Audits[0].Waiver != nil))
 	}
 	merged, err := mergedRepayments(ctx, state, fresh)
 	return append(all, merged...), err
@@ -65,19 +67,6 @@ func newRepayment(waivers []record.Round, audit bool) Repayment {
 	// A waiver of the audit alone lists no files. One of format 1 does not say which it was.
 	letCodeThrough := func(waiver record.Round) bool { return waiver.Waiver.FilesUnknown || len(waiver.Waiver.Files) > 0 }
 	return Repayment{Waivers: waivers, Audit: audit, Code: !audit || slices.ContainsFunc(waivers, letCodeThrough)}
-}
-
-// auditWasWaived reports whether a finished story has a waiver where its audit would be.
-func auditWasWaived(ctx context.Context, state *branch.State) (bool, error) {
-	story, err := state.Story()
-	if err != nil {
-		return false, err
-	}
-	if !story.Finished() || !state.Content.HasCode || len(state.Config.Review.Final) == 0 {
-		return false, nil
-	}
-	audit, err := state.Audited(ctx)
-	return audit != nil && audit.Waiver != nil, err
 }
 
 // isMadeBy reports whether a round was about all of the waivers. With none, any round is.

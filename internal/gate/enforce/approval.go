@@ -2,9 +2,10 @@ package enforce
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"parecer/internal/aitool"
 	"parecer/internal/gate"
@@ -22,30 +23,32 @@ func checkApprovals(ctx context.Context, state *branch.State, changes []diff.Cha
 	if !isAgent {
 		return nil
 	}
-	// Each approved wording that the commit takes away counts -1, and each that it brings +1.
-	balance := map[string]int{}
-	type approved struct{ path, digest string }
-	var seen []approved
+	// These hold, for each wording of an approved spec, the files that have it.
+	approvedBefore, approvedAfter := map[string][]string{}, map[string][]string{}
+	note := func(approved map[string][]string, file string, version diff.Version) error {
+		if !version.IsFile() {
+			return nil
+		}
+		data, err := state.Repo.Blob(ctx, git.ID(version.ID), disk.MaxText)
+		if s := spec.Parse(disk.Text(data)); s.Approved {
+			approved[s.Wording] = append(approved[s.Wording], file)
+		}
+		return err
+	}
 	for _, change := range changes {
-		if !gate.InSpecFolder(change.Path) || strings.Count(change.Path, "/") != 2 || path.Base(change.Path) != gate.SpecFile {
+		if isSpec, _ := path.Match(path.Join(gate.Specs, "*", gate.SpecFile), change.Path); !isSpec {
 			continue
 		}
-		for side, version := range []diff.Version{change.Old, change.New} {
-			if !version.IsFile() {
-				continue
-			}
-			data, err := state.Repo.Blob(ctx, git.ID(version.ID), disk.MaxText)
-			if err != nil {
-				return err
-			}
-			if s := spec.Parse(disk.Text(data)); s.Approved {
-				balance[s.Wording] += 2*side - 1
-				seen = append(seen, approved{change.Path, s.Wording})
-			}
+		if err := errors.Join(note(approvedBefore, change.Path, change.Old), note(approvedAfter, change.Path, change.New)); err != nil {
+			return err
 		}
 	}
-	if i := slices.IndexFunc(seen, func(a approved) bool { return balance[a.digest] != 0 }); i >= 0 {
-		return msg.Person(msg.GateAgentSpec(seen[i].path, caller.Name))
+	for _, approved := range []map[string][]string{approvedBefore, approvedAfter} {
+		for _, wording := range slices.Sorted(maps.Keys(approved)) {
+			if len(approvedBefore[wording]) != len(approvedAfter[wording]) {
+				return msg.Person(msg.GateAgentSpec(approved[wording][0], caller.Name))
+			}
+		}
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package enforce
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
@@ -26,9 +25,9 @@ func (e Enforcer) askForBackground(state *branch.State) {
 	}
 	err := followup.Obstacle(e.Repo)
 	if err == nil {
-		note, _ := followup.Read(e.Repo, "refs/heads/"+state.Branch) // the formatters' note shares the ref
+		note, _ := followup.Read(e.Repo, git.BranchRef(state.Branch)) // the formatters' note shares the ref
 		note.Background = true
-		err = followup.Leave(e.Repo, "refs/heads/"+state.Branch, note)
+		err = followup.Leave(e.Repo, git.BranchRef(state.Branch), note)
 	}
 	e.warnOfBackground(err)
 }
@@ -54,7 +53,7 @@ func (e Enforcer) startBackground(ctx context.Context, ref string, commit git.ID
 	}
 	// The note of a commit that was given up may meet another move of the ref, such as its deletion.
 	name, head, err := p.Head(ctx)
-	if err != nil || name != strings.TrimPrefix(ref, "refs/heads/") || head != commit {
+	if err != nil || name != git.BranchOf(ref) || head != commit {
 		return err
 	}
 	state, err := pushed(ctx, p, name, commit)

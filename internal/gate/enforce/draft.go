@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/integrity"
 	"parecer/internal/sys/disk"
@@ -85,7 +84,7 @@ func (s *push) judgeDraft(ctx context.Context) error {
 
 func allowsDrafts(ctx context.Context, state *branch.State) error {
 	// The base has a say too, or a branch could allow its own draft.
-	base, err := branch.Settings(ctx, state.Repo, gate.Verify, state.Base)
+	base, err := branch.SettingsAt(ctx, state.Repo, state.Base)
 	if err != nil {
 		return err
 	}

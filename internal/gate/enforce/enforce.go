@@ -39,7 +39,10 @@ func (e Enforcer) open(ctx context.Context, remote string) (*branch.Project, err
 	// Git's start-up is most of a hook's time, so the two that every hook needs start together.
 	listed := proc.Ahead(func() ([]git.Ref, error) { return e.Repo.Refs(ctx) })
 	started := proc.Ahead(func() (git.ID, error) { return e.Repo.Commit(ctx, "HEAD") })
-	cfg, settingsErr := branch.Settings(ctx, e.Repo, gate.Commit, "")
+	cfg, settingsErr := branch.InForce(ctx, e.Repo)
+	if config.IsMissing(settingsErr) {
+		settingsErr = nil // Work is not let off for having no settings anywhere: the defaults hold.
+	}
 	refs, refsErr := listed()
 	_, startErr := started()
 	if err := cmp.Or(settingsErr, refsErr, startErr); err != nil {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/followup"
 	"parecer/internal/record"
@@ -104,7 +103,7 @@ func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before fol
 	if err != nil {
 		return nil, err
 	}
-	base, err := branch.Settings(ctx, state.Repo, gate.Report, state.Base) // broken settings must not stop the commit that mends them
+	base, err := branch.PastSettings(ctx, state.Repo, state.Base) // broken settings must not stop the commit that mends them
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"parecer/internal/config"
-	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
@@ -46,7 +45,7 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state *branc
 	case base.ID == "":
 		return nil, "", msg.Usage(msg.VerifyNoBase(cmp.Or(target, base.Name)))
 	}
-	cfg, err := branch.Settings(ctx, isolated, gate.Verify, base.ID)
+	cfg, err := branch.SettingsAt(ctx, isolated, base.ID)
 	if err != nil {
 		return nil, "", err
 	}
@@ -58,7 +57,7 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state *branc
 	switch {
 	case !p.IsShared(base.Name) && p.IsShared(branchName) && p.RefID(git.TrackingRef("origin", branchName)) == head:
 		// All of this range has reached the trunk, so the trunk's own settings judge it.
-		p.Config, err = branch.Settings(ctx, isolated, gate.Verify, head)
+		p.Config, err = branch.SettingsAt(ctx, isolated, head)
 		if err != nil {
 			return nil, "", err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/backend/consent"
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
@@ -71,13 +72,16 @@ func (s *push) judgeIn(ctx context.Context, p *branch.Project, u update, commit 
 func (s *push) projectFor(ctx context.Context, commit git.ID, own bool) (*branch.Project, error) {
 	cfg := s.here.Config
 	if !own && commit != "" {
-		carried, err := branch.Settings(ctx, s.Repo, gate.Push, commit)
-		if err != nil {
+		carried, err := config.Read(s.Repo.Tree(ctx, commit))
+		switch {
+		case config.IsMissing(err): // The work tree's hold.
+		case err != nil:
 			return nil, err
+		default:
+			// An old or edited commit cannot lift a protection that this work tree knows of.
+			carried.Gate.Protected = slices.Concat(carried.Gate.Protected, cfg.Gate.Protected)
+			cfg = consent.Restrict(s.Repo, carried)
 		}
-		// An old or edited commit cannot lift a protection that this work tree knows of.
-		carried.Gate.Protected = slices.Concat(carried.Gate.Protected, cfg.Gate.Protected)
-		cfg = carried
 	}
 	p := branch.New(s.Repo, cfg, s.here.Refs, s.remote)
 	for _, u := range s.updates {

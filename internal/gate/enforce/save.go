@@ -98,7 +98,7 @@ func (e Enforcer) workToSave(ctx context.Context) (*branch.State, error) {
 	p, err := e.open(ctx, "")
 	if msg.ExitOf(err) == msg.ExitUsage && at.Head != "" {
 		// Settings that are half edited are work to save too, so the committed ones serve.
-		if cfg, committedErr := branch.Settings(ctx, e.Repo, gate.Verify, at.Head); committedErr == nil {
+		if cfg, committedErr := branch.SettingsAt(ctx, e.Repo, at.Head); committedErr == nil {
 			p, err = branch.Open(ctx, e.Repo, cfg, "")
 		}
 	}

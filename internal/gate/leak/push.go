@@ -154,7 +154,8 @@ func (p Push) wayOut(commits []git.Commit, tips []git.ID, leaks []leak) string {
 	if files := envFiles(leaks); len(files) > 0 {
 		reset += "; " + unstageCommand(files, "--ignore-unmatch")
 	}
-	name, isBranch := strings.CutPrefix(p.Refs[i].Local, "refs/heads/")
+	name := git.BranchOf(p.Refs[i].Local)
+	isBranch := name != ""
 	switch {
 	case isBranch && name != p.Head.Branch:
 		return proc.Spell([]string{"git", "switch", name}) + "; " + reset

@@ -1,14 +1,14 @@
-package branch
+// Package trace finds what one story changed, before its merge or after, and links its criteria to its tasks and tests.
+package trace
 
 import (
 	"cmp"
 	"context"
 	"io/fs"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
+	"parecer/internal/gate/branch"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/story/spec"
@@ -18,33 +18,33 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// StoryWork is what one story did, before its merge or after.
-type StoryWork struct {
-	Story
+// Work is what one story did, before its merge or after.
+type Work struct {
+	branch.Story
 	From, To git.ID // commits or trees
 	Changes  []diff.Change
 	Rounds   []record.Round // oldest first
 }
 
 // WorkOf finds a story by its issue or its folder. For "" it is the branch's own, or on a shared branch the one reviewed last.
-func (state *State) WorkOf(ctx context.Context, name string) (StoryWork, error) {
-	own := Story{}
+func WorkOf(ctx context.Context, state *branch.State, name string) (Work, error) {
+	own := branch.Story{}
 	if state.Branch != "" && !state.IsShared(state.Branch) {
 		var err error
 		own, err = state.Story()
 		if err != nil {
-			return StoryWork{}, err
+			return Work{}, err
 		}
 	}
 	folder := own.Folder
 	if name != "" || folder == "" {
 		var err error
-		folder, err = state.folderNamed(name)
+		folder, err = folderNamed(state, name)
 		if err != nil {
-			return StoryWork{}, err
+			return Work{}, err
 		}
 	}
-	work, err := state.readWork(folder)
+	work, err := readWork(state, folder)
 	if err != nil {
 		return work, err
 	}
@@ -59,31 +59,31 @@ func (state *State) WorkOf(ctx context.Context, name string) (StoryWork, error) 
 			return work, nil
 		}
 	}
-	return state.merged(ctx, work)
+	return merged(ctx, state, work)
 }
 
-func (state *State) readWork(folder string) (StoryWork, error) {
-	story, err := ReadStory(state.Tree, folder)
+func readWork(state *branch.State, folder string) (Work, error) {
+	story, err := branch.ReadStory(state.Tree, folder)
 	if err != nil {
-		return StoryWork{}, err
+		return Work{}, err
 	}
 	names, err := state.Names(folder)
 	if err != nil {
-		return StoryWork{}, err
+		return Work{}, err
 	}
 	rounds, err := state.Read(names)
-	return StoryWork{Story: story, Rounds: rounds}, err
+	return Work{Story: story, Rounds: rounds}, err
 }
 
-func (state *State) folderNamed(name string) (string, error) {
+func folderNamed(state *branch.State, name string) (string, error) {
 	folders, err := store.Folders(state.Tree)
 	if err != nil {
 		return "", err
 	}
 	if name == "" {
-		return state.latestFolder(folders)
+		return latestFolder(state, folders)
 	}
-	folders = slices.DeleteFunc(folders, func(folder string) bool { return !NamesStory(name, folder) })
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return !branch.NamesStory(name, folder) })
 	switch len(folders) {
 	case 0:
 		return "", msg.Usage(msg.TraceNoSuchStory(name))
@@ -93,18 +93,11 @@ func (state *State) folderNamed(name string) (string, error) {
 	return "", msg.Usage(msg.TraceSeveral(strings.Join(folders, ", "), name))
 }
 
-// NamesStory reports whether what a person typed is a story's folder or the number of its issue.
-func NamesStory(name, folder string) bool {
-	typed, _ := strconv.Atoi(strings.TrimPrefix(name, "#"))
-	issue, numbered := spec.Issue(folder)
-	return numbered && issue == typed || path.Base(folder) == path.Base(strings.ReplaceAll(name, `\`, "/"))
-}
-
-func (state *State) latestFolder(folders []string) (string, error) {
+func latestFolder(state *branch.State, folders []string) (string, error) {
 	var latest *record.Round
 	var found string
 	for _, folder := range folders {
-		work, err := state.readWork(folder)
+		work, err := readWork(state, folder)
 		if err != nil {
 			return "", err
 		}
@@ -123,9 +116,9 @@ func (state *State) latestFolder(folders []string) (string, error) {
 
 // merged finds the changes of a story that is in the history. Only files that
 // its reviewers were sent count, since other work may have arrived meanwhile.
-func (state *State) merged(ctx context.Context, work StoryWork) (StoryWork, error) {
+func merged(ctx context.Context, state *branch.State, work Work) (Work, error) {
 	var err error
-	work.From, work.To, err = state.spanOf(ctx, work)
+	work.From, work.To, err = spanOf(ctx, state, work)
 	if err != nil {
 		return work, err
 	}
@@ -146,7 +139,7 @@ func (state *State) merged(ctx context.Context, work StoryWork) (StoryWork, erro
 
 // spanOf prefers exactly what the story's last round saw. A squash or a rebase
 // may have lost that, and then it takes the commits that brought the story's folder.
-func (state *State) spanOf(ctx context.Context, work StoryWork) (from, to git.ID, err error) {
+func spanOf(ctx context.Context, state *branch.State, work Work) (from, to git.ID, err error) {
 	if len(work.Rounds) == 0 {
 		return "", "", nil
 	}
@@ -160,7 +153,7 @@ func (state *State) spanOf(ctx context.Context, work StoryWork) (from, to git.ID
 		return "", "", err
 	}
 	if from != "" && to != "" {
-		inParts, err := exists(state.Repo.Tree(ctx, from), first.Dir)
+		inParts, err := state.Repo.Tree(ctx, from).Has(first.Dir)
 		if err != nil {
 			return "", "", err
 		}
@@ -180,17 +173,17 @@ func (state *State) spanOf(ctx context.Context, work StoryWork) (from, to git.ID
 	return cmp.Or(from, state.Repo.EmptyTree()), commits[0], err
 }
 
-// Trace links the criteria of the branch's spec to its tasks and tests. It gives none where there is no spec.
-func (state *State) Trace(ctx context.Context) ([]spec.Link, error) {
+// Links links the criteria of the branch's spec to its tasks and tests. It gives none where there is no spec.
+func Links(ctx context.Context, state *branch.State) ([]spec.Link, error) {
 	story, err := state.Story()
 	if err != nil {
 		return nil, err
 	}
-	return state.TraceOf(ctx, StoryWork{Story: story, From: state.Base, To: state.Tree.ID, Changes: state.Content.Changes}), nil
+	return LinksOf(ctx, state, Work{Story: story, From: state.Base, To: state.Tree.ID, Changes: state.Content.Changes}), nil
 }
 
-// TraceOf reads only the lines of tests that the story wrote: every story has an AC1.
-func (state *State) TraceOf(ctx context.Context, work StoryWork) []spec.Link {
+// LinksOf reads only the lines of tests that the story wrote: every story has an AC1.
+func LinksOf(ctx context.Context, state *branch.State, work Work) []spec.Link {
 	if work.Spec == nil {
 		return nil
 	}
