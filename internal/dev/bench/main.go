@@ -24,7 +24,7 @@ type benchmark struct {
 
 var benchmarks = []benchmark{
 	{"sync", syncRows}, {"skills", skillRows}, {"hooks", hookRows}, {"push", pushRows}, {"large", largeRows}, {"long", longRows}, {"stack", stackRows}, {"panel", panelRows}, {"diff", diffRows},
-	{"class", classRows}, {"background", backgroundRows}, {"records", recordsRows},
+	{"class", classRows}, {"related", relatedRows}, {"background", backgroundRows}, {"records", recordsRows},
 }
 
 func main() {
@@ -32,9 +32,12 @@ func main() {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
-	if flag.Arg(0) == "peak" {
+	switch flag.Arg(0) {
+	case "peak":
 		err = printPeak(ctx, flag.Args()[1:])
-	} else {
+	case "find-related":
+		err = findRelated(ctx)
+	default:
 		err = measureAll(ctx, max(*runs, 1), flag.Args())
 	}
 	stop()
