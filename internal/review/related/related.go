@@ -19,7 +19,7 @@ import (
 
 // The limits keep a large change or a large project from costing more than about one search.
 const (
-	maxSearched   = 80  // names that are looked for in the whole project
+	maxSearched   = 60  // names that are looked for in the whole project
 	maxHits       = 400 // lines that are remembered for each name
 	maxExcerpts   = 200 // from the hits
 	maxOtherFiles = 40

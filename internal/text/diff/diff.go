@@ -23,7 +23,9 @@ type File struct {
 }
 
 // Numbered is the file with the new side's line number before each line, so that a reviewer need not count.
+// It leaves out the header line that names /dev/null, which small models take for the file's path.
 func (f File) Numbered() File {
+	f.header = strings.NewReplacer("\n--- /dev/null\n", "\n", "\n+++ /dev/null\n", "\n").Replace(f.header)
 	for _, hunk := range f.hunks {
 		f.gutter = max(f.gutter, gutter(len(strconv.FormatInt(hunk.NewPosition+hunk.NewLines, 10))+1))
 	}
