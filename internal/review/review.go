@@ -144,7 +144,8 @@ func withoutCall(ctx context.Context, brief Brief, ob Observer) (Outcome, error)
 	if err != nil {
 		return brief.failed(nil), err
 	}
-	if covered.NothingToRead && brief.kind().Series() == record.Change && len(brief.Round.Repays)+len(run.findings) == 0 {
+	// A task's round is stored all the same, since it is what lets the task be ticked.
+	if covered.NothingToRead && brief.kind() == record.Change && len(brief.Round.Repays)+len(run.findings) == 0 {
 		return Outcome{Result: NothingToReview, Round: record.Round{Subject: brief.Round.Subject, Tests: run.Result, Unread: covered.Unread}}, nil
 	}
 	brief.Round.NoCall = true

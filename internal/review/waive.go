@@ -41,7 +41,7 @@ func Waive(ctx context.Context, state *branch.State, reason string, ob Observer)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if (!need.Due || need.TestsOnly) && !stuck {
+	if !need.Due && !stuck {
 		return Outcome{Result: NothingToReview}, nil
 	}
 	brief.Round.Steps, err = req.State.Steps(ctx, need.From)
