@@ -62,7 +62,7 @@ func RunInBackground(ctx context.Context, req Request, ob Observer) (render.Back
 	if err != nil {
 		return render.Background{}, err
 	}
-	content := contentCopies(copyPrefix(b.state.Repo), b.state.Tree, req.Kind)
+	content := roundCopies(ctx, b.state.Repo, b.state.Tree, req.Kind)
 	defer content.discard()
 	outcome, err := b.opinion(ctx, run, workplaces{content: content}, ob)
 	if err != nil {

@@ -148,7 +148,7 @@ func TestSchemaIsStrict(t *testing.T) {
 			check(*s.Items)
 		}
 	}
-	for _, text := range []string{reply.Schema(false), reply.Schema(true)} {
+	for _, text := range []string{reply.Schema(false), reply.Schema(true), reply.AnswersSchema(true)} {
 		var root schema
 		if err := json.Unmarshal([]byte(text), &root); err != nil {
 			t.Fatal(err)
@@ -168,4 +168,28 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAQuoteIsWholeLinesThatOccurOnce(t *testing.T) {
+	const text = "if (!items) {\r\n  return 0\r\n}\r\n}\r\n}\r\nsum(items)"
+	for quote, want := range map[string]bool{
+		"return 0": true, "if (!items) {\nreturn 0\n": true, "sum(items)": true,
+		"": false, " \n": false, "return": false, "}": false, "}\n}": false, "2   return 0": false, "if (!items) {\nsum(items)": false,
+	} {
+		if reply.OccursOnce(quote, text) != want {
+			t.Errorf("%q: got %t", quote, !want)
+		}
+	}
+}
+
+func TestOfTwoAnswersTheOneThatBlocksCounts(t *testing.T) {
+	const refuted, confirmed = `{"id":"F1","answer":"refuted"}`, `{"id":"f1","answer":"Confirmed"}`
+	for _, answers := range []string{refuted + "," + confirmed, confirmed + "," + refuted} {
+		if got := reply.ReadAnswers(`Here: {"answers":[` + answers + `]}`)["F1"].Ruling; got != record.Confirmed {
+			t.Errorf("%s: got %q", answers, got)
+		}
+	}
+	if got := reply.ReadAnswers(`{"answers":[` + refuted); len(got) > 0 {
+		t.Errorf("JSON that broke off gives %v", got)
+	}
 }
