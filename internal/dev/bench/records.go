@@ -19,18 +19,13 @@ func recordsRows(l *lab) []row {
 	pushes := race(l.runs, many.newWork(), few.newWork())
 	verifies := race(l.runs, many.job("parecer", "verify"), few.job("parecer", "verify"))
 
-	// Both have had their review. The second has sent its record too, and then makes another push with no hook.
+	// Both have had their review. The second has sent its record already, by a dry run, and makes another push in its place.
 	sending, twice := l.withRounds(10).newWork(), l.withRounds(10).newWork()
 	commitOne, commitOther := sending.prepare, twice.prepare
 	sending.prepare = func() { commitOne(); sending.place.run("parecer", "review") }
-	twice.prepare = func() {
-		twice.place.run("git", "branch", "-f", "other", "main")
-		commitOther()
-		twice.place.run("git", "push", "-q", "--force", "--dry-run", "origin", "HEAD")
-		twice.place.run("git", "branch", "-f", "other", twice.place.run("git", "commit-tree", "-m", time.Now().String(), "HEAD^{tree}"))
-	}
-	twice.words = []string{"sh", "-c", "git push -q --force origin HEAD && git push -q --force --no-verify origin other"}
-	sending.words = []string{"sh", "-c", "git push -q --force origin HEAD"}
+	twice.prepare = func() { commitOther(); twice.place.run("git", "push", "-q", "--dry-run", "origin", "HEAD") }
+	sending.words = []string{"sh", "-c", "git push -q origin HEAD"}
+	twice.words = []string{"sh", "-c", `git push -q origin HEAD && git push -q origin "HEAD:$(git branch --show-current)-again"`}
 	sent := race(l.runs, sending, twice)
 	return []row{
 		{"`git push` that sends a record to the records branch", sent[0], "one with no record to send, then a `git push`", sent[1], 1},
@@ -41,7 +36,7 @@ func recordsRows(l *lab) []row {
 
 // newWork is the push of a branch that has other work each time.
 func (p place) newWork() job {
-	push, seed := p.job("git", "push", "-q", "--force", "origin", "HEAD"), 0
+	push, seed := p.job("git", "push", "-q", "origin", "HEAD"), 0
 	push.prepare = func() {
 		seed++
 		p.run("git", "switch", "-q", "-c", fmt.Sprint("work-", seed), "main")

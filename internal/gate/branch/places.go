@@ -11,11 +11,12 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/sys/git"
+	"parecer/internal/text/safe"
 )
 
 // This file says which rounds are a branch's. One that a commit of the branch holds plainly is. Others lie
 // outside any commit, in the git directory or on the records branch, among the rounds of all other branches.
-// Such a round is the branch's if it is in the branch's own folder, or if the branch holds its work. It stops
+// Such a round is the branch's if it was run on the branch, or if the branch holds its work. It stops
 // being so once the base holds its work.
 
 // maxIndexed is how many of the newest rounds of each place are looked at for other branches' work.
@@ -96,15 +97,21 @@ func (state *State) freshNames(ctx context.Context, folder string) ([]store.Name
 	if err != nil {
 		return nil, err
 	}
-	names := state.committedNames(ctx, own.Folder)
+	names := state.committedNames(ctx)
+	lookFurther := folder == "" || folder != own.Folder
 	if own.Folder != "" && (folder == "" || folder == own.Folder) {
-		open, err := state.openIn(ctx, own.Folder)
+		// Branches such as fix/login and chore/login share a folder, and so do a branch's old name and its new one.
+		open, err := state.openIn(ctx, own.Folder, func(round record.Round) bool {
+			isOwn := round.Branch == safe.UTF8(state.Branch) || state.wasRenamedFrom(round)
+			lookFurther = lookFurther || !isOwn
+			return isOwn
+		})
 		if err != nil {
 			return nil, err
 		}
 		names = append(names, open...)
 	}
-	if folder == "" || folder != own.Folder {
+	if lookFurther {
 		joined, err := state.joinedNames(ctx)
 		if err != nil {
 			return nil, err
@@ -116,15 +123,24 @@ func (state *State) freshNames(ctx context.Context, folder string) ([]store.Name
 	}), nil
 }
 
+// wasRenamedFrom reports whether this clone ran a round on a branch that it no longer has.
+func (state *State) wasRenamedFrom(round record.Round) bool {
+	return state.places.local && state.RefID(git.BranchRef(round.Branch)) == "" && store.Has(state.Kept().FS(), round.Dir)
+}
+
 func (state *State) baseHasRecord(ctx context.Context, dir string) bool {
 	return slices.ContainsFunc(state.Bases, func(base git.ID) bool { return store.Has(state.Repo.Tree(ctx, base), dir) })
 }
 
-// committedNames names the rounds that the content adds to the base, less those that another branch left in the work tree.
-func (state *State) committedNames(ctx context.Context, ownFolder string) []store.Name {
+// committedNames names the rounds that the content adds to the base, less those that only lie in the work tree so far.
+func (state *State) committedNames(ctx context.Context) []store.Name {
+	return state.addedNames(func(dir string) bool { return !state.isUncommitted(ctx, dir) })
+}
+
+func (state *State) addedNames(keep func(dir string) bool) []store.Name {
 	var names []store.Name
 	for _, change := range state.Changes {
-		if name, _ := store.Owner(change.Path); addsRound(change) && name.Dir != "" && (name.Folder == ownFolder || !state.isUncommitted(ctx, name.Dir)) {
+		if name, isRecord := store.Owner(change.Path); isRecord && addsRound(change) && keep(name.Dir) {
 			names = append(names, name)
 		}
 	}
@@ -145,22 +161,20 @@ func (state *State) isUncommitted(ctx context.Context, dir string) bool {
 // Strays names the rounds in the content that belong to another branch, whose review left them in the work tree.
 func (state *State) Strays(ctx context.Context) ([]store.Name, error) {
 	var strays []store.Name
-	for _, change := range state.Changes {
-		if name, _ := store.Owner(change.Path); addsRound(change) && name.Dir != "" && state.isUncommitted(ctx, name.Dir) {
+	for _, name := range state.addedNames(func(dir string) bool { return state.isUncommitted(ctx, dir) }) {
+		own, err := state.freshNames(ctx, name.Folder)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(own, name) {
 			strays = append(strays, name)
 		}
 	}
-	own, err := state.ownStory()
-	strays = slices.DeleteFunc(strays, func(name store.Name) bool { return name.Folder == own.Folder })
-	if err != nil || len(strays) == 0 {
-		return nil, err
-	}
-	joined, err := state.joinedNames(ctx)
-	return slices.DeleteFunc(strays, func(name store.Name) bool { return slices.Contains(joined, name) }), err
+	return strays, nil
 }
 
-// openIn names the rounds of a folder that are not known to have reached the base.
-func (state *State) openIn(ctx context.Context, folder string) ([]store.Name, error) {
+// openIn names the rounds of a folder that are not known to have reached the base. Of those outside the commits, it names the wanted ones.
+func (state *State) openIn(ctx context.Context, folder string, wanted func(record.Round) bool) ([]store.Name, error) {
 	old, err := store.List(state.Repo.Tree(ctx, state.Base), folder)
 	if err != nil {
 		return nil, err
@@ -177,10 +191,14 @@ func (state *State) openIn(ctx context.Context, folder string) ([]store.Name, er
 		}
 		names = slices.DeleteFunc(names, func(name store.Name) bool { return inCommits[name] })
 		if i < len(state.places.commits) {
+			// The work tree's copy of a kept round says nothing about whose it is.
+			names = slices.DeleteFunc(names, func(name store.Name) bool {
+				return !store.Has(state.Repo.Tree(ctx, state.Head), name.Dir) && state.places.local && store.Has(state.Kept().FS(), name.Dir)
+			})
 			for _, name := range names {
 				inCommits[name] = true
 			}
-		} else if names, err = state.sinceLanding(ctx, names); err != nil {
+		} else if names, err = state.sinceLanding(ctx, names, wanted); err != nil {
 			return nil, err
 		}
 		open = append(open, names...)
@@ -190,7 +208,7 @@ func (state *State) openIn(ctx context.Context, folder string) ([]store.Name, er
 
 // sinceLanding keeps the rounds of one folder that came after the last one that reached the base. A folder
 // outlives its branch's merge when the name is used again, and the trunk's own holds thousands of rounds.
-func (state *State) sinceLanding(ctx context.Context, names []store.Name) ([]store.Name, error) {
+func (state *State) sinceLanding(ctx context.Context, names []store.Name, wanted func(record.Round) bool) ([]store.Name, error) {
 	slices.SortStableFunc(names, func(a, b store.Name) int { return b.Number - a.Number })
 	landedAt, sequences := 0, map[store.Name]int{}
 	ended := map[record.Subject]bool{}
@@ -203,6 +221,9 @@ func (state *State) sinceLanding(ctx context.Context, names []store.Name) ([]sto
 			return nil, err
 		}
 		for _, round := range rounds {
+			if !wanted(round) {
+				continue
+			}
 			landed, err := state.hasLanded(ctx, round)
 			if err != nil {
 				return nil, err
@@ -242,7 +263,7 @@ func (state *State) InBase(ctx context.Context, round record.Round) (bool, error
 	slices.SortStableFunc(names, func(a, b store.Name) int { return a.Number - b.Number })
 	later, err := state.Read(names[:min(len(names), mostLater)])
 	for _, other := range later {
-		if other.Who != round.Who || other.Sequence < round.Sequence {
+		if other.Who != round.Who || other.Branch != round.Branch || other.Sequence < round.Sequence {
 			continue
 		}
 		if landed, err := state.hasLanded(ctx, other); landed || err != nil {
@@ -273,7 +294,8 @@ func (state *State) joinedNames(ctx context.Context) ([]store.Name, error) {
 	if err != nil {
 		return nil, err
 	}
-	newest := map[string]int{} // the sequence of each folder's last round that the range holds
+	type origin struct{ folder, branch string }
+	newest := map[origin]int{} // the sequence of each branch's last round that the range holds
 	for _, round := range rounds {
 		if !runs.Hold(round) {
 			continue
@@ -283,12 +305,13 @@ func (state *State) joinedNames(ctx context.Context) ([]store.Name, error) {
 			return nil, err
 		}
 		if name, _ := store.ParseName(round.Dir); !landed {
-			joined, newest[name.Folder] = append(joined, name), max(newest[name.Folder], round.Sequence)
+			from := origin{name.Folder, round.Branch}
+			joined, newest[from] = append(joined, name), max(newest[from], round.Sequence)
 		}
 	}
 	// The rounds that led up to those come along, and so do any that were run on the range's commits.
-	for folder, last := range newest {
-		names, err := state.openIn(ctx, folder)
+	for from, last := range newest {
+		names, err := state.openIn(ctx, from.folder, func(round record.Round) bool { return round.Branch == from.branch })
 		if err != nil {
 			return nil, err
 		}
@@ -314,11 +337,11 @@ func (state *State) index(ctx context.Context) ([]store.Indexed, error) {
 	}
 	for _, tree := range state.RecordTrees(ctx) {
 		if _, known := state.listed.index[tree.ID]; !known {
-			messages, err := state.Repo.LastMessages(ctx, tree.ID, maxIndexed)
+			lines, err := state.Repo.MessageLines(ctx, tree.ID, store.IndexKey, maxIndexed)
 			if err != nil {
 				return nil, err
 			}
-			state.listed.index[tree.ID] = store.ParseIndex(messages)
+			state.listed.index[tree.ID] = store.ParseIndex(lines)
 		}
 		index = append(index, state.listed.index[tree.ID]...)
 	}
@@ -332,7 +355,7 @@ func (state *State) sameNames(ctx context.Context, everywhere bool) ([]store.Nam
 	if err != nil {
 		return nil, err
 	}
-	names := state.committedNames(ctx, own.Folder)
+	names := state.committedNames(ctx)
 	if own.Folder != "" {
 		inFolder, err := state.Names(own.Folder)
 		if err != nil {

@@ -89,7 +89,8 @@ type Indexed struct {
 	Sums []uint64 // the line sums of its steps
 }
 
-const indexKey = "Round: "
+// IndexKey starts each line of an index.
+const IndexKey = "Round: "
 
 // IndexLine lists a round, as in "Round: specs/012-login/reviews/change-r1-3f9a1c (00c0ffee00c0ffee)".
 func IndexLine(round record.Round) string {
@@ -97,14 +98,14 @@ func IndexLine(round record.Round) string {
 	for _, step := range round.Steps {
 		sums = append(sums, step.Lines)
 	}
-	return indexKey + round.Dir + " (" + strings.Join(sums, " ") + ")\n"
+	return IndexKey + round.Dir + " (" + strings.Join(sums, " ") + ")\n"
 }
 
 // ParseIndex reads the index lines of a text, and skips all others.
 func ParseIndex(text string) []Indexed {
 	var index []Indexed
 	for line := range strings.Lines(text) {
-		line, listed := strings.CutPrefix(line, indexKey)
+		line, listed := strings.CutPrefix(line, IndexKey)
 		end := strings.LastIndex(line, " (")
 		name, named := ParseName(line[:max(end, 0)])
 		if !listed || !named {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -46,6 +47,10 @@ func (r *Repo) WriteFiles(ctx context.Context, files map[string][]byte) ([]diff.
 // CommitOn makes a commit that puts some files on top of a parent ("" for none), and moves no ref.
 // It is signed if git is set to sign commits.
 func (r *Repo) CommitOn(ctx context.Context, parent ID, added []diff.Change, message string, signOff bool) (ID, error) {
+	signs := proc.Ahead(func() (string, error) {
+		value, _, err := r.ask(ctx, "config", "--type=bool", "commit.gpgSign")
+		return value, err
+	})
 	// Only the folders on the way to those files are written, however many others there are.
 	maker, err := proc.Start(ctx, r.command([]string{"mktree", "-z", "--batch", "--missing"}))
 	if err != nil {
@@ -60,7 +65,7 @@ func (r *Repo) CommitOn(ctx context.Context, parent ID, added []diff.Change, mes
 	if parent != "" {
 		args = append(args, "-p", string(parent))
 	}
-	if signs, _, _ := r.ask(ctx, "config", "--type=bool", "commit.gpgSign"); signs == "true" {
+	if value, _ := signs(); value == "true" {
 		args = append(args, "-S")
 	}
 	if signOff {
@@ -135,9 +140,19 @@ func (r *Repo) SetRef(ctx context.Context, ref string, commit ID) error {
 	return err
 }
 
-// LastMessages is the text of the newest messages in the history of a commit.
-func (r *Repo) LastMessages(ctx context.Context, tip ID, count int) (string, error) {
-	return r.output(ctx, slices.Concat(logCommand, []string{"--format=%B", "--max-count=" + strconv.Itoa(count), string(tip), "--"})...)
+// MessageLines gives the newest lines with a prefix from the messages of a commit's history. It reads no further than it has to.
+func (r *Repo) MessageLines(ctx context.Context, tip ID, prefix string, most int) (string, error) {
+	var found strings.Builder
+	err := r.readOutput(ctx, []string{string(tip)}, func(out io.Reader) error {
+		for lines := bufio.NewScanner(out); most > 0 && lines.Scan(); {
+			if strings.HasPrefix(lines.Text(), prefix) {
+				found.WriteString(lines.Text() + "\n")
+				most--
+			}
+		}
+		return nil
+	}, slices.Concat(logCommand, []string{"--format=%B", "--max-count=" + strconv.Itoa(most), "--stdin", "--"})...)
+	return found.String(), err
 }
 
 // Folders lists every folder under one of a tree's, at any depth, with one process.

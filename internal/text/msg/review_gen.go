@@ -418,13 +418,6 @@ const ReviewSettledID ID = "review.settled"
 // ReviewSettled says: The {{.Count}} waivers are settled.
 func ReviewSettled(count int) Message { return Message{ID: "review.settled", Count: count} }
 
-const ReviewSwitchedID ID = "review.switched"
-
-// ReviewSwitched says: the folder was switched from {{.Was}} to {{.Now}} during the review, so the round was not stored
-func ReviewSwitched(back string, command string, now string, was string) Message {
-	return Message{ID: "review.switched", Args: []Arg{{"Back", back}, {"Command", command}, {"Now", now}, {"Was", was}}}
-}
-
 const ReviewTestingID ID = "review.testing"
 
 // ReviewTesting says: Running the tests: {{.Command}}
