@@ -153,6 +153,10 @@ func (m *matcher) landedInPart(ctx context.Context, s netChange, round *record.R
 	if content.Fingerprint != round.Fingerprint {
 		return false, nil
 	}
+	// A base that lies before the round's own would bring in commits that the round never saw.
+	if movedUp, err := m.repo.Contains(ctx, s.base, git.ID(round.Base)); err != nil || !movedUp && then != m.repo.EmptyTree() {
+		return false, err
+	}
 	return m.repo.Contains(ctx, git.ID(round.Head), s.base)
 }
 

@@ -47,6 +47,7 @@ var histories = []struct {
 	{"a cherry-pick brings its review", "M0 B:b; M0 A:a P:b", "A/M0 B/M0", "P/M0", ""},
 	{"a reviewed change vouches for nothing under it", "M0 B:b; M0 A:a P:b", "B/M0", "P/M0", "a"},
 	{"a stack keeps its review when its parent lands", "M0 A:a B:b", "B/M0", "B/A", ""},
+	{"a review from a later base vouches for nothing before it", "M0 A:a B:b", "B/A", "B/M0", "a"},
 	{"a picture needs no round", "M0 A:z", "", "A/M0", ""},
 	{"nor does one on top of reviewed work", "M0 A:a B:z", "A/M0", "B/M0", ""},
 	{"but it hides no code", "M0 A:a B:b C:z", "A/M0", "C/M0", "bz"},
