@@ -28,6 +28,8 @@ type Project struct {
 	Tips  []git.Ref
 	Local bool
 
+	// These are set by Landings.
+	Earlier        Earlier
 	ofPullRequests bool // see State.Joined
 
 	pinned   bool      // gate.remote chose the tips, and they are not those of the remote that is pushed to

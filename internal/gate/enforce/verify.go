@@ -41,7 +41,7 @@ func Verify(ctx context.Context, repo *git.Repo, r Range, reviewing Observer) (V
 	if err != nil {
 		return Verified{}, err
 	}
-	result := Verified{Branch: state.Branch, Base: state.Base, Head: state.Head}
+	result := Verified{Branch: state.Branch, Base: cmp.Or(state.Earlier.Since, state.Base), Head: state.Head, Rounds: state.Earlier.Rounds}
 	var c *consultant
 	// What seems to be missing from a shallow clone may only lie beyond its depth, and is not paid for.
 	if reviewing != nil && !repo.Shallow {
