@@ -65,14 +65,14 @@ func (a *app) recheck(ctx context.Context, dirs []string, flags recheckFlags) er
 	if err != nil {
 		return err
 	}
-	audits, err := a.audit(ctx, report.Request{Clones: clones, Policy: judge.Policy})
+	readings, err := a.readClass(ctx, report.Request{Clones: clones, Policy: judge.Policy})
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(audits, func(audit report.Audit) bool { return audit.Read() }) {
-		return noneRead(classOf(audits))
+	if !slices.ContainsFunc(readings, func(reading report.Reading) bool { return reading.Read() }) {
+		return noneRead(classOf(readings))
 	}
-	items := recheck.Sample(audits, flags.sample)
+	items := recheck.Sample(readings, flags.sample)
 	if err := a.agreeToRecheck(ctx, judge, items, recheck.Pending(items, done), flags.yes); err != nil {
 		return err
 	}

@@ -68,11 +68,11 @@ func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) erro
 		return msg.Usage(msg.ReportNoClassFolder(flags.roster))
 	}
 	req.Clones = a.clones(ctx, dirs)
-	audits, err := a.audit(ctx, req)
+	readings, err := a.readClass(ctx, req)
 	if err != nil {
 		return err
 	}
-	class := classOf(audits)
+	class := classOf(readings)
 	class.Policy, class.Until, class.Others = flags.policy, flags.until, req.Roster.Others
 	if req.Policy != nil {
 		class.PolicyRepository, class.PolicyCommit = req.Policy.Repository, string(req.Policy.Commit)
@@ -113,21 +113,21 @@ func (a *app) reportRequest(ctx context.Context, f reportFlags) (req report.Requ
 	return req, err
 }
 
-// audit reads a class, with a progress bar.
-func (a *app) audit(ctx context.Context, req report.Request) ([]report.Audit, error) {
+// readClass reads a class, with a progress bar.
+func (a *app) readClass(ctx context.Context, req report.Request) ([]report.Reading, error) {
 	step, finish := a.ui.Bar(msg.ReportProgress(), len(req.Clones))
 	defer finish()
 	// Reading records makes much garbage and keeps little, so memory buys time here, up to a limit.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(300 << 20)
 	req.Say = a.ui.Text
-	return report.AuditClass(ctx, req, step)
+	return report.ReadClass(ctx, req, step)
 }
 
-func classOf(audits []report.Audit) report.Class {
+func classOf(readings []report.Reading) report.Class {
 	var class report.Class
-	for _, audit := range audits {
-		class.Repos = append(class.Repos, audit.Repo)
+	for _, reading := range readings {
+		class.Repos = append(class.Repos, reading.Repo)
 	}
 	return class
 }

@@ -18,15 +18,15 @@ type Item struct {
 // Sample picks size pieces, or with 0 one for each repository. Every repository gets
 // its turn before any gets a second, those with more attention first. The same
 // class always gives the same sample, and a larger sample holds every smaller one.
-func Sample(audits []report.Audit, size int) []Item {
-	ranked := slices.SortedStableFunc(slices.Values(audits), func(a, b report.Audit) int { return report.ByAttention(a.Repo, b.Repo) })
+func Sample(readings []report.Reading, size int) []Item {
+	ranked := slices.SortedStableFunc(slices.Values(readings), func(a, b report.Reading) int { return report.ByAttention(a.Repo, b.Repo) })
 	var turns [][]Item
-	for _, audit := range ranked {
-		for turn, piece := range slices.SortedFunc(slices.Values(audit.Approved), storiesFirst) {
+	for _, reading := range ranked {
+		for turn, piece := range slices.SortedFunc(slices.Values(reading.Approved), storiesFirst) {
 			if turn == len(turns) {
 				turns = append(turns, nil)
 			}
-			turns[turn] = append(turns[turn], Item{piece, audit.Path, audit.Name})
+			turns[turn] = append(turns[turn], Item{piece, reading.Path, reading.Name})
 		}
 	}
 	if len(turns) == 0 {

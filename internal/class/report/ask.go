@@ -17,7 +17,7 @@ import (
 )
 
 // ask puts a work to the gate, with the rounds that it brought and any whose records came later.
-func (a *auditor) ask(ctx context.Context, w *work, late []brought) error {
+func (a *analysis) ask(ctx context.Context, w *work, late []brought) error {
 	rounds := slices.Clone(late)
 	var changes []diff.Change
 	for _, n := range w.own {
@@ -40,7 +40,7 @@ func (a *auditor) ask(ctx context.Context, w *work, late []brought) error {
 	return a.assess(ctx, w, rounds, changes)
 }
 
-func (a *auditor) assess(ctx context.Context, w *work, rounds []brought, changes []diff.Change) error {
+func (a *analysis) assess(ctx context.Context, w *work, rounds []brought, changes []diff.Change) error {
 	slices.SortFunc(rounds, func(x, y brought) int { return byAge(x.entry, y.entry) })
 	rounds = slices.CompactFunc(rounds, func(x, y brought) bool { return x.entry == y.entry })
 	r, err := a.rulesOf(ctx, w)
@@ -95,7 +95,7 @@ func (a *auditor) assess(ctx context.Context, w *work, rounds []brought, changes
 
 // name finds a work's story and the name of its branch: by its last round on code, else
 // by the branch that still ends in it, and else by the last story that it touches.
-func (a *auditor) name(ctx context.Context, w *work, rounds []brought, changes []diff.Change) {
+func (a *analysis) name(ctx context.Context, w *work, rounds []brought, changes []diff.Change) {
 	for _, change := range changes {
 		if folder, found := folderOf(change.Path); found {
 			w.folder, w.branchName = folder, path.Base(folder)
@@ -106,19 +106,22 @@ func (a *auditor) name(ctx context.Context, w *work, rounds []brought, changes [
 			w.folder, w.branchName = story.Folder, name
 		}
 	}
-	for _, b := range rounds {
+	for _, b := range slices.Backward(rounds) {
 		if !b.isAboutCode() {
 			continue
 		}
 		w.folder, w.branchName = b.story.Folder, b.Branch
-		if b.story.hadSpec {
-			w.branchName = path.Base(path.Dir(path.Dir(b.dir))) // A branch of a folder's name always finds it.
+		// A story's branch may have been renamed since. A branch of its folder's name always finds it.
+		folder := path.Dir(path.Dir(b.dir))
+		if hasSpec, _ := a.repo.Tree(ctx, w.head.ID).Has(path.Join(folder, gate.SpecFile)); hasSpec {
+			w.branchName = path.Base(folder)
 		}
+		return
 	}
 }
 
 // rulesOf are those of a work's base, so that a branch cannot loosen its own gate. Work that sets parecer up goes by its own.
-func (a *auditor) rulesOf(ctx context.Context, w *work) (*rules, error) {
+func (a *analysis) rulesOf(ctx context.Context, w *work) (*rules, error) {
 	if len(w.bases) > 0 && w.bases[0].SetUp {
 		return a.rulesAt(ctx, w.bases[0])
 	}
@@ -127,7 +130,7 @@ func (a *auditor) rulesOf(ctx context.Context, w *work) (*rules, error) {
 
 // endsAtDeadline reports whether the trunk only seems to end in a story, because a branch
 // that went on past the deadline was fast-forwarded later and left no merge to date.
-func (a *auditor) endsAtDeadline(ctx context.Context, w *work, rounds []brought) bool {
+func (a *analysis) endsAtDeadline(ctx context.Context, w *work, rounds []brought) bool {
 	if len(rounds) == 0 || !a.facts[w.head.Index].onLine || len(w.head.Children) > 0 {
 		return false
 	}
@@ -140,7 +143,7 @@ func (a *auditor) endsAtDeadline(ctx context.Context, w *work, rounds []brought)
 }
 
 // noteApart lists a round of the records branch under each file that it names.
-func (a *auditor) noteApart(e *entry) {
+func (a *analysis) noteApart(e *entry) {
 	files := slices.Clone(e.Files)
 	if e.Waiver != nil {
 		files = e.Waiver.Files
@@ -154,20 +157,22 @@ func (a *auditor) noteApart(e *entry) {
 }
 
 // apartAbout lists the rounds of the records branch that may be about some changes: those of each story that named one of the files.
-func (a *auditor) apartAbout(changes []diff.Change, head *coverage.Node) (rounds []brought) {
-	const mostPerFile = 20
+func (a *analysis) apartAbout(changes []diff.Change, head *coverage.Node) (rounds []brought) {
+	const mostStories, mostRounds = 20, 100 // for each file, and of each story
+	// A round cannot be about work that its own base came after.
+	mayPrecede := func(e *entry) bool { return e.apart && (e.base == nil || e.base.Index < head.Index) }
 	seen := map[*story]bool{}
 	for _, change := range changes {
-		taken := 0
-		for _, b := range slices.Backward(a.apart[change.Path]) {
-			// A round cannot be about work that its own base came after.
-			if base := a.history.Commit(git.ID(b.Base)); seen[b.story] || taken == mostPerFile || base != nil && base.Index >= head.Index {
+		named, stories := a.apart[change.Path], 0
+		for i := len(named) - 1; i >= 0 && stories < mostStories; i-- {
+			s := named[i].story
+			if !mayPrecede(named[i].entry) || seen[s] {
 				continue
 			}
-			seen[b.story], taken = true, taken+1
-			for _, e := range b.story.entries {
-				if base := a.history.Commit(git.ID(e.Base)); e.apart && (base == nil || base.Index < head.Index) {
-					rounds = append(rounds, brought{e, e.Dir})
+			seen[s], stories = true, stories+1
+			for j, taken := len(s.entries)-1, 0; j >= 0 && taken < mostRounds; j-- {
+				if e := s.entries[j]; mayPrecede(e) {
+					rounds, taken = append(rounds, brought{e, e.Dir}), taken+1
 				}
 			}
 		}
@@ -176,7 +181,7 @@ func (a *auditor) apartAbout(changes []diff.Change, head *coverage.Node) (rounds
 }
 
 // usedBy keeps the candidates that the gate used for a work, with the other rounds of their branch.
-func (a *auditor) usedBy(w *work, candidates []brought) []brought {
+func (a *analysis) usedBy(w *work, candidates []brought) []brought {
 	return slices.DeleteFunc(candidates, func(b brought) bool {
 		// A branch's name may be used again. The rounds of its earlier work then stand on commits that had landed before.
 		head := a.history.Commit(git.ID(b.Head))
@@ -188,7 +193,7 @@ func (a *auditor) usedBy(w *work, candidates []brought) []brought {
 }
 
 // isFromFork reports whether a merge brought in a fork's pull request, whose records are on the fork where they travel apart.
-func (a *auditor) isFromFork(merge *coverage.Node) bool {
+func (a *analysis) isFromFork(merge *coverage.Node) bool {
 	if a.project.Config.Gate.RecordsBranch == "" || a.found.Address == "" {
 		return false
 	}

@@ -49,7 +49,7 @@ type audited struct {
 }
 
 // auditOf says where a story's final audit stands, and flags one that is missing.
-func (a *auditor) auditOf(s *story) AuditState {
+func (a *analysis) auditOf(s *story) AuditState {
 	a.flagNoSpec(s)
 	for _, w := range slices.Backward(s.unaudited) {
 		// Later work that has its audit makes up for it. So does the same branch once it has landed, as a squash leaves it behind.
@@ -86,7 +86,7 @@ func sharesRounds(left, landing *work) bool {
 }
 
 // flagNoSpec flags reviewed code on a branch that needs a spec and never had one approved.
-func (a *auditor) flagNoSpec(s *story) {
+func (a *analysis) flagNoSpec(s *story) {
 	_, numbered := spec.Issue(s.Folder)
 	for _, w := range s.unspecified {
 		// A branch with no issue may have been renamed, after its review, to one that needs no spec.

@@ -1,5 +1,13 @@
-// Package report reads what happened in repositories, for report, recheck, stats and pr.
+// Package report reads what happened in repositories, for report, recheck, defence, stats and pr.
 // It writes nothing in them and runs nothing from them.
+//
+// One repository is read in these steps:
+//
+//  1. Its commits are loaded once, as they stood at the deadline (timeline.go), with every story and round (records.go).
+//  2. The history is cut into works: each landing on the trunk, and each branch that has not landed (work.go).
+//  3. The gate says of each work what verify would have said (ask.go). The report has no rule of its own for that.
+//  4. Each line of code that a work added (lines.go) gets a state from that answer and the work's rounds (states.go).
+//  5. Flags are raised on the lines, the stories and the settings, and weighed by the code that they concern (rank.go).
 package report
 
 import (
@@ -18,7 +26,7 @@ import (
 // maxMinutes keeps one repository that makes git hang from holding up a class.
 const maxMinutes = 5
 
-// Request says which repositories to audit, and by what.
+// Request says which repositories to read, and by what.
 type Request struct {
 	Clones   []string
 	Roster   roster.Roster
@@ -29,28 +37,28 @@ type Request struct {
 	Say      msg.Translator
 }
 
-// Audit is one repository's report, with the work that recheck can read again.
-type Audit struct {
+// Reading is one repository's report, with the work that recheck can read again.
+type Reading struct {
 	Repo
 	Approved []Piece
 	rounds   []ownRound
 }
 
-// AuditClass audits the clones side by side, in their order, and then names the teams
+// ReadClass reads the clones side by side, in their order, and then names the teams
 // that have none. One that cannot be read stops no other. done is called after each clone.
-func AuditClass(ctx context.Context, req Request, done func()) ([]Audit, error) {
+func ReadClass(ctx context.Context, req Request, done func()) ([]Reading, error) {
 	rows := rowsOf(req.Clones, req.Roster.Teams)
-	audits := make([]Audit, len(rows))
+	readings := make([]Reading, len(rows))
 	var group errgroup.Group
-	// Each audit spends half its time waiting for git.
+	// Reading a clone spends half its time waiting for git.
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
 	for i, r := range rows {
 		group.Go(func() error {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			audits[i] = req.audit(ctx, r)
-			audits[i].InRoster = len(r.team.Students) > 0
+			readings[i] = req.readRow(ctx, r)
+			readings[i].InRoster = len(r.team.Students) > 0
 			if r.dir != "" {
 				done()
 			}
@@ -60,19 +68,19 @@ func AuditClass(ctx context.Context, req Request, done func()) ([]Audit, error) 
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	flagCopies(audits, req.Say)
-	for i := range audits {
-		audits[i].count()
+	flagCopies(readings, req.Say)
+	for i := range readings {
+		readings[i].count()
 	}
-	return audits, nil
+	return readings, nil
 }
 
-func (req Request) audit(ctx context.Context, r row) Audit {
-	missing := func(why msg.Message) Audit {
+func (req Request) readRow(ctx context.Context, r row) Reading {
+	missing := func(why msg.Message) Reading {
 		repo := NewRepo(r.dir, r.name())
 		repo.Flags = []Flag{{Kind: NoRepository, Message: req.Say(why), Who: repo.Name}}
 		repo.Authors = newPeople(r.team.Students, nil).list()
-		return Audit{Repo: repo}
+		return Reading{Repo: repo}
 	}
 	switch {
 	case r.dir == "" && r.team.Address == "":
@@ -80,7 +88,7 @@ func (req Request) audit(ctx context.Context, r row) Audit {
 	case r.dir == "":
 		return missing(msg.FlagNoClone(roster.Shown(r.team.Address)))
 	}
-	found, err := req.auditClone(ctx, r)
+	found, err := req.readInTime(ctx, r)
 	if err != nil {
 		debug.Logf(debug.Gate, "report of %s: %v", r.dir, err)
 		sentence := req.Say(sentenceFor(err))
@@ -90,27 +98,27 @@ func (req Request) audit(ctx context.Context, r row) Audit {
 	return found
 }
 
-func (req Request) auditClone(ctx context.Context, r row) (Audit, error) {
+func (req Request) readInTime(ctx context.Context, r row) (Reading, error) {
 	ctx, cancel := context.WithTimeout(ctx, maxMinutes*time.Minute)
 	defer cancel()
 	found, err := req.read(ctx, r)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return Audit{}, msg.Other(msg.ReportTooSlow(maxMinutes))
+		return Reading{}, msg.Other(msg.ReportTooSlow(maxMinutes))
 	}
 	return found, err
 }
 
-func (req Request) read(ctx context.Context, r row) (Audit, error) {
+func (req Request) read(ctx context.Context, r row) (Reading, error) {
 	repo, err := Isolate(ctx, r.dir)
 	if err != nil {
-		return Audit{}, err
+		return Reading{}, err
 	}
 	defer repo.Close()
-	a, err := newAuditor(ctx, req, repo, r)
+	a, err := newAnalysis(ctx, req, repo, r)
 	if err != nil {
-		return Audit{}, err
+		return Reading{}, err
 	}
-	return a.audit(ctx)
+	return a.finish(ctx)
 }
 
 // sentenceFor keeps git's own output, and the temporary paths in it, out of a report.

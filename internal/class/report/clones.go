@@ -41,7 +41,7 @@ func isFolder(dir string) bool {
 }
 
 func subfolders(dir string) []string {
-	entries, _ := os.ReadDir(dir) // its audit will say what is wrong with it
+	entries, _ := os.ReadDir(dir) // Reading it as a clone will say what is wrong with it.
 	var dirs []string
 	for _, entry := range entries {
 		sub := filepath.Join(dir, entry.Name())

@@ -17,7 +17,7 @@ import (
 )
 
 // findDamage notes the rounds that were edited or removed, and reports whether one of them had passed.
-func (a *auditor) findDamage(ctx context.Context, stories []*story, works []*work) (lostRound bool, err error) {
+func (a *analysis) findDamage(ctx context.Context, stories []*story, works []*work) (lostRound bool, err error) {
 	tips, err := a.tipsToInspect(ctx)
 	if err != nil {
 		return false, err
@@ -63,7 +63,7 @@ func (a *auditor) findDamage(ctx context.Context, stories []*story, works []*wor
 
 // tipsToInspect are the newest tip, the shared ones, and as many more as it takes to reach every
 // commit that takes something from a record. Each tip holds nearly all the records, so inspecting all would be quadratic.
-func (a *auditor) tipsToInspect(ctx context.Context) ([]*coverage.Node, error) {
+func (a *analysis) tipsToInspect(ctx context.Context) ([]*coverage.Node, error) {
 	var suspects []*coverage.Node
 	for _, n := range a.commits {
 		takes, err := a.takesFromRecord(ctx, n.Own)
@@ -88,7 +88,7 @@ func (a *auditor) tipsToInspect(ctx context.Context) ([]*coverage.Node, error) {
 	return chosen, nil
 }
 
-func (a *auditor) takesFromRecord(ctx context.Context, changes []diff.Change) (bool, error) {
+func (a *analysis) takesFromRecord(ctx context.Context, changes []diff.Change) (bool, error) {
 	for _, change := range changes {
 		if !change.Old.Exists() {
 			continue
@@ -115,7 +115,7 @@ func (a *auditor) takesFromRecord(ctx context.Context, changes []diff.Change) (b
 }
 
 // describeDamage lists and flags a story's damaged rounds.
-func (a *auditor) describeDamage(s *story) []Alteration {
+func (a *analysis) describeDamage(s *story) []Alteration {
 	alterations := []Alteration{}
 	for _, dir := range slices.Sorted(maps.Keys(s.damage)) {
 		alterations = append(alterations, Alteration{Dir: dir, Removed: s.damage[dir]})
@@ -133,7 +133,7 @@ func (a *auditor) describeDamage(s *story) []Alteration {
 }
 
 // flagDropped flags the rounds that collect once saw, and that a force-push took away. A rebase keeps its rounds.
-func (a *auditor) flagDropped(stories []*story) {
+func (a *analysis) flagDropped(stories []*story) {
 	// After a rebase past the deadline, the rounds are in commits that do not count.
 	if len(a.later) > 0 {
 		return

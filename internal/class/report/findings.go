@@ -13,7 +13,7 @@ import (
 )
 
 // describeRounds lists a story's rounds with what became of each finding, and flags what people decided in them.
-func (a *auditor) describeRounds(ctx context.Context, s *story) ([]Review, error) {
+func (a *analysis) describeRounds(ctx context.Context, s *story) ([]Review, error) {
 	latest := map[[2]string]verdict.Open{} // by the round and the id with which each finding was last raised
 	for _, o := range s.raised(s.entries) {
 		latest[[2]string{o.Round.Dir, o.ID}] = o
@@ -75,7 +75,7 @@ func (f Finding) outcome(isLatest, fixed, waivedLater bool) Outcome {
 }
 
 // flagWaiver flags a story's waiver while it is open, and any Critical finding that it went past.
-func (a *auditor) flagWaiver(ctx context.Context, s *story, index int) error {
+func (a *analysis) flagWaiver(ctx context.Context, s *story, index int) error {
 	e := s.entries[index]
 	if !e.isNewWork() {
 		return nil
@@ -107,7 +107,7 @@ func (a *auditor) flagWaiver(ctx context.Context, s *story, index int) error {
 }
 
 // wasEdited reports whether the line that a finding is about was gone from the content that a waiver let through.
-func (a *auditor) wasEdited(ctx context.Context, o verdict.Open, waiver *entry) (bool, error) {
+func (a *analysis) wasEdited(ctx context.Context, o verdict.Open, waiver *entry) (bool, error) {
 	if o.Seen.Blob == "" || o.Round.Fingerprint == waiver.Fingerprint {
 		return false, nil
 	}

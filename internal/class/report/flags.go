@@ -16,12 +16,12 @@ import (
 // This file raises the flags that are about lines of code. A draft raises none.
 
 // flag raises a flag on a commit and its author. The caller may add to it until the next is raised.
-func (a *auditor) flag(kind FlagKind, n *coverage.Node, sentence msg.Message) *Flag {
+func (a *analysis) flag(kind FlagKind, n *coverage.Node, sentence msg.Message) *Flag {
 	return a.flagPerson(kind, n, "", sentence)
 }
 
 // flagPerson raises a flag on whoever a record names; with no name, on the commit's author.
-func (a *auditor) flagPerson(kind FlagKind, n *coverage.Node, userName string, sentence msg.Message) *Flag {
+func (a *analysis) flagPerson(kind FlagKind, n *coverage.Node, userName string, sentence msg.Message) *Flag {
 	c := a.commitOf(n)
 	who := cmp.Or(a.people.named(userName), c.Author)
 	a.found.Flags = append(a.found.Flags, Flag{Kind: kind, Message: a.Say(sentence), Commit: c.ID, Who: who, Time: c.Time})
@@ -29,7 +29,7 @@ func (a *auditor) flagPerson(kind FlagKind, n *coverage.Node, userName string, s
 }
 
 // flagLines raises one flag on some lines, at the commit of the last of them.
-func (a *auditor) flagLines(kind FlagKind, lines []*line, sentence msg.Message) {
+func (a *analysis) flagLines(kind FlagKind, lines []*line, sentence msg.Message) {
 	a.flag(kind, lines[len(lines)-1].writtenIn(), sentence).Lines = len(lines)
 }
 
@@ -52,7 +52,7 @@ func mainFile(lines []*line) string {
 	return slices.MinFunc(slices.Collect(maps.Keys(counts)), func(x, y string) int { return cmp.Or(counts[y]-counts[x], strings.Compare(x, y)) })
 }
 
-func (a *auditor) flagUnread() {
+func (a *analysis) flagUnread() {
 	unread := where(a.lines, func(l *line) bool { return l.state == Unread })
 	if 5*len(unread) > len(a.lines) {
 		a.flagLines(UnreadCode, unread, msg.FlagNeverSent(len(unread), mainFile(unread), len(a.lines)))
@@ -60,7 +60,7 @@ func (a *auditor) flagUnread() {
 }
 
 // flagOutsideStories leaves out the first code that the gate saw, if it had no spec: a project's scaffold is a chore.
-func (a *auditor) flagOutsideStories(stories []*story) {
+func (a *analysis) flagOutsideStories(stories []*story) {
 	hasSpec := map[string]bool{}
 	for _, s := range stories {
 		hasSpec[s.Folder] = s.hadSpec
@@ -79,7 +79,7 @@ func (a *auditor) flagOutsideStories(stories []*story) {
 }
 
 // flagSpecAfterCode goes by the order of the commits. Where a squash has lost that, a round that ran with no spec still shows it.
-func (a *auditor) flagSpecAfterCode(s *story) {
+func (a *analysis) flagSpecAfterCode(s *story) {
 	if s.approval == nil {
 		return
 	}
@@ -100,7 +100,7 @@ func (a *auditor) flagSpecAfterCode(s *story) {
 	}
 }
 
-func (a *auditor) flagUnconfirmed(s *story) {
+func (a *analysis) flagUnconfirmed(s *story) {
 	lines := where(s.lines, func(l *line) bool { return l.state == Unconfirmed && l.round != nil })
 	backends := map[string]bool{}
 	var last *entry
@@ -117,7 +117,7 @@ func (a *auditor) flagUnconfirmed(s *story) {
 }
 
 // flagNoWork flags a repository with no code, or else each student of a team who wrote none of it.
-func (a *auditor) flagNoWork() {
+func (a *analysis) flagNoWork() {
 	if len(a.commits) == 0 || a.found.Shallow {
 		return
 	}
@@ -149,7 +149,7 @@ func (e *entry) identity() string {
 	return fmt.Sprint(e.Subject, e.Base, e.Head, e.Fingerprint, e.Created.Unix())
 }
 
-func (a *auditor) ownRounds(stories []*story) (rounds []ownRound) {
+func (a *analysis) ownRounds(stories []*story) (rounds []ownRound) {
 	for _, s := range stories {
 		linesOf := map[*entry]int{}
 		for _, l := range s.lines {
@@ -166,30 +166,30 @@ func (a *auditor) ownRounds(stories []*story) (rounds []ownRound) {
 }
 
 // flagCopies flags every repository that shares a round with another. The records cannot say who copied whom.
-func flagCopies(audits []Audit, say msg.Translator) {
+func flagCopies(readings []Reading, say msg.Translator) {
 	holders := map[string][]int{}
-	for i, audit := range audits {
-		for _, round := range audit.rounds {
+	for i, reading := range readings {
+		for _, round := range reading.rounds {
 			holders[round.identity] = append(holders[round.identity], i)
 		}
 	}
 	const mostNamed = 5
-	for i := range audits {
-		shared := slices.DeleteFunc(audits[i].rounds, func(round ownRound) bool { return len(holders[round.identity]) < 2 })
+	for i := range readings {
+		shared := slices.DeleteFunc(readings[i].rounds, func(round ownRound) bool { return len(holders[round.identity]) < 2 })
 		if len(shared) == 0 {
 			continue
 		}
 		f := shared[0].flag
-		f.Message, f.Who, f.Lines = say(msg.FlagSameRounds(shared[0].dir, len(shared))), audits[i].Name, 0
+		f.Message, f.Who, f.Lines = say(msg.FlagSameRounds(shared[0].dir, len(shared))), readings[i].Name, 0
 		for _, round := range shared {
 			f.Lines += round.flag.Lines
 			others := holders[round.identity]
 			for _, other := range others[:min(len(others), mostNamed+1)] {
-				if other != i && len(f.With) < mostNamed && !slices.Contains(f.With, audits[other].Name) {
-					f.With = append(f.With, audits[other].Name)
+				if other != i && len(f.With) < mostNamed && !slices.Contains(f.With, readings[other].Name) {
+					f.With = append(f.With, readings[other].Name)
 				}
 			}
 		}
-		audits[i].Flags = append(audits[i].Flags, f)
+		readings[i].Flags = append(readings[i].Flags, f)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"parecer/internal/review/panel"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/builtin"
-	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
 )
@@ -43,7 +42,7 @@ var builtInGuidance = sync.OnceValue(func() map[string]bool {
 })
 
 // flagGuidance flags each such file once, at the first round that was sent a line of the student's own in it.
-func (a *auditor) flagGuidance(ctx context.Context, stories []*story) error {
+func (a *analysis) flagGuidance(ctx context.Context, stories []*story) error {
 	written := map[string][]diff.Version{} // the students' own versions of each file
 	known := map[string]bool{}
 	for _, n := range a.commits {
@@ -53,7 +52,7 @@ func (a *auditor) flagGuidance(ctx context.Context, stories []*story) error {
 			}
 			// With no policy, what a repository starts with, and what its template hands it, stand for the course's.
 			text, _ := agents.ReadText(a.repo.Tree(ctx, n.ID), change.Path)
-			if a.standard == nil && (!isGated(n) || a.manifestAt(ctx, n.ID).Templates[change.Path].Has([]byte(text))) {
+			if a.course == nil && (!isGated(n) || a.manifestAt(ctx, n.ID).Templates[change.Path].Has([]byte(text))) {
 				addLines(known, text)
 			} else {
 				written[change.Path] = append(written[change.Path], change.New)
@@ -77,8 +76,8 @@ func (a *auditor) flagGuidance(ctx context.Context, stories []*story) error {
 	return nil
 }
 
-func (a *auditor) flagGuidanceOf(ctx context.Context, e *entry, written map[string][]diff.Version, known map[string]bool) error {
-	base := cmp.Or(a.history.Commit(git.ID(e.Base)), a.committedOn(e), &coverage.Node{})
+func (a *analysis) flagGuidanceOf(ctx context.Context, e *entry, written map[string][]diff.Version, known map[string]bool) error {
+	base := cmp.Or(e.base, a.committedOn(e), &coverage.Node{})
 	tree := a.repo.Tree(ctx, base.ID)
 	source, err := panel.Of(tree, tree, e.rules.own)
 	var sent panel.Guidance
@@ -91,15 +90,15 @@ func (a *auditor) flagGuidanceOf(ctx context.Context, e *entry, written map[stri
 	for _, text := range sent.Texts {
 		isOwn := func(one string) bool {
 			one = strings.TrimSpace(one)
-			return !known[one] && !builtInGuidance()[one] && (a.standard == nil || !a.standard.guidance[one])
+			return !known[one] && !builtInGuidance()[one] && (a.course == nil || !a.course.guidance[one])
 		}
 		if written[text.Path] == nil || !slices.ContainsFunc(strings.Split(text.Body, "\n"), isOwn) {
 			continue
 		}
 		delete(written, text.Path)
 		course := ""
-		if a.standard != nil {
-			course, _, _ = strings.Cut(a.standard.newest[text.Path], "<!-- parecer:begin") // Sync's block is not sent.
+		if a.course != nil {
+			course, _, _ = strings.Cut(a.course.newest[text.Path], "<!-- parecer:begin") // Sync's block is not sent.
 		}
 		f := a.flagPerson(ReviewerTextChanged, e.added, e.Who, msg.FlagGuidanceSent(strings.TrimPrefix(e.Dir, "specs/"), text.Path))
 		f.Compared = compareTexts(text.Path, course, text.Body)

@@ -40,7 +40,7 @@ type line struct {
 }
 
 // isCode reports whether a file's name lets it be code. Prose, pictures, lock files, dependencies and what parecer sets up are not.
-func (a *auditor) isCode(file string) bool {
+func (a *analysis) isCode(file string) bool {
 	isCode, known := a.areCode[file]
 	if !known {
 		isCode = mayBeCode(file) && !a.paths.IsSetup(file)
@@ -63,7 +63,7 @@ func mayBeCode(file string) bool {
 }
 
 // textsOf hashes the lines of one version of a file, less the blank ones. What is not code has none.
-func (a *auditor) textsOf(file string, v diff.Version) ([]text, error) {
+func (a *analysis) textsOf(file string, v diff.Version) ([]text, error) {
 	if !v.IsFile() || !a.isCode(file) {
 		return nil, nil
 	}
@@ -99,7 +99,7 @@ type place struct {
 }
 
 // editsOf lists the lines that a commit adds to and removes from each file, and reports whether it touches any code.
-func (a *auditor) editsOf(ctx context.Context, n *coverage.Node) (added, removed []place, touches bool, err error) {
+func (a *analysis) editsOf(ctx context.Context, n *coverage.Node) (added, removed []place, touches bool, err error) {
 	for _, change := range n.Own {
 		if !a.isCode(change.Path) || a.Policy.has(change.Path, change.New) {
 			continue
@@ -133,7 +133,7 @@ func (a *auditor) editsOf(ctx context.Context, n *coverage.Node) (added, removed
 }
 
 // textsBefore gives a file's lines in each of a commit's parents.
-func (a *auditor) textsBefore(ctx context.Context, n *coverage.Node, change diff.Change) ([]text, error) {
+func (a *analysis) textsBefore(ctx context.Context, n *coverage.Node, change diff.Change) ([]text, error) {
 	texts, err := a.textsOf(change.Path, change.Old)
 	for i := 1; i < len(n.Parents) && err == nil; i++ {
 		var version diff.Version
@@ -147,7 +147,7 @@ func (a *auditor) textsBefore(ctx context.Context, n *coverage.Node, change diff
 }
 
 // linesOf lists the lines that a work's own commits added and kept.
-func (a *auditor) linesOf(ctx context.Context, w *work) ([]*line, error) {
+func (a *analysis) linesOf(ctx context.Context, w *work) ([]*line, error) {
 	if err := a.readCode(ctx, w); err != nil {
 		return nil, err
 	}
@@ -188,7 +188,7 @@ func (a *auditor) linesOf(ctx context.Context, w *work) ([]*line, error) {
 }
 
 // readCode asks git at once for the versions of code that a work's commits bring.
-func (a *auditor) readCode(ctx context.Context, w *work) (err error) {
+func (a *analysis) readCode(ctx context.Context, w *work) (err error) {
 	var ids []git.ID
 	for _, n := range w.own {
 		for _, change := range n.Own {
@@ -212,7 +212,7 @@ func pop[K comparable](lines map[K][]*line, key K) *line {
 }
 
 // measure lists every line of code once, with its state. Landed work comes first in works.
-func (a *auditor) measure(ctx context.Context, works []*work) error {
+func (a *analysis) measure(ctx context.Context, works []*work) error {
 	known := map[place][]*line{}
 	for _, w := range works {
 		lines, err := a.linesOf(ctx, w)

@@ -27,7 +27,7 @@ func Locate(ctx context.Context, dir, name string) (Place, error) {
 		return Place{}, err
 	}
 	defer repo.Close()
-	a, err := newAuditor(ctx, Request{Say: func(msg.Message) string { return "" }}, repo, row{dir: dir})
+	a, err := newAnalysis(ctx, Request{Say: func(msg.Message) string { return "" }}, repo, row{dir: dir})
 	if err != nil {
 		return Place{}, err
 	}
@@ -45,7 +45,7 @@ func Locate(ctx context.Context, dir, name string) (Place, error) {
 	return a.placeOf(slices.MaxFunc(stories, func(x, y *story) int { return newest(x) - newest(y) })), nil
 }
 
-func (a *auditor) placeOf(s *story) Place {
+func (a *analysis) placeOf(s *story) Place {
 	files := map[string]bool{}
 	first, last := s.lines[0].work, s.lines[0].work
 	seen := map[*coverage.Node]bool{}

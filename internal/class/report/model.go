@@ -10,7 +10,7 @@ import (
 	"parecer/internal/record/verdict"
 )
 
-// Class is the audit of one or many repositories. Its JSON is public interface.
+// Class is the report on one or many repositories. Its JSON is public interface.
 type Class struct {
 	Repos  []Repo `json:"repos"`
 	Policy string `json:"policy,omitempty"` // the instructor's repository, where one was given
@@ -22,7 +22,7 @@ type Class struct {
 	Until  string   `json:"until,omitempty"` // the last day that counts, as 2006-01-02
 }
 
-// Repo is the audit of one repository. With an Error, or with no Path, it has only its name and its flag.
+// Repo is the report on one repository. With an Error, or with no Path, it has only its name and its flag.
 type Repo struct {
 	Path  string `json:"path"`
 	Error string `json:"error"`
@@ -93,7 +93,7 @@ type Recheck struct {
 	Student   Review     `json:"student_round"`
 }
 
-// NewRepo is an empty audit, whose lists are empty in JSON rather than null.
+// NewRepo is an empty report, whose lists are empty in JSON rather than null.
 func NewRepo(path, name string) Repo {
 	return Repo{Path: path, Name: name, Uncovered: []Commit{}, Unavailable: []Commit{}, Stories: []Story{}, Flags: []Flag{}, Authors: []Author{}, Rechecks: []Recheck{}}
 }

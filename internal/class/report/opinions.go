@@ -27,30 +27,35 @@ type Piece struct {
 	InStory  bool   // it has a spec, unlike a chore
 	Doubtful bool   // no confirmed reviewer read it
 
-	// A piece outlives its audit, so it holds values and nothing that leads to the history.
-	who    string
-	lines  int
-	review Review
-	had    []Finding
+	// A piece outlives the reading of its repository, so it holds values and nothing that leads to the history.
+	who      string
+	lines    int
+	review   Review
+	standing []Finding
 }
 
 // pieces lists the approved work: for each story of each work, all up to its last passing round. What was waived was never approved.
-func (a *auditor) pieces(stories []*story) (pieces []Piece) {
+func (a *analysis) pieces(stories []*story) (pieces []Piece) {
 	for _, s := range stories {
+		standing := slices.Clip(s.standingFindings())
+		// The lines of one work stand together.
 		for rest := where(s.lines, func(l *line) bool { return l.round != nil }); len(rest) > 0; {
-			w := rest[0].work
-			lines := where(rest, func(l *line) bool { return l.work == w })
-			rest = where(rest, func(l *line) bool { return l.work != w })
-			if piece, approved := a.pieceOf(s, w, lines); approved {
-				pieces = append(pieces, piece)
+			end := slices.IndexFunc(rest, func(l *line) bool { return l.work != rest[0].work })
+			if end < 0 {
+				end = len(rest)
 			}
+			if piece, approved := a.pieceOf(s, rest[:end]); approved {
+				piece.standing, pieces = standing, append(pieces, piece)
+			}
+			rest = rest[end:]
 		}
 	}
 	return pieces
 }
 
-func (a *auditor) pieceOf(s *story, w *work, lines []*line) (Piece, bool) {
+func (a *analysis) pieceOf(s *story, lines []*line) (Piece, bool) {
 	var e *entry
+	w := lines[0].work
 	alone := w.Reviewed // The work is this story's, and all of it has passed.
 	for _, round := range w.rounds {
 		alone = alone && round.story == s
@@ -68,7 +73,7 @@ func (a *auditor) pieceOf(s *story, w *work, lines []*line) (Piece, bool) {
 	return Piece{
 		Dir: e.Dir, Folder: s.Folder, From: from.ID, To: to.ID, InStory: s.hadSpec, Doubtful: e.review.Unconfirmed,
 		Key: fmt.Sprintf("%x", sha256.Sum256([]byte(e.Dir+" "+e.Fingerprint)))[:16],
-		who: e.Who, lines: len(lines), review: e.review, had: append(s.standingFindings(), e.review.Findings...),
+		who: e.Who, lines: len(lines), review: e.review,
 	}, true
 }
 
@@ -127,7 +132,7 @@ func LoadOpinions(dir string) (Opinions, error) {
 func (p Piece) Compare(o Opinion) Recheck {
 	recheck := Recheck{Dir: p.Dir, Commit: string(p.To), Reviewers: o.Reviewers, Findings: o.Findings, Lacking: []string{}, Student: p.review}
 	for _, f := range o.Findings {
-		if f.Blocking && !slices.ContainsFunc(p.had, func(other Finding) bool { return sameFinding(f, other) }) {
+		if f.Blocking && !slices.ContainsFunc(slices.Concat(p.standing, p.review.Findings), func(other Finding) bool { return sameFinding(f, other) }) {
 			recheck.Lacking = append(recheck.Lacking, f.ID)
 		}
 	}
@@ -156,7 +161,7 @@ func cutPlace(place string) (file string, line int) {
 	return place[:colon], line
 }
 
-func (a *auditor) compareOpinions(pieces []Piece) {
+func (a *analysis) compareOpinions(pieces []Piece) {
 	for _, piece := range pieces {
 		opinion, asked := a.Opinions[piece.Key]
 		if !asked {

@@ -26,7 +26,7 @@ type Policy struct {
 	commits  map[git.ID]bool
 	blobs    map[[2]string]bool // the path and id of every file, so that starter code is nobody's work
 	files    []policyFile       // the versions of its settings, rules and reviewers' texts, newest first
-	fixed    *standard          // nil where a file is a .tmpl, which depends on each student's answers
+	fixed    *course            // nil where a file is a .tmpl, which depends on each student's answers
 }
 
 type policyFile struct {
@@ -69,7 +69,7 @@ func LoadPolicy(ctx context.Context, dir string) (*Policy, error) {
 		return nil, refusal
 	}
 	if !slices.ContainsFunc(p.files, func(f policyFile) bool { return strings.HasSuffix(f.path, template.Suffix) }) {
-		p.fixed = p.standard(nil)
+		p.fixed = p.courseFor(nil)
 	}
 	p.versions, err = template.VersionsOf(ctx, repo, p.Commit)
 	return p, err
@@ -101,16 +101,16 @@ func (p *Policy) add(ctx context.Context, tree git.Tree, change diff.Change) err
 	return nil
 }
 
-// standard is what a policy hands to a student who gave certain answers.
-type standard struct {
+// course is what a policy hands to a student who gave certain answers.
+type course struct {
 	settings []config.Config     // newest first; never empty
 	texts    map[string][]string // the digests of each reviewer's texts
 	newest   map[string]string   // the last version of each text, by a reviewer's name or a rule's path
 	guidance map[string]bool     // each line of its rules and instructions
 }
 
-func (p *Policy) standard(answers map[string]string) *standard {
-	s := &standard{texts: map[string][]string{}, newest: map[string]string{}, guidance: map[string]bool{}}
+func (p *Policy) courseFor(answers map[string]string) *course {
+	s := &course{texts: map[string][]string{}, newest: map[string]string{}, guidance: map[string]bool{}}
 	for _, f := range p.files {
 		target, text, ok := f.render(answers)
 		if !ok {
@@ -150,7 +150,7 @@ func (f policyFile) render(answers map[string]string) (target, text string, ok b
 }
 
 // nearest is the version that some settings loosen least, with what they loosen in it.
-func (s *standard) nearest(cfg config.Config, branchNames []string) (config.Config, []string) {
+func (s *course) nearest(cfg config.Config, branchNames []string) (config.Config, []string) {
 	best, least := s.settings[0], cfg.Looser(s.settings[0], branchNames)
 	for _, version := range s.settings[1:] {
 		looser := cfg.Looser(version, branchNames)
@@ -162,13 +162,13 @@ func (s *standard) nearest(cfg config.Config, branchNames []string) (config.Conf
 }
 
 // knows reports whether the course gave a reviewer that text. A built-in text stands where it gave none.
-func (s *standard) knows(name, digest string) bool {
+func (s *course) knows(name, digest string) bool {
 	if len(s.texts[name]) == 0 {
 		return builtInTexts()[name+" "+digest]
 	}
 	return slices.Contains(s.texts[name], digest)
 }
 
-func (s *standard) seats(name string) bool {
-	return slices.ContainsFunc(s.settings, func(cfg config.Config) bool { return seats(cfg, name) })
+func (s *course) hasReviewer(name string) bool {
+	return slices.ContainsFunc(s.settings, func(cfg config.Config) bool { return hasReviewer(cfg, name) })
 }

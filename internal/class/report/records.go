@@ -30,10 +30,10 @@ type story struct {
 	branch.Story
 	touches []*coverage.Node // that change the folder, oldest first
 	files   map[string]diff.Version
-	stored  map[string]*stored // by round folder
-	entries []*entry           // oldest first
-	damage  map[string]bool    // by round folder: whether it was removed, not only altered
-	hadSpec bool               // even if it has been removed since
+	stored  map[string]*roundFolder // by round folder
+	entries []*entry                // oldest first
+	damage  map[string]bool         // by round folder: whether it was removed, not only altered
+	hadSpec bool                    // even if it has been removed since
 
 	// These are filled in once the gate has been asked.
 	lines       []*line
@@ -44,8 +44,8 @@ type story struct {
 	unspecified []*work // whose code had no approved spec
 }
 
-// stored is where in the history a round's folder is.
-type stored struct {
+// roundFolder is where in the history a round's folder is.
+type roundFolder struct {
 	name    store.Name
 	added   *coverage.Node
 	written *coverage.Node // the last commit that added or changed a file of it
@@ -58,9 +58,10 @@ type stored struct {
 // entry is a stored round, judged by the rules of its base.
 type entry struct {
 	record.Round
-	*stored
+	*roundFolder
 	story    *story
-	repaidBy *entry // for a waiver, the round that settled it
+	base     *coverage.Node // nil where it was rewritten
+	repaidBy *entry         // for a waiver, the round that settled it
 	rules    *rules
 	lacks    []panel.Lack // the base's reviewers that it did not hear
 	review   Review
@@ -104,7 +105,7 @@ func isOlderVerdict(file string) bool {
 }
 
 // readStories gives the stories in the order of their issues.
-func (a *auditor) readStories(ctx context.Context) ([]*story, error) {
+func (a *analysis) readStories(ctx context.Context) ([]*story, error) {
 	// A round that was moved belongs to the folder that was written last.
 	stories := slices.SortedFunc(maps.Values(a.touchedFolders()), func(x, y *story) int {
 		return cmp.Or(y.lastWritten()-x.lastWritten(), cmp.Compare(x.Folder, y.Folder))
@@ -157,7 +158,7 @@ func (s *story) lastWritten() (index int) {
 }
 
 // touchedFolders looks at commits' own changes: merging the trunk into an old branch is no work on the trunk's stories.
-func (a *auditor) touchedFolders() map[string]*story {
+func (a *analysis) touchedFolders() map[string]*story {
 	byFolder := map[string]*story{}
 	for _, n := range a.commits {
 		for _, change := range n.Own {
@@ -167,7 +168,7 @@ func (a *auditor) touchedFolders() map[string]*story {
 			}
 			if byFolder[folder] == nil {
 				byFolder[folder] = &story{
-					Story: branch.Story{Folder: folder}, files: map[string]diff.Version{}, stored: map[string]*stored{}, damage: map[string]bool{},
+					Story: branch.Story{Folder: folder}, files: map[string]diff.Version{}, stored: map[string]*roundFolder{}, damage: map[string]bool{},
 				}
 			}
 			byFolder[folder].note(n, change)
@@ -187,7 +188,7 @@ func (s *story) note(n *coverage.Node, change diff.Change) {
 		return
 	}
 	if s.stored[name.Dir] == nil {
-		s.stored[name.Dir] = &stored{name: name, added: n, written: n}
+		s.stored[name.Dir] = &roundFolder{name: name, added: n, written: n}
 	}
 	round := s.stored[name.Dir]
 	if change.New.Exists() {
@@ -206,7 +207,7 @@ func (s *story) note(n *coverage.Node, change diff.Change) {
 	}
 }
 
-func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool) error {
+func (a *analysis) readStory(ctx context.Context, s *story, seen map[string]bool) error {
 	var err error
 	s.Spec, err = a.specOf(ctx, s.files[path.Join(s.Folder, gate.SpecFile)])
 	if err != nil {
@@ -247,7 +248,7 @@ func (a *auditor) readStory(ctx context.Context, s *story, seen map[string]bool)
 }
 
 // textOf reads a spec or a plan leniently, since one bad file must not hide a student's whole history.
-func (a *auditor) textOf(ctx context.Context, v diff.Version) (text string, found bool, err error) {
+func (a *analysis) textOf(ctx context.Context, v diff.Version) (text string, found bool, err error) {
 	if !v.IsFile() {
 		return "", false, nil
 	}
@@ -260,12 +261,12 @@ func (a *auditor) textOf(ctx context.Context, v diff.Version) (text string, foun
 	return text, parsable, nil
 }
 
-func (a *auditor) readEntry(ctx context.Context, s *story, at *stored, blobs git.Blobs) (*entry, error) {
+func (a *analysis) readEntry(ctx context.Context, s *story, at *roundFolder, blobs git.Blobs) (*entry, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	round, err := store.Read(blobs.Folder(at.files), at.name.Dir)
-	e := &entry{Round: round, stored: at, story: s}
+	e := &entry{Round: round, roundFolder: at, story: s}
 	at.apart = len(a.recordTips) > 0 && !at.added.SetUp
 	unreadable := msg.ExitOf(err) == msg.ExitUsage && !msg.Is(err, msg.StoreNewerID)
 	if store.IsAltered(err) || errors.Is(err, fs.ErrNotExist) || unreadable {
@@ -280,8 +281,9 @@ func (a *auditor) readEntry(ctx context.Context, s *story, at *stored, blobs git
 	return e, a.judgeEntry(ctx, e)
 }
 
-func (a *auditor) judgeEntry(ctx context.Context, e *entry) (err error) {
+func (a *analysis) judgeEntry(ctx context.Context, e *entry) (err error) {
 	base := a.history.Commit(git.ID(e.Base))
+	e.base = base
 	// A base that was rewritten is gone, and naming one that never was must not buy the default rules.
 	e.rules, err = a.rulesAt(ctx, cmp.Or(base, a.committedOn(e)))
 	if err != nil {
@@ -310,7 +312,7 @@ func (a *auditor) judgeEntry(ctx context.Context, e *entry) (err error) {
 }
 
 // committedOn is the commit that a round's record was committed on. For the records branch, the trunk stands in.
-func (a *auditor) committedOn(e *entry) *coverage.Node {
+func (a *analysis) committedOn(e *entry) *coverage.Node {
 	if e.apart {
 		return a.history.Commit(a.trunk.ID)
 	}
@@ -318,7 +320,7 @@ func (a *auditor) committedOn(e *entry) *coverage.Node {
 }
 
 // inferKinds fills in what a format 1 round does not say, as far as its commit's settings show it.
-func (a *auditor) inferKinds(ctx context.Context, e *entry) error {
+func (a *analysis) inferKinds(ctx context.Context, e *entry) error {
 	r, err := a.rulesAt(ctx, e.added)
 	if err != nil {
 		return err

@@ -15,15 +15,15 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// auditor reads one isolated repository.
-type auditor struct {
+// analysis reads one isolated repository.
+type analysis struct {
 	Request
 	timeline
 	repo       *git.Repo
 	project    *branch.Project // under the settings of the trunk
 	paths      gate.Paths      // likewise
 	needsSpecs bool            // the settings that it is judged by ask for stories
-	standard   *standard       // nil without a policy
+	course     *course         // nil without a policy
 	people     *people
 
 	history *coverage.Graph
@@ -44,22 +44,22 @@ type auditor struct {
 	seed    maphash.Seed
 }
 
-func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*auditor, error) {
+func newAnalysis(ctx context.Context, req Request, repo *git.Repo, r row) (*analysis, error) {
 	t, err := readTimeline(ctx, repo, req.Until)
 	if err != nil {
 		return nil, err
 	}
-	a := &auditor{
+	a := &analysis{
 		Request: req, timeline: t, repo: repo, found: NewRepo(r.dir, r.name()),
 		rules: map[string]*rules{}, panels: coverage.Panels{}, specs: map[diff.Version]*spec.Spec{}, texts: map[string][]text{},
 		areCode: map[string]bool{}, seed: maphash.MakeSeed(),
 	}
 	a.found.Shallow, a.found.Address = repo.Shallow, roster.Key(git.OriginOf(r.dir))
 	if req.Policy != nil {
-		a.standard = req.Policy.fixed
+		a.course = req.Policy.fixed
 	}
-	if req.Policy != nil && a.standard == nil {
-		a.standard = req.Policy.standard(a.manifestAt(ctx, t.trunk.ID).Source.Answers)
+	if req.Policy != nil && a.course == nil {
+		a.course = req.Policy.courseFor(a.manifestAt(ctx, t.trunk.ID).Source.Answers)
 	}
 	a.history, err = coverage.History(ctx, repo, t.ends())
 	if err != nil {
@@ -86,7 +86,7 @@ func newAuditor(ctx context.Context, req Request, repo *git.Repo, r row) (*audit
 }
 
 // measureAll reads the stories, asks the gate about each work, and gives every line of code its state.
-func (a *auditor) measureAll(ctx context.Context) ([]*story, error) {
+func (a *analysis) measureAll(ctx context.Context) ([]*story, error) {
 	stories, err := a.readStories(ctx)
 	if err != nil {
 		return nil, err
@@ -103,14 +103,14 @@ func (a *auditor) measureAll(ctx context.Context) ([]*story, error) {
 	return stories, a.count(ctx, stories)
 }
 
-func (a *auditor) audit(ctx context.Context) (Audit, error) {
+func (a *analysis) finish(ctx context.Context) (Reading, error) {
 	stories, err := a.measureAll(ctx)
 	if err != nil {
-		return Audit{}, err
+		return Reading{}, err
 	}
 	for _, s := range stories {
 		if err := a.describeStory(ctx, s); err != nil {
-			return Audit{}, err
+			return Reading{}, err
 		}
 	}
 	a.flagStart()
@@ -119,10 +119,10 @@ func (a *auditor) audit(ctx context.Context) (Audit, error) {
 	a.flagOutsideStories(stories)
 	a.flagDropped(stories)
 	if err := a.flagSettings(ctx); err != nil {
-		return Audit{}, err
+		return Reading{}, err
 	}
 	if err := a.flagTexts(ctx, stories); err != nil {
-		return Audit{}, err
+		return Reading{}, err
 	}
 	if a.Policy != nil && a.found.SetUp {
 		a.found.TemplateBehind = a.Policy.versions.Behind(a.repo.Tree(ctx, a.trunk.ID))
@@ -130,11 +130,11 @@ func (a *auditor) audit(ctx context.Context) (Audit, error) {
 	approved := a.pieces(stories)
 	a.compareOpinions(approved)
 	a.found.Authors = a.people.list()
-	return Audit{a.found, approved, a.ownRounds(stories)}, nil
+	return Reading{a.found, approved, a.ownRounds(stories)}, nil
 }
 
 // judge asks the gate about each work.
-func (a *auditor) judge(ctx context.Context, stories []*story) ([]*work, error) {
+func (a *analysis) judge(ctx context.Context, stories []*story) ([]*work, error) {
 	works, err := a.findWorks(ctx, stories)
 	if err != nil {
 		return nil, err
@@ -148,7 +148,7 @@ func (a *auditor) judge(ctx context.Context, stories []*story) ([]*work, error) 
 }
 
 // count gives each line and each commit to its author and its story, and flags the code that was merged with no review.
-func (a *auditor) count(ctx context.Context, stories []*story) error {
+func (a *analysis) count(ctx context.Context, stories []*story) error {
 	byFolder, linesIn := map[string]*story{}, map[*coverage.Node][]*line{}
 	for _, s := range stories {
 		byFolder[s.Folder] = s
@@ -191,7 +191,7 @@ func (a *auditor) count(ctx context.Context, stories []*story) error {
 }
 
 // credit adds a commit and its lines to what its author and the repository have done.
-func (a *auditor) credit(author *Author, n *coverage.Node, lines []*line) Commit {
+func (a *analysis) credit(author *Author, n *coverage.Node, lines []*line) Commit {
 	c := a.commitOf(n)
 	for _, l := range lines {
 		c.Lines.add(l.state)
@@ -215,7 +215,7 @@ func (a *auditor) credit(author *Author, n *coverage.Node, lines []*line) Commit
 }
 
 // wasDue reports whether a commit needed a review. What came before the settings, and the commit that added them, are not ours to judge.
-func (a *auditor) wasDue(ctx context.Context, n *coverage.Node) (bool, error) {
+func (a *analysis) wasDue(ctx context.Context, n *coverage.Node) (bool, error) {
 	facts := a.facts[n.Index]
 	if facts.work == nil || !isGated(n) || facts.work.Reverts || !facts.covered && a.isHandedOut(n) {
 		return false, nil
@@ -232,7 +232,7 @@ func (a *auditor) wasDue(ctx context.Context, n *coverage.Node) (bool, error) {
 }
 
 // tips lists the commits that no commit of any branch follows, newest first.
-func (a *auditor) tips() []*coverage.Node {
+func (a *analysis) tips() []*coverage.Node {
 	var tips []*coverage.Node
 	for _, n := range slices.Backward(a.commits) {
 		if !slices.ContainsFunc(n.Children, func(child *coverage.Node) bool { return a.live[child.ID] }) {
@@ -242,7 +242,7 @@ func (a *auditor) tips() []*coverage.Node {
 	return tips
 }
 
-func (a *auditor) commitOf(n *coverage.Node) Commit {
+func (a *analysis) commitOf(n *coverage.Node) Commit {
 	note := a.notes[n.ID]
 	return Commit{ID: string(n.ID), Time: note.Time, Author: a.people.of(note).Name, Subject: note.Subject}
 }

@@ -25,7 +25,7 @@ type rules struct {
 
 // rulesAt gives the rules for work that starts from a commit, so that a later
 // change of settings rewrites no history. nil is the empty tree.
-func (a *auditor) rulesAt(ctx context.Context, base *coverage.Node) (*rules, error) {
+func (a *analysis) rulesAt(ctx context.Context, base *coverage.Node) (*rules, error) {
 	if base == nil {
 		base = &coverage.Node{}
 	}
@@ -37,8 +37,8 @@ func (a *auditor) rulesAt(ctx context.Context, base *coverage.Node) (*rules, err
 		return nil, err
 	}
 	r := &rules{own: cfg, judge: cfg}
-	if a.standard != nil {
-		nearest, looser := a.standard.nearest(cfg, a.branchNames())
+	if a.course != nil {
+		nearest, looser := a.course.nearest(cfg, a.branchNames())
 		if len(looser) > 0 {
 			r.judge, r.loosened = nearest, true
 		}
@@ -51,7 +51,7 @@ func (a *auditor) rulesAt(ctx context.Context, base *coverage.Node) (*rules, err
 	return r, nil
 }
 
-func (a *auditor) branchNames() []string {
+func (a *analysis) branchNames() []string {
 	var names []string
 	for _, ref := range a.branches() {
 		names = append(names, ref.Branch())
@@ -64,7 +64,7 @@ func (a *auditor) branchNames() []string {
 var gateFiles = []string{config.Path, ".github/workflows/parecer.yml"}
 
 // flagSettings flags each loosening once, on the first commit that has it, even if it was put back or force-pushed away.
-func (a *auditor) flagSettings(ctx context.Context) error {
+func (a *analysis) flagSettings(ctx context.Context) error {
 	flagged := map[string]bool{}
 	for _, n := range a.history.Commits() {
 		if a.Policy.hasCommit(n.ID) {
@@ -89,14 +89,14 @@ func (a *auditor) flagSettings(ctx context.Context) error {
 	return nil
 }
 
-func (a *auditor) flagLooser(ctx context.Context, n *coverage.Node, change diff.Change, flagged map[string]bool) error {
+func (a *analysis) flagLooser(ctx context.Context, n *coverage.Node, change diff.Change, flagged map[string]bool) error {
 	now, err := a.rulesAt(ctx, n)
 	if err != nil {
 		return err
 	}
-	// With no policy, the settings that a repository starts with are its standard, and then each commit's for the next.
+	// With no policy, the settings that a repository starts with stand for the course's, and each later version is compared with the one before.
 	strict := now.judge
-	if a.standard == nil && change.Old.Exists() {
+	if a.course == nil && change.Old.Exists() {
 		before, err := a.rulesAt(ctx, n.First())
 		if err != nil {
 			return err

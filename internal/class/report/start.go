@@ -18,7 +18,7 @@ func isGated(n *coverage.Node) bool {
 }
 
 // isHandedOut reports whether a commit only brings in the instructor's files, and what sync makes of them.
-func (a *auditor) isHandedOut(n *coverage.Node) bool {
+func (a *analysis) isHandedOut(n *coverage.Node) bool {
 	given := func(c diff.Change) bool {
 		return a.Policy.has(c.Path, c.New) && strings.HasPrefix(c.Path, agents.Dir+"/")
 	}
@@ -29,7 +29,7 @@ func (a *auditor) isHandedOut(n *coverage.Node) bool {
 }
 
 // flagStart flags a repository that never set parecer up, and code that was merged before it did.
-func (a *auditor) flagStart() {
+func (a *analysis) flagStart() {
 	if len(a.commits) == 0 {
 		a.found.Flags = append(a.found.Flags, Flag{Kind: NotSetUp, Message: a.Say(msg.FlagNoCommits()), Who: a.found.Name})
 		return
@@ -52,14 +52,14 @@ func (a *auditor) flagStart() {
 }
 
 // addsOlderVerdict reports whether a commit from before parecer brings a verdict that the team kept by hand.
-func (a *auditor) addsOlderVerdict(n *coverage.Node) bool {
+func (a *analysis) addsOlderVerdict(n *coverage.Node) bool {
 	return !isGated(n) && slices.ContainsFunc(n.Own, func(c diff.Change) bool {
 		return c.New.Exists() && isOlderVerdict(c.Path) && !a.Policy.has(c.Path, c.New)
 	})
 }
 
 // earlierHistory holds, with --earlier, the commits from before parecer up to the last verdict that the team kept by hand.
-func (a *auditor) earlierHistory() map[*coverage.Node]bool {
+func (a *analysis) earlierHistory() map[*coverage.Node]bool {
 	excused := map[*coverage.Node]bool{}
 	for _, n := range slices.Backward(a.commits) {
 		if excused[n] || a.Earlier && a.addsOlderVerdict(n) {

@@ -54,7 +54,7 @@ type mention struct {
 }
 
 // setStates gives each line of a work its state. The gate has said which commits are covered, and the records say who read each file.
-func (a *auditor) setStates(ctx context.Context, w *work, lines []*line) {
+func (a *analysis) setStates(ctx context.Context, w *work, lines []*line) {
 	mentions := a.mentionsIn(ctx, w)
 	// A later round vouches for what an altered one passed, but nothing says any more who read that.
 	lostRound := slices.ContainsFunc(w.rounds, func(e *entry) bool { return e.review.Result == Altered })
@@ -83,7 +83,7 @@ func (a *auditor) setStates(ctx context.Context, w *work, lines []*line) {
 const anyFile = ""
 
 // mentionsIn lists, for each file, the passing rounds of a work that name it, oldest first.
-func (a *auditor) mentionsIn(ctx context.Context, w *work) map[string][]mention {
+func (a *analysis) mentionsIn(ctx context.Context, w *work) map[string][]mention {
 	mentions := map[string][]mention{}
 	for _, e := range w.rounds {
 		if !e.passes || !e.isAboutCode() || e.FormattedFrom != "" {
@@ -108,7 +108,7 @@ func (a *auditor) mentionsIn(ctx context.Context, w *work) map[string][]mention 
 }
 
 // lastSeenBy is the index of the last commit of a work that a round can have seen.
-func (a *auditor) lastSeenBy(ctx context.Context, e *entry, w *work) int {
+func (a *analysis) lastSeenBy(ctx context.Context, e *entry, w *work) int {
 	if w.has[e.added] {
 		return e.added.Index
 	}

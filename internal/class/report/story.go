@@ -14,7 +14,7 @@ import (
 )
 
 // describeStory adds a story to the report, with its flags. A folder that holds nothing of a story is left out.
-func (a *auditor) describeStory(ctx context.Context, s *story) error {
+func (a *analysis) describeStory(ctx context.Context, s *story) error {
 	reviews, err := a.describeRounds(ctx, s)
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (s *story) older() []string {
 }
 
 // traceSpec finds the commit that approved the spec, and those that changed its words from then on.
-func (a *auditor) traceSpec(ctx context.Context, s *story, described *Story) error {
+func (a *analysis) traceSpec(ctx context.Context, s *story, described *Story) error {
 	file := path.Join(s.Folder, gate.SpecFile)
 	counted := map[string]bool{}        // a squash repeats its branch's edit
 	reopened := map[diff.Version]bool{} // made a draft again, which must not hide the edit that follows
@@ -120,7 +120,7 @@ func (a *auditor) traceSpec(ctx context.Context, s *story, described *Story) err
 }
 
 // specOf is nil where a version holds no spec. Each version is parsed once.
-func (a *auditor) specOf(ctx context.Context, v diff.Version) (*spec.Spec, error) {
+func (a *analysis) specOf(ctx context.Context, v diff.Version) (*spec.Spec, error) {
 	if parsed, known := a.specs[v]; known {
 		return parsed, nil
 	}

@@ -63,24 +63,24 @@ var builtInTexts = sync.OnceValue(func() map[string]bool {
 	return known
 })
 
-// seats reports whether the settings have a role review anything.
-func seats(cfg config.Config, name string) bool {
+// hasReviewer reports whether the settings have a role review anything.
+func hasReviewer(cfg config.Config, name string) bool {
 	names := slices.Concat(cfg.Review.Change, cfg.Review.Final, cfg.Review.Plan, cfg.Review.Tests)
 	for _, paths := range cfg.Paths {
 		names = append(names, paths.Reviewers...)
 	}
-	return slices.ContainsFunc(names, func(seated string) bool { return config.SameRole(seated, name) })
+	return slices.ContainsFunc(names, func(listed string) bool { return config.SameRole(listed, name) })
 }
 
 // manifestAt is empty where a commit has none that can be read.
-func (a *auditor) manifestAt(ctx context.Context, id git.ID) reconcile.Manifest {
+func (a *analysis) manifestAt(ctx context.Context, id git.ID) reconcile.Manifest {
 	text, _ := disk.ReadText(a.repo.Tree(ctx, id), reconcile.ManifestPath)
 	m, _ := reconcile.ParseManifest([]byte(text))
 	return m
 }
 
 // flagTexts flags each reviewer's text that the course did not give: in a commit, or else in a round that was run with it.
-func (a *auditor) flagTexts(ctx context.Context, stories []*story) error {
+func (a *analysis) flagTexts(ctx context.Context, stories []*story) error {
 	flagged := map[string]bool{} // by "NAME DIGEST"
 	for _, n := range a.history.Commits() {
 		if !n.SetUp || a.Policy.hasCommit(n.ID) {
@@ -103,14 +103,14 @@ func (a *auditor) flagTexts(ctx context.Context, stories []*story) error {
 	return a.flagGuidance(ctx, stories)
 }
 
-func (a *auditor) flagText(ctx context.Context, n *coverage.Node, change diff.Change, flagged map[string]bool) error {
+func (a *analysis) flagText(ctx context.Context, n *coverage.Node, change diff.Change, flagged map[string]bool) error {
 	name := agents.NameOf(change.Path)
 	r, err := a.rulesAt(ctx, n)
 	if err != nil {
 		return err
 	}
 	// A reviewer that the student adds can only make the gate stricter.
-	if a.standard != nil && !a.standard.seats(name) || a.standard == nil && !seats(r.own, name) {
+	if a.course != nil && !a.course.hasReviewer(name) || a.course == nil && !hasReviewer(r.own, name) {
 		return nil
 	}
 	// What counts is the text that now goes by the name, wherever it has moved to.
@@ -123,15 +123,15 @@ func (a *auditor) flagText(ctx context.Context, n *coverage.Node, change diff.Ch
 		return nil
 	}
 	switch {
-	case document.Path == "" && !seats(r.own, name): // no longer asked for, which is for the settings to answer
+	case document.Path == "" && !hasReviewer(r.own, name): // no longer asked for, which is for the settings to answer
 	case document.Path == "":
 		flagged[name+" "+digest] = true
 		a.flag(ReviewerTextChanged, n, msg.FlagTextRemoved(change.Path, name))
 	case !a.isGiven(ctx, n, change, document):
 		flagged[name+" "+digest] = true
 		before, _ := agents.Reviewer(a.repo.Tree(ctx, firstID(n)), name)
-		if a.standard != nil {
-			before.Body = cmp.Or(a.standard.newest[name], before.Body)
+		if a.course != nil {
+			before.Body = cmp.Or(a.course.newest[name], before.Body)
 		}
 		a.flag(ReviewerTextChanged, n, msg.FlagTextEdited(document.Path, name)).Compared = compareTexts(document.Path, before.Body, document.Body)
 	}
@@ -139,10 +139,10 @@ func (a *auditor) flagText(ctx context.Context, n *coverage.Node, change diff.Ch
 }
 
 // isGiven reports whether a text is the course's. With no policy, that is the manifest's word, which is the student's own.
-func (a *auditor) isGiven(ctx context.Context, n *coverage.Node, change diff.Change, document agents.Document) bool {
+func (a *analysis) isGiven(ctx context.Context, n *coverage.Node, change diff.Change, document agents.Document) bool {
 	digest := panel.Digest(document.Body)
-	if a.standard != nil {
-		return a.standard.knows(document.Name, digest)
+	if a.course != nil {
+		return a.course.knows(document.Name, digest)
 	}
 	if builtInTexts()[document.Name+" "+digest] {
 		return true
@@ -164,7 +164,7 @@ func firstID(n *coverage.Node) git.ID {
 }
 
 // flagTextsSent finds what no commit shows: settings or a text that were changed only in the work tree.
-func (a *auditor) flagTextsSent(e *entry, flagged map[string]bool) {
+func (a *analysis) flagTextsSent(e *entry, flagged map[string]bool) {
 	dir := strings.TrimPrefix(e.Dir, "specs/")
 	for _, lack := range e.lacks {
 		if lack.Missing && !flagged[lack.Role] {
@@ -174,7 +174,7 @@ func (a *auditor) flagTextsSent(e *entry, flagged map[string]bool) {
 	}
 	for _, reply := range e.Replies {
 		foreign := slices.Contains(e.lacks, panel.Lack{Role: reply.Role}) ||
-			a.standard != nil && reply.TextDigest != "" && a.standard.seats(reply.Role) && !a.standard.knows(reply.Role, reply.TextDigest)
+			a.course != nil && reply.TextDigest != "" && a.course.hasReviewer(reply.Role) && !a.course.knows(reply.Role, reply.TextDigest)
 		if foreign && !flagged[reply.Role+" "+reply.TextDigest] {
 			flagged[reply.Role+" "+reply.TextDigest] = true
 			a.flagPerson(ReviewerTextChanged, e.added, e.Who, msg.FlagTextSent(dir, reply.Role))

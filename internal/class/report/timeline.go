@@ -80,7 +80,7 @@ func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, 
 
 // findSharedBranches sorts the branches by what they are for. A branch is shared if the repository's
 // settings, the policy's or the forge's default say so, since all code on any other would be a draft.
-func (a *auditor) findSharedBranches(r *rules) {
+func (a *analysis) findSharedBranches(r *rules) {
 	a.names = map[*coverage.Node]string{}
 	judged := branch.New(a.repo, r.judge, nil, "")
 	for _, ref := range append(a.branches(), a.trunk, git.Ref{ID: a.checkedOut}) {

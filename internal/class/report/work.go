@@ -56,7 +56,7 @@ type brought struct {
 }
 
 // findWorks gives the landings, oldest first, and then the branches that have not landed.
-func (a *auditor) findWorks(ctx context.Context, stories []*story) ([]*work, error) {
+func (a *analysis) findWorks(ctx context.Context, stories []*story) ([]*work, error) {
 	a.noteCommits(stories)
 	var works []*work
 	for _, tip := range a.sharedTips {
@@ -84,7 +84,7 @@ func (a *auditor) findWorks(ctx context.Context, stories []*story) ([]*work, err
 	return works, nil
 }
 
-func (a *auditor) noteCommits(stories []*story) {
+func (a *analysis) noteCommits(stories []*story) {
 	a.facts = make([]commitFacts, len(a.history.Commits()))
 	for _, tip := range a.sharedTips {
 		for n := tip; n != nil; n = n.First() {
@@ -124,7 +124,7 @@ func (a *auditor) noteCommits(stories []*story) {
 }
 
 // rangeTo is the work from a base, which may be nil, up to a commit. Any commit that isBase accepts ends it too.
-func (a *auditor) rangeTo(head, base *coverage.Node, isBase func(*coverage.Node) bool) *work {
+func (a *analysis) rangeTo(head, base *coverage.Node, isBase func(*coverage.Node) bool) *work {
 	w := &work{head: head, has: map[*coverage.Node]bool{}, landed: a.facts[head.Index].landed}
 	// Commits are visited newest first, so each knows by then whether a base contains it.
 	inHead, inBase, open := map[*coverage.Node]bool{head: true}, map[*coverage.Node]bool{base: true}, 1
@@ -159,7 +159,7 @@ func (a *auditor) rangeTo(head, base *coverage.Node, isBase func(*coverage.Node)
 }
 
 // keep gives a work the commits of a range that have none yet, and notes which of them are covered.
-func (a *auditor) keep(w, span *work) {
+func (a *analysis) keep(w, span *work) {
 	w.own = slices.DeleteFunc(slices.Clone(span.own), func(n *coverage.Node) bool { return a.facts[n.Index].work != nil })
 	for _, n := range w.own {
 		a.facts[n.Index].work = w
@@ -179,7 +179,7 @@ func (a *auditor) keep(w, span *work) {
 }
 
 // landingAt finds the landing that ends at a commit of a shared branch, and the commit that it landed on.
-func (a *auditor) landingAt(ctx context.Context, top *coverage.Node, waiting *[]brought) (w *work, below *coverage.Node, err error) {
+func (a *analysis) landingAt(ctx context.Context, top *coverage.Node, waiting *[]brought) (w *work, below *coverage.Node, err error) {
 	last, head, hints, err := a.lastWork(ctx, top)
 	if err != nil {
 		return nil, nil, err
@@ -211,7 +211,7 @@ func (a *auditor) landingAt(ctx context.Context, top *coverage.Node, waiting *[]
 
 // lastWork goes back from a commit to the last that is a merge or needs a review. It also gives
 // the rounds on code that came with or after that one, and the commit that brought the newest of them.
-func (a *auditor) lastWork(ctx context.Context, top *coverage.Node) (last, head *coverage.Node, rounds []brought, err error) {
+func (a *analysis) lastWork(ctx context.Context, top *coverage.Node) (last, head *coverage.Node, rounds []brought, err error) {
 	for last = top; ; last = last.First() {
 		for _, b := range a.facts[last.Index].rounds {
 			if b.isAboutCode() {
@@ -229,7 +229,7 @@ func (a *auditor) lastWork(ctx context.Context, top *coverage.Node) (last, head 
 }
 
 // mergeAt judges a merge by the branch that it brought in, as verify saw that on the pull request.
-func (a *auditor) mergeAt(ctx context.Context, merge, top *coverage.Node, late []brought) (*work, error) {
+func (a *analysis) mergeAt(ctx context.Context, merge, top *coverage.Node, late []brought) (*work, error) {
 	// What another shared branch had, as when develop goes into main, is judged on that branch.
 	isShared := func(n *coverage.Node) bool { return a.facts[n.Index].onLine && n != merge }
 	whole := a.rangeTo(merge, merge.First(), isShared)
@@ -262,7 +262,7 @@ func (a *auditor) mergeAt(ctx context.Context, merge, top *coverage.Node, late [
 
 // startsOf lists the commits that a landing with no merge may have started from: a squash, a rebase or a fast-forward. A
 // round says what its base was and how many files it was about, so those are the starts to ask about, longest first.
-func (a *auditor) startsOf(last *coverage.Node, rounds []brought) (starts []*coverage.Node) {
+func (a *analysis) startsOf(last *coverage.Node, rounds []brought) (starts []*coverage.Node) {
 	if len(last.Parents) == 0 || !isGated(last) {
 		return nil
 	}
@@ -270,8 +270,7 @@ func (a *auditor) startsOf(last *coverage.Node, rounds []brought) (starts []*cov
 	sizes, oldest := map[int]bool{}, last.Index
 	for _, e := range hints {
 		sizes[e.Changed] = true
-		base := a.history.Commit(git.ID(e.Base))
-		oldest = min(oldest, cmp.Or(base, a.history.Commits()[0]).Index)
+		oldest = min(oldest, cmp.Or(e.base, a.history.Commits()[0]).Index)
 	}
 	before, after := map[string]diff.Version{}, map[string]diff.Version{}
 	changed := 0
@@ -296,8 +295,7 @@ func (a *auditor) startsOf(last *coverage.Node, rounds []brought) (starts []*cov
 	}
 	// A branch that merged the trunk in, and was then fast-forwarded, has its base off the first parents.
 	for _, e := range hints {
-		base := a.history.Commit(git.ID(e.Base))
-		if base != nil && base.Index < last.Index && a.facts[base.Index].landed && !slices.Contains(starts, base) {
+		if base := e.base; base != nil && base.Index < last.Index && a.facts[base.Index].landed && !slices.Contains(starts, base) {
 			starts = append(starts, base)
 		}
 	}
@@ -305,7 +303,7 @@ func (a *auditor) startsOf(last *coverage.Node, rounds []brought) (starts []*cov
 }
 
 // hintsFor picks the rounds that may be about the work up to a commit: the newest that came with it, or else the last before it.
-func (a *auditor) hintsFor(last *coverage.Node, rounds []brought) []*entry {
+func (a *analysis) hintsFor(last *coverage.Node, rounds []brought) []*entry {
 	if len(last.Parents) > 1 && len(rounds) == 0 {
 		return nil
 	}

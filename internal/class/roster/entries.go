@@ -98,26 +98,24 @@ func (t table) inOrder() []row {
 		return t.rows
 	}
 	column := t.under(timeField)[0]
-	var sorted []row
+	// The layout that reads most times is the sheet's. Where day-first and month-first both do, one that fits the rows' own order wins.
+	best, mostRead := t.rows, 0
 	for _, layout := range []string{time.RFC3339, time.DateTime, "2006/1/2 3:04:05 PM", "2/1/2006 15:04:05", "2/1/2006 15:04", "1/2/2006 15:04:05", "1/2/06 15:04:05"} {
-		when := func(r row) time.Time {
+		times := map[int]time.Time{}
+		for _, r := range t.rows {
 			text, _, _ := strings.Cut(r.cell(column), " GMT")
-			parsed, _ := time.Parse(layout, text)
-			return parsed
+			for _, layout := range []string{layout, time.DateOnly} { // A workbook gives midnight as a day alone.
+				if parsed, err := time.Parse(layout, text); err == nil {
+					times[r.number] = parsed
+				}
+			}
 		}
-		byTime := func(a, b row) int { return when(a).Compare(when(b)) }
-		switch {
-		case slices.ContainsFunc(t.rows, func(r row) bool { return r.cell(column) != "" && when(r).IsZero() }):
-		case slices.IsSortedFunc(t.rows, byTime):
-			return t.rows // Where both day-first and month-first fit, the rows' own order decides.
-		case sorted == nil:
-			sorted = slices.SortedStableFunc(slices.Values(t.rows), byTime)
+		byTime := func(a, b row) int { return times[a.number].Compare(times[b.number]) }
+		if len(times) > mostRead || len(times) == mostRead && slices.IsSortedFunc(t.rows, byTime) {
+			best, mostRead = slices.SortedStableFunc(slices.Values(t.rows), byTime), len(times)
 		}
 	}
-	if sorted == nil {
-		return t.rows
-	}
-	return sorted
+	return best
 }
 
 // isPlaceholder reports whether a cell is a way to write "none", which must not make a team of those who have it.

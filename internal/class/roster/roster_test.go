@@ -92,7 +92,7 @@ func TestAWorkbookReadsLikeItsCSV(t *testing.T) {
 
 func TestTheLaterAnswerToAFormWins(t *testing.T) {
 	const header, early, late = "Carimbo de data/hora,Nome,Repo\n", "28/02/2027 10:00:00,Ana,old\n", "01/03/2027 09:00:00,Ana,new\n"
-	for _, text := range []string{header + early + late, header + late + early} {
+	for _, text := range []string{header + early + late, header + late + early, header + "2027-03-05T10:00:01Z,Ana,new\n2027-03-02,Ana,old\n"} {
 		r, err := load(t, "r.csv", text, "")
 		if err != nil || brief(r) != "Ana new []" || len(r.Notes) != 1 {
 			t.Errorf("%v, %d notes\n%s", err, len(r.Notes), brief(r))

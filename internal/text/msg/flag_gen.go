@@ -238,7 +238,7 @@ func FlagRejectedCritical() Message { return Message{ID: "flag.rejected-critical
 
 const FlagReviewerAbsentID ID = "flag.reviewer-absent"
 
-// FlagReviewerAbsent says: In {{.Dir}}, the reviewer {{.Role}} did not sit.
+// FlagReviewerAbsent says: In {{.Dir}}, the reviewer {{.Role}} was not asked.
 func FlagReviewerAbsent(dir string, role string) Message {
 	return Message{ID: "flag.reviewer-absent", Args: []Arg{{"Dir", dir}, {"Role", role}}}
 }
