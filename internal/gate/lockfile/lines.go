@@ -82,7 +82,7 @@ func readMix(text string) ([]source, error) {
 		git    = `:git, "([^"#\\]*)"` + values
 	)
 	var found []source
-	err := eachLine(text, `%\{|\}|%\{\}|\s*"(\w+)": \{(?:`+hex+`|`+git+`)\},?`, func(groups []string) {
+	err := eachLine(text, `%\{|\}|%\{\}|(?:%\{|\s*)"(\w+)": \{(?:`+hex+`|`+git+`)\}[,}]?`, func(groups []string) {
 		name, fetched, registry, repository := groups[1], groups[2], groups[3], groups[4]
 		switch {
 		case repository != "":

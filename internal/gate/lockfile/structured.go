@@ -80,6 +80,10 @@ func (w *walk) list(list any, within string) {
 		for _, entry := range list {
 			w.value(entry, nameOf(entry, within), "")
 		}
+	case []map[string]any: // as TOML decodes a list of tables
+		for _, entry := range list {
+			w.value(entry, nameOf(entry, within), "")
+		}
 	default:
 		w.value(list, within, "")
 	}
@@ -92,11 +96,11 @@ func (w *walk) value(value any, name, key string) {
 		w.text(value, name, key)
 	case []any:
 		for _, item := range value {
-			w.value(item, name, key)
+			w.value(item, requirementName(item, name), key)
 		}
 	case []map[string]any: // as TOML decodes a list of tables
 		for _, item := range value {
-			w.value(item, name, key)
+			w.value(item, requirementName(item, name), key)
 		}
 	case map[any]any: // as YAML decodes a table with a key that is no text
 		for inner, item := range value {
@@ -112,13 +116,8 @@ func (w *walk) value(value any, name, key string) {
 
 func (w *walk) field(value any, name, key string) {
 	lower := strings.ToLower(key)
-	tables, isTOML := value.([]map[string]any)
 	switch {
 	case slices.Contains(describingKeys, lower):
-	case slices.Contains(packageLists, lower) && isTOML:
-		for _, table := range tables {
-			w.value(table, nameOf(table, name), "")
-		}
 	case slices.Contains(packageLists, lower):
 		w.list(value, name)
 	default:
@@ -140,6 +139,10 @@ var (
 func (w *walk) text(value, name, key string) {
 	if key == "description" || value == "" {
 		return
+	}
+	// These keys may hold the short name of a registry, such as "pypi" or "CRAN", which serves any package.
+	if (key == "index" || key == "repository") && !strings.ContainsAny(value, "/:.") {
+		name = ""
 	}
 	isPlace := address().MatchString(value) || slices.Contains(sourceKeys, key) && !isVersion(value)
 	if isPlace || key == "name" && name != "" && !strings.EqualFold(value, name) {
@@ -184,6 +187,14 @@ func nameOf(entry any, otherwise string) string {
 	if url, ok := record["conda"].(string); ok {
 		parts := strings.Split(url[strings.LastIndexByte(url, '/')+1:], "-")
 		return strings.Join(parts[:max(0, len(parts)-2)], "-")
+	}
+	return otherwise
+}
+
+// requirementName is nameOf for an item of any other list. One that names a package and no file is a requirement, as uv lists them.
+func requirementName(item any, otherwise string) string {
+	if record, _ := item.(map[string]any); record != nil && record["url"] == nil {
+		return nameOf(record, otherwise)
 	}
 	return otherwise
 }
