@@ -9,6 +9,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/record"
+	"parecer/internal/record/store"
 	"parecer/internal/review"
 	"parecer/internal/text/msg"
 	"parecer/internal/ui"
@@ -169,6 +170,17 @@ func (a *app) showReview(outcome review.Outcome, failure error, f reviewFlags) e
 		a.ui.Say(msg.ReviewNoWaivers())
 	default:
 		narrator{a.ui}.Show(outcome)
+		a.pointToKept(outcome.Round.Dir)
 	}
 	return nil
+}
+
+// pointToKept says where a record can be read that is not in the work tree, as with a records branch.
+func (a *app) pointToKept(dir string) {
+	if dir == "" || a.repo == nil || store.Has(os.DirFS(a.repo.Root), dir) {
+		return
+	}
+	if kept := store.KeptIn(a.repo); store.Has(kept.FS(), dir) {
+		a.ui.Note(msg.RecordsKept(kept.Path(dir)))
+	}
 }

@@ -28,6 +28,9 @@ func KeptIn(repo *git.Repo) Kept { return Kept{filepath.Join(repo.CommonDir, "pa
 // FS reads them, under the paths that they have in a commit.
 func (k Kept) FS() fs.FS { return os.DirFS(k.dir) }
 
+// Path is where a round's folder is on the disk.
+func (k Kept) Path(dir string) string { return filepath.Join(k.dir, filepath.FromSlash(dir)) }
+
 // Lock lets one process at a time write this clone's records.
 func (k Kept) Lock(ctx context.Context, waiting func()) (unlock func(), err error) {
 	return disk.Lock(ctx, filepath.Join(filepath.Dir(k.dir), "lock"), waiting)
@@ -79,7 +82,7 @@ func (k Kept) MakeWay(other record.Round, places ...fs.FS) error {
 			return err
 		}
 	}
-	return os.RemoveAll(filepath.Join(k.dir, filepath.FromSlash(other.Dir)))
+	return os.RemoveAll(k.Path(other.Dir))
 }
 
 // Indexed is a round as an index lists it. With an index, the rounds that may be about some

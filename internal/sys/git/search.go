@@ -60,6 +60,9 @@ func (r *Repo) readOutput(ctx context.Context, input []string, read func(io.Read
 
 // Trailers lists the values of one trailer in the messages of some commits and all their ancestors.
 func (r *Repo) Trailers(ctx context.Context, key string, tips []ID) ([]string, error) {
+	if len(idTexts(tips)) == 0 {
+		return nil, nil // git would take HEAD, which has no commit yet
+	}
 	args := slices.Concat(logCommand, []string{"--fixed-strings", "--grep=" + key + ":", "--format=%(trailers:key=" + key + ",valueonly)", "--ignore-missing", "--stdin", "--"})
 	result, err := r.run(ctx, call{args: args, stdin: strings.NewReader(strings.Join(idTexts(tips), "\n") + "\n")})
 	return strings.Fields(string(result.Stdout)), err

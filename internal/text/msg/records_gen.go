@@ -2,6 +2,13 @@
 
 package msg
 
+const RecordsKeptID ID = "records.kept"
+
+// RecordsKept says: It travels with your next push. You can read it in {{.Path}}
+func RecordsKept(path string) Message {
+	return Message{ID: "records.kept", Args: []Arg{{"Path", path}}}
+}
+
 const RecordsNotFetchedID ID = "records.not-fetched"
 
 // RecordsNotFetched says: this clone lacks the branch {{.Branch}}, which holds the review records; run: git fetch origin {{.Branch}}:refs/remotes/origin/{{.Branch}}
