@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	gitconfig "github.com/go-git/go-git/v5/plumbing/format/config"
@@ -57,18 +58,25 @@ var inert = []string{
 // Clone makes the mirror, whole or not at all, with no files checked out yet.
 func (m Mirror) Clone(ctx context.Context, address string) error {
 	parent := filepath.Dir(m.repo.Root)
-	nursery := Mirror{&Repo{Root: filepath.Join(parent, "."+filepath.Base(m.repo.Root)+".parecer-tmp"), env: m.repo.env}}
-	disk.Discard(nursery.repo.Root)
-	defer disk.Discard(nursery.repo.Root)
+	// The git of a run that was killed may still be writing, so each run clones into a folder of its own.
+	prefix := "." + filepath.Base(m.repo.Root) + ".parecer-tmp"
+	leftovers, _ := os.ReadDir(parent)
+	for _, left := range leftovers {
+		if strings.HasPrefix(left.Name(), prefix) {
+			disk.Discard(filepath.Join(parent, left.Name()))
+		}
+	}
+	unfinished := Mirror{&Repo{Root: filepath.Join(parent, prefix+strconv.Itoa(os.Getpid())), env: m.repo.env}}
+	defer disk.Discard(unfinished.repo.Root)
 	err := m.transfer(ctx, parent, "clone", "--quiet", "--no-checkout", "--no-local", "--no-recurse-submodules", "--template=",
-		"--origin=origin", "--config=core.symlinks=false", "--", address, nursery.repo.Root)
+		"--origin=origin", "--config=core.symlinks=false", "--", address, unfinished.repo.Root)
 	if err != nil {
 		return err
 	}
-	if err := nursery.dropLocalBranch(ctx); err != nil {
+	if err := unfinished.dropLocalBranch(ctx); err != nil {
 		return err
 	}
-	return os.Rename(nursery.repo.Root, m.repo.Root)
+	return os.Rename(unfinished.repo.Root, m.repo.Root)
 }
 
 // dropLocalBranch removes the branch that a clone starts with, which no fetch would move.
