@@ -115,7 +115,10 @@ func (f *finder) noteHits(file string, line int, text string) {
 		if h.usage == assigned && !f.changed[file] && indentOf(text) > 4 {
 			h.usage = mentioned
 		}
-		n.lines++
+		// A name is no less telling for being on many lines of tests.
+		if weightOf(file) == 1 || f.changed[file] || n.lines == 0 {
+			n.lines++
+		}
 		if h.usage != mentioned {
 			n.definitions++
 		}
@@ -140,8 +143,8 @@ func (n *name) scored(nearness func(file string) float64) iter.Seq2[hit, float64
 			} else if !n.shared {
 				rivals *= 3
 			}
-			if n.definitions == 1 {
-				near = max(near, 1) // with one definition, the name means the same everywhere
+			if n.definitions == 1 || n.lines <= maxRare {
+				near = max(near, 1) // such a name means the same everywhere
 			}
 			score := n.changed / math.Pow(float64(rivals), crowding)
 			switch h.usage {

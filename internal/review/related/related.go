@@ -22,25 +22,26 @@ const (
 	maxSearched   = 60  // names that are looked for in the whole project
 	maxHits       = 400 // lines that are remembered for each name
 	maxExcerpts   = 200 // from the hits
+	maxRare       = 12  // lines that a rare name is on
 	maxOtherFiles = 40
 	maxLineLength = 400 // a longer line is data, or was minified
 )
 
 // The weights that scores are made of. 1 is the worth of the only definition of a name that the change uses.
-// They were tuned on real regressions, and halving or doubling any one of them changes little.
+// They were tuned on real regressions of public projects, to bring in both the line that the fix edits and the rare definitions and callers.
 const (
 	nearInFunction = 0.7  // within 15 lines of an edit, in its function
 	farInFunction  = 0.2  // within 60
 	nearHunk       = 0.3  // within 10 lines of a hunk
 	farFromHunk    = 0.05 // within 40
 
-	usedNearby        = 0.2 // a name that the function uses close to the edit
+	usedNearby        = 0.1 // a name that the function uses close to the edit
 	changedWithLine   = 0.4 // a name that an edited line only mentions
-	changedInside     = 0.7 // the name of the function that is edited
+	changedInside     = 2.0 // the name of the function that is edited
 	definitionRemoved = 1.5 // a name that is gone, so that any use that is left may be broken
 	crowding          = 0.6 // a name's worth is divided by the number of its lines, to this power
 
-	inChangedFile   = 2.0
+	inChangedFile   = 1.3
 	inSameFolder    = 0.6
 	inOtherFolder   = 0.35
 	inOtherLanguage = 0.2
