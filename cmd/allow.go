@@ -19,9 +19,7 @@ func allowCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := leak.Learn(c.Context(), repo, cfg); err != nil {
-			return err
-		}
+		leak.Learn(repo, cfg)
 		if err := leak.Allow(c.Context(), repo, ids, cfg.Gate.CommitMessage(a.ui.Text(msg.AllowCommitMessage())), reason); err != nil {
 			return err
 		}

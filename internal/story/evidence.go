@@ -14,7 +14,6 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
-	"parecer/internal/gate/leak"
 	"parecer/internal/story/spec"
 	"parecer/internal/sys/proc"
 	"parecer/internal/text/msg"
@@ -80,9 +79,7 @@ func execute(ctx context.Context, p *branch.Project, argv []string) (render.Run,
 		return run, msg.Usage(msg.EvidenceNotRun(argv[0])).Because(err)
 	}
 	// The command may have written a .env file, so the values are learned after it.
-	if err := leak.Learn(ctx, p.Repo, p.Config); err != nil {
-		return run, err
-	}
+	p.LearnOnDisk()
 	command, inCommand := secret.Mask(line)
 	printed, inOutput := output.Masked()
 	run.Command, run.Output = withoutFolders(command, p.Repo.Root), withoutFolders(printed, p.Repo.Root)

@@ -181,9 +181,7 @@ func Approve(ctx context.Context, p *branch.Project, v Voice) (Approval, error) 
 	}
 	a.Questions = spec.OpenQuestions(story.SpecText)
 	// This commit skips the hooks, so it makes their one check that applies to a spec.
-	if err := leak.Learn(ctx, p.Repo, p.Config); err != nil {
-		return a, err
-	}
+	p.LearnOnDisk()
 	if err := leak.CheckText(a.Path, story.SpecText); err != nil {
 		return a, err
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"parecer/internal/config"
 	"parecer/internal/gate"
@@ -34,6 +35,8 @@ type Project struct {
 
 	pinned   bool      // gate.remote chose the tips, and they are not those of the remote that is pushed to
 	forkTips []git.Ref // which are these
+
+	learnOnce *sync.Once // see LearnOnDisk
 }
 
 // upstream is the usual name of the remote that a fork was made from.
@@ -51,7 +54,7 @@ func Open(ctx context.Context, repo *git.Repo, cfg config.Config, remote string)
 
 // New is Open for branches that have been listed already.
 func New(repo *git.Repo, cfg config.Config, refs []git.Ref, remote string) *Project {
-	p := &Project{Repo: repo, Config: cfg, Refs: refs}
+	p := &Project{Repo: repo, Config: cfg, Refs: refs, learnOnce: new(sync.Once)}
 	// A maintainer's clone, and CI's, has no such remote: there origin is the project itself.
 	p.Tips = p.tipsOf(cfg.Gate.Remote)
 	if len(p.Tips) > 0 {

@@ -6,23 +6,25 @@ import (
 
 	"parecer/internal/gate/leak"
 	"parecer/internal/sys/git"
-	"parecer/internal/sys/proc"
 	"parecer/internal/text/diff"
 )
 
-// LearnSecrets teaches the masker the back ends' keys and the values of the .env files,
-// on the disk and in the content. Call it before any text is sent or stored.
+// LearnOnDisk teaches the masker the back ends' keys and the values of the .env files on the disk. It does that once, and
+// a second caller waits for the first. So a hook can start it early, while it waits for git.
+func (p *Project) LearnOnDisk() {
+	p.learnOnce.Do(func() { leak.Learn(p.Repo, p.Config) })
+}
+
+// LearnSecrets is LearnOnDisk with the .env files of the content too. Call it before any text is sent or stored.
 func (state *State) LearnSecrets(ctx context.Context) error {
-	tracked := proc.Ahead(func() (struct{}, error) {
-		return struct{}{}, leak.LearnTracked(ctx, state.Repo, state.Tree, state.Changes)
-	})
-	err := leak.Learn(ctx, state.Repo, state.Config)
-	_, trackedErr := tracked()
-	return cmp.Or(err, trackedErr)
+	go state.LearnOnDisk()
+	defer state.LearnOnDisk()
+	return leak.LearnTracked(ctx, state.Repo, state.Tree, state.Changes)
 }
 
 // CheckSecrets refuses changes of the content that add a secret.
 func (state *State) CheckSecrets(ctx context.Context, changes []diff.Change) error {
+	state.LearnOnDisk()
 	return leak.CheckWork(ctx, state.Repo, leak.Work{Changes: changes, Content: state.Tree.ID, Head: state.Head, Base: state.Base, Refs: state.Refs})
 }
 

@@ -9,7 +9,6 @@ import (
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/followup"
 	"parecer/internal/gate/integrity"
-	"parecer/internal/gate/leak"
 	"parecer/internal/record"
 	"parecer/internal/review"
 	"parecer/internal/sys/git"
@@ -37,7 +36,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 		return err
 	}
 	stale := proc.Ahead(func() ([]string, error) { return staleShells(ctx, p, c) })
-	learned := proc.Ahead(func() (struct{}, error) { return struct{}{}, leak.Learn(ctx, e.Repo, p.Config) })
+	go p.LearnOnDisk()
 	state, err := p.Uncommitted(ctx, true)
 	if err != nil {
 		return err
@@ -57,9 +56,6 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	// A State is not safe to share in general. The two checks that run beside this only read trees.
 	damaged := proc.Ahead(func() (integrity.Damage, error) { return state.Damage(ctx) })
 	defer func() { _, _ = damaged() }() // it must not outlive the repository
-	if _, err := learned(); err != nil {
-		return err
-	}
 	if err := checkContent(ctx, state, changes); err != nil {
 		return err
 	}

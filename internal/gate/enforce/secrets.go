@@ -6,7 +6,6 @@ import (
 
 	"parecer/internal/gate/leak"
 	"parecer/internal/sys/git"
-	"parecer/internal/sys/proc"
 )
 
 // checkSecrets scans all that the push would give the remote, whatever its refs are and whatever else excuses them.
@@ -31,10 +30,7 @@ func (s *push) checkSecrets(ctx context.Context, updates []update) error {
 	if len(p.Refs) == 0 {
 		return nil
 	}
-	learned := proc.Ahead(func() (struct{}, error) { return struct{}{}, leak.Learn(ctx, s.Repo, s.here.Config) })
-	p.Ready = func() error {
-		_, err := learned()
-		return err
-	}
+	go s.here.LearnOnDisk()
+	p.Ready = s.here.LearnOnDisk
 	return leak.CheckPush(ctx, s.Repo, p)
 }

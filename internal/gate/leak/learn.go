@@ -24,7 +24,7 @@ import (
 )
 
 // Learn teaches the masker the back ends' keys, and the values of the .env files on the disk.
-func Learn(ctx context.Context, repo *git.Repo, cfg config.Config) error {
+func Learn(repo *git.Repo, cfg config.Config) {
 	secret.LearnVariables(os.Environ())
 	for _, backend := range cfg.Backends {
 		secret.LearnKey(os.Getenv(backend.KeyEnv))
@@ -33,14 +33,13 @@ func Learn(ctx context.Context, repo *git.Repo, cfg config.Config) error {
 		secret.LearnKey(key)
 	}
 	if repo.Bare() {
-		return nil
+		return
 	}
 	// The stories are left out, since their records may be thousands of folders.
 	skip := func(dir string) bool {
 		return dir == gate.Specs || slices.Contains(gate.DependencyFolders, path.Base(dir))
 	}
 	learnFiles(os.DirFS(repo.Root), repo.FilesOnDisk(secret.IsEnvFile, skip))
-	return nil
 }
 
 // LearnTracked teaches the masker the values of the .env files in some content, and of those that its changes replace.

@@ -22,7 +22,7 @@ type Push struct {
 	Upstream []git.ID          // of the project that it is a fork of, whose history is published already
 	Head     git.Position
 	// Ready waits until the project's values are learned, which git's listing of the commits need not do.
-	Ready func() error
+	Ready func()
 }
 
 // Ref is one thing that is pushed.
@@ -69,9 +69,7 @@ func (p Push) check(ctx context.Context, repo *git.Repo, has []git.ID) error {
 	if err != nil {
 		return err
 	}
-	if err := p.Ready(); err != nil {
-		return err
-	}
+	p.Ready()
 	s := newScanner(repo)
 	for _, commit := range commits {
 		if err := s.commit(ctx, commit); err != nil {
