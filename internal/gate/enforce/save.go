@@ -66,6 +66,9 @@ func (e Enforcer) Save(ctx context.Context, req SaveRequest) error {
 		req.Tell(msg.SaveNothing())
 		return nil
 	}
+	if err := state.LearnSecrets(ctx); err != nil {
+		return err
+	}
 	if err := state.CheckSecrets(ctx, unsaved.changes); err != nil {
 		return err
 	}
