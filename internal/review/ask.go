@@ -86,7 +86,6 @@ func (a *asker) askReviewer(ctx context.Context, row int, q Question, mine func(
 	for i, r := range q.routes {
 		replies, err := a.askBackend(ctx, row, q.Reviewer, r, a.models(row, q, i))
 		if err == nil {
-			a.show(row, msg.ReviewRowAnswered(replies[0].Backend), true)
 			got.replies, got.cut = replies, r.layout.Cut
 			return got
 		}
@@ -125,7 +124,14 @@ func (a *asker) askBackend(ctx context.Context, row int, reviewer panel.Reviewer
 	if parts == 0 || parts > a.brief.maxParts {
 		return nil, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(r.MaxInput)}
 	}
-	a.show(row, msg.ReviewRowAsking(r.Name, parts), false)
+	questions, ended := make([]question, parts), msg.BackgroundRowKept
+	for part := range questions {
+		questions[part] = a.kept.question(reviewer, r.layout, part)
+	}
+	if slices.ContainsFunc(questions, func(q question) bool { _, kept := a.kept.get(q.Key); return !kept }) {
+		a.show(row, msg.ReviewRowAsking(r.Name, parts), false)
+		ended = msg.ReviewRowAnswered
+	}
 	replies, failures := make([]record.Reply, parts), make([]error, parts)
 	// After a failure no new call starts, while those under way finish and are kept.
 	group, queue := errgroup.WithContext(ctx)
@@ -135,7 +141,7 @@ func (a *asker) askBackend(ctx context.Context, row int, reviewer panel.Reviewer
 				return err
 			}
 			defer a.slots.Release(1)
-			replies[part], failures[part] = a.accept(ctx, a.kept.question(reviewer, r.layout, part), models)
+			replies[part], failures[part] = a.accept(ctx, questions[part], models)
 			if parts > 1 { // an unsplit change has no part number
 				replies[part].Part = part + 1
 			}
@@ -148,6 +154,9 @@ func (a *asker) askBackend(ctx context.Context, row int, reviewer panel.Reviewer
 		if _, theirs := errors.AsType[*backend.Failure](err); err != nil && !theirs {
 			return nil, err
 		}
+	}
+	if first == nil {
+		a.show(row, ended(replies[0].Backend), true)
 	}
 	return replies, first
 }

@@ -41,12 +41,16 @@ func (a *asker) challenge(ctx context.Context, run TestRun, answers *Answers) er
 	var group errgroup.Group
 	for row, c := range backends {
 		group.Go(func() (err error) {
+			ended := msg.ReviewRowAnswered(c.Name)
+			if _, kept := a.kept.challengeBy(c.Name); kept {
+				ended = msg.BackgroundRowKept(c.Name)
+			}
 			challenges[row], err = a.askChallenger(ctx, row, c, raisedBy(c))
 			if errors.As(err, &failures[row]) {
 				a.show(row, msg.ReviewRowNoVerdict(), true)
 				return nil
 			}
-			a.show(row, msg.ReviewRowAnswered(c.Name), true)
+			a.show(row, ended, true)
 			return err
 		})
 	}

@@ -64,7 +64,13 @@ func Current(repo *git.Repo) (job Job, found bool) {
 }
 
 // Stop forgets the work tree's job. Its process ends within a pulse, with all that it has started.
-func Stop(repo *git.Repo) { disk.Discard(dirOf(repo)) }
+func Stop(repo *git.Repo) {
+	// The folder stays, since on Windows one that is in use can be neither removed nor made anew.
+	entries, _ := os.ReadDir(dirOf(repo))
+	for _, entry := range entries {
+		disk.Discard(filepath.Join(dirOf(repo), entry.Name()))
+	}
+}
 
 // Replace makes job the current one, and starts its process if it is to be running.
 func Replace(repo *git.Repo, job Job) error {

@@ -19,7 +19,7 @@ func BackgroundAskYes() Message { return Message{ID: "background.ask-yes"} }
 
 const BackgroundFailedID ID = "background.failed"
 
-// BackgroundFailed says: failed in the background, so the next push or review asks again: {{.Why}}
+// BackgroundFailed says: the review failed, so the next push or review asks again: {{.Why}}
 func BackgroundFailed(why string) Message {
 	return Message{ID: "background.failed", Args: []Arg{{"Why", why}}}
 }
@@ -28,6 +28,11 @@ const BackgroundKilledID ID = "background.killed"
 
 // BackgroundKilled says: its process was ended
 func BackgroundKilled() Message { return Message{ID: "background.killed"} }
+
+const BackgroundLabelID ID = "background.label"
+
+// BackgroundLabel says: Background
+func BackgroundLabel() Message { return Message{ID: "background.label"} }
 
 const BackgroundNotStartedID ID = "background.not-started"
 
@@ -38,7 +43,7 @@ func BackgroundNotStarted(why string) Message {
 
 const BackgroundPausedID ID = "background.paused"
 
-// BackgroundPaused says: paused in the background, since its results kept blocking; run "parecer review" to make a round, and it goes on
+// BackgroundPaused says: paused, since its results kept blocking; run "parecer review" to make a round, and it goes on
 func BackgroundPaused() Message { return Message{ID: "background.paused"} }
 
 const BackgroundPausedNowID ID = "background.paused-now"
@@ -48,12 +53,19 @@ func BackgroundPausedNow() Message { return Message{ID: "background.paused-now"}
 
 const BackgroundReadyID ID = "background.ready"
 
-// BackgroundReady says: finished in the background; the next push or review makes its round with no call
+// BackgroundReady says: the review is ready; the next push or review makes its round with no call
 func BackgroundReady() Message { return Message{ID: "background.ready"} }
+
+const BackgroundRowKeptID ID = "background.row-kept"
+
+// BackgroundRowKept says: the reply of {{.Backend}} was ready; no call was made
+func BackgroundRowKept(backend string) Message {
+	return Message{ID: "background.row-kept", Args: []Arg{{"Backend", backend}}}
+}
 
 const BackgroundRunningID ID = "background.running"
 
-// BackgroundRunning says: running in the background; a push joins it
+// BackgroundRunning says: the review is running; a push joins it
 func BackgroundRunning() Message { return Message{ID: "background.running"} }
 
 const BackgroundStartedID ID = "background.started"

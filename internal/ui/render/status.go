@@ -146,6 +146,9 @@ func (s Status) Text(t msg.Translator) string {
 	p := phrases(t)
 	var b strings.Builder
 	width := max(9, utf8.RuneCountInString(p.say(msg.StatusSpec()))) // the longest label in Portuguese
+	if s.Background.State != "" {
+		width = max(width, utf8.RuneCountInString(p.say(msg.BackgroundLabel())))
+	}
 	row := func(label msg.Message, value string) { fmt.Fprintf(&b, "%-*s %s\n", width, p.say(label), value) }
 	if s.Branch != "" {
 		row(msg.StatusBranch(), s.Branch)
@@ -173,7 +176,7 @@ func (s Status) Text(t msg.Translator) string {
 		b.WriteString(Findings(s.Findings, t))
 	}
 	if s.Background.State != "" {
-		row(msg.StatusReview(), s.Background.line(p))
+		row(msg.BackgroundLabel(), s.Background.line(p))
 		b.WriteString(Findings(s.Background.Findings, t))
 	}
 	if len(s.Accepted) > 0 {
