@@ -69,19 +69,19 @@ var authorRules = sync.OnceValue(func() map[string]bool {
 	}
 	for _, rule := range rules {
 		for _, block := range blocks(rule) {
-			known[essence(block)] = true
+			known[normalised(block)] = true
 		}
 	}
 	return known
 })
 
-// WarmUp loads them, for a caller that has time to spare.
+// WarmUp loads the built-in rules ahead of time, for a caller that is waiting for something else.
 func WarmUp() { authorRules() }
 
 // withoutAuthorRules leaves what a team wrote itself, also where it wrote that into the built-in file.
 func withoutAuthorRules(text string) string {
 	all := blocks(text)
-	isBuiltIn := func(block string) bool { return authorRules()[essence(block)] }
+	isBuiltIn := func(block string) bool { return authorRules()[normalised(block)] }
 	if !slices.ContainsFunc(all, func(block string) bool { return isBuiltIn(block) && !strings.HasPrefix(block, "#") }) {
 		return text
 	}
@@ -105,8 +105,8 @@ func blocks(text string) []string {
 	return all
 }
 
-// essence is a block without what a formatter, a renumbering or another prefix changes.
-func essence(block string) string {
+// normalised is a block without what a formatter, a renumbering or another prefix changes.
+func normalised(block string) string {
 	block = patterns().command.ReplaceAllString(patterns().item.ReplaceAllString(block, ""), "")
 	return strings.Join(strings.Fields(strings.NewReplacer("*", "", "_", "").Replace(block)), " ")
 }

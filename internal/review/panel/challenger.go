@@ -16,15 +16,15 @@ That a problem is small, old, unlikely or hard to fix refutes nothing. A wrong r
 // Challenger gives the role that tries to refute blocking findings, and whether review.challenge is on.
 // Both are the base's to say, since a branch that could turn the challenge on or word it could clear its own findings.
 func (s Source) Challenger() (challenger Reviewer, on bool, err error) {
-	settled := s.base
+	chosen := s.base
 	if s.builtIn {
-		settled = &s.own // someone other than the author chose these texts and settings
+		chosen = &s.own // someone other than the author chose these texts and settings
 	}
-	if settled == nil || !settled.config.Review.Challenge {
+	if chosen == nil || !chosen.config.Review.Challenge {
 		return Reviewer{}, false, nil
 	}
 	challenger = Reviewer{Name: record.Challenger, Text: builtInChallenger}
-	text, found, err := settled.text(record.Challenger)
+	text, found, err := chosen.text(record.Challenger)
 	if found {
 		challenger.Text = text.Body
 	}

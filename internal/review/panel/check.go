@@ -7,36 +7,36 @@ import (
 	"parecer/internal/record"
 )
 
-// Lack is a reviewer of the base that a round did not hear.
+// Lack is a reviewer that the base asks for, and that a round did not ask with the base's text.
 type Lack struct {
 	Role    string
-	Missing bool // it did not sit at all; otherwise it sat with another text
+	Missing bool // it was not asked at all; otherwise it was asked with another text
 }
 
 // Checker checks rounds against bases that have one .agents/ folder, whose files it reads once.
 type Checker struct {
-	settled *side
+	ofBase  *version
 	digests map[string]string // by reviewer
 }
 
-// Check names the reviewers that a round did not hear. An old round does not
+// Check lists the reviewers that a round lacks. An old round does not
 // record the texts, and a waiver or a round with nothing to send has no reviewers.
 func (c *Checker) Check(base fs.FS, round record.Round) ([]Lack, error) {
 	if round.TextsUnknown || round.Waiver != nil || round.NoCall {
 		return nil, nil
 	}
 	if c.digests == nil {
-		settled, err := baseSide(base)
+		ofBase, err := baseVersion(base)
 		if err != nil {
 			return nil, err
 		}
-		c.settled, c.digests = settled, map[string]string{}
+		c.ofBase, c.digests = ofBase, map[string]string{}
 	}
-	if c.settled != nil {
-		c.settled.files = base
+	if c.ofBase != nil {
+		c.ofBase.files = base
 	}
 	// A reviewer that the branch adds has the base's text too, where the base has one.
-	names := c.settled.sitting(ChangeOf(round))
+	names := c.ofBase.reviewerNames(ChangeOf(round))
 	for _, reply := range round.Replies {
 		names = append(names, reply.Role)
 	}
@@ -46,10 +46,10 @@ func (c *Checker) Check(base fs.FS, round record.Round) ([]Lack, error) {
 		if err != nil {
 			return nil, err
 		}
-		sat := slices.ContainsFunc(round.Replies, func(r record.Reply) bool { return r.Role == name })
+		asked := slices.ContainsFunc(round.Replies, func(r record.Reply) bool { return r.Role == name })
 		asWritten := slices.ContainsFunc(round.Replies, func(r record.Reply) bool { return r.Role == name && r.TextDigest == digest })
 		if digest != "" && !asWritten {
-			lacks = append(lacks, Lack{Role: name, Missing: !sat})
+			lacks = append(lacks, Lack{Role: name, Missing: !asked})
 		}
 	}
 	return lacks, nil
@@ -59,7 +59,7 @@ func (c *Checker) digest(name string) (string, error) {
 	if digest, known := c.digests[name]; known {
 		return digest, nil
 	}
-	text, found, err := c.settled.text(name)
+	text, found, err := c.ofBase.text(name)
 	if err != nil {
 		return "", err
 	}

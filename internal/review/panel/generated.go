@@ -26,19 +26,19 @@ type mark struct {
 	generated bool
 }
 
-// MarksOf reads the base's word. A branch that could call its own files generated would pass them unread.
+// MarksOf reads the marks of the base. A branch that could call its own files generated would pass them unread.
 func MarksOf(base fs.FS) (*Marks, error) {
-	settled, err := baseSide(base)
+	ofBase, err := baseVersion(base)
 	if err != nil {
 		return nil, err
 	}
-	if settled == nil {
+	if ofBase == nil {
 		return MarksIn(base, nil), nil
 	}
-	return MarksIn(base, settled.config.Review.Skip), nil
+	return MarksIn(base, ofBase.config.Review.Skip), nil
 }
 
-// MarksIn takes the word of any files and patterns.
+// MarksIn reads the .gitattributes of any files, and adds the patterns of review.skip.
 func MarksIn(files fs.FS, skip config.Globs) *Marks {
 	return &Marks{files: files, skip: skip, read: map[string][]mark{}}
 }

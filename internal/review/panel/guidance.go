@@ -19,7 +19,7 @@ type Text struct{ Path, Body string }
 
 // Guidance is the project's instructions and rules that govern a change.
 type Guidance struct {
-	Texts      []Text        // in order of worth
+	Texts      []Text        // the most important first
 	Overruled  []string      // those that the branch changed, to no effect
 	Unreadable []msg.Message // why some file is left out
 }
@@ -91,7 +91,7 @@ func (g *Guidance) addInstructions(files fs.FS, paths []string, names ...string)
 }
 
 // ReadOptional reads a text that a review can do without; "" where there is none. One that
-// cannot be read gives a fault to warn of, and no error, or the change that mends it could not pass.
+// cannot be read gives a warning and no error, since otherwise the change that mends it could never pass.
 func ReadOptional(files fs.FS, file string) (text string, faults []msg.Message, err error) {
 	text, err = agents.ReadText(files, file)
 	if isAbsent(err) {

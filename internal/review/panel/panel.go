@@ -1,5 +1,5 @@
-// Package panel says who judges a change, and by which texts. A change cannot
-// choose its own judge: once the base has settings, the base's word counts.
+// Package panel says who reviews a change, and with which texts. A change cannot choose its own reviewers:
+// once the base has settings, the base's reviewers, texts and rules are used, and a branch can only add a reviewer.
 package panel
 
 import (
@@ -17,48 +17,48 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// accessibilityRole sits only when the change touches UI files.
+// accessibilityRole takes part only when the change touches UI files.
 const accessibilityRole = "accessibility"
 
 // Source is where a round's reviewers and texts come from.
 type Source struct {
-	own     side
-	base    *side // nil while the base has no settings
-	builtIn bool  // a reviewer that has no text gets this release's
+	own     version
+	base    *version // nil while the base has no settings
+	builtIn bool     // a reviewer that has no text gets this release's
 }
 
-// side is a version of the project, with its settings.
-type side struct {
+// version is the project as the base or the branch has it, with its settings.
+type version struct {
 	files  fs.FS
 	config config.Config
 }
 
 // Of is the source for a branch, whose own files and settings are given.
 func Of(base, own fs.FS, cfg config.Config) (Source, error) {
-	settled, err := baseSide(base)
-	return Source{own: side{own, cfg}, base: settled}, err
+	ofBase, err := baseVersion(base)
+	return Source{own: version{own, cfg}, base: ofBase}, err
 }
 
 // Fixed is a source that someone other than the change's author chose. Built-in texts fill its gaps.
 func Fixed(texts fs.FS, cfg config.Config) Source {
-	return Source{own: side{texts, cfg}, builtIn: true}
+	return Source{own: version{texts, cfg}, builtIn: true}
 }
 
-func baseSide(files fs.FS) (*side, error) {
+func baseVersion(files fs.FS) (*version, error) {
 	cfg, err := config.Read(files)
 	switch {
 	case config.IsMissing(err):
 		return nil, nil
 	case msg.ExitOf(err) == msg.ExitUsage:
-		// Broken settings name no reviewer, or the change that mends them could not pass.
-		return &side{files: files}, nil
+		// Broken settings count as naming no reviewer. Otherwise the change that mends them could never pass.
+		return &version{files: files}, nil
 	case err != nil:
 		return nil, err
 	}
-	return &side{files, cfg}, nil
+	return &version{files, cfg}, nil
 }
 
-// Change is what decides who sits.
+// Change is what is known of a change when its reviewers are chosen.
 type Change struct {
 	Kind    record.Kind
 	Sent    []string // the paths that reviewers read
@@ -77,7 +77,7 @@ func ChangeOf(round record.Round) Change {
 	return change
 }
 
-// Reviewer is a name, and the text that makes it one.
+// Reviewer is a role's name with its instructions.
 type Reviewer struct {
 	Name, Text string
 	// Overruled names the files where the branch reworded this reviewer, or took it off the panel.
@@ -90,11 +90,11 @@ func Digest(text string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Reviewers gives those who sit on a change: the base's, then any that the branch adds.
+// Reviewers gives the reviewers of a change: the base's, then any that the branch adds.
 func (s Source) Reviewers(change Change) ([]Reviewer, error) {
-	own := s.own.sitting(change)
+	own := s.own.reviewerNames(change)
 	var reviewers []Reviewer
-	for _, name := range distinct(append(s.base.sitting(change), own...)) {
+	for _, name := range distinct(append(s.base.reviewerNames(change), own...)) {
 		reviewer, found, err := s.reviewer(name)
 		if err != nil {
 			return nil, err
@@ -113,13 +113,13 @@ func (s Source) Reviewers(change Change) ([]Reviewer, error) {
 	return reviewers, nil
 }
 
-// LacksSpec reports whether a reviewer of the change stays away for want of a spec.
+// LacksSpec reports whether a reviewer of the change is left out because it needs a spec, and there is none.
 func (s Source) LacksSpec(change Change) bool {
 	return !change.HasSpec && slices.ContainsFunc(s.own.config.Reviewing(change.Kind, change.Paths), needsSpec)
 }
 
-// sitting names the reviewers that these settings seat.
-func (s *side) sitting(change Change) []string {
+// reviewerNames lists the reviewers that these settings choose for a change.
+func (s *version) reviewerNames(change Change) []string {
 	if s == nil {
 		return nil
 	}
@@ -136,15 +136,15 @@ func needsSpec(name string) bool {
 }
 
 func (s Source) reviewer(name string) (reviewer Reviewer, found bool, err error) {
-	settled, found, err := s.base.text(name)
+	ofBase, found, err := s.base.text(name)
 	if err != nil {
 		return Reviewer{}, false, err
 	}
 	own, err := agents.Reviewer(s.own.files, name)
-	untouched := err == nil && own.Body == settled.Body
+	untouched := err == nil && own.Body == ofBase.Body
 	switch {
 	case found && !untouched:
-		return Reviewer{Name: name, Text: settled.Body, Overruled: []string{settled.Path}}, true, nil
+		return Reviewer{Name: name, Text: ofBase.Body, Overruled: []string{ofBase.Path}}, true, nil
 	case errors.Is(err, fs.ErrNotExist) && s.builtIn:
 		return builtInReviewer(name, s.own.config.Language)
 	case errors.Is(err, fs.ErrNotExist):
@@ -156,7 +156,7 @@ func (s Source) reviewer(name string) (reviewer Reviewer, found bool, err error)
 }
 
 // text reads a reviewer of the base. One that cannot be read counts as absent, so that a branch can mend it.
-func (s *side) text(name string) (text agents.Document, found bool, err error) {
+func (s *version) text(name string) (text agents.Document, found bool, err error) {
 	if s == nil {
 		return text, false, nil
 	}

@@ -113,8 +113,8 @@ func (job Job) commands(ctx context.Context) (own, base []string) {
 	own = commandsOf(cfg, state.Tree, job.Paths)
 	baseTree := state.Repo.Tree(ctx, state.Base)
 	// A base with no settings that can be read has chosen no tests.
-	if settled, err := config.Read(baseTree); job.WithBase && err == nil {
-		base = slices.DeleteFunc(commandsOf(settled, baseTree, job.Paths), func(line string) bool { return slices.Contains(own, line) })
+	if baseConfig, err := config.Read(baseTree); job.WithBase && err == nil {
+		base = slices.DeleteFunc(commandsOf(baseConfig, baseTree, job.Paths), func(line string) bool { return slices.Contains(own, line) })
 	}
 	return own, base
 }

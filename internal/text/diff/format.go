@@ -61,7 +61,7 @@ func quote(name string) string {
 // gutter is the width of the line numbers, with the space after them; 0 for none.
 type gutter int
 
-// of is what stands before a line's sign. A removed line has no number.
+// of gives the number that stands before a line's sign. A removed line has no number.
 func (g gutter) of(line gitdiff.Line, at position) string {
 	if g == 0 || !line.New() {
 		return strings.Repeat(" ", int(g))

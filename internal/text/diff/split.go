@@ -22,7 +22,7 @@ const (
 func Split(files []File, budget int) []string {
 	var p packer
 	for _, f := range files {
-		p.header, p.headed, p.gutter = f.header, false, f.gutter
+		p.header, p.hasHeader, p.gutter = f.header, false, f.gutter
 		p.budget = max(budget, len(f.header)+maxHunkHead+minRoom)
 		if size := f.Size(); size <= p.budget {
 			if p.part.Len()+size > budget {
@@ -39,12 +39,13 @@ func Split(files []File, budget int) []string {
 	return p.parts
 }
 
+// packer fills one part after another.
 type packer struct {
-	parts  []string
-	part   strings.Builder
-	budget int
-	header string // of the file being added
-	headed bool   // whether the open part has that header
+	parts     []string
+	part      strings.Builder
+	budget    int
+	header    string // of the file being added
+	hasHeader bool   // whether the open part has that header
 	gutter
 }
 
@@ -53,21 +54,22 @@ func (p *packer) flush() {
 		p.parts = append(p.parts, p.part.String())
 		p.part.Reset()
 	}
-	p.headed = false
+	p.hasHeader = false
 }
 
 // room is what the open part can still take of the present file's hunks.
 func (p *packer) room() int {
-	if p.headed {
+	if p.hasHeader {
 		return p.budget - p.part.Len()
 	}
 	return p.budget - p.part.Len() - len(p.header)
 }
 
+// open gives the part to write a hunk in, once it has the file's header.
 func (p *packer) open() *strings.Builder {
-	if !p.headed {
+	if !p.hasHeader {
 		p.part.WriteString(p.header)
-		p.headed = true
+		p.hasHeader = true
 	}
 	return &p.part
 }
