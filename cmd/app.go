@@ -73,10 +73,10 @@ func (a *app) project(ctx context.Context) (*branch.Project, error) {
 }
 
 // uncommitted views the index, or the work tree.
-func (a *app) uncommitted(ctx context.Context, staged bool) (*branch.State, error) {
+func (a *app) uncommitted(ctx context.Context, staged bool) (branch.State, error) {
 	p, err := a.project(ctx)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	return p.Uncommitted(ctx, staged)
 }

@@ -40,7 +40,7 @@ func defenceCommand(a *app) *cobra.Command {
 }
 
 // defenceOf takes the checked-out story as it is on disk, and looks for any other on every branch.
-func defenceOf(ctx context.Context, state *branch.State, name string) (render.Defence, error) {
+func defenceOf(ctx context.Context, state branch.State, name string) (render.Defence, error) {
 	own, _ := state.Story()
 	isOwn := own.Folder != "" && !state.IsShared(state.Branch) && (name == "" || branch.NamesStory(name, own.Folder))
 	if isOwn && (state.Content.HasCode || own.Spec == nil) {

@@ -42,14 +42,14 @@ func statusCommand(a *app) *cobra.Command {
 }
 
 // storyState views the work tree, and reads what the next step needs to know of the set-up.
-func (a *app) storyState(ctx context.Context) (*branch.State, story.Setup, error) {
+func (a *app) storyState(ctx context.Context) (branch.State, story.Setup, error) {
 	state, err := a.uncommitted(ctx, false)
 	if err != nil {
-		return nil, story.Setup{}, err
+		return branch.State{}, story.Setup{}, err
 	}
 	survey, err := scaffold.Look(state.Repo.Root)
 	if err != nil {
-		return nil, story.Setup{}, err
+		return branch.State{}, story.Setup{}, err
 	}
 	leftOut, err := branch.SetupLeftOut(ctx, state.Repo)
 	prefix := cmp.Or(survey.Prefix, agents.LayoutOf(leftOut).Prefix(), scaffold.DefaultPrefix)

@@ -57,7 +57,7 @@ func decisionCommand(a *app, action record.Action) *cobra.Command {
 // triage is a person deciding on the latest round.
 type triage struct {
 	*app
-	state   *branch.State
+	state   branch.State
 	outcome review.Outcome
 }
 

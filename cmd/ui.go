@@ -42,7 +42,7 @@ func uiCommand(a *app) *cobra.Command {
 
 // opener reads the project as a new run of parecer would, since the page outlives branches and settings.
 func opener(c *cobra.Command) web.Opener {
-	return func(ctx context.Context, onlyRead bool) (state *branch.State, setup story.Setup, err error) {
+	return func(ctx context.Context, onlyRead bool) (state branch.State, setup story.Setup, err error) {
 		a := newApp()
 		if onlyRead {
 			err = a.onlyRead(c, nil)

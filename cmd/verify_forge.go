@@ -42,7 +42,7 @@ func (a *app) publish(ctx context.Context, repo *git.Repo, asked enforce.Range, 
 	}
 	var pull render.Pull
 	// Where the records cannot be read, the refusals that say so are still published.
-	readErr := enforce.Inspect(ctx, repo, asked, func(state *branch.State) (err error) {
+	readErr := enforce.Inspect(ctx, repo, asked, func(state branch.State) (err error) {
 		pull, err = report.PullIn(ctx, state)
 		return err
 	})

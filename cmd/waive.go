@@ -40,7 +40,7 @@ func waiveCommand(a *app) *cobra.Command {
 }
 
 // warnUncommitted points out a waiver that will not let the last commit through.
-func (a *app) warnUncommitted(ctx context.Context, state *branch.State) error {
+func (a *app) warnUncommitted(ctx context.Context, state branch.State) error {
 	own, err := state.OwnChanges(ctx)
 	if beyond := state.Paths.Content(own); state.Source == branch.WorkTree && !beyond.Empty() {
 		a.ui.Note(msg.WaiveUncommitted(beyond.Changes[0].Path))

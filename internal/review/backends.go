@@ -131,7 +131,7 @@ func (b *Brief) authorRank(c candidate) int {
 }
 
 // authorOf is the model family that wrote the code; "" when nothing tells.
-func authorOf(ctx context.Context, state *branch.State, stated string) (string, error) {
+func authorOf(ctx context.Context, state branch.State, stated string) (string, error) {
 	caller, _ := aitool.CallerOf(ctx)()
 	if family := cmp.Or(familyNamed(stated), caller.OnlyFamily()); family != "" {
 		return family, nil

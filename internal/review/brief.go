@@ -26,8 +26,8 @@ type Brief struct {
 	Round  record.Round // all of the record that is known before the tests
 	Config config.Config
 
-	state        *branch.State // nil for a sample
-	checkedOut   string        // the branch that the work tree was on at the start
+	state        branch.State // the zero State for a sample
+	checkedOut   string       // the branch that the work tree was on at the start
 	story        branch.Story
 	tasks        []spec.Task
 	command      string // how a person asks for the round; "" where it will not be stored
@@ -95,7 +95,7 @@ func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, er
 	return brief, nil, err
 }
 
-func projectSources(ctx context.Context, state *branch.State) (sources, error) {
+func projectSources(ctx context.Context, state branch.State) (sources, error) {
 	own, err := branch.Files(ctx, state.Repo)
 	if err != nil {
 		return sources{}, err

@@ -24,7 +24,7 @@ import (
 // Consultation asks for a review that is not stored.
 // It runs no tests, takes no lock and keeps no reply.
 type Consultation struct {
-	State  *branch.State // the content; its Config is all the settings that are used
+	State  branch.State // the content; its Config is all the settings that are used
 	Kind   record.Kind
 	Tasks  []string
 	Author string

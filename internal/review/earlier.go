@@ -14,7 +14,7 @@ import (
 )
 
 // earlierRounds are the branch's rounds whose decisions bear on this one. Plan and code are kept apart.
-func (b Brief) earlierRounds(ctx context.Context, state *branch.State) ([]record.Round, error) {
+func (b Brief) earlierRounds(ctx context.Context, state branch.State) ([]record.Round, error) {
 	if !b.stores() {
 		return nil, nil // a second opinion starts afresh
 	}

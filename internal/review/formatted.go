@@ -11,7 +11,7 @@ import (
 
 // CarryOver stores a round that extends a passing one to the content as a formatter
 // rewrote it. No model is called. A waiver stays a waiver, so that nothing reads as reviewed that was not.
-func CarryOver(ctx context.Context, state *branch.State, from record.Round, ob Observer) error {
+func CarryOver(ctx context.Context, state branch.State, from record.Round, ob Observer) error {
 	req, unlock, err := begin(ctx, Request{State: state, Kind: record.Change, callsNoModel: true}, ob)
 	if err != nil {
 		return err

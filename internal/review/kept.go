@@ -53,13 +53,13 @@ func (k keptReply) reply() record.Reply {
 }
 
 // repliesRoot holds a folder for each content, with a folder in it for each kind of round. Linked work trees share it.
-func repliesRoot(state *branch.State) string {
+func repliesRoot(state branch.State) string {
 	return filepath.Join(state.Repo.CommonDir, "parecer", "replies")
 }
 
 func contentName(fingerprint string) string { return fingerprint[:16] }
 
-func repliesOfContent(state *branch.State) string {
+func repliesOfContent(state branch.State) string {
 	return filepath.Join(repliesRoot(state), contentName(state.Content.Fingerprint))
 }
 
@@ -293,7 +293,7 @@ func (b Brief) clearReplies() {
 }
 
 // hasUnreadReply reports whether any kind of round on the content waits for a reply to be restated.
-func hasUnreadReply(state *branch.State) bool {
+func hasUnreadReply(state branch.State) bool {
 	texts, _ := fs.Glob(os.DirFS(repliesOfContent(state)), "*/*.md")
 	return len(texts) > 0
 }

@@ -56,7 +56,7 @@ func waitingFor(holderFile string) msg.Message {
 }
 
 // writing runs a short write to the records, under the write lock.
-func writing(ctx context.Context, state *branch.State, ob Observer, write func() error) error {
+func writing(ctx context.Context, state branch.State, ob Observer, write func() error) error {
 	unlock, err := state.Lock(ctx, func() { ob.Note(msg.ReviewWaitingForLock()) })
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 )
 
 // log adds a review that has ended to this machine's log. The round stands even if that fails.
-func log(state *branch.State, o Outcome, took time.Duration, ob Observer) {
+func log(state branch.State, o Outcome, took time.Duration, ob Observer) {
 	if o.Result == Waiting {
 		return
 	}

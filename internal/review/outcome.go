@@ -37,7 +37,7 @@ type Outcome struct {
 }
 
 // reread judges a round from its files, as every later command will.
-func reread(ctx context.Context, state *branch.State, dir string) (Outcome, error) {
+func reread(ctx context.Context, state branch.State, dir string) (Outcome, error) {
 	state = state.WithLocalRecords(ctx)
 	name, _ := store.ParseName(dir)
 	rounds, err := state.Read([]store.Name{name})
@@ -51,7 +51,7 @@ func reread(ctx context.Context, state *branch.State, dir string) (Outcome, erro
 }
 
 // outcomeOf judges a stored round.
-func outcomeOf(ctx context.Context, state *branch.State, round record.Round) (Outcome, error) {
+func outcomeOf(ctx context.Context, state branch.State, round record.Round) (Outcome, error) {
 	standing, err := state.Standing(ctx, round.Subject.Kind())
 	if err != nil {
 		return Outcome{Result: Failed}, err

@@ -80,7 +80,7 @@ func (b *Brief) setFiles(files []diff.File) {
 
 // patchOf is the text difference of some changes, which mostly start from one tree.
 // Files in UTF-16, as PowerShell writes them, are compared decoded.
-func patchOf(ctx context.Context, state *branch.State, from git.ID, changes []diff.Change) ([]diff.File, error) {
+func patchOf(ctx context.Context, state branch.State, from git.ID, changes []diff.Change) ([]diff.File, error) {
 	if len(changes) == 0 {
 		return nil, nil
 	}

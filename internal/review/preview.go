@@ -47,29 +47,29 @@ func Preview(ctx context.Context, repo *git.Repo, t Trial, ob Observer) (Outcome
 	}, ob)
 }
 
-func (t Trial) state(ctx context.Context, repo *git.Repo) (*branch.State, error) {
+func (t Trial) state(ctx context.Context, repo *git.Repo) (branch.State, error) {
 	refs, err := repo.Refs(ctx)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	cfg, err := t.settings(ctx, repo, refs)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	p := branch.New(repo, cfg, refs, "")
 	if t.Base != "" {
 		tip, err := repo.Commit(ctx, t.Base)
 		if err != nil {
-			return nil, err
+			return branch.State{}, err
 		}
 		if tip == "" {
-			return nil, msg.Usage(msg.ReviewNoBase(t.Base))
+			return branch.State{}, msg.Usage(msg.ReviewNoBase(t.Base))
 		}
 		p.Tips, p.Local = []git.Ref{{Name: cfg.Gate.Trunk, ID: tip}}, false
 	}
 	state, err := p.Uncommitted(ctx, t.Staged)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	// A branch names the folder for the record. A preview has no record, so it also works on a bare commit, as in CI.
 	return state.Named(cmp.Or(state.Branch, "HEAD")), nil

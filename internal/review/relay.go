@@ -203,17 +203,17 @@ func resume(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer
 
 // withoutSavedReplies gives the prepared content, where all that has happened
 // since is that files were added, and the reply's is one of them.
-func withoutSavedReplies(ctx context.Context, state *branch.State, prepared git.ID, file string, ob Observer) (*branch.State, error) {
+func withoutSavedReplies(ctx context.Context, state branch.State, prepared git.ID, file string, ob Observer) (branch.State, error) {
 	if file == "" {
 		return state, nil
 	}
 	saved, err := os.Stat(file)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	added, err := state.Between(ctx, prepared, state.Tree.ID)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	i := slices.IndexFunc(added.Changes, func(c diff.Change) bool {
 		info, err := os.Stat(filepath.Join(state.Repo.Root, c.Path))

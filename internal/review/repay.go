@@ -43,7 +43,7 @@ func Repay(ctx context.Context, req Request, ob Observer, review func(context.Co
 }
 
 // repaymentOf finds the waivers that a prepared round repays, by their names.
-func repaymentOf(ctx context.Context, state *branch.State, names []string) (due.Repayment, error) {
+func repaymentOf(ctx context.Context, state branch.State, names []string) (due.Repayment, error) {
 	if len(names) == 0 {
 		return due.Repayment{}, nil
 	}

@@ -33,7 +33,7 @@ type Observer interface {
 
 // Request asks for one round on some content.
 type Request struct {
-	State   *branch.State
+	State   branch.State
 	Kind    record.Kind
 	Tasks   []string // their numbers, for a task round; the last names it
 	Author  string   // the author's family, where the user gave it

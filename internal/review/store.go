@@ -61,9 +61,9 @@ func hearsEarlier(round record.Round) bool {
 }
 
 // weigh reads a round's replies into its findings, and carries over the rejections that they repeat: the branch's own, then the base's.
-func (b Brief) weigh(ctx context.Context, round *record.Round, state *branch.State) error {
+func (b Brief) weigh(ctx context.Context, round *record.Round, state branch.State) error {
 	verdict.Read(round)
-	if state == nil || len(round.Findings) == 0 {
+	if state.Project == nil || len(round.Findings) == 0 {
 		return nil
 	}
 	if err := ground(ctx, round, state); err != nil || !b.stores() {
@@ -91,7 +91,7 @@ func (b Brief) filled(run TestRun, answers Answers) record.Round {
 }
 
 // number puts the round after those of its folder.
-func number(round *record.Round, state *branch.State, folder string) error {
+func number(round *record.Round, state branch.State, folder string) error {
 	names, err := state.Names(folder)
 	round.Number, round.Sequence, round.Created = 1, len(names)+1, time.Now().UTC().Truncate(time.Second)
 	for _, name := range names {
@@ -103,7 +103,7 @@ func number(round *record.Round, state *branch.State, folder string) error {
 }
 
 // ground notes the code at each finding's place, or that the reviewed content has no such place. Each file is read once.
-func ground(ctx context.Context, round *record.Round, state *branch.State) error {
+func ground(ctx context.Context, round *record.Round, state branch.State) error {
 	files, noted := map[string]findings.Listing{}, map[string]bool{}
 	for i, f := range round.Findings {
 		if f.File == "" {

@@ -30,7 +30,7 @@ func IsReason(answer string) bool {
 }
 
 // Latest is the round that triage is about.
-func Latest(ctx context.Context, state *branch.State) (Outcome, error) {
+func Latest(ctx context.Context, state branch.State) (Outcome, error) {
 	round, err := state.Latest(ctx)
 	if err != nil {
 		return Outcome{}, err
@@ -42,7 +42,7 @@ func Latest(ctx context.Context, state *branch.State) (Outcome, error) {
 }
 
 // Triage appends a decision to a round and judges the round again.
-func Triage(ctx context.Context, state *branch.State, on Outcome, choice Choice, ob Observer) (Outcome, error) {
+func Triage(ctx context.Context, state branch.State, on Outcome, choice Choice, ob Observer) (Outcome, error) {
 	if err := state.LearnSecrets(ctx); err != nil {
 		return on, err
 	}

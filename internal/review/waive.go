@@ -13,7 +13,7 @@ import (
 )
 
 // Waive lets the content through unreviewed, on the record. It goes straight to Store.
-func Waive(ctx context.Context, state *branch.State, reason string, ob Observer) (Outcome, error) {
+func Waive(ctx context.Context, state branch.State, reason string, ob Observer) (Outcome, error) {
 	if strings.TrimSpace(reason) == "" {
 		return Outcome{}, msg.Usage(msg.WaiveNoReason())
 	}

@@ -26,7 +26,7 @@ import (
 const maxDefencePatch = 32
 
 // Defence gathers a story's criteria, diff, findings and decisions. name is as for State.WorkOf.
-func Defence(ctx context.Context, state *branch.State, name string) (render.Defence, error) {
+func Defence(ctx context.Context, state branch.State, name string) (render.Defence, error) {
 	work, err := trace.WorkOf(ctx, state, name)
 	if err != nil {
 		return render.Defence{}, err
@@ -53,7 +53,7 @@ func DefenceAt(ctx context.Context, p *branch.Project, folder string, span git.P
 	return defenceOf(ctx, state, work)
 }
 
-func defenceOf(ctx context.Context, state *branch.State, work trace.Work) (_ render.Defence, err error) {
+func defenceOf(ctx context.Context, state branch.State, work trace.Work) (_ render.Defence, err error) {
 	if err := state.LearnSecrets(ctx); err != nil {
 		return render.Defence{}, err
 	}
@@ -73,7 +73,7 @@ func defenceOf(ctx context.Context, state *branch.State, work trace.Work) (_ ren
 }
 
 // patchOf leaves out what is not the student's to defend: lock files, binaries, and set-up files, which an upgrade brings.
-func patchOf(ctx context.Context, state *branch.State, work trace.Work) (string, error) {
+func patchOf(ctx context.Context, state branch.State, work trace.Work) (string, error) {
 	changes := slices.DeleteFunc(slices.Clone(work.Changes), func(c diff.Change) bool {
 		return lockfile.Is(c.Path) || state.Paths.IsSetup(c.Path)
 	})

@@ -13,7 +13,7 @@ import (
 )
 
 // CodeOf gives the lines around a finding as its reviewer saw them, or as they are now where this clone lacks that version.
-func CodeOf(ctx context.Context, state *branch.State, f verdict.Open, around int) render.Excerpt {
+func CodeOf(ctx context.Context, state branch.State, f verdict.Open, around int) render.Excerpt {
 	if f.Seen.Blob != "" {
 		if data, err := state.Repo.Blob(ctx, git.ID(f.Seen.Blob), disk.MaxText); err == nil {
 			return excerptOf(f.File, data, f.Line, around, around)

@@ -47,18 +47,18 @@ type material struct {
 // lessonsDir, in the work tree's private folder, has each lesson under a digest of what it is about.
 const lessonsDir = "lessons"
 
-func (m material) file(state *branch.State) string {
+func (m material) file(state branch.State) string {
 	return path.Join(lessonsDir, fmt.Sprintf("%x.md", sha256.Sum256(fmt.Append(nil, state.Config.Language, m.request, m.subject))))
 }
 
-func (m material) kept(state *branch.State) string {
+func (m material) kept(state branch.State) string {
 	text, _ := os.ReadFile(filepath.Join(state.Repo.StateDir(), m.file(state))) // There is none until it is asked for.
 	return string(text)
 }
 
 // KeptLesson is the answer that the tutor has already given to a question; "" when there is none. It calls no model.
 // Only an exam needs the translator.
-func KeptLesson(ctx context.Context, state *branch.State, q Question, t msg.Translator) string {
+func KeptLesson(ctx context.Context, state branch.State, q Question, t msg.Translator) string {
 	if _, err := os.Stat(filepath.Join(state.Repo.StateDir(), lessonsDir)); err != nil {
 		return ""
 	}
@@ -70,7 +70,7 @@ func KeptLesson(ctx context.Context, state *branch.State, q Question, t msg.Tran
 }
 
 // Explain gives a lesson: the kept one, or a new one for one call to a back end.
-func Explain(ctx context.Context, state *branch.State, q Question, v Voice) (string, error) {
+func Explain(ctx context.Context, state branch.State, q Question, v Voice) (string, error) {
 	if err := state.LearnSecrets(ctx); err != nil {
 		return "", err
 	}
@@ -93,7 +93,7 @@ func Explain(ctx context.Context, state *branch.State, q Question, v Voice) (str
 	return lesson, nil
 }
 
-func materialFor(ctx context.Context, state *branch.State, q Question, t msg.Translator) (material, error) {
+func materialFor(ctx context.Context, state branch.State, q Question, t msg.Translator) (material, error) {
 	switch q.Topic {
 	case Before, After:
 		return taskMaterial(ctx, state, q)
@@ -107,7 +107,7 @@ func materialFor(ctx context.Context, state *branch.State, q Question, t msg.Tra
 	return findingMaterial(ctx, state, q.Topic)
 }
 
-func taskMaterial(ctx context.Context, state *branch.State, q Question) (material, error) {
+func taskMaterial(ctx context.Context, state branch.State, q Question) (material, error) {
 	number, err := taskToExplain(ctx, state, q)
 	if err != nil {
 		return material{}, err
@@ -133,7 +133,7 @@ func taskMaterial(ctx context.Context, state *branch.State, q Question) (materia
 }
 
 // taskToExplain is the task that was asked for, else the one at hand. After a task's commit, an "after" is still about that task.
-func taskToExplain(ctx context.Context, state *branch.State, q Question) (string, error) {
+func taskToExplain(ctx context.Context, state branch.State, q Question) (string, error) {
 	if q.Task != "" {
 		return q.Task, nil
 	}
@@ -153,7 +153,7 @@ func taskToExplain(ctx context.Context, state *branch.State, q Question) (string
 }
 
 // filesNamed gives the text of each file of the project that a text names.
-func filesNamed(state *branch.State, text string) string {
+func filesNamed(state branch.State, text string) string {
 	var files strings.Builder
 	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \n\t,;`()*", r) }) {
 		if name = strings.TrimRight(name, ".:"); fs.ValidPath(name) {
@@ -166,7 +166,7 @@ func filesNamed(state *branch.State, text string) string {
 }
 
 // taskPatch is the work since the plan or the tick before, up to the task's own tick, or up to now where it has none.
-func taskPatch(ctx context.Context, state *branch.State, folder, number string) (string, error) {
+func taskPatch(ctx context.Context, state branch.State, folder, number string) (string, error) {
 	milestones, err := state.Milestones(ctx, folder)
 	if err != nil {
 		return "", err
@@ -187,7 +187,7 @@ func taskPatch(ctx context.Context, state *branch.State, folder, number string) 
 	return patchOf(ctx, state, work)
 }
 
-func findingMaterial(ctx context.Context, state *branch.State, name string) (material, error) {
+func findingMaterial(ctx context.Context, state branch.State, name string) (material, error) {
 	all, err := state.AllFindings(ctx)
 	if err != nil {
 		return material{}, err

@@ -45,7 +45,7 @@ type Work struct {
 type FilePatch struct{ Path, Patch string }
 
 // Rehearse sorts the material of Defence by criterion. name is as for State.WorkOf.
-func Rehearse(ctx context.Context, state *branch.State, name string) (Rehearsal, error) {
+func Rehearse(ctx context.Context, state branch.State, name string) (Rehearsal, error) {
 	work, err := trace.WorkOf(ctx, state, name)
 	if err != nil {
 		return Rehearsal{}, err
@@ -89,7 +89,7 @@ func Rehearse(ctx context.Context, state *branch.State, name string) (Rehearsal,
 }
 
 // All lists the stories that the content has a spec for, the highest issue first.
-func All(state *branch.State) (stories []branch.Story, err error) {
+func All(state branch.State) (stories []branch.Story, err error) {
 	folders, err := store.Folders(state.Tree)
 	if err != nil {
 		return nil, err

@@ -18,12 +18,12 @@ type Setup struct {
 }
 
 // Status says where the checked-out branch stands, work tree included, and what to do next.
-func Status(ctx context.Context, state *branch.State, setup Setup) (render.Status, error) {
+func Status(ctx context.Context, state branch.State, setup Setup) (render.Status, error) {
 	status, err := statusOf(ctx, state, setup)
 	return status, state.Advise(ctx, err)
 }
 
-func statusOf(ctx context.Context, state *branch.State, setup Setup) (render.Status, error) {
+func statusOf(ctx context.Context, state branch.State, setup Setup) (render.Status, error) {
 	s := survey{State: state, setup: setup, Status: render.Status{Branch: state.Branch, Reviewed: state.Content.Empty()}}
 	if state.Branch != "" {
 		if err := s.read(ctx); err != nil {
@@ -64,7 +64,7 @@ func statusOf(ctx context.Context, state *branch.State, setup Setup) (render.Sta
 
 // survey is a status that is being worked out, with the facts that it rests on.
 type survey struct {
-	*branch.State
+	branch.State
 	render.Status
 	setup Setup
 

@@ -20,7 +20,7 @@ import (
 )
 
 // Task gathers all that an agent needs for the next step of a task. number is "" for the task at hand.
-func Task(ctx context.Context, state *branch.State, setup Setup, number string) (render.Task, error) {
+func Task(ctx context.Context, state branch.State, setup Setup, number string) (render.Task, error) {
 	status, err := Status(ctx, state, setup)
 	if err != nil {
 		return render.Task{}, err
@@ -55,7 +55,7 @@ func Task(ctx context.Context, state *branch.State, setup Setup, number string) 
 }
 
 // roleOf reads a role of the project, or the built-in one where the project has none of that name.
-func roleOf(state *branch.State, name string) (panel.Reviewer, error) {
+func roleOf(state branch.State, name string) (panel.Reviewer, error) {
 	return panel.Fixed(state.Tree, state.Config).Role(name)
 }
 
@@ -88,7 +88,7 @@ func actionOf(status render.Status, task spec.Task) render.Action {
 }
 
 // findTask finds a task of the branch's plan by its number. For "" it is the first that is not done.
-func findTask(state *branch.State, number string) (branch.Story, spec.Task, error) {
+func findTask(state branch.State, number string) (branch.Story, spec.Task, error) {
 	story, err := state.Story()
 	if err != nil {
 		return story, spec.Task{}, err
@@ -108,7 +108,7 @@ func findTask(state *branch.State, number string) (branch.Story, spec.Task, erro
 }
 
 // taskContext gives the criteria that a task covers, and what the spec and the plan say besides their criteria and tasks.
-func taskContext(state *branch.State, story branch.Story, task spec.Task) (criteria []spec.Link, background string) {
+func taskContext(state branch.State, story branch.Story, task spec.Task) (criteria []spec.Link, background string) {
 	var tasks []string
 	for _, other := range story.Plan.Tasks {
 		tasks = append(tasks, other.Text)
@@ -127,7 +127,7 @@ func taskContext(state *branch.State, story branch.Story, task spec.Task) (crite
 }
 
 // CommitTask ticks a task and commits all the work with it. The hooks run as for any commit, and write to output.
-func CommitTask(ctx context.Context, state *branch.State, number string, v Voice, output io.Writer) error {
+func CommitTask(ctx context.Context, state branch.State, number string, v Voice, output io.Writer) error {
 	story, task, err := findTask(state, number)
 	if err != nil {
 		return err

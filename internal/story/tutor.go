@@ -30,7 +30,7 @@ Answer once, in Markdown, in the language %s.
 %s`
 
 // askTutor tries the tutor's back ends in order, until one answers.
-func askTutor(ctx context.Context, state *branch.State, m material, v Voice) (string, error) {
+func askTutor(ctx context.Context, state branch.State, m material, v Voice) (string, error) {
 	cfg := state.Config
 	tutor, err := roleOf(state, config.Roles(cfg.Language).Tutor)
 	if err != nil {

@@ -35,7 +35,7 @@ func PullOf(ctx context.Context, p *branch.Project) (Pull, error) {
 }
 
 // PullIn reads the rounds that a branch adds to its base, and what became of their findings.
-func PullIn(ctx context.Context, state *branch.State) (render.Pull, error) {
+func PullIn(ctx context.Context, state branch.State) (render.Pull, error) {
 	story, err := state.Story()
 	if err != nil {
 		return render.Pull{}, err

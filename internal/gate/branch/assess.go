@@ -34,7 +34,7 @@ type Assessment struct {
 }
 
 // Assess reads the facts, and has gate.Decide name the first thing that is missing. It does not check that the records are whole.
-func (state *State) Assess(ctx context.Context, stage gate.Stage) (Assessment, error) {
+func (state State) Assess(ctx context.Context, stage gate.Stage) (Assessment, error) {
 	gather := state.assessRange
 	if stage == gate.Commit {
 		gather = state.assessCommit
@@ -89,7 +89,7 @@ func (a Assessment) OffProtected() Assessment {
 }
 
 // assessCommit judges only what the commit itself changes, so that earlier work never blocks it.
-func (state *State) assessCommit(ctx context.Context, stage gate.Stage, a *Assessment) error {
+func (state State) assessCommit(ctx context.Context, stage gate.Stage, a *Assessment) error {
 	changes, err := state.OwnChanges(ctx)
 	if err != nil {
 		return err
@@ -125,19 +125,19 @@ func (state *State) assessCommit(ctx context.Context, stage gate.Stage, a *Asses
 }
 
 // hasCode reports whether some changes hold more than set-up files and what passes unread. Only code needs a spec and an audit.
-func (state *State) hasCode(ctx context.Context, changes []diff.Change) (bool, error) {
+func (state State) hasCode(ctx context.Context, changes []diff.Change) (bool, error) {
 	_, none, err := unread.All(ctx, state.Repo, state.Paths, state.Paths.Code(state.Paths.Content(changes)).Changes)
 	return !none, err
 }
 
-func (state *State) noteStory(a *Assessment) (err error) {
+func (state State) noteStory(a *Assessment) (err error) {
 	a.Story, err = state.ownStory()
 	a.HasSpec, a.SpecApproved, a.Finished = a.Story.Spec != nil, a.Story.Approved(), a.Story.Finished()
 	return err
 }
 
 // assessRange judges everything since the base.
-func (state *State) assessRange(ctx context.Context, stage gate.Stage, a *Assessment) error {
+func (state State) assessRange(ctx context.Context, stage gate.Stage, a *Assessment) error {
 	fits, err := state.FitsShared(ctx, state.Changes)
 	if err != nil {
 		return err
@@ -176,7 +176,7 @@ func (state *State) assessRange(ctx context.Context, stage gate.Stage, a *Assess
 }
 
 // assessStory notes what the branch's own story has.
-func (state *State) assessStory(ctx context.Context, stage gate.Stage, a *Assessment) error {
+func (state State) assessStory(ctx context.Context, stage gate.Stage, a *Assessment) error {
 	if err := state.noteStory(a); err != nil {
 		return err
 	}
@@ -204,7 +204,7 @@ func (state *State) assessStory(ctx context.Context, stage gate.Stage, a *Assess
 }
 
 // borrowSpecs lets a branch with no code of its own stand on the specs of the branches that it is made from.
-func (state *State) borrowSpecs(ctx context.Context, a *Assessment) (err error) {
+func (state State) borrowSpecs(ctx context.Context, a *Assessment) (err error) {
 	// A name with an issue's number promises a story, and other stories' work does not make one.
 	if _, numbered := state.Config.Gate.Issue(state.Branch); numbered && !a.HasSpec {
 		a.HasCode, err = state.hasCode(ctx, state.Changes)
@@ -239,7 +239,7 @@ func (state *State) borrowSpecs(ctx context.Context, a *Assessment) (err error) 
 }
 
 // assessOthers notes the audit of each other story in the range, and stops at one that lacks it.
-func (state *State) assessOthers(ctx context.Context, stage gate.Stage, a *Assessment) error {
+func (state State) assessOthers(ctx context.Context, stage gate.Stage, a *Assessment) error {
 	others, err := state.otherStories(ctx)
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 
 // AuditFrom is the tree that a final audit starts from. Other stories are left
 // out, since each has its own audit. Work with no spec stays in, or nobody would audit it.
-func (state *State) AuditFrom(ctx context.Context) (git.ID, error) {
+func (state State) AuditFrom(ctx context.Context) (git.ID, error) {
 	stories, err := state.othersWork(ctx, hasSpec)
 	return stories.From, err
 }
@@ -28,7 +28,7 @@ func (s Story) isAuditedBy(r record.Round, passing []record.Round) bool {
 }
 
 // Audited gives the passing final round, or the waiver, on this spec and this story's own work.
-func (state *State) Audited(ctx context.Context) (*record.Round, error) {
+func (state State) Audited(ctx context.Context) (*record.Round, error) {
 	story, err := state.Story()
 	if err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func missedOne(audit record.Round, rounds []record.Round) bool {
 }
 
 // auditOf gives the audit of another story's work, as the rounds that cover the range have that work.
-func (state *State) auditOf(ctx context.Context, other otherStory, used []record.Round) (*record.Round, error) {
+func (state State) auditOf(ctx context.Context, other otherStory, used []record.Round) (*record.Round, error) {
 	passing := slices.DeleteFunc(slices.Clone(other.rounds), func(r record.Round) bool { return !state.Passes(r) })
 	audits := other.standingAudits(passing, func(round record.Round) bool {
 		return slices.ContainsFunc(used, func(r record.Round) bool { return r.Dir == round.Dir })

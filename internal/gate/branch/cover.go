@@ -12,7 +12,7 @@ import (
 )
 
 // Coverage says how much of the content has been reviewed. It is the one answer to that question, for every command.
-func (state *State) Coverage(ctx context.Context) (coverage.Coverage, error) {
+func (state State) Coverage(ctx context.Context) (coverage.Coverage, error) {
 	if state.Content.Empty() {
 		return state.work.Cover(ctx, nil)
 	}
@@ -41,7 +41,7 @@ func (state *State) Coverage(ctx context.Context) (coverage.Coverage, error) {
 }
 
 // coverBySame covers the content by a round with its very fingerprint, if there is one.
-func (state *State) coverBySame(ctx context.Context, everywhere bool) (coverage.Coverage, error) {
+func (state State) coverBySame(ctx context.Context, everywhere bool) (coverage.Coverage, error) {
 	same, err := state.findSameIn(ctx, everywhere, state.vouches)
 	if same == nil {
 		return coverage.Coverage{}, err
@@ -50,23 +50,23 @@ func (state *State) coverBySame(ctx context.Context, everywhere bool) (coverage.
 }
 
 // Passes reports whether a round counts here, and has nothing in it that blocks.
-func (state *State) Passes(r record.Round) bool {
+func (state State) Passes(r record.Round) bool {
 	return state.Policy().Passes(r) && (state.trusted == nil || state.trusted(r))
 }
 
 // vouches reports whether a round lets content through. An audit, or a round on a plan or on tests, does not.
-func (state *State) vouches(r record.Round) bool {
+func (state State) vouches(r record.Round) bool {
 	return r.Subject.Kind().Series() == record.Change && state.Passes(r)
 }
 
 // vouching lists the branch's rounds that let content through, oldest first.
-func (state *State) vouching(ctx context.Context) ([]record.Round, error) {
+func (state State) vouching(ctx context.Context) ([]record.Round, error) {
 	rounds, err := state.Fresh(ctx, "")
 	return slices.DeleteFunc(rounds, func(r record.Round) bool { return !state.vouches(r) }), err
 }
 
 // Salvage moves a Coverage's From on, by what this clone still has of rounds whose commits were rewritten.
-func (state *State) Salvage(ctx context.Context, from git.ID) (git.ID, error) {
+func (state State) Salvage(ctx context.Context, from git.ID) (git.ID, error) {
 	passing, err := state.vouching(ctx)
 	if err != nil {
 		return "", err
@@ -75,7 +75,7 @@ func (state *State) Salvage(ctx context.Context, from git.ID) (git.ID, error) {
 }
 
 // Steps describes the content for a round's record. sent is the tree that the reviewers' diff starts at.
-func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, error) {
+func (state State) Steps(ctx context.Context, sent git.ID) ([]record.Step, error) {
 	passing, err := state.vouching(ctx)
 	if err != nil {
 		return nil, err
@@ -88,14 +88,14 @@ func (state *State) Steps(ctx context.Context, sent git.ID) ([]record.Step, erro
 }
 
 // Failed gives the newest round of a series that was about just this content and did not pass; nil when there is none.
-func (state *State) Failed(ctx context.Context, series record.Kind) (*record.Round, error) {
+func (state State) Failed(ctx context.Context, series record.Kind) (*record.Round, error) {
 	return state.Find(ctx, func(r record.Round) bool {
 		return r.Subject.Kind().Series() == series && state.Policy().Admits(r) && !state.Policy().Passes(r)
 	})
 }
 
 // Find gives the newest round that is about just this content and that wanted accepts; nil when there is none.
-func (state *State) Find(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
+func (state State) Find(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
 	same, err := state.findSameIn(ctx, true, wanted)
 	if err != nil || same != nil {
 		return same, err
@@ -113,12 +113,12 @@ func (state *State) Find(ctx context.Context, wanted func(record.Round) bool) (*
 }
 
 // findSame is Find for one of the branch's own rounds with the content's very fingerprint. It reads no other round.
-func (state *State) findSame(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
+func (state State) findSame(ctx context.Context, wanted func(record.Round) bool) (*record.Round, error) {
 	return state.findSameIn(ctx, false, wanted)
 }
 
 // findSameIn is findSame, and with everywhere it looks among the rounds of all branches.
-func (state *State) findSameIn(ctx context.Context, everywhere bool, wanted func(record.Round) bool) (*record.Round, error) {
+func (state State) findSameIn(ctx context.Context, everywhere bool, wanted func(record.Round) bool) (*record.Round, error) {
 	names, err := state.sameNames(ctx, everywhere)
 	if err != nil {
 		return nil, err
@@ -134,7 +134,7 @@ func (state *State) findSameIn(ctx context.Context, everywhere bool, wanted func
 
 // newestThatHolds picks from rounds that come oldest first. A pass holds only if the round heard
 // the base's reviewers. A failure always holds, so that no second opinion can be bought.
-func (state *State) newestThatHolds(ctx context.Context, rounds []record.Round, wanted func(*record.Round) (bool, error)) (*record.Round, error) {
+func (state State) newestThatHolds(ctx context.Context, rounds []record.Round, wanted func(*record.Round) (bool, error)) (*record.Round, error) {
 	for _, round := range slices.Backward(rounds) {
 		isWanted, err := wanted(&round)
 		if err != nil {
@@ -158,17 +158,17 @@ func (state *State) newestThatHolds(ctx context.Context, rounds []record.Round, 
 }
 
 // MissingReviewers lists the reviewers of the base that a round did not hear as the base words them.
-func (state *State) MissingReviewers(ctx context.Context, round *record.Round) ([]panel.Lack, error) {
+func (state State) MissingReviewers(ctx context.Context, round *record.Round) ([]panel.Lack, error) {
 	return state.work.MissingReviewers(ctx, round)
 }
 
 // Between is the fingerprinted difference between two commits or trees.
-func (state *State) Between(ctx context.Context, from, to git.ID) (gate.Content, error) {
+func (state State) Between(ctx context.Context, from, to git.ID) (gate.Content, error) {
 	return state.work.Between(ctx, from, to)
 }
 
 // Landed reports whether a tip already holds all of the content, as after a squash merge.
-func (state *State) Landed(ctx context.Context) (bool, error) {
+func (state State) Landed(ctx context.Context) (bool, error) {
 	for _, tip := range state.Tips {
 		if landed, err := state.work.IsIn(ctx, tip.ID); err != nil || landed {
 			return landed, err

@@ -19,14 +19,14 @@ type Earlier struct {
 // Landings judges what the trunk has gained since an old commit, one pull request after another, each from the base
 // that it had. That is the range of a standing pull request for feedback, from the trunk to a frozen branch.
 // It gives the first pull request that does not pass, or else the last.
-func (p *Project) Landings(ctx context.Context, trunk git.Ref, since git.ID) (*State, error) {
+func (p *Project) Landings(ctx context.Context, trunk git.Ref, since git.ID) (State, error) {
 	since, err := p.afterSetUp(ctx, since, trunk.ID)
 	if err != nil {
-		return nil, err
+		return State{}, err
 	}
 	line, err := p.trunkLine(ctx, since, trunk.ID)
 	if err != nil {
-		return nil, err
+		return State{}, err
 	}
 	earlier, base := Earlier{Since: since}, since
 	for _, commit := range line {
@@ -41,7 +41,7 @@ func (p *Project) Landings(ctx context.Context, trunk git.Ref, since git.ID) (*S
 		damage, err := state.Damage(ctx)
 		switch {
 		case err != nil:
-			return nil, err
+			return State{}, err
 		case facts.Decision == gate.Allowed && len(damage.Lost)+len(damage.Altered) == 0:
 			base, earlier.Rounds = commit.ID, slices.Concat(earlier.Rounds, facts.Rounds, facts.Audits)
 		case len(commit.Parents) > 1:
@@ -52,7 +52,7 @@ func (p *Project) Landings(ctx context.Context, trunk git.Ref, since git.ID) (*S
 	return p.landing(ctx, trunk.Name, base, trunk.ID, earlier)
 }
 
-func (p *Project) landing(ctx context.Context, trunk string, base, head git.ID, earlier Earlier) (*State, error) {
+func (p *Project) landing(ctx context.Context, trunk string, base, head git.ID, earlier Earlier) (State, error) {
 	view := *p
 	view.ofPullRequests, view.Earlier = true, earlier
 	view.MeasureFrom(git.Ref{ID: base})

@@ -31,7 +31,7 @@ func (p *Project) Tighten(ctx context.Context) []string {
 
 // BuildsOn is the leniency that the branch's passing rounds needed, for the record of
 // a new round that repays the named waivers. It is nil where no round has passed.
-func (state *State) BuildsOn(ctx context.Context, repays []string) (*record.Leniency, error) {
+func (state State) BuildsOn(ctx context.Context, repays []string) (*record.Leniency, error) {
 	rounds, err := state.Fresh(ctx, "")
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func (state *State) BuildsOn(ctx context.Context, repays []string) (*record.Leni
 }
 
 // inferBuildsOn fills in BuildsOn for a round of an earlier release, which only names the round before it.
-func (state *State) inferBuildsOn(round *record.Round) error {
+func (state State) inferBuildsOn(round *record.Round) error {
 	before := coverage.Follows(round)
 	if round.BuildsOn != nil || round.Subject.Kind().Series() != record.Change {
 		return nil

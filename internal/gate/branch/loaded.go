@@ -14,7 +14,7 @@ import (
 
 // loadedInContent tells which files an AI tool or a reviewer loads from the content. Links and imports are followed
 // only once a file's name leaves the question open. Where they cannot be read, every file counts as loaded.
-func (state *State) loadedInContent(ctx context.Context) func(file string) bool {
+func (state State) loadedInContent(ctx context.Context) func(file string) bool {
 	repo, base, tree, changes := state.Repo, state.Base, state.Tree, state.Changes
 	find := sync.OnceValues(func() (instructions.Set, error) {
 		named, err := namedInstructions(ctx, repo, base)
@@ -36,7 +36,7 @@ func (state *State) loadedInContent(ctx context.Context) func(file string) bool 
 //
 // That release left instructions under an exempt path out of its fingerprints, but for AGENTS.md and CLAUDE.md.
 // So that its rounds still match, such a file stays out for as long as it is the version that came with such a round.
-func (state *State) loadedFiles(ctx context.Context) (func(file string) bool, error) {
+func (state State) loadedFiles(ctx context.Context) (func(file string) bool, error) {
 	loaded := state.loadedInContent(ctx)
 	formerly, now := state.Paths.Formerly(), state.Paths
 	now.Loaded = loaded
@@ -62,7 +62,7 @@ func (state *State) loadedFiles(ctx context.Context) (func(file string) bool, er
 }
 
 // treesOfEarlierRounds gives the content that each of the branch's passing rounds of an earlier release was committed with.
-func (state *State) treesOfEarlierRounds(ctx context.Context) ([]git.Tree, error) {
+func (state State) treesOfEarlierRounds(ctx context.Context) ([]git.Tree, error) {
 	var trees []git.Tree
 	for _, change := range state.Changes {
 		if !addsRound(change) {

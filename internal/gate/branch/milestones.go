@@ -16,7 +16,7 @@ type Milestone struct {
 }
 
 // Milestones lists those of the branch, oldest first.
-func (state *State) Milestones(ctx context.Context, folder string) (milestones []Milestone, err error) {
+func (state State) Milestones(ctx context.Context, folder string) (milestones []Milestone, err error) {
 	commits, err := state.Repo.Log(ctx, state.Base, state.Head, path.Join(folder, gate.PlanFile))
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ type otherStory struct {
 func (o otherStory) branchName() string { return o.rounds[len(o.rounds)-1].Branch }
 
 // otherStories lists the other folders that have rounds in the range.
-func (state *State) otherStories(ctx context.Context) ([]otherStory, error) {
+func (state State) otherStories(ctx context.Context) ([]otherStory, error) {
 	own, err := state.ownStory()
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (state *State) otherStories(ctx context.Context) ([]otherStory, error) {
 }
 
 // ownStory is Story, or none for a tag or a detached HEAD.
-func (state *State) ownStory() (Story, error) {
+func (state State) ownStory() (Story, error) {
 	if state.Branch == "" {
 		return Story{}, nil
 	}
@@ -66,7 +66,7 @@ func anyStory(otherStory) bool { return true }
 
 // othersWork is the part of the content that some of the other stories have had reviewed.
 // The branch's own work starts at its From.
-func (state *State) othersWork(ctx context.Context, wanted func(otherStory) bool) (coverage.Coverage, error) {
+func (state State) othersWork(ctx context.Context, wanted func(otherStory) bool) (coverage.Coverage, error) {
 	others, err := state.otherStories(ctx)
 	if err != nil {
 		return coverage.Coverage{}, err
@@ -81,7 +81,7 @@ func (state *State) othersWork(ctx context.Context, wanted func(otherStory) bool
 }
 
 // hadCode reports whether another story's passing rounds were about more than set-up files.
-func (state *State) hadCode(other otherStory) bool {
+func (state State) hadCode(other otherStory) bool {
 	return slices.ContainsFunc(other.rounds, func(r record.Round) bool {
 		// A waiver lists no files that were sent.
 		code := r.Waiver != nil || slices.ContainsFunc(r.Files, func(file string) bool { return !state.Paths.IsSetup(file) }) ||
@@ -91,7 +91,7 @@ func (state *State) hadCode(other otherStory) bool {
 	})
 }
 
-func (state *State) lacksSpec(other otherStory) bool {
+func (state State) lacksSpec(other otherStory) bool {
 	// A branch may have been renamed to one that needs no spec. In a queue, its own check has seen the last name.
 	if _, numbered := state.Config.Gate.Issue(other.branchName()); state.Joined() && !numbered && other.Spec == nil {
 		return false

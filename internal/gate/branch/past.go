@@ -30,17 +30,17 @@ type Past struct {
 }
 
 // Then views a past range as verify did, so that the report gets the gate's own answer on it.
-func (p *Project) Then(ctx context.Context, past Past) (state *State, err error) {
-	state = &State{
+func (p *Project) Then(ctx context.Context, past Past) (state State, err error) {
+	state = State{
 		Project: p, Branch: past.Branch, Head: past.Head, Tree: p.Repo.Tree(ctx, past.Head), Base: past.Bases[0], Bases: past.Bases,
 		Rules: p.Repo.Tree(ctx, past.Bases[0]), Paths: past.Paths, rounds: map[string]*record.Round{},
 	}
 	if state.Changes, err = past.Git.Changes(ctx, state.Base, past.Head); err != nil {
-		return nil, err
+		return State{}, err
 	}
 	if !past.Quick {
 		if state.Paths.Loaded, err = state.loadedFiles(ctx); err != nil {
-			return nil, err
+			return State{}, err
 		}
 	}
 	state.work = coverage.New(ctx, past.Git, coverage.Range{
@@ -58,7 +58,7 @@ func (p *Project) Then(ctx context.Context, past Past) (state *State, err error)
 }
 
 // CoveredCommits lists the commits whose own content has passed, for a branch whose whole content has not.
-func (state *State) CoveredCommits(ctx context.Context) ([]git.ID, error) {
+func (state State) CoveredCommits(ctx context.Context) ([]git.ID, error) {
 	passing, err := state.vouching(ctx)
 	if err != nil {
 		return nil, err

@@ -38,7 +38,7 @@ type listings struct {
 func (p places) all() []fs.FS { return slices.Concat(p.commits, p.outside) }
 
 // placesOf gives the places that anyone with the remote can see, or with local, this clone's too.
-func (state *State) placesOf(ctx context.Context, local bool) places {
+func (state State) placesOf(ctx context.Context, local bool) places {
 	p := places{commits: []fs.FS{state.Tree}, local: local}
 	for _, tree := range state.RecordTrees(ctx) {
 		p.outside = append(p.outside, tree)
@@ -92,7 +92,7 @@ func (p *Project) RecordTrees(ctx context.Context) []git.Tree {
 }
 
 // freshNames names the branch's rounds that the base does not have yet: a folder's, or all for "".
-func (state *State) freshNames(ctx context.Context, folder string) ([]store.Name, error) {
+func (state State) freshNames(ctx context.Context, folder string) ([]store.Name, error) {
 	own, err := state.ownStory()
 	if err != nil {
 		return nil, err
@@ -124,20 +124,20 @@ func (state *State) freshNames(ctx context.Context, folder string) ([]store.Name
 }
 
 // wasRenamedFrom reports whether this clone ran a round on a branch that it no longer has.
-func (state *State) wasRenamedFrom(round record.Round) bool {
+func (state State) wasRenamedFrom(round record.Round) bool {
 	return state.places.local && state.RefID(git.BranchRef(round.Branch)) == "" && store.Has(state.Kept().FS(), round.Dir)
 }
 
-func (state *State) baseHasRecord(ctx context.Context, dir string) bool {
+func (state State) baseHasRecord(ctx context.Context, dir string) bool {
 	return slices.ContainsFunc(state.Bases, func(base git.ID) bool { return store.Has(state.Repo.Tree(ctx, base), dir) })
 }
 
 // committedNames names the rounds that the content adds to the base, less those that only lie in the work tree so far.
-func (state *State) committedNames(ctx context.Context) []store.Name {
+func (state State) committedNames(ctx context.Context) []store.Name {
 	return state.addedNames(func(dir string) bool { return !state.isUncommitted(ctx, dir) })
 }
 
-func (state *State) addedNames(keep func(dir string) bool) []store.Name {
+func (state State) addedNames(keep func(dir string) bool) []store.Name {
 	var names []store.Name
 	for _, change := range state.Changes {
 		if name, isRecord := store.Owner(change.Path); isRecord && addsRound(change) && keep(name.Dir) {
@@ -148,7 +148,7 @@ func (state *State) addedNames(keep func(dir string) bool) []store.Name {
 }
 
 // isUncommitted reports whether a round of the content was run in this clone, and no commit has taken it yet.
-func (state *State) isUncommitted(ctx context.Context, dir string) bool {
+func (state State) isUncommitted(ctx context.Context, dir string) bool {
 	has := func(commit git.ID) bool { return store.Has(state.Repo.Tree(ctx, commit), dir) }
 	if state.Source == Committed || slices.ContainsFunc(state.Parents(), has) {
 		return false
@@ -159,7 +159,7 @@ func (state *State) isUncommitted(ctx context.Context, dir string) bool {
 }
 
 // Strays names the rounds in the content that belong to another branch, whose review left them in the work tree.
-func (state *State) Strays(ctx context.Context) ([]store.Name, error) {
+func (state State) Strays(ctx context.Context) ([]store.Name, error) {
 	var strays []store.Name
 	for _, name := range state.addedNames(func(dir string) bool { return state.isUncommitted(ctx, dir) }) {
 		own, err := state.freshNames(ctx, name.Folder)
@@ -174,7 +174,7 @@ func (state *State) Strays(ctx context.Context) ([]store.Name, error) {
 }
 
 // openIn names the rounds of a folder that are not known to have reached the base. Of those outside the commits, it names the wanted ones.
-func (state *State) openIn(ctx context.Context, folder string, wanted func(record.Round) bool) ([]store.Name, error) {
+func (state State) openIn(ctx context.Context, folder string, wanted func(record.Round) bool) ([]store.Name, error) {
 	old, err := store.List(state.Repo.Tree(ctx, state.Base), folder)
 	if err != nil {
 		return nil, err
@@ -208,7 +208,7 @@ func (state *State) openIn(ctx context.Context, folder string, wanted func(recor
 
 // sinceLanding keeps the rounds of one folder that came after the last one that reached the base. A folder
 // outlives its branch's merge when the name is used again, and the trunk's own holds thousands of rounds.
-func (state *State) sinceLanding(ctx context.Context, names []store.Name, wanted func(record.Round) bool) ([]store.Name, error) {
+func (state State) sinceLanding(ctx context.Context, names []store.Name, wanted func(record.Round) bool) ([]store.Name, error) {
 	slices.SortStableFunc(names, func(a, b store.Name) int { return b.Number - a.Number })
 	landedAt, sequences := 0, map[store.Name]int{}
 	ended := map[record.Subject]bool{}
@@ -238,7 +238,7 @@ func (state *State) sinceLanding(ctx context.Context, names []store.Name, wanted
 }
 
 // hasLanded reports whether the base holds a round's record, or the very change that it was about.
-func (state *State) hasLanded(ctx context.Context, round record.Round) (landed bool, err error) {
+func (state State) hasLanded(ctx context.Context, round record.Round) (landed bool, err error) {
 	switch {
 	case state.baseHasRecord(ctx, round.Dir):
 		return true, nil
@@ -250,7 +250,7 @@ func (state *State) hasLanded(ctx context.Context, round record.Round) (landed b
 
 // InBase reports whether the base has the work that a round belongs to. That is so for a failed
 // round too, once a later round of the same person on the same branch has reached the base.
-func (state *State) InBase(ctx context.Context, round record.Round) (bool, error) {
+func (state State) InBase(ctx context.Context, round record.Round) (bool, error) {
 	const mostLater = 20
 	if state.baseHasRecord(ctx, round.Dir) {
 		return true, nil
@@ -275,7 +275,7 @@ func (state *State) InBase(ctx context.Context, round record.Round) (bool, error
 
 // joinedNames names the rounds outside the commits whose work the range holds: those of
 // a branch that it is stacked on, has merged in, has picked from, or was renamed from.
-func (state *State) joinedNames(ctx context.Context) ([]store.Name, error) {
+func (state State) joinedNames(ctx context.Context) ([]store.Name, error) {
 	index, err := state.index(ctx)
 	if err != nil || len(index) == 0 || state.Content.Empty() {
 		return nil, err
@@ -329,7 +329,7 @@ func (state *State) joinedNames(ctx context.Context) ([]store.Name, error) {
 }
 
 // index lists the newest rounds outside the commits.
-func (state *State) index(ctx context.Context) ([]store.Indexed, error) {
+func (state State) index(ctx context.Context) ([]store.Indexed, error) {
 	var index []store.Indexed
 	if state.places.local {
 		index = state.Kept().Index()
@@ -350,7 +350,7 @@ func (state *State) index(ctx context.Context) ([]store.Indexed, error) {
 
 // sameNames names the rounds that may have the content's fingerprint. With everywhere, it
 // lists every round of every place, and otherwise those of the branch's own folder and commits.
-func (state *State) sameNames(ctx context.Context, everywhere bool) ([]store.Name, error) {
+func (state State) sameNames(ctx context.Context, everywhere bool) ([]store.Name, error) {
 	own, err := state.ownStory()
 	if err != nil {
 		return nil, err
@@ -375,7 +375,7 @@ func (state *State) sameNames(ctx context.Context, everywhere bool) ([]store.Nam
 }
 
 // everyName names every round of every place.
-func (state *State) everyName() ([]store.Name, error) {
+func (state State) everyName() ([]store.Name, error) {
 	var names []store.Name
 	if state.places.local {
 		for _, entry := range state.Kept().Index() {

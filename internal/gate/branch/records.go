@@ -24,7 +24,7 @@ func (p *Project) Lock(ctx context.Context, waiting func()) (unlock func(), err 
 }
 
 // Records is the content as the checks of its records take it.
-func (state *State) Records() integrity.Content {
+func (state State) Records() integrity.Content {
 	c := integrity.Content{Repo: state.Repo, Tree: state.Tree, Parents: state.Parents(), Bases: state.Bases, Changes: state.Changes}
 	if !state.Local {
 		c.Tips = state.tipsFor(state.Branch)
@@ -33,7 +33,7 @@ func (state *State) Records() integrity.Content {
 }
 
 // Damage is what the content has done to the records of its history. It may run beside Assess.
-func (state *State) Damage(ctx context.Context) (integrity.Damage, error) {
+func (state State) Damage(ctx context.Context) (integrity.Damage, error) {
 	damage, err := integrity.Check(ctx, state.Records())
 	if err != nil || len(damage.Lost) == 0 {
 		return damage, err
@@ -43,7 +43,7 @@ func (state *State) Damage(ctx context.Context) (integrity.Damage, error) {
 }
 
 // Advise gives the refusal of an altered record the command that clears it. Any other error stays as it is.
-func (state *State) Advise(ctx context.Context, cause error) error {
+func (state State) Advise(ctx context.Context, cause error) error {
 	if !store.IsAltered(cause) {
 		return cause
 	}
@@ -55,11 +55,11 @@ func (state *State) Advise(ctx context.Context, cause error) error {
 }
 
 // Load reads a round with its files, from wherever it is.
-func (state *State) Load(dir string) (store.Copy, error) { return store.Load(state.places.all(), dir) }
+func (state State) Load(dir string) (store.Copy, error) { return store.Load(state.places.all(), dir) }
 
 // Keep stores a new round, or a new decision, in the git directory. Where records travel with the code it also
 // goes into the work tree, if that is still on the branch where the command began. The caller holds the lock.
-func (state *State) Keep(ctx context.Context, c store.Copy, began string) error {
+func (state State) Keep(ctx context.Context, c store.Copy, began string) error {
 	if err := state.Kept().Keep(c); err != nil || state.RecordsApart() {
 		return err
 	}
@@ -69,7 +69,7 @@ func (state *State) Keep(ctx context.Context, c store.Copy, began string) error 
 	return state.writeToWorkTree(c)
 }
 
-func (state *State) writeToWorkTree(c store.Copy) error {
+func (state State) writeToWorkTree(c store.Copy) error {
 	work, err := disk.Open(state.Repo.Root)
 	if err != nil {
 		return err
@@ -80,7 +80,7 @@ func (state *State) writeToWorkTree(c store.Copy) error {
 
 // travelling names the rounds that go with the branch: its own, and those that the gate has relied on.
 // With others, it also names those of the other branches whose work it holds.
-func (state *State) travelling(ctx context.Context, used []record.Round, others bool) ([]string, error) {
+func (state State) travelling(ctx context.Context, used []record.Round, others bool) ([]string, error) {
 	story, err := state.ownStory()
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (state *State) travelling(ctx context.Context, used []record.Round, others 
 
 // Pending lists the record files that the branch's next commit has to take: whole rounds, and decisions
 // on older ones. It first puts into the work tree those that a stash, a clean or a switch has taken out.
-func (state *State) Pending(ctx context.Context, used []record.Round, waiting func()) ([]string, error) {
+func (state State) Pending(ctx context.Context, used []record.Round, waiting func()) ([]string, error) {
 	if state.RecordsApart() {
 		return nil, nil
 	}
@@ -123,7 +123,7 @@ func (state *State) Pending(ctx context.Context, used []record.Round, waiting fu
 	return paths, nil
 }
 
-func (state *State) pendingIn(ctx context.Context, dir string, waiting func()) ([]string, error) {
+func (state State) pendingIn(ctx context.Context, dir string, waiting func()) ([]string, error) {
 	work, decisions := os.DirFS(state.Repo.Root), path.Join(dir, store.DecisionsFile)
 	if store.Has(state.Tree, dir) && !store.Has(work, decisions) && !store.Has(state.Kept().FS(), decisions) {
 		return nil, nil
@@ -149,7 +149,7 @@ func (state *State) pendingIn(ctx context.Context, dir string, waiting func()) (
 }
 
 // Unsent gives the rounds to send to a tip of the records branch, each under a name that is free there.
-func (state *State) Unsent(ctx context.Context, tip fs.FS, used []record.Round) ([]store.Copy, error) {
+func (state State) Unsent(ctx context.Context, tip fs.FS, used []record.Round) ([]store.Copy, error) {
 	state = state.WithLocalRecords(ctx)
 	unsent, err := state.Lacking(ctx, tip, used, false)
 	if err != nil || len(unsent) == 0 {
@@ -168,7 +168,7 @@ func (state *State) Unsent(ctx context.Context, tip fs.FS, used []record.Round) 
 }
 
 // renumber gives a kept round another name, since someone else's reached the records branch under this one.
-func (state *State) renumber(ctx context.Context, dir string, tip fs.FS) error {
+func (state State) renumber(ctx context.Context, dir string, tip fs.FS) error {
 	unlock, err := state.Lock(ctx, func() {})
 	if err != nil {
 		return err
@@ -179,7 +179,7 @@ func (state *State) renumber(ctx context.Context, dir string, tip fs.FS) error {
 
 // Lacking gives the branch's rounds of which a tip of the records branch lacks something.
 // With others, it gives those of the other branches whose work it holds too.
-func (state *State) Lacking(ctx context.Context, tip fs.FS, used []record.Round, others bool) ([]store.Copy, error) {
+func (state State) Lacking(ctx context.Context, tip fs.FS, used []record.Round, others bool) ([]store.Copy, error) {
 	dirs, err := state.travelling(ctx, used, others)
 	if err != nil {
 		return nil, err

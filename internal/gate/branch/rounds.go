@@ -16,7 +16,7 @@ import (
 )
 
 // Names lists the rounds of a spec folder, or of all of them for "", whichever branch they are of.
-func (state *State) Names(folder string) ([]store.Name, error) {
+func (state State) Names(folder string) ([]store.Name, error) {
 	if folder == "" {
 		names, err := state.everyName()
 		return distinct(names), err
@@ -38,10 +38,7 @@ func distinct(names []store.Name) []store.Name {
 }
 
 // Read reads the named rounds, oldest first. A folder with no round.toml is no round.
-func (state *State) Read(names []store.Name) ([]record.Round, error) {
-	if state.rounds == nil {
-		state.rounds = map[string]*record.Round{}
-	}
+func (state State) Read(names []store.Name) ([]record.Round, error) {
 	var unread []store.Name
 	for _, name := range names {
 		if state.rounds[name.Dir] == nil {
@@ -69,7 +66,7 @@ func (state *State) Read(names []store.Name) ([]record.Round, error) {
 }
 
 // readEach reads rounds on every core; nil where no place has one.
-func (state *State) readEach(names []store.Name) ([]*record.Round, error) {
+func (state State) readEach(names []store.Name) ([]*record.Round, error) {
 	rounds, failures := make([]*record.Round, len(names)), make([]error, len(names))
 	workers := min(runtime.GOMAXPROCS(0), len(names))
 	var reading sync.WaitGroup
@@ -84,7 +81,7 @@ func (state *State) readEach(names []store.Name) ([]*record.Round, error) {
 	return rounds, cmp.Or(failures...)
 }
 
-func (state *State) readOne(name store.Name) (*record.Round, error) {
+func (state State) readOne(name store.Name) (*record.Round, error) {
 	round, err := store.ReadAny(state.places.all(), name.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -101,7 +98,7 @@ func (state *State) readOne(name store.Name) (*record.Round, error) {
 }
 
 // Fresh reads the rounds that the base does not have yet: a folder's, or all for "".
-func (state *State) Fresh(ctx context.Context, folder string) ([]record.Round, error) {
+func (state State) Fresh(ctx context.Context, folder string) ([]record.Round, error) {
 	names, err := state.freshNames(ctx, folder)
 	if err != nil {
 		return nil, err
@@ -111,7 +108,7 @@ func (state *State) Fresh(ctx context.Context, folder string) ([]record.Round, e
 
 // Latest is the branch's newest round; nil when it has none. Where the content has
 // gone back to that of an earlier failed round, it is that round, as a review would say.
-func (state *State) Latest(ctx context.Context) (*record.Round, error) {
+func (state State) Latest(ctx context.Context) (*record.Round, error) {
 	story, err := state.Story()
 	if err != nil {
 		return nil, err
@@ -154,7 +151,7 @@ func (s Standing) NeedsPerson() bool {
 }
 
 // Standing counts the branch's failed rounds of a kind's series.
-func (state *State) Standing(ctx context.Context, kind record.Kind) (Standing, error) {
+func (state State) Standing(ctx context.Context, kind record.Kind) (Standing, error) {
 	story, err := state.Story()
 	if err != nil {
 		return Standing{}, err

@@ -16,14 +16,14 @@ func (p *Project) LearnOnDisk() {
 }
 
 // LearnSecrets is LearnOnDisk with the .env files of the content too. Call it before any text is sent or stored.
-func (state *State) LearnSecrets(ctx context.Context) error {
+func (state State) LearnSecrets(ctx context.Context) error {
 	go state.LearnOnDisk()
 	defer state.LearnOnDisk()
 	return leak.LearnTracked(ctx, state.Repo, state.Tree, state.Changes)
 }
 
 // CheckSecrets refuses changes of the content that add a secret.
-func (state *State) CheckSecrets(ctx context.Context, changes []diff.Change) error {
+func (state State) CheckSecrets(ctx context.Context, changes []diff.Change) error {
 	state.LearnOnDisk()
 	return leak.CheckWork(ctx, state.Repo, leak.Work{Changes: changes, Content: state.Tree.ID, Head: state.Head, Base: state.Base, Refs: state.Refs})
 }

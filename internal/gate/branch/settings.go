@@ -62,7 +62,7 @@ func committedSettings(ctx context.Context, repo *git.Repo) (config.Config, erro
 }
 
 // PredatesSetUp reports whether the branch began before the project was set up, and has no settings of its own.
-func (state *State) PredatesSetUp() bool {
+func (state State) PredatesSetUp() bool {
 	hasOwn, _ := state.Tree.Has(config.Path) // A tree that cannot be read fails the next step too.
 	return !hasOwn && state.Rules.ID != state.Base
 }
@@ -91,7 +91,7 @@ func checkedOut(ctx context.Context, repo *git.Repo) (config.Config, error) {
 }
 
 // Loosened lists the branch's own settings that let through what the push and verify will refuse by the base's.
-func (state *State) Loosened(context.Context) []string {
+func (state State) Loosened(context.Context) []string {
 	base, err := config.Read(state.Rules)
 	if err != nil {
 		return nil // a base with no settings that can be read has none to hold the branch to

@@ -29,8 +29,8 @@ const (
 	WorkTree
 )
 
-// State is some content on a branch, with the rounds that are in sight. It does not change once it is made:
-// to ask about other content or other rounds, make another with one of the With methods.
+// State is some content on a branch, with the rounds that are in sight. It is a value, so nobody who is handed one
+// can change the caller's. To ask about other content or other rounds, make another with one of the With methods.
 type State struct {
 	*Project
 	Branch  string   // "" for a tag or a detached HEAD
@@ -58,51 +58,52 @@ type State struct {
 }
 
 // Uncommitted views what a commit would hold now if staged, else the work tree with its new files.
-func (p *Project) Uncommitted(ctx context.Context, staged bool) (*State, error) {
+func (p *Project) Uncommitted(ctx context.Context, staged bool) (State, error) {
 	source, snapshot := WorkTree, p.Repo.WorkTree
 	if staged {
 		source, snapshot = Staged, p.Repo.Staged
 	}
 	branchName, head, err := p.Head(ctx)
 	if err != nil {
-		return nil, err
+		return State{}, err
 	}
 	snapped := proc.Ahead(func() (git.ID, error) { return snapshot(ctx) })
-	state := &State{Project: p, Branch: branchName, Head: head, Merging: p.Repo.Merging(), Source: source}
+	state := State{Project: p, Branch: branchName, Head: head, Merging: p.Repo.Merging(), Source: source}
 	baseErr := state.findBase(ctx)
 	tree, err := snapped()
 	if err := cmp.Or(err, baseErr); err != nil {
-		return nil, err
+		return State{}, err
 	}
 	state.Tree = p.Repo.Tree(ctx, tree)
 	if err := state.measure(ctx); err != nil {
-		return nil, err
+		return State{}, err
 	}
 	return state.WithLocalRecords(ctx), nil
 }
 
 // At views a commit as the named branch, with the rounds that the commit and the records branch hold.
-func (p *Project) At(ctx context.Context, branchName string, commit git.ID) (*State, error) {
-	state := &State{Project: p, Branch: branchName, Head: commit, Tree: p.Repo.Tree(ctx, commit)}
-	state.places = state.placesOf(ctx, false)
+func (p *Project) At(ctx context.Context, branchName string, commit git.ID) (State, error) {
+	state := State{Project: p, Branch: branchName, Head: commit, Tree: p.Repo.Tree(ctx, commit)}
+	state.places, state.rounds = state.placesOf(ctx, false), map[string]*record.Round{}
 	if err := state.findBase(ctx); err != nil {
-		return nil, err
+		return State{}, err
 	}
-	return state, state.measure(ctx)
+	err := state.measure(ctx)
+	return state, err
 }
 
 // WithLocalRecords is the same content with this clone's own rounds in sight too, read afresh.
-func (state *State) WithLocalRecords(ctx context.Context) *State {
-	local := *state
-	local.places, local.rounds = state.placesOf(ctx, true), nil
-	return &local
+func (state State) WithLocalRecords(ctx context.Context) State {
+	local := state
+	local.places, local.rounds = state.placesOf(ctx, true), map[string]*record.Round{}
+	return local
 }
 
 // Parents are the commits that the content stands on.
-func (state *State) Parents() []git.ID { return append([]git.ID{state.Head}, state.Merging...) }
+func (state State) Parents() []git.ID { return append([]git.ID{state.Head}, state.Merging...) }
 
 // OwnChanges is what uncommitted content changes itself: in a merge, what differs from every parent.
-func (state *State) OwnChanges(ctx context.Context) ([]diff.Change, error) {
+func (state State) OwnChanges(ctx context.Context) ([]diff.Change, error) {
 	if state.Head == state.Base && len(state.Merging) == 0 {
 		return state.Changes, nil
 	}
@@ -119,7 +120,7 @@ func (state *State) OwnChanges(ctx context.Context) ([]diff.Change, error) {
 }
 
 // FitsShared reports whether the branch is the trunk or protected, and takes these changes with no spec and no round.
-func (state *State) FitsShared(ctx context.Context, changes []diff.Change) (bool, error) {
+func (state State) FitsShared(ctx context.Context, changes []diff.Change) (bool, error) {
 	if !state.IsShared(state.Branch) {
 		return false, nil
 	}
@@ -128,7 +129,7 @@ func (state *State) FitsShared(ctx context.Context, changes []diff.Change) (bool
 }
 
 // Joined reports whether the range is made of whole pull requests: by a merge queue, or by the trunk itself.
-func (state *State) Joined() bool { return state.ofPullRequests || QueueTarget(state.Branch) != "" }
+func (state State) Joined() bool { return state.ofPullRequests || QueueTarget(state.Branch) != "" }
 
 // QueueTarget is the branch that one of GitHub's "gh-readonly-queue/TARGET/pr-N-COMMIT" is to join; "" for any other name.
 func QueueTarget(branchName string) string {
@@ -191,7 +192,7 @@ func (state *State) measure(ctx context.Context) (err error) {
 }
 
 // nearestBases are the bases that the content will have once a merge under way is committed.
-func (state *State) nearestBases(ctx context.Context) ([]git.ID, error) {
+func (state State) nearestBases(ctx context.Context) ([]git.ID, error) {
 	bases, err := state.bases(ctx, state.Branch, state.Head)
 	if err != nil {
 		return nil, err

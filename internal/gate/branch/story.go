@@ -48,11 +48,12 @@ func (s Story) Finished() bool {
 }
 
 // Story reads the branch's folder as the viewed content has it.
-func (state *State) Story() (Story, error) { return state.story() }
+func (state State) Story() (Story, error) { return state.story() }
 
 // findStoryLater has the story read when it is first asked for. Most hooks never ask.
 func (state *State) findStoryLater() {
-	state.story = sync.OnceValues(func() (Story, error) { return state.StoryOf(state.Tree, state.Branch) })
+	project, tree, name := state.Project, state.Tree, state.Branch
+	state.story = sync.OnceValues(func() (Story, error) { return project.StoryOf(tree, name) })
 }
 
 // StoryOf finds and reads a branch's folder in a work tree or a commit.

@@ -57,7 +57,7 @@ func (s Scope) Only(keep func(path string) bool) Scope {
 }
 
 // Find works out what a request needs.
-func Find(ctx context.Context, state *branch.State, ask Ask) (Need, error) {
+func Find(ctx context.Context, state branch.State, ask Ask) (Need, error) {
 	if state.Content.Empty() && ask.Kind != record.Plan && !ask.Repays.Any() {
 		return Need{}, nil
 	}
@@ -77,7 +77,7 @@ func Find(ctx context.Context, state *branch.State, ask Ask) (Need, error) {
 }
 
 // findStored finds the round that has already answered this question, a passing one first.
-func findStored(ctx context.Context, state *branch.State, ask Ask) (*record.Round, error) {
+func findStored(ctx context.Context, state branch.State, ask Ask) (*record.Round, error) {
 	story, err := state.Story()
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func findStored(ctx context.Context, state *branch.State, ask Ask) (*record.Roun
 }
 
 // Anew is Find without regard to the rounds that have answered the same request, or to the cap.
-func Anew(ctx context.Context, state *branch.State, ask Ask) (need Need, err error) {
+func Anew(ctx context.Context, state branch.State, ask Ask) (need Need, err error) {
 	need.Due = true
 	switch {
 	case ask.Kind == record.Plan:
@@ -127,10 +127,10 @@ func Anew(ctx context.Context, state *branch.State, ask Ask) (need Need, err err
 }
 
 // WholeBranch is all that differs from the base.
-func WholeBranch(state *branch.State) Scope { return Scope{state.Base, state.Content.Changes} }
+func WholeBranch(state branch.State) Scope { return Scope{state.Base, state.Content.Changes} }
 
 // auditScope is the branch without the other stories that it is stacked on, or has merged in.
-func auditScope(ctx context.Context, state *branch.State) (Scope, error) {
+func auditScope(ctx context.Context, state branch.State) (Scope, error) {
 	from, err := state.AuditFrom(ctx)
 	if err != nil {
 		return Scope{}, err
@@ -139,7 +139,7 @@ func auditScope(ctx context.Context, state *branch.State) (Scope, error) {
 }
 
 // unreviewed is what is new since the last passing round.
-func unreviewed(ctx context.Context, state *branch.State) (Need, error) {
+func unreviewed(ctx context.Context, state branch.State) (Need, error) {
 	covered, err := state.Coverage(ctx)
 	switch {
 	case err != nil:
@@ -158,13 +158,13 @@ func unreviewed(ctx context.Context, state *branch.State) (Need, error) {
 	return Need{Due: true, Scope: scope}, err
 }
 
-func since(ctx context.Context, state *branch.State, from git.ID) (Scope, error) {
+func since(ctx context.Context, state branch.State, from git.ID) (Scope, error) {
 	content, err := state.Between(ctx, from, state.Tree.ID)
 	return Scope{from, content.Changes}, err
 }
 
 // PlanInputs ties a plan round to the plan and its evidence, which the fingerprint leaves out. The story must have a plan.
-func PlanInputs(state *branch.State, story branch.Story) (digest string, hasEvidence bool, err error) {
+func PlanInputs(state branch.State, story branch.Story) (digest string, hasEvidence bool, err error) {
 	scope, err := planScope(state)
 	if err != nil {
 		return "", false, err
@@ -177,7 +177,7 @@ func PlanInputs(state *branch.State, story branch.Story) (digest string, hasEvid
 }
 
 // planScope is the plan, then its evidence, as if they were all new files.
-func planScope(state *branch.State) (Scope, error) {
+func planScope(state branch.State) (Scope, error) {
 	story, err := state.Story()
 	if err != nil {
 		return Scope{}, err

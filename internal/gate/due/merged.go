@@ -19,7 +19,7 @@ import (
 // now, against the base that the waived work started from. So a finding can be fixed on that branch.
 
 // mergedRepayments gives one Repayment for each story of the base that has open waivers. fresh are the rounds that the base lacks.
-func mergedRepayments(ctx context.Context, state *branch.State, fresh []record.Round) ([]Repayment, error) {
+func mergedRepayments(ctx context.Context, state branch.State, fresh []record.Round) ([]Repayment, error) {
 	names, err := state.Names("")
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func mergedRepayments(ctx context.Context, state *branch.State, fresh []record.R
 
 // mergedScope is the waived files, or for the audit all the files of the story.
 // The round vouches for its own branch too, so it also has whatever is unreviewed there.
-func (r Repayment) mergedScope(ctx context.Context, state *branch.State, kind record.Kind) (Scope, error) {
+func (r Repayment) mergedScope(ctx context.Context, state branch.State, kind record.Kind) (Scope, error) {
 	rounds := r.Waivers
 	if kind == record.Final {
 		rounds = r.rounds
@@ -96,7 +96,7 @@ func (r Repayment) mergedScope(ctx context.Context, state *branch.State, kind re
 }
 
 // filesOf gives the files that some rounds were about, under every name that they have had since start.
-func filesOf(ctx context.Context, state *branch.State, rounds []record.Round, start git.ID) (map[string]bool, error) {
+func filesOf(ctx context.Context, state branch.State, rounds []record.Round, start git.ID) (map[string]bool, error) {
 	files := map[string]bool{}
 	for _, round := range rounds {
 		listed := round.Files

@@ -37,7 +37,7 @@ func (r Repayment) Names() []string {
 }
 
 // View is the content as the repaying rounds see it. A merged story is held to its own spec.
-func (r Repayment) View(state *branch.State) *branch.State {
+func (r Repayment) View(state branch.State) branch.State {
 	if r.merged {
 		return state.HeldTo(r.story)
 	}
@@ -45,7 +45,7 @@ func (r Repayment) View(state *branch.State) *branch.State {
 }
 
 // Repayments lists what can be repaid from here: the branch's own open waivers, then those of each merged story.
-func Repayments(ctx context.Context, state *branch.State) ([]Repayment, error) {
+func Repayments(ctx context.Context, state branch.State) ([]Repayment, error) {
 	fresh, err := state.Fresh(ctx, "")
 	if err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func (r Repayment) precedes(round record.Round) bool {
 }
 
 // branchScope is the branch's waived files as they are now, with anything else that no round has seen.
-func (r Repayment) branchScope(ctx context.Context, state *branch.State) (Scope, error) {
+func (r Repayment) branchScope(ctx context.Context, state branch.State) (Scope, error) {
 	// This is empty where a person has since rejected the findings of the failed round that they waived.
 	before, err := state.Trusting(r.precedes).Coverage(ctx)
 	if err != nil {
@@ -112,7 +112,7 @@ func (r Repayment) branchScope(ctx context.Context, state *branch.State) (Scope,
 
 // stillInPlace reports whether a waiver names its files, and each is where it
 // was. One that has moved was reviewed as a move, which shows none of its text.
-func stillInPlace(state *branch.State, waiver record.Round) (bool, error) {
+func stillInPlace(state branch.State, waiver record.Round) (bool, error) {
 	for _, file := range waiver.Waiver.Files {
 		version, err := state.Tree.Version(file)
 		if err != nil || !version.Exists() {

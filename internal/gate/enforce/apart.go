@@ -55,7 +55,7 @@ func (s *push) lookForRecords(ctx context.Context, p *branch.Project) {
 }
 
 // sendApart puts a branch's records on the records branch. used are the rounds that the gate relied on.
-func (s *push) sendApart(ctx context.Context, state *branch.State, used []record.Round) error {
+func (s *push) sendApart(ctx context.Context, state branch.State, used []record.Round) error {
 	if s.dryRun || !state.RecordsApart() {
 		return nil
 	}
@@ -91,7 +91,7 @@ func (s *push) sendApart(ctx context.Context, state *branch.State, used []record
 }
 
 // recordsCommit builds the commit that gives a tip of the records branch what it lacks; "" where it lacks nothing.
-func (s *push) recordsCommit(ctx context.Context, state *branch.State, used []record.Round, tip git.ID) (git.ID, error) {
+func (s *push) recordsCommit(ctx context.Context, state branch.State, used []record.Round, tip git.ID) (git.ID, error) {
 	there := s.Repo.Tree(ctx, tip)
 	unsent, err := state.Unsent(ctx, there, used)
 	if err != nil || len(unsent) == 0 {
@@ -121,7 +121,7 @@ func (s *push) recordsCommit(ctx context.Context, state *branch.State, used []re
 }
 
 // sendIfPossible is sendApart for work that needs no review, which its records must not hold up.
-func (s *push) sendIfPossible(ctx context.Context, state *branch.State) {
+func (s *push) sendIfPossible(ctx context.Context, state branch.State) {
 	if err := s.sendApart(ctx, state, nil); err != nil {
 		s.Warn(msg.RecordsWaiting(state.Config.Gate.RecordsBranch))
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // checkApprovals refuses an agent's commit that approves a spec or alters an approved one. Moving one whole does neither.
-func checkApprovals(ctx context.Context, state *branch.State, changes []diff.Change) error {
+func checkApprovals(ctx context.Context, state branch.State, changes []diff.Change) error {
 	caller, isAgent := aitool.CallerOf(ctx)()
 	if !isAgent {
 		return nil

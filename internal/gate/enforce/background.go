@@ -19,7 +19,7 @@ import (
 // branch moves, so a commit that is given up starts nothing. A rebase runs no pre-commit, and so starts nothing either.
 
 // askForBackground leaves that note. Whatever goes wrong with a background review, the commit is made and the push reviews it.
-func (e Enforcer) askForBackground(state *branch.State) {
+func (e Enforcer) askForBackground(state branch.State) {
 	if !state.Config.Review.Background || state.Branch == "" || state.Config.Gate.Drafts.Match(state.Branch) {
 		return
 	}
@@ -79,11 +79,11 @@ func (e Enforcer) startBackground(ctx context.Context, ref string, commit git.ID
 }
 
 // pushed views a commit as its push will.
-func pushed(ctx context.Context, p *branch.Project, name string, commit git.ID) (*branch.State, error) {
+func pushed(ctx context.Context, p *branch.Project, name string, commit git.ID) (branch.State, error) {
 	p.Tighten(ctx)
 	state, err := p.At(ctx, name, commit)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	return state.WithLocalRecords(ctx), nil
 }

@@ -94,7 +94,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 }
 
 // checkPlace refuses work on a branch that may not have it. A free commit needs no round and takes no records along.
-func checkPlace(ctx context.Context, state *branch.State, changes []diff.Change) (free bool, err error) {
+func checkPlace(ctx context.Context, state branch.State, changes []diff.Change) (free bool, err error) {
 	a, err := state.Assess(ctx, gate.Commit)
 	switch {
 	case err != nil:
@@ -108,7 +108,7 @@ func checkPlace(ctx context.Context, state *branch.State, changes []diff.Change)
 }
 
 // checkContent refuses what no commit may hold.
-func checkContent(ctx context.Context, state *branch.State, changes []diff.Change) error {
+func checkContent(ctx context.Context, state branch.State, changes []diff.Change) error {
 	if err := checkDependencies(ctx, state, changes); err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func checkContent(ctx context.Context, state *branch.State, changes []diff.Chang
 }
 
 // reviewCommit runs the round that a commit needs, if it needs one and has none.
-func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, changes []diff.Change, c Commit) error {
+func (e Enforcer) reviewCommit(ctx context.Context, state branch.State, changes []diff.Change, c Commit) error {
 	// A merge's ticks and content are the other side's.
 	if len(state.Merging) > 0 || state.Branch == "" {
 		return nil
@@ -176,7 +176,7 @@ func (e Enforcer) reviewCommit(ctx context.Context, state *branch.State, changes
 
 // stillStaged refuses a commit that is no longer the one judged. Git reads the
 // branch and the index again after the hook, and a review takes minutes.
-func (e Enforcer) stillStaged(ctx context.Context, state *branch.State) error {
+func (e Enforcer) stillStaged(ctx context.Context, state branch.State) error {
 	if err := e.stayed(ctx, git.Position{Branch: state.Branch, Head: state.Head}); err != nil {
 		return err
 	}
@@ -191,7 +191,7 @@ func (e Enforcer) stillStaged(ctx context.Context, state *branch.State) error {
 }
 
 // stageRecords comes last, so that a refused commit leaves the index as it was. It gives their paths.
-func (e Enforcer) stageRecords(ctx context.Context, state *branch.State, damage integrity.Damage) ([]string, error) {
+func (e Enforcer) stageRecords(ctx context.Context, state branch.State, damage integrity.Damage) ([]string, error) {
 	paths, err := e.putBack(ctx, damage.Lost)
 	if err != nil {
 		return nil, err

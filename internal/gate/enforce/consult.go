@@ -24,7 +24,7 @@ type consultant struct {
 }
 
 // supply gives the assessment with each round that passed here counted in.
-func (c consultant) supply(ctx context.Context, state *branch.State, a branch.Assessment, result *Verified) (branch.Assessment, error) {
+func (c consultant) supply(ctx context.Context, state branch.State, a branch.Assessment, result *Verified) (branch.Assessment, error) {
 	for kind, missing := a.Missing(); missing; kind, missing = a.Missing() {
 		// A committed round that failed stands, or running the job again would shop for an approval.
 		failed, err := state.Failed(ctx, kind)
@@ -40,7 +40,7 @@ func (c consultant) supply(ctx context.Context, state *branch.State, a branch.As
 }
 
 // consult runs one round, and refuses unless it passes and counts.
-func (c consultant) consult(ctx context.Context, state *branch.State, kind record.Kind, result *Verified) error {
+func (c consultant) consult(ctx context.Context, state branch.State, kind record.Kind, result *Verified) error {
 	named := state.Named(cmp.Or(state.Branch, "HEAD"))
 	outcome, err := review.Consult(ctx, review.Consultation{State: named, Kind: kind, Texts: c.base, Trusted: &c.base}, c)
 	if err != nil {

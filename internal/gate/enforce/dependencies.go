@@ -38,7 +38,7 @@ func pathsOf(changes []diff.Change) (paths []string) {
 }
 
 // checkDependencies refuses a commit that brings a dependency folder.
-func checkDependencies(ctx context.Context, state *branch.State, changes []diff.Change) error {
+func checkDependencies(ctx context.Context, state branch.State, changes []diff.Change) error {
 	folders := strayFolders(ctx, state.Project, state.Head, pathsOf(changes))
 	if len(folders) == 0 {
 		return nil

@@ -82,7 +82,7 @@ func (s *push) judgeDraft(ctx context.Context) error {
 	return nil
 }
 
-func allowsDrafts(ctx context.Context, state *branch.State) error {
+func allowsDrafts(ctx context.Context, state branch.State) error {
 	// The base has a say too, or a branch could allow its own draft.
 	base, err := branch.SettingsAt(ctx, state.Repo, state.Base)
 	if err != nil {
@@ -94,7 +94,7 @@ func allowsDrafts(ctx context.Context, state *branch.State) error {
 	return nil
 }
 
-func checkDraft(ctx context.Context, state *branch.State) error {
+func checkDraft(ctx context.Context, state branch.State) error {
 	if err := allowsDrafts(ctx, state); err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ func refusalOf(outcome review.Outcome) error {
 }
 
 // noSpec is the refusal for code that has no approved spec: the branch's own, or another's in its range.
-func noSpec(state *branch.State, a branch.Assessment) error {
+func noSpec(state branch.State, a branch.Assessment) error {
 	if a.OtherBranch != "" {
 		return msg.Blocked(msg.GateNoSpec(a.OtherBranch, branch.NewSpecCommand(a.OtherBranch)))
 	}
@@ -114,7 +114,7 @@ func (e Enforcer) stayed(ctx context.Context, began git.Position) error {
 }
 
 // unfit names the first file that keeps these changes off a protected branch; nil where no file does.
-func unfit(ctx context.Context, state *branch.State, changes []diff.Change) error {
+func unfit(ctx context.Context, state branch.State, changes []diff.Change) error {
 	for _, change := range changes {
 		fits, err := state.FitsShared(ctx, []diff.Change{change})
 		if err != nil {

@@ -45,7 +45,7 @@ func (e Enforcer) stagedBeforeJobs() followup.Commit {
 func authorDate() string { return os.Getenv("GIT_AUTHOR_DATE") }
 
 // watchLaterJobs leaves the gate's own note, for a commit that brings a round.
-func (e Enforcer) watchLaterJobs(ctx context.Context, state *branch.State, paths []string) {
+func (e Enforcer) watchLaterJobs(ctx context.Context, state branch.State, paths []string) {
 	followup.Take(e.Repo, git.BranchRef(state.Branch)) // A note that is still there is from a commit that was given up.
 	bringsRound := slices.ContainsFunc(paths, func(file string) bool { return path.Base(file) == store.RoundFile })
 	if !bringsRound || state.Branch == "" || followup.Obstacle(e.Repo) != nil {
@@ -88,33 +88,33 @@ func (e Enforcer) afterLaterJobs(ctx context.Context, ref string, commit git.ID,
 
 // carryOver extends the rounds of a tree to the viewed content, where that is the tree, formatted.
 // It gives the content with whatever it stored in sight.
-func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before followup.Commit) (*branch.State, error) {
+func (e Enforcer) carryOver(ctx context.Context, state branch.State, before followup.Commit) (branch.State, error) {
 	if before.Staged == "" || state.Branch == "" {
 		return state, nil
 	}
 	formatted, err := isFormatted(ctx, state, before)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	if !formatted {
 		return state, nil
 	}
 	earlier, err := state.WithContent(ctx, before.Staged)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	base, err := branch.PastSettings(ctx, state.Repo, state.Base) // broken settings must not stop the commit that mends them
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
-	for _, roundOf := range []func(*branch.State, context.Context) (*record.Round, error){lastCovering, (*branch.State).Audited} {
+	for _, roundOf := range []func(branch.State, context.Context) (*record.Round, error){lastCovering, branch.State.Audited} {
 		from, err := roundOf(earlier, ctx)
 		if err != nil {
-			return nil, err
+			return branch.State{}, err
 		}
 		has, err := roundOf(state, ctx)
 		if err != nil {
-			return nil, err
+			return branch.State{}, err
 		}
 		if from == nil || has != nil {
 			continue
@@ -124,7 +124,7 @@ func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before fol
 			continue
 		}
 		if err := review.CarryOver(ctx, state, *from, e); err != nil {
-			return nil, err
+			return branch.State{}, err
 		}
 		e.Note(msg.PushFormatted(from.Dir))
 		state = state.WithLocalRecords(ctx)
@@ -133,7 +133,7 @@ func (e Enforcer) carryOver(ctx context.Context, state *branch.State, before fol
 }
 
 // lastCovering gives the last of the rounds that cover some content; nil where it is not covered, or needs none.
-func lastCovering(state *branch.State, ctx context.Context) (*record.Round, error) { //nolint:revive // it has the shape of a method
+func lastCovering(state branch.State, ctx context.Context) (*record.Round, error) { //nolint:revive // it has the shape of a method
 	covered, err := state.Coverage(ctx)
 	if err != nil || !covered.Whole || len(covered.Rounds) == 0 {
 		return nil, err
@@ -142,7 +142,7 @@ func lastCovering(state *branch.State, ctx context.Context) (*record.Round, erro
 }
 
 // isFormatted reports whether the content differs from a tree, and only in layout.
-func isFormatted(ctx context.Context, state *branch.State, before followup.Commit) (bool, error) {
+func isFormatted(ctx context.Context, state branch.State, before followup.Commit) (bool, error) {
 	rewritten, err := state.Between(ctx, before.Staged, state.Tree.ID)
 	if err != nil {
 		return false, err

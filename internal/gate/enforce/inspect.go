@@ -8,7 +8,7 @@ import (
 )
 
 // Inspect lets a caller read a range as Verify sees it. The state is valid only until read returns.
-func Inspect(ctx context.Context, repo *git.Repo, r Range, read func(*branch.State) error) error {
+func Inspect(ctx context.Context, repo *git.Repo, r Range, read func(branch.State) error) error {
 	view, err := repo.Isolated(ctx)
 	if err != nil {
 		return err

@@ -16,17 +16,17 @@ import (
 type Range struct{ Base, Head, Branch string }
 
 // view resolves the range in the user's repository, and opens it in the isolated one under the settings of the base's tip.
-func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state *branch.State, tip git.ID, err error) {
+func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state branch.State, tip git.ID, err error) {
 	head, err := repo.Commit(ctx, cmp.Or(r.Head, "HEAD"))
 	if err != nil {
-		return nil, "", err
+		return branch.State{}, "", err
 	}
 	if head == "" {
-		return nil, "", msg.Usage(msg.VerifyNoHead(cmp.Or(r.Head, "HEAD")))
+		return branch.State{}, "", msg.Usage(msg.VerifyNoHead(cmp.Or(r.Head, "HEAD")))
 	}
 	refs, err := isolated.Refs(ctx)
 	if err != nil {
-		return nil, "", err
+		return branch.State{}, "", err
 	}
 	branchName := r.branch(refs, head)
 	// Where the user or the CI says which branch the work is to join, that is the base.
@@ -39,15 +39,15 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state *branc
 	}
 	switch {
 	case err != nil:
-		return nil, "", err
+		return branch.State{}, "", err
 	case base.ID == "" && repo.Shallow:
-		return nil, "", msg.Usage(msg.GateShallow())
+		return branch.State{}, "", msg.Usage(msg.GateShallow())
 	case base.ID == "":
-		return nil, "", msg.Usage(msg.VerifyNoBase(cmp.Or(target, base.Name)))
+		return branch.State{}, "", msg.Usage(msg.VerifyNoBase(cmp.Or(target, base.Name)))
 	}
 	cfg, err := branch.SettingsAt(ctx, isolated, base.ID)
 	if err != nil {
-		return nil, "", err
+		return branch.State{}, "", err
 	}
 	// A branch that changes over to a records branch has sent its own rounds there already.
 	if own, err := config.Read(isolated.Tree(ctx, head)); err == nil {
@@ -59,7 +59,7 @@ func (r Range) view(ctx context.Context, repo, isolated *git.Repo) (state *branc
 		// All of this range has reached the trunk, so the trunk's own settings judge it.
 		p.Config, err = branch.SettingsAt(ctx, isolated, head)
 		if err != nil {
-			return nil, "", err
+			return branch.State{}, "", err
 		}
 		state, err = p.Landings(ctx, git.Ref{Name: branchName, ID: head}, base.ID)
 		return state, head, err

@@ -36,7 +36,7 @@ func (e Enforcer) inWorkTree(ctx context.Context, write func(work *disk.Root) er
 }
 
 // pendingRecords lists the record files that the next commit has to take. used are the rounds that the gate has relied on.
-func (e Enforcer) pendingRecords(ctx context.Context, state *branch.State, used ...record.Round) ([]string, error) {
+func (e Enforcer) pendingRecords(ctx context.Context, state branch.State, used ...record.Round) ([]string, error) {
 	return state.Pending(ctx, used, e.waiting)
 }
 
@@ -57,7 +57,7 @@ func (e Enforcer) putBack(ctx context.Context, lost []integrity.Version) (paths 
 
 // withoutStrays takes other branches' rounds out of the index and the work tree, and views the content again.
 // Nothing is lost: the git directory has them, and their own branch's next commit brings them back.
-func (e Enforcer) withoutStrays(ctx context.Context, state *branch.State) (*branch.State, error) {
+func (e Enforcer) withoutStrays(ctx context.Context, state branch.State) (branch.State, error) {
 	strays, err := state.Strays(ctx)
 	if err != nil || len(strays) == 0 {
 		return state, err
@@ -85,7 +85,7 @@ func (e Enforcer) withoutStrays(ctx context.Context, state *branch.State) (*bran
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	return state.Uncommitted(ctx, state.Source == branch.Staged)
 }

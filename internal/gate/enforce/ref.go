@@ -117,7 +117,7 @@ func (s *push) checkForward(ctx context.Context, u update, commit git.ID) error 
 
 // judgeWork reads the facts about a pushed commit, decides, and runs what is missing.
 // Only the checked-out branch can be given rounds. Any other ref has to hold its own.
-func (s *push) judgeWork(ctx context.Context, u update, state *branch.State, own bool) error {
+func (s *push) judgeWork(ctx context.Context, u update, state branch.State, own bool) error {
 	mayComplete := own && !s.dryRun && !state.IsProtected(state.Branch) && !state.IsForkTrunk(state.Branch)
 	// Records that go to a branch of their own need no commit, so any ref can be given those that this clone has.
 	if mayComplete || state.RecordsApart() {
@@ -158,7 +158,7 @@ func (s *push) nameUnread(facts branch.Assessment) {
 }
 
 // remark lists the findings that did not block, which would otherwise never be seen again.
-func (s *push) remark(ctx context.Context, state *branch.State) {
+func (s *push) remark(ctx context.Context, state branch.State) {
 	open, err := state.WithLocalRecords(ctx).OpenFindings(ctx)
 	if err != nil {
 		return // the push has passed, and "parecer findings" will say what is wrong
@@ -188,7 +188,7 @@ func refusalFor(u update, a branch.Assessment, damage integrity.Damage) error {
 }
 
 // complete runs the missing rounds, and notes the records that the pushed commit lacks.
-func (s *push) complete(ctx context.Context, u update, state *branch.State, facts branch.Assessment, damage integrity.Damage) error {
+func (s *push) complete(ctx context.Context, u update, state branch.State, facts branch.Assessment, damage integrity.Damage) error {
 	restored, err := s.putBack(ctx, damage.Lost)
 	if err != nil {
 		return err
@@ -227,7 +227,7 @@ func (s *push) complete(ctx context.Context, u update, state *branch.State, fact
 }
 
 // runMissing runs the change round and then the audit, each only where it is missing.
-func (s *push) runMissing(ctx context.Context, state *branch.State, facts branch.Assessment) (branch.Assessment, error) {
+func (s *push) runMissing(ctx context.Context, state branch.State, facts branch.Assessment) (branch.Assessment, error) {
 	req := review.Request{State: state, Kind: record.Change, InHook: s.inHook, NoModel: s.inHook && state.Config.Gate.PrePush == config.PushCheck}
 	if facts.NothingToRead && s.inHook {
 		// This runs the tests and names the files. It calls no model, and stores a round only if that fails.

@@ -34,7 +34,7 @@ type Unsaved struct {
 func (u Unsaved) Count() int { return len(u.New) + len(u.Changed) }
 
 // UnsavedIn compares a work tree with its last commit. It leaves out dependency folders.
-func UnsavedIn(ctx context.Context, state *branch.State) (Unsaved, error) {
+func UnsavedIn(ctx context.Context, state branch.State) (Unsaved, error) {
 	changes, err := state.Repo.Changes(ctx, cmp.Or(state.Head, state.Repo.EmptyTree()), state.Tree.ID)
 	stray := strayFolders(ctx, state.Project, state.Head, pathsOf(changes))
 	u := Unsaved{changes: slices.DeleteFunc(changes, func(c diff.Change) bool { return slices.Contains(stray, gate.DependencyFolder(c.Path)) })}
@@ -93,10 +93,10 @@ func (e Enforcer) Save(ctx context.Context, req SaveRequest) error {
 }
 
 // workToSave views the work tree. It first has git ignore dependency folders, which would take long to read.
-func (e Enforcer) workToSave(ctx context.Context) (*branch.State, error) {
+func (e Enforcer) workToSave(ctx context.Context) (branch.State, error) {
 	at, err := e.Repo.Position(ctx)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	p, err := e.open(ctx, "")
 	if msg.ExitOf(err) == msg.ExitUsage && at.Head != "" {
@@ -106,34 +106,34 @@ func (e Enforcer) workToSave(ctx context.Context) (*branch.State, error) {
 		}
 	}
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	untracked, err := e.Repo.Untracked(ctx)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	for _, folder := range strayFolders(ctx, p, at.Head, untracked) {
 		if err := e.Repo.Exclude(folder); err != nil {
-			return nil, err
+			return branch.State{}, err
 		}
 		e.Warn(msg.SaveLeftOut(folder))
 	}
 	state, err := p.Uncommitted(ctx, false)
 	if err != nil {
-		return nil, err
+		return branch.State{}, err
 	}
 	// The branch's rounds go along, and no other's. A record that cannot be read must not keep the work from being saved.
 	if pending, _ := e.pendingRecords(ctx, state); len(pending) > 0 {
 		state, err = p.Uncommitted(ctx, false)
 		if err != nil {
-			return nil, err
+			return branch.State{}, err
 		}
 	}
 	return e.withoutStrays(ctx, state)
 }
 
 // remoteHas reports whether the remote's copy of the branch held the last commit when it was last seen.
-func remoteHas(ctx context.Context, state *branch.State, remote string) bool {
+func remoteHas(ctx context.Context, state branch.State, remote string) bool {
 	return slices.ContainsFunc(state.Refs, func(ref git.Ref) bool {
 		if ref.Name != git.TrackingRef(remote, state.Branch) {
 			return false
@@ -144,7 +144,7 @@ func remoteHas(ctx context.Context, state *branch.State, remote string) bool {
 }
 
 // commitWork gives the local branch and the commit that now hold the work.
-func (e Enforcer) commitWork(ctx context.Context, state *branch.State, unsaved Unsaved, message string) (git.Position, error) {
+func (e Enforcer) commitWork(ctx context.Context, state branch.State, unsaved Unsaved, message string) (git.Position, error) {
 	saved := git.Position{Branch: state.Branch, Head: state.Head}
 	// A commit on the branch would end a merge or a rebase that is under way, so then the work goes beside it.
 	_, conflicts := e.Repo.Staged(ctx)
@@ -192,7 +192,7 @@ func isTaken(refs []git.Ref, branchName string) bool {
 const maxDraftNames = 5
 
 // sendDraft pushes the saved commit to its own branch or, where the remote refuses that, to a draft branch. It says which.
-func (e Enforcer) sendDraft(ctx context.Context, state *branch.State, remote string, saved git.Position) (string, error) {
+func (e Enforcer) sendDraft(ctx context.Context, state branch.State, remote string, saved git.Position) (string, error) {
 	notSent := msg.Blocked(msg.SaveNotSent(saved.Branch))
 	if err := allowsDrafts(ctx, state); err != nil {
 		return "", notSent.Because(err)

@@ -28,7 +28,7 @@ import (
 const freshShells = "fresh-shells"
 
 // checkShells refuses shells that lag behind .agents/, on disk or in the commit.
-func checkShells(ctx context.Context, state *branch.State, changes []diff.Change, stale func() ([]string, error)) error {
+func checkShells(ctx context.Context, state branch.State, changes []diff.Change, stale func() ([]string, error)) error {
 	paths, err := stale()
 	if err != nil {
 		return err
@@ -149,7 +149,7 @@ func isAsSynced(tree fs.FS, file string) bool {
 }
 
 // shellsLeftOut lists the shells that sync wrote for the staged changes to .agents/, and that are not staged with them.
-func shellsLeftOut(ctx context.Context, state *branch.State, staged []diff.Change) ([]string, error) {
+func shellsLeftOut(ctx context.Context, state branch.State, staged []diff.Change) ([]string, error) {
 	isSource := func(c diff.Change) bool {
 		// The user's own skills stand among the shells of .agents/skills/.
 		isOwnSkill := strings.HasPrefix(c.Path, agents.SkillsDir+"/") && c.New.Exists() && !isAsSynced(os.DirFS(state.Repo.Root), c.Path)

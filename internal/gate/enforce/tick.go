@@ -15,7 +15,7 @@ import (
 )
 
 // ticked lists the numbers of the tasks that the commit ticks.
-func ticked(ctx context.Context, state *branch.State) ([]string, error) {
+func ticked(ctx context.Context, state branch.State) ([]string, error) {
 	story, err := state.Story()
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func ticked(ctx context.Context, state *branch.State) ([]string, error) {
 }
 
 // checkTick refuses a tick that has no work behind it. A task that needs no code shows its work as evidence.
-func checkTick(ctx context.Context, state *branch.State, task string, staged []diff.Change) error {
+func checkTick(ctx context.Context, state branch.State, task string, staged []diff.Change) error {
 	if slices.ContainsFunc(staged, isWork) {
 		return nil
 	}

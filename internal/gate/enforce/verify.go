@@ -65,7 +65,7 @@ func Verify(ctx context.Context, repo *git.Repo, r Range, reviewing Observer) (V
 }
 
 // check notes the refusals that leave more to say, and returns the first that does not.
-func (r *Verified) check(ctx context.Context, state *branch.State, c *consultant) error {
+func (r *Verified) check(ctx context.Context, state branch.State, c *consultant) error {
 	a, assessErr := state.Assess(ctx, gate.Verify)
 	if a.Free {
 		return nil
@@ -106,7 +106,7 @@ func (r *Verified) check(ctx context.Context, state *branch.State, c *consultant
 	return r.explain(ctx, state, record.Change, msg.Blocked(msg.VerifyUnreviewed()))
 }
 
-func (r *Verified) checkRecords(ctx context.Context, state *branch.State) error {
+func (r *Verified) checkRecords(ctx context.Context, state branch.State) error {
 	// One reads the history and the other the records, so they overlap.
 	disagree := proc.Ahead(func() (struct{}, error) { return struct{}{}, integrity.CheckRounds(state.Tree, state.Changes) })
 	damage, err := state.Damage(ctx)
@@ -125,7 +125,7 @@ func (r *Verified) checkRecords(ctx context.Context, state *branch.State) error 
 }
 
 // explain adds to a refusal why the round on this content, if there is one, does not count.
-func (r *Verified) explain(ctx context.Context, state *branch.State, kind record.Kind, refusal *msg.Error) error {
+func (r *Verified) explain(ctx context.Context, state branch.State, kind record.Kind, refusal *msg.Error) error {
 	round, err := state.Find(ctx, func(r record.Round) bool { return r.Subject.Kind().Series() == kind })
 	switch {
 	case err != nil:
@@ -143,7 +143,7 @@ func (r *Verified) explain(ctx context.Context, state *branch.State, kind record
 }
 
 // explainReviewers adds to a refusal the reviewers that a passing round has not heard, for which it does not count.
-func explainReviewers(ctx context.Context, state *branch.State, kind record.Kind, refusal *msg.Error) error {
+func explainReviewers(ctx context.Context, state branch.State, kind record.Kind, refusal *msg.Error) error {
 	rounds, err := state.Fresh(ctx, "")
 	if err != nil {
 		return err

@@ -31,7 +31,7 @@ const maxRounds = 50
 
 // Memory is what the base of some content remembers. Several goroutines may use it at once.
 type Memory struct {
-	state *branch.State
+	state branch.State
 
 	mu      sync.Mutex
 	decided map[string][]decided     // by the file that the decision is about; nil until it is needed
@@ -47,7 +47,7 @@ type decided struct {
 }
 
 // Of reads nothing until it is asked.
-func Of(state *branch.State) *Memory {
+func Of(state branch.State) *Memory {
 	return &Memory{state: state, rounds: map[string]*record.Round{}}
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // workTreeDiffers lists the files in which the work tree differs from the reviewed content.
-func workTreeDiffers(ctx context.Context, state *branch.State) ([]string, error) {
+func workTreeDiffers(ctx context.Context, state branch.State) ([]string, error) {
 	if state.Source == branch.WorkTree {
 		return overlookedEdits(ctx, state)
 	}
@@ -32,7 +32,7 @@ func workTreeDiffers(ctx context.Context, state *branch.State) ([]string, error)
 }
 
 // overlookedEdits lists the edits that a snapshot of the work tree lacks, since git is told to take their files as unchanged.
-func overlookedEdits(ctx context.Context, state *branch.State) ([]string, error) {
+func overlookedEdits(ctx context.Context, state branch.State) ([]string, error) {
 	overlooked, err := state.Repo.Overlooked(ctx)
 	if err != nil || len(overlooked) == 0 {
 		return nil, err
@@ -42,7 +42,7 @@ func overlookedEdits(ctx context.Context, state *branch.State) ([]string, error)
 
 // changedUnderTests lists the files that changed while the tests ran in the work
 // tree, by a switch, a pull or an edit. Their result is then about other content.
-func changedUnderTests(ctx context.Context, state *branch.State) ([]string, error) {
+func changedUnderTests(ctx context.Context, state branch.State) ([]string, error) {
 	return trackedDiffers(ctx, state, func(c diff.Change) bool {
 		// Reviewed work may have new files, which git does not track yet.
 		_, err := os.Lstat(filepath.Join(state.Repo.Root, c.Path))
@@ -50,7 +50,7 @@ func changedUnderTests(ctx context.Context, state *branch.State) ([]string, erro
 	})
 }
 
-func trackedDiffers(ctx context.Context, state *branch.State, counts func(diff.Change) bool) ([]string, error) {
+func trackedDiffers(ctx context.Context, state branch.State, counts func(diff.Change) bool) ([]string, error) {
 	tree, err := state.Repo.Tracked(ctx)
 	if err != nil {
 		return nil, err

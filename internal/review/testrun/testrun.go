@@ -32,7 +32,7 @@ type Observer interface {
 
 // Job asks for the tests of some content.
 type Job struct {
-	State      *branch.State
+	State      branch.State
 	Paths      []string // the changed files, which select the [[paths]] tables
 	WithBase   bool     // also run the base's commands that the branch has replaced or dropped
 	InCopy     bool     // never run in the work tree, where a person is still at work

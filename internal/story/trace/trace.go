@@ -27,7 +27,7 @@ type Work struct {
 }
 
 // WorkOf finds a story by its issue or its folder. For "" it is the branch's own, or on a shared branch the one reviewed last.
-func WorkOf(ctx context.Context, state *branch.State, name string) (Work, error) {
+func WorkOf(ctx context.Context, state branch.State, name string) (Work, error) {
 	own := branch.Story{}
 	if state.Branch != "" && !state.IsShared(state.Branch) {
 		var err error
@@ -62,7 +62,7 @@ func WorkOf(ctx context.Context, state *branch.State, name string) (Work, error)
 	return merged(ctx, state, work)
 }
 
-func readWork(state *branch.State, folder string) (Work, error) {
+func readWork(state branch.State, folder string) (Work, error) {
 	story, err := branch.ReadStory(state.Tree, folder)
 	if err != nil {
 		return Work{}, err
@@ -75,7 +75,7 @@ func readWork(state *branch.State, folder string) (Work, error) {
 	return Work{Story: story, Rounds: rounds}, err
 }
 
-func folderNamed(state *branch.State, name string) (string, error) {
+func folderNamed(state branch.State, name string) (string, error) {
 	folders, err := store.Folders(state.Tree)
 	if err != nil {
 		return "", err
@@ -93,7 +93,7 @@ func folderNamed(state *branch.State, name string) (string, error) {
 	return "", msg.Usage(msg.TraceSeveral(strings.Join(folders, ", "), name))
 }
 
-func latestFolder(state *branch.State, folders []string) (string, error) {
+func latestFolder(state branch.State, folders []string) (string, error) {
 	var latest *record.Round
 	var found string
 	for _, folder := range folders {
@@ -116,7 +116,7 @@ func latestFolder(state *branch.State, folders []string) (string, error) {
 
 // merged finds the changes of a story that is in the history. Only files that
 // its reviewers were sent count, since other work may have arrived meanwhile.
-func merged(ctx context.Context, state *branch.State, work Work) (Work, error) {
+func merged(ctx context.Context, state branch.State, work Work) (Work, error) {
 	var err error
 	work.From, work.To, err = spanOf(ctx, state, work)
 	if err != nil {
@@ -139,7 +139,7 @@ func merged(ctx context.Context, state *branch.State, work Work) (Work, error) {
 
 // spanOf prefers exactly what the story's last round saw. A squash or a rebase
 // may have lost that, and then it takes the commits that brought the story's folder.
-func spanOf(ctx context.Context, state *branch.State, work Work) (from, to git.ID, err error) {
+func spanOf(ctx context.Context, state branch.State, work Work) (from, to git.ID, err error) {
 	if len(work.Rounds) == 0 {
 		return "", "", nil
 	}
@@ -174,7 +174,7 @@ func spanOf(ctx context.Context, state *branch.State, work Work) (from, to git.I
 }
 
 // Links links the criteria of the branch's spec to its tasks and tests. It gives none where there is no spec.
-func Links(ctx context.Context, state *branch.State) ([]spec.Link, error) {
+func Links(ctx context.Context, state branch.State) ([]spec.Link, error) {
 	story, err := state.Story()
 	if err != nil {
 		return nil, err
@@ -183,7 +183,7 @@ func Links(ctx context.Context, state *branch.State) ([]spec.Link, error) {
 }
 
 // LinksOf reads only the lines of tests that the story wrote: every story has an AC1.
-func LinksOf(ctx context.Context, state *branch.State, work Work) []spec.Link {
+func LinksOf(ctx context.Context, state branch.State, work Work) []spec.Link {
 	if work.Spec == nil {
 		return nil
 	}

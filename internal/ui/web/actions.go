@@ -109,7 +109,7 @@ func (s *Server) perform(ctx context.Context, form url.Values, out transcript) e
 
 // versionOf digests all that a decision can rest on: the branch, every file, and the latest round with its decisions.
 // The page sends it back with each action, so that nobody decides on something that they have not seen.
-func versionOf(ctx context.Context, state *branch.State) (string, error) {
+func versionOf(ctx context.Context, state branch.State) (string, error) {
 	latest, err := state.Latest(ctx)
 	if latest == nil {
 		latest = &record.Round{}
@@ -117,7 +117,7 @@ func versionOf(ctx context.Context, state *branch.State) (string, error) {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, state.Branch, state.Head, state.Tree.ID, latest.Dir, len(latest.Decisions)))), err
 }
 
-func approve(ctx context.Context, state *branch.State, out transcript) error {
+func approve(ctx context.Context, state branch.State, out transcript) error {
 	if _, err := story.Approve(ctx, state.Project, out); err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func approve(ctx context.Context, state *branch.State, out transcript) error {
 	return nil
 }
 
-func runReview(ctx context.Context, state *branch.State, form url.Values, out transcript) error {
+func runReview(ctx context.Context, state branch.State, form url.Values, out transcript) error {
 	req := review.Request{State: state, Kind: record.Change}
 	switch task := strings.TrimSpace(form.Get("task")); {
 	case form.Has("final"):

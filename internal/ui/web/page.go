@@ -119,7 +119,7 @@ func (p *page) choose(name string) {
 	}
 }
 
-func (p *page) readNow(ctx context.Context, state *branch.State) error {
+func (p *page) readNow(ctx context.Context, state branch.State) error {
 	if task := p.Task.Task; task != nil {
 		for _, topic := range []string{story.Before, story.After} {
 			p.Lessons[topic] = story.KeptLesson(ctx, state, story.Question{Topic: topic, Task: task.Number}, nil)

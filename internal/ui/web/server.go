@@ -26,7 +26,7 @@ import (
 var files embed.FS
 
 // Opener reads the project as it is now. The caller closes its repository.
-type Opener func(ctx context.Context, onlyRead bool) (*branch.State, story.Setup, error)
+type Opener func(ctx context.Context, onlyRead bool) (branch.State, story.Setup, error)
 
 // Server is the page of one project.
 type Server struct {
