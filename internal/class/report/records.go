@@ -72,8 +72,6 @@ func (e *entry) reviewsCode() bool { return e.Subject.Kind().Series() == record.
 
 func (e *entry) isAboutCode() bool { return e.reviewsCode() || e.Subject.Kind() == record.Final }
 
-func (e *entry) covers() bool { return e.passes && e.reviewsCode() }
-
 // isNewWork is false for a round that repays a waiver, or only follows a formatter.
 func (e *entry) isNewWork() bool { return len(e.Repays) == 0 && e.FormattedFrom == "" }
 

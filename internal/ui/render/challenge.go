@@ -13,11 +13,6 @@ type ChallengeJSON struct {
 	Backend string        `json:"backend"`
 }
 
-// ChallengeText is the challenger's answer to a finding, as one line of plain text; "" where it has none.
-func ChallengeText(f verdict.Merged, t msg.Translator) string {
-	return phrases(t).challenge(f.Challenge, oneLine)
-}
-
 // challenge words an answer. show makes the model's words safe for the output.
 func (p phrases) challenge(c *verdict.Challenge, show func(string) string) string {
 	if c == nil {
