@@ -14,7 +14,7 @@ const AsLines = `Reply with findings only, one a line, under these two headings.
 ## Note
 <severity> | <file>:<line> | <problem> | <what it would need>
 
-Severity is Critical, High, Medium or Low. Paths start at the repository's root.
+Severity is Critical, High, Medium or Low. Write each path as the diff gives it.
 If you have nothing to report, your whole reply is the two words NO FINDINGS in capitals.`
 
 // objectForm is deliberately not valid JSON, so that a model which repeats it has said nothing.
@@ -25,7 +25,7 @@ const AsJSON = `Reply with one JSON object, and nothing else:
 
 ` + objectForm + `
 
-Paths start at the repository's root. Where a finding has no place, its file is "" and its line is 0.
+Write each path as the diff gives it. Where a finding has no place, its file is "" and its line is 0.
 If you have nothing to report, findings is [] and the verdict is "approve". If you could not read the change, the verdict is "cannot-review".`
 
 // Restate asks for a reply that is outside the contract, and stands above it in the prompt, to be put into it.
