@@ -42,7 +42,7 @@ func (u backendUser) AskModel(ctx context.Context, models, labels []string) (mod
 // The project is set up by now, so a failed addition is shown and is no error.
 func (a *app) offerBackend(ctx context.Context, root string) error {
 	if !a.ui.Interactive() || a.caller.IsAgent() {
-		return nil //nolint:nilerr // an agent is simply not asked
+		return nil
 	}
 	cfg, err := config.Load(root)
 	if err != nil {

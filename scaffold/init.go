@@ -148,7 +148,8 @@ func (j *Job) planProject(cfg config.Config, c Choices) error {
 		}
 	}
 	fresh := j.stored.Unfinished || len(j.stored.Setup) == 0
-	if fresh || c.Forge != ci.None || j.IsAnotherReleases() {
+	// The blocks in those files carry a comment in the project's language.
+	if fresh || c.Forge != ci.None || c.Language != "" || j.IsAnotherReleases() {
 		if err := j.planSetup(cfg, c.Forge, fresh); err != nil {
 			return err
 		}

@@ -49,7 +49,7 @@ func (j *Job) ApplyResumably(stateDir string, command []string) error {
 func Resume(root, stateDir string, command []string) (resumed bool, err error) {
 	var p pending
 	saved, _ := os.ReadFile(stateDir + "/" + pendingFile) // there is none unless a run was stopped
-	if json.Unmarshal(saved, &p) != nil || !slices.Equal(p.Command, command) {
+	if readable := json.Unmarshal(saved, &p) == nil; !readable || !slices.Equal(p.Command, command) {
 		return false, nil
 	}
 	t, err := openTree(root)

@@ -102,7 +102,7 @@ func attempt(ctx context.Context, req Request, ob Observer, review func(Brief) (
 	started := time.Now()
 	brief, settled, err := Prepare(ctx, req, ob)
 	if settled != nil {
-		return *settled, nil
+		return *settled, putBack(ctx, req, settled.Round)
 	}
 	outcome := brief.failed(nil)
 	switch {
@@ -116,6 +116,15 @@ func attempt(ctx context.Context, req Request, ob Observer, review func(Brief) (
 	}
 	log(req.State, outcome, time.Since(started), ob)
 	return outcome, err
+}
+
+// putBack writes a stored round into the work tree again, where a clean or an interrupted review has left it only in the git directory.
+func putBack(ctx context.Context, req Request, round record.Round) error {
+	if req.InHook || req.State.Source == branch.Committed || round.Dir == "" {
+		return nil // A commit and a push gather their records themselves.
+	}
+	_, err := req.State.Pending(ctx, []record.Round{round}, func() {})
+	return err
 }
 
 // begin takes the round lock, and gives the request with the records read afresh:

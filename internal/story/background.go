@@ -12,8 +12,8 @@ func (s *survey) readBackground(ctx context.Context) error {
 	if !found || job.Branch != s.State.Branch {
 		return nil
 	}
-	if job.Commit != s.State.Head {
-		committed, err := s.At(ctx, job.Branch, s.State.Head)
+	if job.Commit != s.Head {
+		committed, err := s.At(ctx, job.Branch, s.Head)
 		if err != nil || committed.Content.Fingerprint != job.Fingerprint {
 			return err
 		}

@@ -209,7 +209,7 @@ func (s *survey) needsWork(ctx context.Context) (*nextStep, error) {
 	switch {
 	case len(s.Owed) > 0:
 		return &nextStep{render.StepReview, msg.StatusWhyOwed(), s.reviewCommand()}, nil
-	case !s.Status.Reviewed:
+	case !s.Reviewed:
 		return &nextStep{render.StepReview, msg.StatusWhyReview(), s.reviewCommand()}, nil
 	case s.Spec != nil && s.Content.Empty() && isUnplanned(s.Tree, s.Plan):
 		issue, _ := spec.Issue(s.Folder)

@@ -9,7 +9,7 @@ import (
 
 // readOwed finds the tasks that were committed as done after the last passing review, as happens when the quota has run out.
 func (s *survey) readOwed(ctx context.Context) error {
-	if s.Status.Reviewed || s.Plan == nil || s.Plan.Done() == 0 {
+	if s.Reviewed || s.Plan == nil || s.Plan.Done() == 0 {
 		return nil
 	}
 	milestones, err := s.Milestones(ctx, s.Folder)

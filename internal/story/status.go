@@ -87,7 +87,7 @@ func (s *survey) read(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Status.Reviewed = s.assessed.Reviewed
+	s.Reviewed = s.assessed.Reviewed
 	fresh, err := state.Fresh(ctx, "")
 	if err != nil {
 		return err
@@ -105,7 +105,7 @@ func (s *survey) read(ctx context.Context) (err error) {
 	kind := record.Change
 	if latest != nil {
 		// Content that has gone back to what passed leaves a later failure behind.
-		undone := s.Status.Reviewed && latest.Subject.Kind().Series() == record.Change
+		undone := s.Reviewed && latest.Subject.Kind().Series() == record.Change
 		if judged := verdict.Judge(*latest, state.Config.Gate.BlockOn); !judged.Passed && !undone {
 			s.failed, s.Findings, kind = latest, judged.Blocking(), latest.Subject.Kind()
 		}

@@ -55,7 +55,7 @@ func Verify(ctx context.Context, repo *git.Repo, r Range, reviewing Observer) (V
 		return result, err
 	}
 	if name := state.Config.Gate.RecordsBranch; name != "" && len(result.Refusals) > 0 && len(state.RecordTrees(ctx)) == 0 {
-		result.Refusals[0].With(msg.RecordsNotFetched(name))
+		result.Refusals[0] = result.Refusals[0].With(msg.RecordsNotFetched(name))
 	}
 	// What is missing may only lie beyond the clone's depth.
 	if len(result.Refusals) > 0 && repo.Shallow {

@@ -173,9 +173,9 @@ func Tidy(repo *git.Repo) {
 	}
 	defer unlock()
 	waiting := false
-	_ = filepath.Walk(notePath(repo, ""), func(file string, info fs.FileInfo, err error) error {
+	_ = filepath.Walk(notePath(repo, ""), func(file string, info fs.FileInfo, _ error) error {
 		switch {
-		case err != nil, info.IsDir(): // another process may have just taken this note
+		case info == nil, info.IsDir(): // There is no info where another process has just taken this note.
 		case time.Since(info.ModTime()) > maxAge:
 			_ = os.Remove(file)
 		default:

@@ -43,8 +43,8 @@ func (p place) leadsBack(folder string) bool {
 	}
 	found := false
 	// The walk passes over what it cannot read, since the tests could not read that either.
-	_ = filepath.WalkDir(folder, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !isLink(entry) {
+	_ = filepath.WalkDir(folder, func(name string, entry fs.DirEntry, _ error) error {
+		if entry == nil || !isLink(entry) {
 			return nil
 		}
 		if target := targetOf(name); isInside(p.workTree, target) && !isInside(folder, target) {

@@ -31,7 +31,7 @@ func (r *Repo) Blobs(ctx context.Context, ids []ID) (Blobs, error) {
 	}
 	return blobs, r.reader.talk(ctx, r.readerCommand(), func(git *proc.Session) error {
 		// Git answers as it reads, so the questions are written while the answers are taken. If the write fails, so does a read.
-		go io.WriteString(git.In, questions.String()) //nolint:errcheck
+		go func() { _, _ = io.WriteString(git.In, questions.String()) }()
 		for _, id := range ids {
 			_, err := receive(git, func(body io.Reader) error {
 				data, err := io.ReadAll(io.LimitReader(body, largest))

@@ -16,8 +16,8 @@ import (
 // clearFetch removes an interrupted fetch's locks and half-written objects. The caller must be the only one that updates the mirror.
 func (m Mirror) clearFetch() {
 	dir := filepath.Join(m.repo.Root, ".git")
-	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || entry.Name() == "index.lock" {
+	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, _ error) error {
+		if entry == nil || entry.IsDir() || entry.Name() == "index.lock" {
 			return nil // If anything is left in the way, git will say so.
 		}
 		info, err := entry.Info()
