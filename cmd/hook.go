@@ -32,7 +32,7 @@ func (a *app) hook(c *cobra.Command, args []string) error {
 	if !followsUp && !detached && (len(args) == 0 || !slices.Contains(hooks.Names(), args[0])) {
 		return msg.Usage(msg.HookUnknown())
 	}
-	go branch.WarmUp(args[0] == hooks.PreCommit)
+	go branch.WarmUp(!followsUp)
 	repo, err := a.repository(c.Context())
 	if err != nil {
 		return err

@@ -72,7 +72,10 @@ func hookRows(l *lab) []row {
 			l.check(fmt.Errorf("lefthook did not run its job:\n%s", out))
 		}
 	}
-	push := race(l.runs, ours.prePush(), theirs.prePush())
+	// A first push of these commits has to scan them for secrets.
+	unscanned := ours.prePush()
+	unscanned.prepare = func() { ours.forget("clean-scan") }
+	push := race(l.runs, unscanned, theirs.prePush())
 	scanning := l.underLefthook("gitleaks git --pre-commit --staged --no-banner")
 	commit := race(l.runs, ours.preCommit(), theirs.preCommit(), scanning.preCommit())
 
@@ -88,6 +91,13 @@ func hookRows(l *lab) []row {
 	}
 }
 
+// forget removes what earlier hooks have remembered under some names.
+func (p place) forget(notes ...string) {
+	for _, note := range notes {
+		p.check(os.RemoveAll(filepath.Join(p.path, ".git", "parecer", note)))
+	}
+}
+
 func largeRows(l *lab) []row {
 	times := race(l.runs, l.story(size{files: 50_000, commits: 5_000}, 1).prePush(), l.story(small, 1).prePush())
 	return []row{{"pre-push at 50,000 files and 5,000 commits", times[0], "100 files, 20 commits", times[1], 2}}
@@ -96,10 +106,12 @@ func largeRows(l *lab) []row {
 func longRows(l *lab) []row {
 	long, short := l.story(small, 100), l.story(small, 10)
 	push := race(l.runs, long.prePush(), short.prePush())
-	// A new clone, or a rebase, has no note of how far the records were whole.
+	// A new clone, or a rebase, has no note of how far the records were whole, and the commits were free of secrets.
 	unnoted := long.prePush()
-	unnoted.prepare = func() { l.check(os.RemoveAll(filepath.Join(long.path, ".git", "parecer", "whole-records"))) }
-	first := race(l.runs, unnoted, short.prePush())
+	unnoted.prepare = func() { long.forget("whole-records", "clean-scan") }
+	unscanned := short.prePush()
+	unscanned.prepare = func() { short.forget("clean-scan") }
+	first := race(l.runs, unnoted, unscanned)
 	commit := race(l.runs, long.preCommit(), short.preCommit())
 	for _, p := range []place{long, short} {
 		p.run("git", "reset", "-q", "--hard")

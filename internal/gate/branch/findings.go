@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
 	"parecer/internal/review/findings"
 )
@@ -20,7 +21,15 @@ func (state State) AllFindings(ctx context.Context) ([]verdict.Open, error) {
 	if err != nil {
 		return nil, err
 	}
-	rounds, err := state.Fresh(ctx, story.Folder)
+	names, err := state.freshNames(ctx, story.Folder)
+	if err != nil {
+		return nil, err
+	}
+	// Every push asks, and most rounds of a long branch have found nothing.
+	if !slices.ContainsFunc(names, func(name store.Name) bool { return !store.FoundNothing(state.places.all(), name.Dir) }) {
+		return nil, nil
+	}
+	rounds, err := state.Read(names)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package branch
 import (
 	"context"
 	"path"
+	"slices"
 	"sync"
 
 	"parecer/internal/gate"
@@ -15,14 +16,7 @@ import (
 // loadedInContent tells which files an AI tool or a reviewer loads from the content. Links and imports are followed
 // only once a file's name leaves the question open. Where they cannot be read, every file counts as loaded.
 func (state State) loadedInContent(ctx context.Context) func(file string) bool {
-	repo, base, tree, changes := state.Repo, state.Base, state.Tree, state.Changes
-	find := sync.OnceValues(func() (instructions.Set, error) {
-		named, err := namedInstructions(ctx, repo, base)
-		if err != nil {
-			return instructions.Set{}, err
-		}
-		return instructions.Find(tree, withChanges(named, changes), []string{gate.ArchitecturePage, gate.GlossaryPage, gate.RequirementsPage})
-	})
+	find := sync.OnceValues(func() (instructions.Set, error) { return instructionsOf(ctx, state.Repo, state.Tree) })
 	return func(file string) bool {
 		if instructions.IsNamed(file) {
 			return true
@@ -30,6 +24,37 @@ func (state State) loadedInContent(ctx context.Context) func(file string) bool {
 		set, err := find()
 		return err != nil || set.Has(file)
 	}
+}
+
+// instructionsOf finds what a tree's instructions bring in. That takes a listing of all files, and would be most of a
+// hook's time. So the last answer is remembered with its tree, and serves until a change outdates it.
+func instructionsOf(ctx context.Context, repo *git.Repo, tree git.Tree) (instructions.Set, error) {
+	const note = "instructions"
+	var last struct {
+		Tree git.ID
+		Set  instructions.Set
+	}
+	holds := repo.Recall(note, &last)
+	if holds {
+		changes, err := repo.Changes(ctx, last.Tree, tree.ID) // Git may have removed that tree.
+		if err == nil && len(changes) == 0 {
+			return last.Set, nil
+		}
+		holds = err == nil && !slices.ContainsFunc(changes, last.Set.Outdated)
+	}
+	if !holds {
+		paths, err := tree.Paths()
+		if err != nil {
+			return instructions.Set{}, err
+		}
+		last.Set, err = instructions.Find(tree, paths, []string{gate.ArchitecturePage, gate.GlossaryPage, gate.RequirementsPage})
+		if err != nil {
+			return instructions.Set{}, err
+		}
+	}
+	last.Tree = tree.ID
+	repo.Remember(note, last)
+	return last.Set, nil
 }
 
 // loadedFiles is loadedInContent, less the files that have passed under the rounds of an earlier release.

@@ -45,6 +45,9 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	if err != nil {
 		return err
 	}
+	// A State is not safe to share in general. The check of the records only reads trees, so it can run beside the others.
+	damaged := proc.Ahead(func() (integrity.Damage, error) { return state.Damage(ctx) })
+	defer func() { _, _ = damaged() }() // it must not outlive the repository
 	changes, err := state.OwnChanges(ctx)
 	if err != nil {
 		return err
@@ -53,9 +56,6 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	if err != nil {
 		return err
 	}
-	// A State is not safe to share in general. The two checks that run beside this only read trees.
-	damaged := proc.Ahead(func() (integrity.Damage, error) { return state.Damage(ctx) })
-	defer func() { _, _ = damaged() }() // it must not outlive the repository
 	if err := checkContent(ctx, state, changes); err != nil {
 		return err
 	}

@@ -36,9 +36,12 @@ type Enforcer struct {
 
 // open reads the work tree's settings and the branches.
 func (e Enforcer) open(ctx context.Context, remote string) (*branch.Project, error) {
-	// Git's start-up is most of a hook's time, so the two that every hook needs start together.
+	// Git's start-up is most of a hook's time, so the three that every hook needs start together.
 	listed := proc.Ahead(func() ([]git.Ref, error) { return e.Repo.Refs(ctx) })
-	started := proc.Ahead(func() (git.ID, error) { return e.Repo.Commit(ctx, "HEAD") })
+	started := proc.Ahead(func() (git.ID, error) {
+		e.Repo.StartDiffer(ctx)
+		return e.Repo.Commit(ctx, "HEAD")
+	})
 	cfg, settingsErr := branch.InForce(ctx, e.Repo)
 	if config.IsMissing(settingsErr) {
 		settingsErr = nil // Work is not let off for having no settings anywhere: the defaults hold.

@@ -24,6 +24,8 @@ type push struct {
 	stale   bool // the remote is not where this clone last saw it
 	dryRun  bool // call no model, and commit nothing
 
+	scan func() (struct{}, error) // see startScan
+
 	records []string // the files to commit, once every ref has passed
 	lacking []update // the refs whose pushed commit lacks them
 }
@@ -44,10 +46,9 @@ func (e Enforcer) PrePush(ctx context.Context, remote, address, stdin string) er
 	if err := s.begin(ctx); err != nil {
 		return err
 	}
-	if err := s.checkSecrets(ctx, updates); err != nil {
-		return err
-	}
-	if err := s.judgeAll(ctx); err != nil {
+	s.startScan(ctx, updates)
+	judged := s.judgeAll(ctx)
+	if err := cmp.Or(s.awaitScan(), judged); err != nil {
 		return err
 	}
 	if len(s.records) == 0 {

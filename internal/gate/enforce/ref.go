@@ -57,6 +57,9 @@ func (s *push) judgeIn(ctx context.Context, p *branch.Project, u update, commit 
 		return err
 	}
 	if isDraft {
+		if err := s.awaitScan(); err != nil {
+			return err
+		}
 		s.sendIfPossible(ctx, state)
 		return nil
 	}
@@ -126,6 +129,9 @@ func (s *push) judgeWork(ctx context.Context, u update, state branch.State, own 
 	damaged := proc.Ahead(func() (integrity.Damage, error) { return state.Damage(ctx) })
 	facts, assessErr := state.Assess(ctx, gate.Push)
 	damage, damageErr := damaged()
+	if err := s.awaitScan(); err != nil {
+		return err
+	}
 	switch {
 	case facts.Free && (!mayComplete || state.IsShared(state.Branch)):
 		return nil

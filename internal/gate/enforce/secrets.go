@@ -6,10 +6,26 @@ import (
 
 	"parecer/internal/gate/leak"
 	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
 )
 
 // checkSecrets scans all that the push would give the remote, whatever its refs are and whatever else excuses them.
 func (s *push) checkSecrets(ctx context.Context, updates []update) error {
+	s.startScan(ctx, updates)
+	return s.awaitScan()
+}
+
+// awaitScan gives the refusal of the scan that was started, if any. No model is asked and nothing is sent before it has passed.
+func (s *push) awaitScan() error {
+	if s.scan == nil {
+		return nil
+	}
+	_, err := s.scan()
+	return err
+}
+
+// startScan lets the scan run while the facts about the push are read.
+func (s *push) startScan(ctx context.Context, updates []update) {
 	remote := s.remoteName()
 	p := leak.Push{Remote: s.remoteAddress(), Tracked: map[string]git.ID{}, Upstream: s.here.Upstreams(), Head: s.at}
 	for _, ref := range s.here.Refs {
@@ -28,9 +44,10 @@ func (s *push) checkSecrets(ctx context.Context, updates []update) error {
 		}
 	}
 	if len(p.Refs) == 0 {
-		return nil
+		return
 	}
-	go s.here.LearnOnDisk()
-	p.Ready = s.here.LearnOnDisk
-	return leak.CheckPush(ctx, s.Repo, p)
+	s.scan = proc.Ahead(func() (struct{}, error) {
+		s.here.LearnOnDisk()
+		return struct{}{}, leak.CheckPush(ctx, s.Repo, p)
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"parecer/internal/sys/disk"
+	"parecer/internal/text/diff"
 )
 
 // maxLinks is how many symbolic links one path may pass through. It is the limit of Linux, and ends any circle.
@@ -18,22 +19,31 @@ const maxLinks = 40
 // Set is the files that instructions bring in. It holds names that lead to no file too, so that deleting one is reviewed.
 type Set struct {
 	// All of these are in lower case.
-	files    map[string]bool
-	patterns []string
+	Files    map[string]bool
+	Patterns []string
 }
 
 // Has reports whether some instructions bring the file in.
 func (s Set) Has(file string) bool {
 	file = strings.ToLower(file)
-	return s.files[file] || slices.ContainsFunc(s.patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
+	return s.Files[file] || slices.ContainsFunc(s.Patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
 }
 
-// Find follows the links, imports and settings of a project's instruction files. named lists those that IsNamed.
+// Outdated reports whether a change to the project may change the Set. Find notes every name that it looks
+// at, found or not. So only a change to such a name can, or to a symbolic link, which may give any name a new meaning.
+func (s Set) Outdated(change diff.Change) bool {
+	isPlain := func(v diff.Version) bool { return !v.Exists() || v.IsFile() }
+	return !isPlain(change.Old) || !isPlain(change.New) || IsNamed(change.Path) || s.Has(change.Path)
+}
+
+// Find follows the links, imports and settings of a project's instruction files. paths lists all of its files.
 // ownPages are the project's pages that a mere Markdown link does not turn into instructions.
-func Find(project fs.FS, named, ownPages []string) (Set, error) {
-	f := finder{Set: Set{files: map[string]bool{}}, project: project, ownPages: ownPages, queued: map[string]bool{}}
-	for _, file := range named {
-		f.load(file)
+func Find(project fs.FS, paths, ownPages []string) (Set, error) {
+	f := finder{Set: Set{Files: map[string]bool{}}, project: project, ownPages: ownPages, queued: map[string]bool{}}
+	for _, file := range paths {
+		if IsNamed(file) {
+			f.load(file)
+		}
 	}
 	for i := 0; i < len(f.queue); i++ {
 		if err := f.read(f.queue[i]); err != nil {
@@ -64,10 +74,10 @@ func (f *finder) load(file string) {
 // loadMatching is load for every file that a glob matches.
 func (f *finder) loadMatching(pattern string) {
 	pattern = strings.ToLower(pattern)
-	if slices.Contains(f.patterns, pattern) || !doublestar.ValidatePattern(pattern) {
+	if slices.Contains(f.Patterns, pattern) || !doublestar.ValidatePattern(pattern) {
 		return
 	}
-	f.patterns = append(f.patterns, pattern)
+	f.Patterns = append(f.Patterns, pattern)
 	f.walkErr = errors.Join(f.walkErr, fs.WalkDir(f.project, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
@@ -157,10 +167,10 @@ func (f *finder) add(name string) string {
 			at = next
 			continue
 		}
-		f.files[strings.ToLower(next)] = true
+		f.Files[strings.ToLower(next)] = true
 		links, rest = links+1, append(strings.Split(target, "/"), rest...)
 	}
-	f.files[strings.ToLower(at)] = true
+	f.Files[strings.ToLower(at)] = true
 	return at
 }
 

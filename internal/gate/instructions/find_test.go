@@ -66,8 +66,7 @@ func TestFind(t *testing.T) {
 				project[file] = &fstest.MapFile{Data: []byte(target), Mode: fs.ModeSymlink}
 			}
 		}
-		named := slices.DeleteFunc(slices.Sorted(maps.Keys(project)), func(file string) bool { return !instructions.IsNamed(file) })
-		set, err := instructions.Find(project, named, []string{"docs/prd.md"})
+		set, err := instructions.Find(project, slices.Sorted(maps.Keys(project)), []string{"docs/prd.md"})
 		if err != nil || set.Has("docs/x.md") != c.want {
 			t.Errorf("%s: want %v, got %v, %v", name, c.want, set.Has("docs/x.md"), err)
 		}

@@ -2,9 +2,6 @@ package integrity
 
 import (
 	"context"
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"parecer/internal/sys/git"
@@ -26,11 +23,7 @@ const (
 
 // readCheckpoint gives the zero checkpoint where there is none that can be read.
 func readCheckpoint(repo *git.Repo) (saved checkpoint) {
-	if repo.Bare() {
-		return saved
-	}
-	data, _ := os.ReadFile(filepath.Join(repo.StateDir(), checkpointFile))
-	if json.Unmarshal(data, &saved) != nil {
+	if repo.Bare() || !repo.Recall(checkpointFile, &saved) {
 		return checkpoint{}
 	}
 	return saved
@@ -83,6 +76,5 @@ func (c Content) saveCheckpoint(ctx context.Context) {
 	if err != nil || slices.ContainsFunc(pending, isRecord) {
 		return
 	}
-	data, _ := json.Marshal(checkpoint{c.head(), c.Tips, c.Bases}) // it holds only strings
-	c.Repo.Remember(checkpointFile, data)
+	c.Repo.Remember(checkpointFile, checkpoint{c.head(), c.Tips, c.Bases})
 }

@@ -11,6 +11,7 @@ import (
 	"parecer/internal/sys/proc"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
+	"parecer/internal/text/secret"
 )
 
 // Push is what one push sends.
@@ -21,8 +22,6 @@ type Push struct {
 	Stale    bool              // one of them has turned out to be elsewhere, as after the remote got a new address
 	Upstream []git.ID          // of the project that it is a fork of, whose history is published already
 	Head     git.Position
-	// Ready waits until the project's values are learned, which git's listing of the commits need not do.
-	Ready func()
 }
 
 // Ref is one thing that is pushed.
@@ -65,16 +64,19 @@ func (p Push) check(ctx context.Context, repo *git.Repo, has []git.ID) error {
 		}
 		tips = append(tips, tip)
 	}
-	commits, err := repo.Changing(ctx, git.Range{Heads: tips, Bases: has})
+	scan := cleanScan{Tips: tips, Has: slices.Sorted(slices.Values(has)), Known: secret.KnownDigest()}
+	commits, err := repo.Changing(ctx, git.Range{Heads: tips, Bases: slices.Concat(has, scan.earlierTips(ctx, repo))})
 	if err != nil {
 		return err
 	}
-	p.Ready()
 	s := newScanner(repo)
 	for _, commit := range commits {
 		if err := s.commit(ctx, commit); err != nil {
 			return err
 		}
+	}
+	if len(commits) > 0 && len(s.leaks)+len(s.marked) == 0 {
+		repo.Remember(cleanScanNote, scan)
 	}
 	for i, ref := range p.Refs {
 		if err := s.tags(ctx, ref, tips[i]); err != nil {
@@ -93,6 +95,28 @@ func (p Push) check(ctx context.Context, repo *git.Repo, has []git.ID) error {
 		return listed(msg.SecretsInTag(allowCommand(leaks), proc.Spell([]string{"git", "tag", "-d", tag}), tag), leaks)
 	}
 	return listed(msg.SecretsPushed(allowCommand(leaks), leaks[0].commit.Short(), p.wayOut(commits, tips, leaks)), leaks)
+}
+
+// cleanScan is a scan that found nothing at all, not even a value with an excuse. A push that a review has
+// blocked is made again with one more commit, and then only that one needs to be read.
+type cleanScan struct {
+	Tips  []git.ID
+	Has   []git.ID // the remote's commits, where the scan stopped
+	Known string   // the digest of the .env values and keys that it looked for
+}
+
+const cleanScanNote = "clean-scan"
+
+// earlierTips gives the commits up to which the last clean scan has already done this one's work.
+func (scan cleanScan) earlierTips(ctx context.Context, repo *git.Repo) []git.ID {
+	var last cleanScan
+	if !repo.Recall(cleanScanNote, &last) || last.Known != scan.Known || !slices.Equal(last.Has, scan.Has) {
+		return nil
+	}
+	return slices.DeleteFunc(last.Tips, func(tip git.ID) bool {
+		found, _ := repo.Commit(ctx, string(tip)) // Git may have removed it, and then more is scanned.
+		return found == ""
+	})
 }
 
 // commit reads a commit's message and its own changes. Those of a merge are what differs from every parent.

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"parecer/internal/gate"
 	"parecer/internal/record"
@@ -136,6 +136,27 @@ func Read(fsys fs.FS, dir string) (record.Round, error) {
 	return round, err
 }
 
+// FoundNothing reports whether a round has no finding and no decision in any of some places. It
+// neither reads nor checks the replies, so it is much quicker than Read. On any doubt it is false.
+func FoundNothing(places []fs.FS, dir string) bool {
+	var round *struct {
+		Format   int
+		Findings []struct{}
+	}
+	for _, place := range places {
+		if _, err := fs.Stat(place, path.Join(dir, DecisionsFile)); !errors.Is(err, fs.ErrNotExist) {
+			return false
+		}
+		if round != nil {
+			continue
+		}
+		if data, err := disk.Read(place, path.Join(dir, RoundFile)); err == nil && toml.Unmarshal(data, &round) != nil {
+			return false
+		}
+	}
+	return round != nil && round.Format == record.Format && len(round.Findings) == 0
+}
+
 // decodeRound reads the round.toml of the round in dir.
 func decodeRound(dir string, data []byte) (record.Round, error) {
 	round, file := record.Round{Dir: dir}, path.Join(dir, RoundFile)
@@ -143,7 +164,8 @@ func decodeRound(dir string, data []byte) (record.Round, error) {
 	if err != nil {
 		return round, err
 	}
-	_, err = toml.Decode(text, &round)
+	// A long branch has many rounds, and this decoder is several times faster than the one for our settings.
+	err = toml.Unmarshal([]byte(text), &round)
 	if round.Format > record.Format {
 		return round, msg.Usage(msg.StoreNewer(file))
 	}

@@ -40,6 +40,11 @@ func (r *Repo) Changes(ctx context.Context, from, to ID) ([]diff.Change, error) 
 	return changes, err
 }
 
+// StartDiffer starts the git that Changes will ask, so that it is ready by the first question. Changes reports any failure.
+func (r *Repo) StartDiffer(ctx context.Context) {
+	_ = r.differ.talk(ctx, r.differCommand(), func(*proc.Session) error { return nil })
+}
+
 func (r *Repo) differCommand() proc.Cmd {
 	return r.command(append([]string{"diff-tree", "--stdin"}, rawFlags...), r.noIndex()...)
 }

@@ -26,12 +26,3 @@ func (r *Repo) Scratch() (*Repo, error) {
 	}
 	return view, nil
 }
-
-// Remember keeps a small file in the git directory, where it may save a later command some time.
-// So a failure is not reported, and a Scratch view, which is to leave no trace, keeps nothing.
-func (r *Repo) Remember(name string, data []byte) {
-	isScratchView := r.scratch != "" && r.scratch != r.Dir
-	if !isScratchView && os.MkdirAll(r.StateDir(), 0o777) == nil {
-		_ = os.WriteFile(filepath.Join(r.StateDir(), name), data, 0o666)
-	}
-}
