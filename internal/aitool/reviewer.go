@@ -2,7 +2,6 @@ package aitool
 
 import (
 	"regexp"
-	"time"
 )
 
 // Reviewer says how to run a tool without a person, to read and not to write.
@@ -26,8 +25,8 @@ type Reviewer struct {
 	Hide    []string // names in its own copy that would configure it
 
 	Failures    []Symptom      // tried before the patterns common to all providers
-	RetryNotice *regexp.Regexp `toml:"retry_notice"` // a stderr line whose group 1 is an error that it will retry
-	Patience    time.Duration  // how long it may stay silent after a rate limit; zero is no limit
+	RetryNotice *regexp.Regexp `toml:"retry_notice"`     // a stderr line whose group 1 is an error that it will retry
+	Patience    float64        `toml:"patience_seconds"` // how long it may stay silent after a rate limit; zero is no limit
 	Restart     *regexp.Regexp // a failure to start that another try cures
 }
 

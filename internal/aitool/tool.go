@@ -4,6 +4,7 @@ package aitool
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -11,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"parecer/templates"
 )
@@ -121,15 +122,13 @@ func decodeFile[T any](fsys fs.FS, file string, into *T) error {
 	return nil
 }
 
+// decode refuses an unknown key. Every hook reads the tools' files, so it uses the faster of our two TOML libraries.
 func decode[T any](text string, into *T) error {
-	meta, err := toml.Decode(text, into)
-	if err != nil {
-		return err
+	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(into)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		return fmt.Errorf("unknown key %s", strings.Join(unknown.Errors[0].Key(), "."))
 	}
-	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return fmt.Errorf("unknown key %s", unknown[0])
-	}
-	return nil
+	return err
 }
 
 // Extra holds more tools, laid out as in templates/. Only tests set it, before anything else runs.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"parecer/internal/aitool"
 	"parecer/internal/config"
@@ -56,7 +55,7 @@ func TestASilentWaitAfterARateLimitEndsTheRun(t *testing.T) {
 	b := newBench(t)
 	b.play("-- stderr --\n" + `level=ERROR message="stream error" error.error="Rate limit exceeded."` + "\n")
 	backend := b.backend("opencode", someModel)
-	backend.via.(*cli).spec.Patience = time.Millisecond
+	backend.via.(*cli).spec.Patience = 0.001
 	_, err := b.run(backend, "Review.")
 	wantFailure(t, err, record.RateLimit, "Rate limit exceeded.")
 }

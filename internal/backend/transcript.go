@@ -137,7 +137,7 @@ func (t *transcript) noteRetry(text string) {
 	case t.tries >= maxTries, failure.Class == record.Quota, failure.Class == record.TooLarge:
 		t.stop(failure)
 	case failure.Class == record.RateLimit && t.spec.Patience > 0:
-		t.silence = time.AfterFunc(t.spec.Patience, func() { t.stop(failure) })
+		t.silence = time.AfterFunc(time.Duration(t.spec.Patience*float64(time.Second)), func() { t.stop(failure) })
 	}
 }
 

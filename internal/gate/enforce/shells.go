@@ -65,19 +65,24 @@ func staleShells(ctx context.Context, p *branch.Project, c Commit) ([]string, er
 		return nil, err
 	}
 	if len(stale) == 0 && digestErr == nil {
-		keepPrivately(p.Repo, freshShells, strings.Join(append([]string{digest}, shells...), "\n"))
+		p.Repo.Remember(freshShells, checkedShells{digest, shells})
 	}
 	return stale, nil
 }
 
+// checkedShells is what the last check found in line with .agents/.
+type checkedShells struct {
+	Digest string
+	Shells []string
+}
+
 func stillFresh(repo *git.Repo) bool {
-	data, err := os.ReadFile(filepath.Join(repo.StateDir(), freshShells))
-	if err != nil {
+	var last checkedShells
+	if !repo.Recall(freshShells, &last) {
 		return false
 	}
-	lines := strings.Split(string(data), "\n")
-	digest, err := digestShells(repo.Root, lines[1:])
-	return err == nil && digest == lines[0]
+	digest, err := digestShells(repo.Root, last.Shells)
+	return err == nil && digest == last.Digest
 }
 
 // listedShells are those of the manifest. The check itself reports one that cannot be read.
@@ -128,16 +133,6 @@ func digestShells(root string, shells []string) (string, error) {
 		_, _ = sum.Write(data)
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)), nil
-}
-
-// keepPrivately writes a file that only saves time, so its failure is not reported.
-func keepPrivately(repo *git.Repo, name, text string) {
-	private, err := disk.Create(repo.StateDir())
-	if err != nil {
-		return
-	}
-	defer private.Close()
-	_ = private.Write(name, []byte(text), 0o666)
 }
 
 // isAsSynced reports whether a file is just as sync wrote it. It is false on any doubt.

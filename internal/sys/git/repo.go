@@ -77,8 +77,10 @@ func locatesRepository(entry string) bool {
 
 // Close ends the git processes that are still running, and removes what was temporary.
 func (r *Repo) Close() {
+	var closing sync.WaitGroup
+	closing.Go(r.differ.close)
 	r.reader.close()
-	r.differ.close()
+	closing.Wait()
 	if r.merger != nil {
 		r.merger.Close()
 		r.merger = nil
