@@ -54,7 +54,7 @@ func Install(ctx context.Context, repo *git.Repo, dryRun bool) ([]msg.Message, e
 		p.endRedirect(local)
 	}
 	for _, name := range Names() {
-		// An event with no command would stop git, so the command goes first.
+		// Git fails on a hook that has an event but no command, so the command is written first.
 		p.set(msg.HooksConfigured(), local, hookmanager.ConfigKey(name, "command"), configCommand(name))
 		p.set(msg.HooksConfigured(), local, hookmanager.ConfigKey(name, "event"), name)
 		p.addHuskyLines(name)
@@ -127,7 +127,7 @@ func (p *plan) keepAs(h hookFile, name string, index int) {
 	if h.link || h.text == "" {
 		p.rename(said, h.path, kept)
 	} else {
-		// A copy, so that there is no moment with no hook in place.
+		// The earlier hook is copied, not moved, so that there is no moment with no hook in place.
 		p.write(said, filepath.Join(dir, kept), h.text, h.mode)
 	}
 }

@@ -52,7 +52,8 @@ func (a *asker) collect(all []answer) (Answers, error) {
 				continue
 			}
 			details = append(details, a.describe(call))
-			// That a back end is absent says less than why a present one failed.
+			// The failure of an installed back end tells the user more than the absence of another, so it is the one
+			// reported.
 			if call.installed {
 				class = call.failure.Class
 			}

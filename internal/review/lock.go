@@ -26,7 +26,7 @@ type holder struct {
 
 func lockRound(ctx context.Context, req Request, ob Observer) (unlock func(), err error) {
 	dir := req.State.Repo.StateDir()
-	// A file of its own, since Windows lets nobody read a locked one.
+	// This goes in a file of its own, since Windows lets nobody read a locked one.
 	holderFile := filepath.Join(dir, "round.holder")
 	release, err := disk.Lock(ctx, filepath.Join(dir, "round.lock"), func() { ob.Note(waitingFor(holderFile)) })
 	if err != nil {

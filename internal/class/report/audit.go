@@ -89,7 +89,8 @@ func sharesRounds(left, landing *work) bool {
 func (a *analysis) flagNoSpec(s *story) {
 	_, numbered := spec.Issue(s.Folder)
 	for _, w := range s.unspecified {
-		// A branch with no issue may have been renamed, after its review, to one that needs no spec.
+		// A folder with no issue number may come from a branch that was renamed after its review, to a name that needs no
+		// spec.
 		keptName := numbered || slices.ContainsFunc(a.refs, func(ref git.Ref) bool { return ref.Branch() == w.branchName })
 		if w.Reviewed && keptName && s.approval == nil {
 			a.flag(MissingAudit, w.head, msg.FlagNoSpec(path.Base(s.Folder))).Lines = len(s.lines)

@@ -100,7 +100,8 @@ func rowsOf(clones []string, teams []roster.Team) []row {
 		}
 		origin := git.OriginOf(dir)
 		byOrigin[roster.Key(origin)], byPlace[roster.Key(absolute(dir))] = i, i
-		// A clone of a server's repository has said whose it is. A folder that it was cloned from may have moved.
+		// If the clone's origin is on a server, that address alone says which team it belongs to. If it is a folder, that
+		// may have moved.
 		if origin == "" || filepath.IsAbs(origin) {
 			byName[strings.ToLower(rows[i].name())] = i
 		}
@@ -108,7 +109,8 @@ func rowsOf(clones []string, teams []roster.Team) []row {
 	address := func(team roster.Team) string { return roster.Key(team.Address) }
 	repoName := func(team roster.Team) string { return strings.TrimSuffix(path.Base(address(team)), ".git") }
 	left := slices.Clone(teams)
-	// The surer ways go first for everyone, so that a guess never takes another team's clone.
+	// Each way of matching is tried on all clones before the next, less certain one. So a guess never takes another team's
+	// clone.
 	for _, way := range []struct {
 		clones map[string]int
 		keyOf  func(roster.Team) string

@@ -123,7 +123,7 @@ func (a *analysis) describeDamage(s *story) []Alteration {
 		if s.damage[dir] {
 			sentence = msg.FlagRecordRemoved(dir)
 		}
-		// A record that no commit changed was edited before its first.
+		// If no commit changed this record, it was edited before it was first committed.
 		if at := s.stored[dir]; at != nil {
 			by = cmp.Or(at.changed, at.written)
 		}
@@ -134,7 +134,7 @@ func (a *analysis) describeDamage(s *story) []Alteration {
 
 // flagDropped flags the rounds that collect once saw, and that a force-push took away. A rebase keeps its rounds.
 func (a *analysis) flagDropped(stories []*story) {
-	// After a rebase past the deadline, the rounds are in commits that do not count.
+	// A rebase after the deadline moves the rounds into commits that are too late to count. They were not dropped.
 	if len(a.later) > 0 {
 		return
 	}

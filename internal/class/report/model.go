@@ -101,7 +101,7 @@ func NewRepo(path, name string) Repo {
 // Read reports whether there was a history to read.
 func (r Repo) Read() bool { return r.Path != "" && r.Error == "" }
 
-// Doubts are the counts that qualify a Tally's. They come last in JSON and CSV.
+// Doubts count the rounds and waivers of a Tally that deserve a second look. They come last in JSON and CSV.
 type Doubts struct {
 	OpenWaivers int `json:"open_waivers"`
 	Unconfirmed int `json:"unconfirmed"` // rounds

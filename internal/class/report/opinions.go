@@ -18,7 +18,7 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// Piece is the work that one passing round let through: all that its branch had by then.
+// Piece is what recheck reviews again: all the work that a branch had when one of its rounds passed.
 type Piece struct {
 	Dir      string // the round's folder
 	Folder   string // the story's
@@ -77,7 +77,8 @@ func (a *analysis) pieceOf(s *story, lines []*line) (Piece, bool) {
 	}, true
 }
 
-// standingFindings are those that the student refused or left as remarks. They were hidden from nobody.
+// standingFindings are the findings that the student rejected or left open. They are on the record, so a recheck that finds
+// one again does not disagree.
 func (s *story) standingFindings() []Finding {
 	var standing []Finding
 	for _, e := range s.entries {

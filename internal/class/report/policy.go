@@ -89,7 +89,7 @@ func (p *Policy) add(ctx context.Context, tree git.Tree, change diff.Change) err
 		return ctx.Err()
 	}
 	text, err := agents.ReadText(tree, change.Path)
-	// A version that cannot be read was never anybody's rule.
+	// parecer refused these settings at the time too, so no student can have worked under them.
 	unreadable := msg.ExitOf(err) == msg.ExitUsage || !change.New.IsFile() && err != nil
 	if unreadable {
 		return nil
@@ -149,7 +149,8 @@ func (f policyFile) render(answers map[string]string) (target, text string, ok b
 	return target, disk.Text(rendered), err == nil
 }
 
-// nearest is the version that some settings loosen least, with what they loosen in it.
+// nearest finds the version of the course's settings that is closest to a student's. It also lists where the student's are
+// looser.
 func (s *course) nearest(cfg config.Config, branchNames []string) (config.Config, []string) {
 	best, least := s.settings[0], cfg.Looser(s.settings[0], branchNames)
 	for _, version := range s.settings[1:] {
@@ -161,7 +162,8 @@ func (s *course) nearest(cfg config.Config, branchNames []string) (config.Config
 	return best, least
 }
 
-// knows reports whether the course gave a reviewer that text. A built-in text stands where it gave none.
+// knows reports whether a reviewer's text is one that the course handed out. Where the course has none, the built-in text
+// counts.
 func (s *course) knows(name, digest string) bool {
 	if len(s.texts[name]) == 0 {
 		return builtInTexts()[name+" "+digest]

@@ -75,7 +75,7 @@ func (e *entry) isAboutCode() bool { return e.reviewsCode() || e.Subject.Kind() 
 // isNewWork is false for a round that repays a waiver, or only follows a formatter.
 func (e *entry) isNewWork() bool { return len(e.Repays) == 0 && e.FormattedFrom == "" }
 
-// distrust leaves nothing of an altered round but its place.
+// distrust forgets what an altered round says, since none of it can be believed. Only its place among the rounds is kept.
 func (e *entry) distrust() {
 	e.Round = record.Round{Dir: e.name.Dir, Subject: e.name.Subject, Number: e.name.Number, Created: e.Created}
 	e.review, e.passes, e.lacks = ReviewOf(e.Round, verdict.Verdict{}), false, nil
@@ -282,7 +282,8 @@ func (a *analysis) readEntry(ctx context.Context, s *story, at *roundFolder, blo
 func (a *analysis) judgeEntry(ctx context.Context, e *entry) (err error) {
 	base := a.history.Commit(git.ID(e.Base))
 	e.base = base
-	// A base that was rewritten is gone, and naming one that never was must not buy the default rules.
+	// The round's base may be missing: it was rewritten, or the record names one that never existed. That must not put the
+	// round under the default settings, which may be looser.
 	e.rules, err = a.rulesAt(ctx, cmp.Or(base, a.committedOn(e)))
 	if err != nil {
 		return err

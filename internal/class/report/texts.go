@@ -113,7 +113,7 @@ func (a *analysis) flagText(ctx context.Context, n *coverage.Node, change diff.C
 	if a.course != nil && !a.course.hasReviewer(name) || a.course == nil && !hasReviewer(r.own, name) {
 		return nil
 	}
-	// What counts is the text that now goes by the name, wherever it has moved to.
+	// A text may have moved to another file, so it is looked up by the reviewer's name.
 	document, err := agents.Reviewer(a.repo.Tree(ctx, n.ID), name)
 	if msg.Is(err, msg.GitFailedID) {
 		return err
@@ -138,7 +138,8 @@ func (a *analysis) flagText(ctx context.Context, n *coverage.Node, change diff.C
 	return nil
 }
 
-// isGiven reports whether a text is the course's. With no policy, that is the manifest's word, which is the student's own.
+// isGiven reports whether a text is the course's. Without a policy we can only ask the manifest, which the student could
+// have edited.
 func (a *analysis) isGiven(ctx context.Context, n *coverage.Node, change diff.Change, document agents.Document) bool {
 	digest := panel.Digest(document.Body)
 	if a.course != nil {
@@ -147,7 +148,7 @@ func (a *analysis) isGiven(ctx context.Context, n *coverage.Node, change diff.Ch
 	if builtInTexts()[document.Name+" "+digest] {
 		return true
 	}
-	// The first texts, and a reviewer that is new, replace nothing.
+	// Only a change to an existing text is flagged. The project's first texts, and a new reviewer's, replace none.
 	before, _ := agents.Reviewer(a.repo.Tree(ctx, firstID(n)), document.Name)
 	if before.Path == "" || !isGated(n) || panel.Digest(before.Body) == digest {
 		return true

@@ -103,11 +103,12 @@ func (a *analysis) findSharedBranches(r *rules) {
 	}
 }
 
-// count notes the commits up to a day, and gives for each commit the last one that counts along its first parents.
+// count marks the commits that were made by the deadline. For every commit, it gives the nearest such commit along its first
+// parents.
 func (t timeline) count(childrenFirst []git.Note, until string) map[git.ID]git.ID {
 	stood := map[git.ID]git.ID{}
 	for _, note := range slices.Backward(childrenFirst) {
-		// A commit that stands on a later one holds later work, whatever date it claims.
+		// A commit whose parent is too late holds that late work too, so it does not count, whatever its own date says.
 		late := until != "" && note.Day > until || slices.ContainsFunc(note.Parents, func(parent git.ID) bool { return stood[parent] != parent })
 		switch {
 		case !late:

@@ -116,7 +116,7 @@ func (state State) assessCommit(ctx context.Context, stage gate.Stage, a *Assess
 		return err
 	}
 	if merging {
-		// A file that both sides changed differs from both, and is still nobody's new work.
+		// Where git merged both sides' edits of a file, the result differs from each parent. That is still no new work.
 		a.Carried, err = state.work.IsCleanMerge(ctx)
 		return err
 	}
@@ -203,9 +203,10 @@ func (state State) assessStory(ctx context.Context, stage gate.Stage, a *Assessm
 	return err
 }
 
-// borrowSpecs lets a branch with no code of its own stand on the specs of the branches that it is made from.
+// borrowSpecs handles a branch that only joins other branches. It needs no spec of its own, as long as each of those has
+// one.
 func (state State) borrowSpecs(ctx context.Context, a *Assessment) (err error) {
-	// A name with an issue's number promises a story, and other stories' work does not make one.
+	// A branch that is named after an issue is a story, and needs its own spec even if it only holds other stories' work.
 	if _, numbered := state.Config.Gate.Issue(state.Branch); numbered && !a.HasSpec {
 		a.HasCode, err = state.hasCode(ctx, state.Changes)
 		return err
@@ -219,7 +220,8 @@ func (state State) borrowSpecs(ctx context.Context, a *Assessment) (err error) {
 		return err
 	}
 	if ownCode {
-		// What a queue's branch adds is unreviewed, and no spec of that name could ever exist.
+		// A merge queue's branch can never have a spec. If it adds code of its own, the useful refusal is that the code is
+		// unreviewed.
 		a.NeedsSpec = a.Reviewed || !state.Joined()
 		return nil
 	}

@@ -61,7 +61,7 @@ func (state State) Audited(ctx context.Context) (*record.Round, error) {
 	if len(rounds) == 0 {
 		return nil, nil
 	}
-	// What lies under the story, or was merged in beside it, may have changed since.
+	// The audit still counts if only other work has changed since, such as a parent branch or one that was merged in.
 	for _, leftOut := range []func(otherStory) bool{hasSpec, anyStory} {
 		others, err := state.othersWork(ctx, leftOut)
 		if err != nil {
@@ -103,7 +103,7 @@ func (s Story) standingAudits(passing []record.Round, counts func(record.Round) 
 }
 
 // missedOne reports whether an audit was run without one of these rounds, as when two teammates work side by side.
-// A round's sequence is one more than the number of rounds that its clone had, so no more than that can precede it.
+// An audit's sequence number tells how many rounds its clone had seen. If more rounds now come before it, it missed one.
 func missedOne(audit record.Round, rounds []record.Round) bool {
 	earlier := map[string]bool{} // by content, which both may have had reviewed
 	for _, round := range rounds {

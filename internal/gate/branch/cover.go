@@ -16,7 +16,7 @@ func (state State) Coverage(ctx context.Context) (coverage.Coverage, error) {
 	if state.Content.Empty() {
 		return state.work.Cover(ctx, nil)
 	}
-	// The usual case is settled by folder names, however many rounds and commits there are.
+	// Usually one round has this very fingerprint. Its folder's name shows that, so no history has to be read.
 	if c, err := state.coverBySame(ctx, false); err != nil || c.Whole {
 		return c, err
 	}

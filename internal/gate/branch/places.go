@@ -44,7 +44,8 @@ func (state State) placesOf(ctx context.Context, local bool) places {
 		p.outside = append(p.outside, tree)
 	}
 	if local {
-		// HEAD's rounds stay in sight, so deleting one buys no second opinion.
+		// HEAD's rounds are read too, so that deleting a failed round from the work tree does not get the content a new
+		// review.
 		p.commits = []fs.FS{os.DirFS(state.Repo.Root), state.Tree, state.Repo.Tree(ctx, state.Head)}
 		p.outside = append(p.outside, state.Kept().FS())
 	}

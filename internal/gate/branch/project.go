@@ -34,7 +34,7 @@ type Project struct {
 	ofPullRequests bool // see State.Joined
 
 	pinned   bool      // gate.remote chose the tips, and they are not those of the remote that is pushed to
-	forkTips []git.Ref // which are these
+	forkTips []git.Ref // the tips of the remote that is pushed to, where pinned is true
 
 	learnOnce *sync.Once // see LearnOnDisk
 }
@@ -112,13 +112,14 @@ func (p *Project) AddTip(branchName string, id git.ID) {
 	}
 	remote := ""
 	if len(p.Tips) > 0 {
-		remote = p.Tips[len(p.Tips)-1].Remote // upstream's, where they were added, come first
+		remote = p.Tips[len(p.Tips)-1].Remote // The tips of upstream, if any, come first in the list.
 	}
 	p.Tips = slices.DeleteFunc(p.Tips, func(tip git.Ref) bool { return tip.Name == branchName && tip.Remote == remote })
 	p.Tips = append(p.Tips, git.Ref{Name: branchName, ID: id, Remote: remote})
 }
 
-// JoinAt is AddTip for the branch that a pull request joins, which counts whatever gate.remote says.
+// JoinAt records the tip of the branch that a pull request is to join. Unlike AddTip, it does so even where gate.remote
+// names another remote.
 func (p *Project) JoinAt(tip git.Ref) {
 	p.pinned = false
 	p.AddTip(tip.Name, tip.ID)
@@ -163,7 +164,8 @@ func (p *Project) IsShared(branchName string) bool {
 	return branchName == p.Config.Gate.Trunk || p.IsProtected(branchName)
 }
 
-// IsForkTrunk reports whether a branch only follows one of gate.remote, so that a commit of parecer's would set the two apart.
+// IsForkTrunk reports whether a branch is a fork's copy of a branch of gate.remote. parecer commits no record there, since
+// the copy would then differ from the original.
 func (p *Project) IsForkTrunk(branchName string) bool { return p.pinned && p.IsShared(branchName) }
 
 // NeedsSpec reports whether code on this branch needs an approved spec.
@@ -211,7 +213,7 @@ func (p *Project) bases(ctx context.Context, branchName string, head git.ID) ([]
 	if head == "" {
 		return []git.ID{p.Repo.EmptyTree()}, nil
 	}
-	// A trunk that was never pushed has been judged by nobody.
+	// The trunk has never been pushed, so no gate has seen its commits, and they count as work to review.
 	if p.Local && (p.IsShared(branchName) || len(p.Tips) == 0) {
 		return fromStart()
 	}
@@ -224,13 +226,14 @@ func (p *Project) bases(ctx context.Context, branchName string, head git.ID) ([]
 	case len(bases) == 0:
 		return []git.ID{p.Repo.EmptyTree()}, nil
 	case bases[0] == head && p.Local && branchName == "":
-		// A tag on a trunk that was never pushed must not hide that trunk's work.
+		// A tag may point at a trunk that was never pushed. Measuring from that trunk would let its unreviewed commits
+		// through.
 		return fromStart()
 	}
 	return bases, nil
 }
 
-// tipsFor lists the commits whose history is no work of a branch's.
+// tipsFor lists the commits that a branch is measured from. Whatever they contain is not that branch's work.
 func (p *Project) tipsFor(branchName string) []git.ID {
 	var tips []git.ID
 	for _, tip := range p.Tips {
@@ -245,7 +248,7 @@ func (p *Project) tipsFor(branchName string) []git.ID {
 	return tips
 }
 
-// Start is the commit that added config.toml, or head where none has. What came before is not ours to judge.
+// Start is the commit that added config.toml, or head where none has. Work from before the set-up needs no review.
 func (p *Project) Start(ctx context.Context, head git.ID) (git.ID, error) {
 	commits, err := p.Repo.Log(ctx, "", head, config.Path)
 	if len(commits) == 0 {

@@ -137,7 +137,7 @@ func (state State) Latest(ctx context.Context) (*record.Round, error) {
 	return cmp.Or(failed, newest), err
 }
 
-// Standing is how far a series of rounds has come towards its cap.
+// Standing counts the failed rounds since the last pass, against the most that are allowed before a person must decide.
 type Standing struct {
 	Used, Cap int
 	Failed    []record.Round // since the last pass, oldest first

@@ -94,7 +94,7 @@ func checkedOut(ctx context.Context, repo *git.Repo) (config.Config, error) {
 func (state State) Loosened(context.Context) []string {
 	base, err := config.Read(state.Rules)
 	if err != nil {
-		return nil // a base with no settings that can be read has none to hold the branch to
+		return nil // The base has no readable settings to compare with.
 	}
 	return state.Config.Looser(state.Config.Tightened(base), nil)
 }

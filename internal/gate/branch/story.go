@@ -66,7 +66,7 @@ func (p *Project) StoryOf(fsys fs.FS, branchName string) (Story, error) {
 	folders := make([]spec.Folder, len(dirs))
 	for i, dir := range dirs {
 		folders[i].Name = path.Base(dir)
-		// Only a folder of the same issue can be taken for its spec; the rest need no look.
+		// Only a folder with the same issue number can hold this branch's spec, so the others are not opened.
 		if n, _ := spec.Issue(dir); numbered && n == issue {
 			folders[i].HasSpec, err = exists(fsys, path.Join(dir, gate.SpecFile))
 			if err != nil {

@@ -190,7 +190,8 @@ func (c *composer) byRevert(ctx context.Context, n *Node) (cover, error) {
 	return c.coverOfParents(ctx, n)
 }
 
-// build gives the nearest thing to a commit's content that is all reviewed. The rest is what a round is sent.
+// build puts together as much of a commit's content as has been reviewed. The next round is sent the difference between that
+// and the real content.
 func (c *composer) build(ctx context.Context, n *Node) (reviewedPart, error) {
 	covered, err := c.coverOf(ctx, n)
 	if err != nil {

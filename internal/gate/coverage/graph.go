@@ -142,10 +142,11 @@ func (c *Graph) diverge(a, b *Node) (onlyB, forks []*Node) {
 	return onlyB, forks
 }
 
-// difference is a raw tree difference by path, built by walking back from its newer end.
+// difference holds the changes between two commits, by path. It starts empty at the newer commit, and grows as the search
+// steps back through history.
 type difference map[string]diff.Change
 
-// extend moves the older end back over one commit's changes.
+// extend adds one more commit's changes, so that the difference starts one commit earlier.
 func (d difference) extend(over []diff.Change) {
 	for _, change := range over {
 		if later, ok := d[change.Path]; ok {

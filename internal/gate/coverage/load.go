@@ -103,7 +103,7 @@ func (c *Graph) addBases(ctx context.Context, bases []git.ID, listed []git.Commi
 	root := c.byID[base]
 	for _, n := range c.commits[:root.Index] {
 		n.from, n.depth = root, root.depth+1
-		// An only base contains all the others.
+		// Where there is just one base, it already contains every earlier one.
 		if len(bases) == 1 && n.ID != empty {
 			root.Parents = append(root.Parents, n)
 		}

@@ -79,9 +79,11 @@ func stepsOf(round *record.Round) []record.Step {
 	return []record.Step{{Of: record.WholeStep, Changed: round.Changed, Fingerprint: round.Fingerprint}}
 }
 
-// isMoved reports whether a change is a round's step, made on files that differ elsewhere.
+// isMoved reports whether a change makes the same edits as a round's step, in files whose other lines differ. A rebase leads
+// to that.
 func (m *matcher) isMoved(ctx context.Context, s netChange, round *record.Round, step record.Step) (bool, error) {
-	// A clean merge keeps the lines that come and go, and they are counted with no process.
+	// A clean merge adds and removes the same lines as the original change. Comparing their sums rules most candidates out
+	// without asking git.
 	if step.Lines != "" {
 		lines, err := m.lineSum(ctx, s.content.Changes)
 		if err != nil {
@@ -96,7 +98,7 @@ func (m *matcher) isMoved(ctx context.Context, s netChange, round *record.Round,
 		if err != nil {
 			return false, err
 		}
-		// Where the round's base is at hand, git's own merge has the last word.
+		// If this clone has the round's base, a real merge decides, since it is more exact than the sums.
 		if then != "" {
 			fingerprint, err := m.fingerprintFrom(ctx, s, then)
 			return fingerprint == round.Fingerprint, err
@@ -123,7 +125,8 @@ func (m *matcher) fingerprintFrom(ctx context.Context, s netChange, then git.ID)
 	if !clean {
 		return "", nil
 	}
-	// Putting the base's movement back must give the content again: otherwise the branch has undone the trunk's work.
+	// Merge the trunk's newer commits back in. If that does not give our content again, the branch has undone some of the
+	// trunk's work.
 	restored, err := m.makes(ctx, then, s.base, before, s.id)
 	if err != nil {
 		return "", err
@@ -166,7 +169,7 @@ func (m *matcher) merge(ctx context.Context, base, ours, theirs git.ID) (tree gi
 	return tree, !m.anyCovered(conflicts), err
 }
 
-// makes reports whether a clean merge gives just the wanted content.
+// makes reports whether a merge has no conflict and gives exactly the wanted content.
 func (m *matcher) makes(ctx context.Context, base, ours, theirs, want git.ID) (bool, error) {
 	tree, clean, err := m.merge(ctx, base, ours, theirs)
 	if err != nil {
@@ -192,7 +195,7 @@ func (m *matcher) anyCovered(paths []string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return m.paths.Covers(diff.Change{Path: path}) })
 }
 
-// coveredBy lists a commit's changes that can be part of a fingerprint, read in either direction.
+// coveredBy lists those of a commit's changes that need a review, either as they are or when they are undone.
 func (m *matcher) coveredBy(n *Node) []diff.Change {
 	changes, known := m.covered[n]
 	if !known {

@@ -28,7 +28,8 @@ func (s search) addsNothing(ctx context.Context, n *Node) (bool, error) {
 	return s.merges[n], err
 }
 
-// isPlainMerge settles the usual merge with no process: each file comes whole from the one side that changed it.
+// isPlainMerge recognises the usual merge without asking git. In it, each file was changed on one side only, and the merge
+// took that version.
 func (s search) isPlainMerge(n *Node) bool {
 	if len(n.Parents) != 2 {
 		return false
@@ -56,7 +57,8 @@ func (s search) isPlainMerge(n *Node) bool {
 	return len(got) == len(want)
 }
 
-// fork is the one nearest commit that two share; nil where there are none or several, or only git can tell.
+// fork finds the merge base of two commits among those that are loaded. It is nil where there is none, there are several, or
+// only git can tell.
 func (c *Graph) fork(a, b *Node) *Node {
 	_, forks := c.diverge(a, b)
 	if len(forks) != 1 {

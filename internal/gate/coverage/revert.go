@@ -24,7 +24,7 @@ type revert struct {
 
 // asRevert checks whether a change does just what reverting the commits that its messages name would do.
 func (m *matcher) asRevert(ctx context.Context, change git.Pair, changes []diff.Change, trunk git.ID, messages []string) (revert, error) {
-	// Going back on the set-up can loosen the gate, so that is always reviewed.
+	// Reverting a change to the set-up files could loosen the gate, so such a revert is always reviewed.
 	if slices.ContainsFunc(changes, func(c diff.Change) bool { return m.paths.IsSetup(c.Path) }) {
 		return revert{}, nil
 	}
@@ -74,7 +74,8 @@ func (m *matcher) asRevert(ctx context.Context, change git.Pair, changes []diff.
 	return found, err
 }
 
-// undoing leads from a named commit back to its parent. It is empty unless the trunk has that commit.
+// undoing gives the change that takes a commit back, from that commit to its parent. It is empty unless the trunk has the
+// commit.
 func (m *matcher) undoing(ctx context.Context, name, mainline string, trunk git.ID) (git.Pair, error) {
 	commit, err := m.repo.Commit(ctx, name)
 	if err != nil {

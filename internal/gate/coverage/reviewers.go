@@ -11,8 +11,8 @@ import (
 	"parecer/internal/sys/git"
 )
 
-// lacks lists the reviewers of a round's own base that it did not hear as the base words
-// them. A clone that lacks that base holds the round to the one that its change is on now.
+// lacks lists the reviewers that a round's base requires, and that the round left out or ran with another text. If this
+// clone does not have that base, the change's present base is used.
 func (m *matcher) lacks(ctx context.Context, round *record.Round, now git.ID) ([]panel.Lack, error) {
 	base, err := m.repo.TreeOf(ctx, git.ID(round.Base))
 	if err != nil {
@@ -27,7 +27,7 @@ func (m *matcher) lacks(ctx context.Context, round *record.Round, now git.ID) ([
 // Panels remembers the reviewers of bases by their .agents/ folder, which most bases share.
 type Panels map[git.ID]*panel.Checker
 
-// Lacks lists the reviewers of a base that a round did not hear as the base words them.
+// Lacks lists the reviewers that a base requires, and that a round left out or ran with another text.
 func (p Panels) Lacks(base git.Tree, round record.Round) ([]panel.Lack, error) {
 	folder, err := base.Find(agents.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

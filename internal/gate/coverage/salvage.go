@@ -20,7 +20,8 @@ func (w *Work) Salvage(ctx context.Context, passing []record.Round, reviewed git
 	if err != nil {
 		return "", err
 	}
-	// A folder's newest round holds the work of its earlier ones, but teammates each have their own newest.
+	// A folder's newest round includes the work of its earlier ones. Teammates work side by side, though, so the newest few
+	// are tried.
 	const perFolder = 4
 	tried := map[string]int{}
 	for _, candidate := range c.candidates {

@@ -32,7 +32,7 @@ type span struct {
 	rounds []*record.Round
 }
 
-// effort is how hard a search looks.
+// effort says which comparisons a search may use. The cheap one is tried first.
 type effort int
 
 const (
@@ -209,7 +209,8 @@ func (s search) starts(end *Node, how effort) iter.Seq[start] {
 		var later []start
 		older := 0
 		for from, d := range s.walk(end) {
-			// Only a cherry-pick to an older line starts before its round's base, and that is a few commits long.
+			// A change starts before its round's base only if it was cherry-picked to an older branch. Such a change is
+			// short, so few of these starts are tried.
 			if from != nil && from.Index < oldest {
 				older++
 			}
@@ -252,7 +253,8 @@ func (s search) walk(end *Node) iter.Seq2[*Node, difference] {
 				if mayBeBase && !yield(other, between(other, end, s.coveredBy)) {
 					return
 				}
-				// A start from before the trunk came in would let the branch undo the trunk's work.
+				// The change may not start before the trunk was merged in. Otherwise the branch could undo the trunk's work
+				// unnoticed.
 				if at.base != at.from.base {
 					return
 				}

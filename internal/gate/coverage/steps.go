@@ -191,7 +191,7 @@ func (m *matcher) addEdits(ctx context.Context, sums *edits, s netChange, change
 			return err
 		}
 	}
-	// What is added, removed, emptied, very large or no file does not merge line by line.
+	// Git does not merge a file line by line if it is added, removed, emptied, very large or not a regular file.
 	if before == nil || after == nil {
 		sums.add(change.Path+"\x00object "+was.ID+" "+now.ID, 0, 0)
 		return nil
@@ -229,7 +229,7 @@ func (m *matcher) hunksOf(ctx context.Context, s netChange, change diff.Change) 
 // countAlike counts the other runs of a file, above and below one, that have the same lines.
 func countAlike(file []string, places map[string][]int, run git.Lines) (above, below int) {
 	lines := file[run.Start:][:run.Count]
-	// Only the places of the run's rarest line need a look.
+	// These lines can only occur where the rarest of them does, so only those places are compared.
 	rarest := 0
 	for i, line := range lines {
 		if len(places[line]) < len(places[lines[rarest]]) {

@@ -123,7 +123,7 @@ func checkContent(ctx context.Context, state branch.State, changes []diff.Change
 
 // reviewCommit runs the round that a commit needs, if it needs one and has none.
 func (e Enforcer) reviewCommit(ctx context.Context, state branch.State, changes []diff.Change, c Commit) error {
-	// A merge's ticks and content are the other side's.
+	// The ticks and the content that a merge brings were made on the other branch, so this commit needs no round for them.
 	if len(state.Merging) > 0 || state.Branch == "" {
 		return nil
 	}

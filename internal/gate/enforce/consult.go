@@ -26,7 +26,7 @@ type consultant struct {
 // supply gives the assessment with each round that passed here counted in.
 func (c consultant) supply(ctx context.Context, state branch.State, a branch.Assessment, result *Verified) (branch.Assessment, error) {
 	for kind, missing := a.Missing(); missing; kind, missing = a.Missing() {
-		// A committed round that failed stands, or running the job again would shop for an approval.
+		// A stored round that failed still counts. Otherwise one could run the job again and again, until a model approved.
 		failed, err := state.Failed(ctx, kind)
 		if err != nil || failed != nil {
 			return a, err

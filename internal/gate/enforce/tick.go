@@ -59,7 +59,7 @@ func checkTick(ctx context.Context, state branch.State, task string, staged []di
 	if err != nil {
 		return err
 	}
-	// Evidence that came with the plan is about the plan.
+	// Evidence that was committed with the plan supports the plan, and is no work on a task.
 	isEvidence := func(c diff.Change) bool { return path.Dir(c.Path) == path.Join(story.Folder, gate.Evidence) }
 	if slices.ContainsFunc(changes, isWork) || planned && slices.ContainsFunc(changes, isEvidence) {
 		return nil

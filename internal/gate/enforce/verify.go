@@ -43,7 +43,7 @@ func Verify(ctx context.Context, repo *git.Repo, r Range, reviewing Observer) (V
 	}
 	result := Verified{Branch: state.Branch, Base: cmp.Or(state.Earlier.Since, state.Base), Head: state.Head, Rounds: state.Earlier.Rounds}
 	var c *consultant
-	// What seems to be missing from a shallow clone may only lie beyond its depth, and is not paid for.
+	// In a shallow clone, a round that seems to be missing may only be in older history. So no model is asked for a new one.
 	if reviewing != nil && !repo.Shallow {
 		c = &consultant{reviewing, view.Tree(ctx, tip)}
 	}
@@ -88,7 +88,7 @@ func (r *Verified) check(ctx context.Context, state branch.State, c *consultant)
 	}
 	r.Unread = a.Unread
 	for _, round := range slices.Concat(a.Rounds, a.Audits) {
-		// A waiver stands for both, and is listed once.
+		// One waiver can count as both the round and the audit. It is listed once.
 		if !slices.ContainsFunc(r.Rounds, func(listed record.Round) bool { return listed.Dir == round.Dir }) {
 			r.Rounds = append(r.Rounds, round)
 		}
@@ -107,7 +107,7 @@ func (r *Verified) check(ctx context.Context, state branch.State, c *consultant)
 }
 
 func (r *Verified) checkRecords(ctx context.Context, state branch.State) error {
-	// One reads the history and the other the records, so they overlap.
+	// One check reads the history and the other reads the records, so they can run at the same time.
 	disagree := proc.Ahead(func() (struct{}, error) { return struct{}{}, integrity.CheckRounds(state.Tree, state.Changes) })
 	damage, err := state.Damage(ctx)
 	_, recordsErr := disagree()

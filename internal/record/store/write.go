@@ -60,7 +60,7 @@ func Encode(round record.Round, page []byte) (Copy, error) {
 		return Copy{}, err
 	}
 	if text.Len() > disk.MaxText {
-		// Nothing could read it back.
+		// Refuse to store a round that no command could read back.
 		return Copy{}, msg.Usage(msg.StoreTooLarge(disk.MaxText>>20, len(round.Findings)))
 	}
 	files := map[string][]byte{RoundFile: []byte(safe.UTF8(text.String())), VerdictFile: []byte(tidy(safe.UTF8(string(page)))), DecisionsFile: decisions}

@@ -143,7 +143,8 @@ func (t tracker) fixed(ctx context.Context, o verdict.Open) (bool, error) {
 	if o.Reread == nil {
 		return false, nil
 	}
-	// With no code to watch, only the word of reviewers who were asked about it counts.
+	// This finding has no real place whose code could change. So it is fixed only if reviewers were asked about it and did
+	// not repeat it.
 	if o.Seen.Blob == "" {
 		return o.Accepted() && o.Reread.Fingerprint != o.Round.Fingerprint, nil
 	}
