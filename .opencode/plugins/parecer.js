@@ -24,14 +24,25 @@ const guard = (agent, tool, args, cwd) => {
   if (readOnlyRoles.includes(agent)) throw new Error("This role is read-only, and parecer is not installed.")
 }
 
+// OpenCode spends a request on naming each session. One that starts with a task is named here instead.
+const taskTitle = "parecer task"
+const runsTask = (prompt) => JSON.stringify(prompt).includes("`parecer task`")
+
 export default {
   id: "parecer",
   // OpenCode 1
-  async server({ directory }) {
+  async server({ directory, client }) {
     const agents = new Map()
     return {
       "chat.params": async (call) => {
         if (call.agent !== "title") agents.set(call.sessionID, call.agent)
+      },
+      "command.execute.before": async (call, out) => {
+        try {
+          const path = { id: call.sessionID }
+          const isUnnamed = runsTask(out.parts) && (await client.session.get({ path })).data.title.startsWith("New session")
+          if (isUnnamed) await client.session.update({ path, body: { title: taskTitle } })
+        } catch {} // OpenCode then names it.
       },
       "tool.execute.before": async (call, out) => guard(agents.get(call.sessionID), call.tool, out.args, directory),
     }
@@ -39,5 +50,8 @@ export default {
   // OpenCode 2
   async setup(context) {
     await context.tool?.hook?.("execute.before", (call) => guard(call.agent, call.tool, call.input, import.meta.dirname + "/../.."))
+    await context.session?.hook?.("title", (call) => {
+      if (runsTask(call.messages)) call.result = taskTitle
+    })
   },
 }
