@@ -118,7 +118,9 @@ func TestAnAgentGetsAReviewFromItsOwnTool(t *testing.T) {
 
 func TestAPanelRunsSideBySideInANewHome(t *testing.T) {
 	each(t, all, func(t *testing.T, c client) {
-		p := newProject(t, c, say(clean))
+		p := newProject(t, c, func(r fakemodel.Request) fakemodel.Answer {
+			return asData(r, `{"verdict": "approve", "findings": []}`)
+		})
 		p.replace(".agents/config.toml", `change = ["conformance-reviewer", "code-reviewer"]`,
 			`change = ["logic", "security", "tests", "types", "side-effects", "general"]`)
 		p.change(cart)

@@ -18,7 +18,7 @@ func (p *project) becomeCourseTeam() {
 	for _, folder := range []string{".agents", "docs"} {
 		p.check(os.RemoveAll(p.path(folder)))
 	}
-	team, err := txtar.ParseFile(filepath.Join("internal", "course", "testdata", "team.txtar")) // .ci/clients runs from the root
+	team, err := txtar.ParseFile(filepath.Join("internal", "setup", "migrate", "testdata", "team.txtar")) // .ci/clients runs from the root
 	p.check(err)
 	p.check(txtar.Write(team, p.Dir))
 	p.commit("Curso")
@@ -44,7 +44,7 @@ func TestACourseTeamsNextTaskRunsToAStoredRound(t *testing.T) {
 				return fakemodel.Answer{Text: rejected}
 			case r.Has("PARECER REVIEW REQUEST"):
 				return fakemodel.Answer{Text: "**Veredito:** APROVADO"}
-			case !offersTools(r) || !r.Has("parecer review --task N --json") || r.Has("Salve as respostas") || r.Step > 1:
+			case !offersTools(r) || !r.Has("Faça o que `parecer task` mandar") || r.Has("Salve as respostas") || r.Step > 1:
 				return fakemodel.Answer{Text: "Pronto."}
 			case r.Step == 0:
 				return fakemodel.Answer{Calls: []fakemodel.Call{p.Shell("echo 'export const cupom = (total, off) => total - off' > cupom.js")}}
