@@ -179,7 +179,7 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 	}
 	// A tool's own instructions alone nearly fill the smallest window. A lower count therefore
 	// covers only part of the request, and says nothing about a cut.
-	if fillsWindow(reply.InputTokens) || reply.InputTokens >= smallestWindow && surelyCut(r.Prompt, reply.InputTokens) {
+	if isWholeWindow(reply.InputTokens) || reply.InputTokens >= smallestWindow && surelyCut(r.Prompt, reply.InputTokens) {
 		return Reply{}, promptCut(r.Prompt, reply)
 	}
 	return reply, nil

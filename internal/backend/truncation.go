@@ -61,6 +61,13 @@ func fillsWindow(tokens int) bool {
 	return false
 }
 
+// isWholeWindow is fillsWindow for an AI tool, whose count cannot be checked with a second request. An honest count
+// may come near a power of two by chance, so only the exact size of a window is refused, or one token less.
+func isWholeWindow(tokens int) bool {
+	isPowerOfTwo := func(n int) bool { return n >= 2*smallestWindow && n&(n-1) == 0 }
+	return isPowerOfTwo(tokens) || isPowerOfTwo(tokens+1)
+}
+
 // checkWhole fails a reply to a prompt that the server cut. Where the count leaves doubt, it sends the prompt again
 // with some words added, and asks for next to no reply. A server that cuts counts no more tokens than before.
 func (e *endpoint) checkWhole(ctx context.Context, r Request, got Reply) error {

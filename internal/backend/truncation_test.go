@@ -74,3 +74,11 @@ func TestOpenRouterIsToldNotToShortenThePrompt(t *testing.T) {
 		}
 	}
 }
+
+func TestAToolsCountIsACutOnlyAtTheVerySizeOfAWindow(t *testing.T) {
+	for tokens, want := range map[int]bool{0: false, 2040: false, 2048: false, 4090: false, 4095: true, 4096: true, 4097: false, 32768: true} {
+		if got := isWholeWindow(tokens); got != want {
+			t.Errorf("%d tokens: %v, want %v", tokens, got, want)
+		}
+	}
+}

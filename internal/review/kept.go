@@ -85,7 +85,8 @@ func (b Brief) keptReplies() *keptReplies {
 	if b.kind() == record.Final {
 		k.about += string(record.Final)
 	}
-	k.noteFindings = func() error { return writeState(b.unrecordedDir(), contentName(b.state.Content.Fingerprint), nil) }
+	// Reviewers answer side by side, and two of them must not write this one file at the same time.
+	k.noteFindings = sync.OnceValue(func() error { return writeState(b.unrecordedDir(), contentName(b.state.Content.Fingerprint), nil) })
 	return k
 }
 
