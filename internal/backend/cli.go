@@ -179,7 +179,9 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 	}
 	// A tool's own instructions alone nearly fill the smallest window. A lower count therefore
 	// covers only part of the request, and says nothing about a cut.
-	if isWholeWindow(reply.InputTokens) || reply.InputTokens >= smallestWindow && surelyCut(r.Prompt, reply.InputTokens) {
+	// A server cuts from the start, so a prompt that easily fits the window has arrived whole.
+	mayOverflow := len(r.Prompt) > 2*reply.InputTokens
+	if mayOverflow && isWholeWindow(reply.InputTokens) || reply.InputTokens >= smallestWindow && surelyCut(r.Prompt, reply.InputTokens) {
 		return Reply{}, promptCut(r.Prompt, reply)
 	}
 	return reply, nil

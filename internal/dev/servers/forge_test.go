@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // giteaSettings keep the server to its own folder and to loopback. CI may have no user but root.
@@ -49,6 +50,20 @@ func startGitea(t *testing.T) gitea {
 // api gets a path, or posts to it where there is a body.
 func (g gitea) api(path, body string) []byte {
 	g.Helper()
+	status, data := g.request(path, body)
+	// Gitea takes note of a push some time after it has ended, and until then finds no branch.
+	for try := 0; status == http.StatusNotFound && try < 120; try++ {
+		time.Sleep(time.Second / 2)
+		status, data = g.request(path, body)
+	}
+	if status >= http.StatusBadRequest {
+		g.Fatalf("%s: HTTP %d: %s", path, status, data)
+	}
+	return data
+}
+
+func (g gitea) request(path, body string) (status int, data []byte) {
+	g.Helper()
 	method := http.MethodGet
 	if body != "" {
 		method = http.MethodPost
@@ -60,11 +75,8 @@ func (g gitea) api(path, body string) []byte {
 		g.Fatal(err)
 	}
 	defer func() { _ = answer.Body.Close() }()
-	data, _ := io.ReadAll(answer.Body)
-	if answer.StatusCode >= http.StatusBadRequest {
-		g.Fatalf("%s: HTTP %d: %s", path, answer.StatusCode, data)
-	}
-	return data
+	data, _ = io.ReadAll(answer.Body)
+	return answer.StatusCode, data
 }
 
 // comments gives "file:line text" for each comment on a line of the first pull request.
