@@ -123,6 +123,15 @@ func (state State) Pending(ctx context.Context, used []record.Round, waiting fun
 	return paths, nil
 }
 
+// PutBack writes one round into the work tree, if the next commit has to take it and it is not there.
+func (state State) PutBack(ctx context.Context, round record.Round) error {
+	if state.RecordsApart() {
+		return nil
+	}
+	_, err := state.pendingIn(ctx, round.Dir, func() {})
+	return err
+}
+
 func (state State) pendingIn(ctx context.Context, dir string, waiting func()) ([]string, error) {
 	work, decisions := os.DirFS(state.Repo.Root), path.Join(dir, store.DecisionsFile)
 	if store.Has(state.Tree, dir) && !store.Has(work, decisions) && !store.Has(state.Kept().FS(), decisions) {
