@@ -114,6 +114,7 @@ func (s *push) recordsCommit(ctx context.Context, state branch.State, used []rec
 		return "", err
 	}
 	// This push runs no hook, so its files are scanned here.
+	s.here.LearnOnDisk()
 	if err := leak.CheckWork(ctx, s.Repo, leak.Work{Changes: added, Head: s.at.Head, Base: tip, Refs: state.Refs}); err != nil {
 		return "", err
 	}

@@ -56,15 +56,12 @@ func (s *push) judgeIn(ctx context.Context, p *branch.Project, u update, commit 
 	if err != nil {
 		return err
 	}
-	if isDraft {
+	// The trunk has this commit already. On a branch of its own, a round that repays a merged waiver may still be waiting.
+	isOnTrunk := state.Base == commit && (!own || p.IsShared(branchName) || p.RecordsApart())
+	if isDraft || isOnTrunk {
 		if err := s.awaitScan(); err != nil {
 			return err
 		}
-		s.sendIfPossible(ctx, state)
-		return nil
-	}
-	// The trunk has this commit already. On a branch of its own, a round that repays a merged waiver may still be waiting.
-	if state.Base == commit && (!own || p.IsShared(branchName) || p.RecordsApart()) {
 		s.sendIfPossible(ctx, state)
 		return nil
 	}
