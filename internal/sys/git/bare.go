@@ -2,10 +2,13 @@ package git
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"parecer/internal/text/msg"
 )
 
 // OpenHistory is Open for a caller that reads only commits, and so also takes a
@@ -53,4 +56,26 @@ func unopened(dir string) *Repo {
 	// Replacement refs would let local history differ from what is pushed.
 	r.env = append(r.env, "GIT_NO_REPLACE_OBJECTS=1")
 	return r
+}
+
+// OpenExactly opens the repository, bare or not, whose root is dir. Where dir's own is
+// damaged, git would otherwise go on to one that encloses it.
+func OpenExactly(ctx context.Context, dir string) (*Repo, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	r, err := OpenHistory(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	asked, askedErr := os.Stat(dir)
+	found, foundErr := os.Stat(r.Root)
+	if err := errors.Join(askedErr, foundErr); err != nil {
+		return nil, msg.Usage(msg.GitNoRepository()).Because(err)
+	}
+	if !os.SameFile(asked, found) {
+		return nil, msg.Usage(msg.GitNoRepository())
+	}
+	return r, nil
 }

@@ -29,7 +29,7 @@ func (r *Repo) Blobs(ctx context.Context, ids []ID) (Blobs, error) {
 	for _, id := range ids {
 		questions.WriteString("contents " + string(id) + "\n")
 	}
-	return blobs, r.reader.talk(ctx, r.readerCommand(), func(git *proc.Session) error {
+	return blobs, r.reader.ask(ctx, r.readerCommand(), func(git *proc.Session) error {
 		// Git answers as it reads, so the questions are written while the answers are taken. If the write fails, so does a read.
 		go func() { _, _ = io.WriteString(git.In, questions.String()) }()
 		for _, id := range ids {

@@ -1,10 +1,8 @@
 package git
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,29 +14,9 @@ import (
 // It gives the paths of the submodules, which are left as empty folders.
 func (r *Repo) Checkout(ctx context.Context, tree, head ID, dir string) (submodules []string, err error) {
 	gitDir := filepath.Join(dir, ".git")
-	settings := "[core]\nbare = false\n"
-	if r.sha256 {
-		settings += "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
-	}
-	shallow, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	err = errors.Join(os.MkdirAll(filepath.Join(gitDir, "objects", "info"), 0o700), os.Mkdir(filepath.Join(gitDir, "refs"), 0o700))
+	err = r.layOut(gitDir, "[core]\nbare = false\n", gitFile{"HEAD", cmp.Or(string(head), "ref: refs/heads/main") + "\n"}, r.borrowedObjects())
 	if err != nil {
 		return nil, err
-	}
-	at := string(head)
-	if head == "" {
-		at = "ref: refs/heads/main"
-	}
-	for _, f := range []bareFile{{"config", settings}, {"HEAD", at + "\n"}, {"shallow", string(shallow)}, {"objects/info/alternates", r.objects + "\n"}} {
-		if f.text == "" {
-			continue
-		}
-		if err := os.WriteFile(filepath.Join(gitDir, f.name), []byte(f.text), 0o600); err != nil {
-			return nil, err
-		}
 	}
 
 	// This repository's git writes the files, since it knows the filters and the line ends.
@@ -57,17 +35,4 @@ func (r *Repo) Checkout(ctx context.Context, tree, head ID, dir string) (submodu
 		}
 	}
 	return submodules, nil
-}
-
-// Untracked lists the files that git neither knows nor ignores.
-func (r *Repo) Untracked(ctx context.Context) ([]string, error) { return r.others(ctx) }
-
-// IgnoredEntries lists what git ignores in the work tree. A wholly ignored folder is one entry, "name/".
-func (r *Repo) IgnoredEntries(ctx context.Context) ([]string, error) {
-	return r.others(ctx, "--ignored", "--directory")
-}
-
-func (r *Repo) others(ctx context.Context, flags ...string) ([]string, error) {
-	out, err := r.output(ctx, append([]string{"ls-files", "--others", "--exclude-standard", "-z"}, flags...)...)
-	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
 }

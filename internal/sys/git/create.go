@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"parecer/internal/sys/disk"
@@ -31,7 +30,7 @@ func Create(ctx context.Context, dir string) error {
 		return err
 	}
 	defer disk.Discard(filepath.Join(dir, nursery))
-	outside := &Repo{Root: dir, env: slices.DeleteFunc(os.Environ(), locatesRepository)}
+	outside := inFolder(dir)
 	if _, err := outside.output(ctx, "init", "--quiet", "--initial-branch=main", nursery); err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func (r *Repo) Changes(ctx context.Context, from, to ID) ([]diff.Change, error) 
 		return nil, msg.Other(msg.GitNoObject(string(from + ".." + to)))
 	}
 	var changes []diff.Change
-	err := r.differ.talk(ctx, r.differCommand(), func(git *proc.Session) (err error) {
+	err := r.differ.ask(ctx, r.differCommand(), func(git *proc.Session) (err error) {
 		changes, err = askDifference(git, fromTree, toTree)
 		return err
 	})
@@ -42,7 +42,7 @@ func (r *Repo) Changes(ctx context.Context, from, to ID) ([]diff.Change, error) 
 
 // StartDiffer starts the git that Changes will ask, so that it is ready by the first question. Changes reports any failure.
 func (r *Repo) StartDiffer(ctx context.Context) {
-	_ = r.differ.talk(ctx, r.differCommand(), func(*proc.Session) error { return nil })
+	_ = r.differ.ask(ctx, r.differCommand(), func(*proc.Session) error { return nil })
 }
 
 func (r *Repo) differCommand() proc.Cmd {

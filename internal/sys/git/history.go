@@ -56,16 +56,6 @@ func (r *Repo) Log(ctx context.Context, base, head ID, path string) ([]Commit, e
 	return parseRaw(out)[1:], err
 }
 
-// CoAuthors lists the Co-Authored-By trailers after base up to head, newest first.
-func (r *Repo) CoAuthors(ctx context.Context, base, head ID) ([]string, error) {
-	if head == "" || head == base {
-		return nil, nil
-	}
-	out, err := r.output(ctx, slices.Concat(logCommand, []string{"--format=%(trailers:key=Co-Authored-By,valueonly,unfold)"},
-		r.span(base, head), []string{"--"})...)
-	return strings.FieldsFunc(out, func(c rune) bool { return c == '\n' }), err
-}
-
 // MergeBase is the nearest commit that head shares with any of the others; "" when there is none.
 func (r *Repo) MergeBase(ctx context.Context, head ID, others ...ID) (ID, error) {
 	bases, err := r.MergeBases(ctx, head, others...)
@@ -84,4 +74,24 @@ func (r *Repo) Contains(ctx context.Context, head, ancestor ID) (bool, error) {
 	}
 	_, yes, err := r.ask(ctx, "merge-base", "--is-ancestor", string(ancestor), string(head))
 	return yes, err
+}
+
+// Arrivals lists the commits on tip's own line that change a path, newest first. Work that was merged in shows as its merge.
+func (r *Repo) Arrivals(ctx context.Context, tip ID, path string) ([]ID, error) {
+	out, err := r.output(ctx, "rev-list", "--first-parent", string(tip), "--", path)
+	return idsIn(out), err
+}
+
+// Rename is a file's move.
+type Rename struct{ From, To string }
+
+// Renames lists the moves that git sees in the commits after base up to head, oldest first.
+func (r *Repo) Renames(ctx context.Context, base, head ID) ([]Rename, error) {
+	flags := []string{"--format=", "-z", "-M", "--diff-filter=R", "--name-status", "--topo-order", "--reverse"}
+	out, err := r.output(ctx, slices.Concat(logCommand, flags, r.span(base, head), []string{"--"})...)
+	var renames []Rename
+	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] { // a status, and the two names
+		renames = append(renames, Rename{fields[1], fields[2]})
+	}
+	return renames, err
 }

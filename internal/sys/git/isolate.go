@@ -53,12 +53,7 @@ func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
 			return nil, err
 		}
 	}
-	shallow, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	view, err := r.bare(ctx, bareFile{"HEAD", head}, bareFile{"packed-refs", packed.String()}, bareFile{"shallow", string(shallow)},
-		bareFile{"objects/info/alternates", r.objects + "\n"}, bareFile{RemoteHead, remoteHead})
+	view, err := r.bare(ctx, gitFile{"HEAD", head}, gitFile{"packed-refs", packed.String()}, gitFile{RemoteHead, remoteHead}, r.borrowedObjects())
 	if err != nil {
 		return nil, err
 	}
@@ -69,10 +64,33 @@ func (r *Repo) Isolated(ctx context.Context) (*Repo, error) {
 	return view, nil
 }
 
-type bareFile struct{ name, text string }
+// gitFile is a file of a git directory that we lay out by hand, which is quicker than "git init".
+type gitFile struct{ name, text string }
+
+// layOut makes dir a git directory for this repository's objects, with settings that end in the section [core], and with those of the files that have any text.
+func (r *Repo) layOut(dir, settings string, files ...gitFile) error {
+	if r.sha256 {
+		settings += "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
+	}
+	// Without this list, git would look for the parents that a shallow clone lacks.
+	shallow, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	err = errors.Join(os.MkdirAll(filepath.Join(dir, "objects", "info"), 0o700), os.MkdirAll(filepath.Join(dir, filepath.Dir(RemoteHead)), 0o700))
+	for _, f := range append([]gitFile{{"config", settings}, {"HEAD", "ref: refs/heads/none\n"}, {"shallow", string(shallow)}}, files...) {
+		if f.text != "" {
+			err = errors.Join(err, os.WriteFile(filepath.Join(dir, f.name), []byte(f.text), 0o600))
+		}
+	}
+	return err
+}
+
+// borrowedObjects lets another git directory read this repository's objects.
+func (r *Repo) borrowedObjects() gitFile { return gitFile{"objects/info/alternates", r.objects + "\n"} }
 
 // bare makes a temporary repository out of the files that have any text.
-func (r *Repo) bare(ctx context.Context, files ...bareFile) (*Repo, error) {
+func (r *Repo) bare(ctx context.Context, files ...gitFile) (*Repo, error) {
 	fetching, err := r.fetchEnv(ctx)
 	if err != nil {
 		return nil, err
@@ -88,16 +106,26 @@ func (r *Repo) bare(ctx context.Context, files ...bareFile) (*Repo, error) {
 			"XDG_CONFIG_HOME="+dir),
 	}
 	view.fetching, view.env = fetching, append(view.env, fetching...)
-	settings := "[user]\nname = parecer\nemail = parecer@localhost\n[core]\nbare = true\n"
-	if r.sha256 {
-		settings += "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
+	if err := r.layOut(dir, "[user]\nname = parecer\nemail = parecer@localhost\n[core]\nbare = true\n", files...); err != nil {
+		view.Close()
+		return nil, err
 	}
-	err = errors.Join(os.MkdirAll(filepath.Join(view.objects, "info"), 0o700), os.MkdirAll(filepath.Join(dir, filepath.Dir(RemoteHead)), 0o700))
-	for _, f := range append([]bareFile{{"config", settings}, {"HEAD", "ref: refs/heads/none\n"}}, files...) {
-		if f.text != "" {
-			err = errors.Join(err, os.WriteFile(filepath.Join(dir, f.name), []byte(f.text), 0o600))
-		}
+	return view, nil
+}
+
+// Scratch is the same repository, except that new objects, such as a snapshot's,
+// go to a temporary folder. Close it.
+func (r *Repo) Scratch() (*Repo, error) {
+	dir, err := os.MkdirTemp("", "parecer-objects-")
+	if err != nil {
+		return nil, err
 	}
+	view := &Repo{
+		Root: r.Root, Dir: r.Dir, CommonDir: r.CommonDir, HooksDir: r.HooksDir, Index: r.Index, Shallow: r.Shallow,
+		sha256: r.sha256, objects: dir, scratch: dir, env: append(slices.Clone(r.env), "GIT_OBJECT_DIRECTORY="+dir),
+	}
+	info := filepath.Join(dir, "info")
+	err = errors.Join(os.Mkdir(info, 0o700), os.WriteFile(filepath.Join(info, "alternates"), []byte(r.objects+"\n"), 0o600))
 	if err != nil {
 		view.Close()
 		return nil, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"parecer/internal/text/diff"
@@ -13,7 +12,7 @@ import (
 // Paths lists every file, link and submodule of the tree, with one process.
 func (t Tree) Paths() ([]string, error) {
 	result, err := t.repo.run(t.ctx, call{args: []string{"ls-tree", "-r", "-z", "--name-only", "--full-tree", string(t.ID)}})
-	return strings.FieldsFunc(string(result.Stdout), isNUL), err
+	return splitAtNUL(string(result.Stdout)), err
 }
 
 // Version is a file as the tree has it: the zero Version where it is absent, or is a folder.
@@ -43,18 +42,4 @@ func (r *Repo) RecordedTree(ctx context.Context, id string) (ID, error) {
 		return "", nil
 	}
 	return r.TreeOf(ctx, ID(id))
-}
-
-// Rename is a file's move.
-type Rename struct{ From, To string }
-
-// Renames lists the moves that git sees in the commits after base up to head, oldest first.
-func (r *Repo) Renames(ctx context.Context, base, head ID) ([]Rename, error) {
-	flags := []string{"--format=", "-z", "-M", "--diff-filter=R", "--name-status", "--topo-order", "--reverse"}
-	out, err := r.output(ctx, slices.Concat(logCommand, flags, r.span(base, head), []string{"--"})...)
-	var renames []Rename
-	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] { // a status, and the two names
-		renames = append(renames, Rename{fields[1], fields[2]})
-	}
-	return renames, err
 }

@@ -5,7 +5,6 @@ import (
 	"compress/zlib"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -58,11 +57,7 @@ func (r *Repo) openMerger(ctx context.Context) error {
 	if r.merger != nil {
 		return nil
 	}
-	shallow, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	merger, err := r.bare(ctx, bareFile{"shallow", string(shallow)})
+	merger, err := r.bare(ctx)
 	if err != nil {
 		return err
 	}

@@ -157,9 +157,7 @@ func (m Mirror) updateRefs(ctx context.Context, commands []string) error {
 	if len(commands) == 0 {
 		return nil
 	}
-	_, err := m.repo.run(ctx, call{
-		args: slices.Concat(inert, []string{"update-ref", "--stdin"}), stdin: strings.NewReader(strings.Join(commands, "\n") + "\n"),
-	})
+	_, err := m.repo.feed(ctx, strings.Join(commands, "\n")+"\n", slices.Concat(inert, []string{"update-ref", "--stdin"})...)
 	return err
 }
 

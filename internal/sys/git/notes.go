@@ -28,19 +28,15 @@ func (r *Repo) Notes(ctx context.Context, tips []ID, mailmapAt ID) ([]Note, erro
 	if len(tips) == 0 {
 		return nil, nil
 	}
-	var in strings.Builder
-	for _, tip := range tips {
-		in.WriteString(string(tip) + "\n")
-	}
 	// No field but the last can hold a line break.
 	const format, fields = "--format=%H %P%n%aN%n%aE%n%an%n%ae%n%at%n%cs%n%s%n%(trailers:key=Co-authored-by,valueonly,unfold)", 9
 	args := slices.Concat([]string{"-c", "mailmap.blob=" + string(mailmapAt) + ":.mailmap"}, logCommand, []string{format, "-z", "--topo-order", "--stdin"})
-	result, err := r.run(ctx, call{args: args, stdin: strings.NewReader(in.String())})
+	out, err := r.feed(ctx, strings.Join(idTexts(tips), "\n")+"\n", args...)
 	if err != nil {
 		return nil, err
 	}
 	var notes []Note
-	for entry := range strings.SplitSeq(string(result.Stdout), "\x00") {
+	for entry := range strings.SplitSeq(out, "\x00") {
 		f := strings.SplitN(entry, "\n", fields)
 		if len(f) < fields {
 			continue

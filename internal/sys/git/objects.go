@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -37,7 +38,7 @@ func (r *Repo) EmptyTree() ID {
 // request asks the one running cat-file about a name, and hands the object's
 // bytes to read unless that is nil. The ID is empty when there is no such object.
 func (r *Repo) request(ctx context.Context, name string, read func(io.Reader) error) (id ID, err error) {
-	err = r.reader.talk(ctx, r.readerCommand(), func(git *proc.Session) (err error) {
+	err = r.reader.ask(ctx, r.readerCommand(), func(git *proc.Session) (err error) {
 		id, err = exchange(git, name, read)
 		return err
 	})
@@ -88,7 +89,8 @@ func (r *Repo) TreeOf(ctx context.Context, id ID) (ID, error) {
 	return r.request(ctx, string(id)+"^{tree}", nil)
 }
 
-func (r *Repo) stream(ctx context.Context, name string, read func(io.Reader) error) error {
+// readNamed is request for an object that has to exist.
+func (r *Repo) readNamed(ctx context.Context, name string, read func(io.Reader) error) error {
 	found, err := r.request(ctx, name, read)
 	if err == nil && found == "" {
 		return msg.Other(msg.GitNoObject(name))
@@ -98,7 +100,7 @@ func (r *Repo) stream(ctx context.Context, name string, read func(io.Reader) err
 
 // Blob reads at most limit bytes of an object.
 func (r *Repo) Blob(ctx context.Context, id ID, limit int64) (data []byte, err error) {
-	err = r.stream(ctx, string(id), func(body io.Reader) (err error) {
+	err = r.readNamed(ctx, string(id), func(body io.Reader) (err error) {
 		data, err = io.ReadAll(io.LimitReader(body, limit))
 		return err
 	})
@@ -107,7 +109,7 @@ func (r *Repo) Blob(ctx context.Context, id ID, limit int64) (data []byte, err e
 
 // Size is an object's length in bytes.
 func (r *Repo) Size(ctx context.Context, id ID) (size int64, err error) {
-	err = r.stream(ctx, string(id), func(body io.Reader) (err error) {
+	err = r.readNamed(ctx, string(id), func(body io.Reader) (err error) {
 		size, err = io.Copy(io.Discard, body)
 		return err
 	})
@@ -122,7 +124,7 @@ func (r *Repo) entries(ctx context.Context, id ID) ([]Entry, error) {
 	if known {
 		return list, nil
 	}
-	data, err := r.treeBytes(ctx, id)
+	data, err := r.Blob(ctx, id+"^{tree}", math.MaxInt64)
 	if err != nil {
 		return nil, err
 	}
@@ -137,14 +139,6 @@ func (r *Repo) entries(ctx context.Context, id ID) ([]Entry, error) {
 	}
 	r.trees[id] = list
 	return list, nil
-}
-
-func (r *Repo) treeBytes(ctx context.Context, id ID) (data []byte, err error) {
-	err = r.stream(ctx, string(id)+"^{tree}", func(body io.Reader) (err error) {
-		data, err = io.ReadAll(body)
-		return err
-	})
-	return data, err
 }
 
 func parseTree(data []byte, idSize int) ([]Entry, error) {
@@ -174,3 +168,11 @@ func (r *Repo) idOf(kind string, body []byte) ID {
 	hash.Write(looseObject(kind, body))
 	return ID(hex.EncodeToString(hash.Sum(nil)))
 }
+
+// ReadObject hands all the bytes of an object to read, however many. read must not ask the repository for anything.
+func (r *Repo) ReadObject(ctx context.Context, id ID, read func(io.Reader) error) error {
+	return r.readNamed(ctx, string(id), read)
+}
+
+// Object resolves a name to the object that it stands for, which may be a tag; "" when there is none.
+func (r *Repo) Object(ctx context.Context, name string) (ID, error) { return r.request(ctx, name, nil) }

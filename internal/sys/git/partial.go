@@ -66,8 +66,7 @@ func (r *Repo) FetchMissing(ctx context.Context) error {
 	if err != nil || out == "" {
 		return err
 	}
-	_, err = r.run(ctx, call{stdin: strings.NewReader(strings.ReplaceAll(out, "?", "") + "\n"), args: []string{
-		"-c", "fetch.negotiationAlgorithm=noop", "fetch", "promisor", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-filter", "--stdin",
-	}})
+	_, err = r.feed(ctx, strings.ReplaceAll(out, "?", "")+"\n",
+		"-c", "fetch.negotiationAlgorithm=noop", "fetch", "promisor", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-filter", "--stdin")
 	return err
 }

@@ -75,25 +75,8 @@ func idsIn(out string) []ID {
 	return ids
 }
 
-// maxCommit is how much of a commit is read for its message.
-const maxCommit = 1 << 20
-
-// Message reads a commit's parents and message.
-func (r *Repo) Message(ctx context.Context, commit ID) (parents []ID, message string, err error) {
-	data, err := r.Blob(ctx, commit, maxCommit)
-	header, message, _ := strings.Cut(string(data), "\n\n")
-	for line := range strings.SplitSeq(header, "\n") {
-		if parent, ok := strings.CutPrefix(line, "parent "); ok {
-			parents = append(parents, ID(parent))
-		}
-	}
-	return parents, message, err
-}
-
-// Proposed is the message that git has prepared for a revert that is not committed yet; "" when there is none.
-func (r *Repo) Proposed() string {
-	if r.state("REVERT_HEAD") == "" {
-		return ""
-	}
-	return r.state("MERGE_MSG")
+// ChangingAny lists the commits of a range that change one of some files, parents first, each with all its changes from its first parent.
+func (r *Repo) ChangingAny(ctx context.Context, span Range, files []string) ([]Commit, error) {
+	flags := []string{"--diff-merges=first-parent", "--full-history", "--full-diff", "--topo-order", "--"}
+	return r.logRange(ctx, span, append(flags, literal(files)...)...)
 }

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -36,9 +35,9 @@ func (r *Repo) WriteFiles(ctx context.Context, files map[string][]byte) ([]diff.
 		}
 		list.WriteString(temp + "\n")
 	}
-	result, err := r.run(ctx, call{args: []string{"hash-object", "-w", "--no-filters", "--stdin-paths"}, stdin: strings.NewReader(list.String())})
+	ids, err := r.feed(ctx, list.String(), "hash-object", "-w", "--no-filters", "--stdin-paths")
 	var changes []diff.Change
-	for i, id := range idsIn(string(result.Stdout)) {
+	for i, id := range idsIn(ids) {
 		changes = append(changes, diff.Change{Path: paths[i], New: diff.Version{Mode: "100644", ID: string(id)}})
 	}
 	return changes, err
@@ -47,10 +46,7 @@ func (r *Repo) WriteFiles(ctx context.Context, files map[string][]byte) ([]diff.
 // CommitOn makes a commit that puts some files on top of a parent ("" for none), and moves no ref.
 // It is signed if git is set to sign commits.
 func (r *Repo) CommitOn(ctx context.Context, parent ID, added []diff.Change, message string, signOff bool) (ID, error) {
-	signs := proc.Ahead(func() (string, error) {
-		value, _, err := r.ask(ctx, "config", "--type=bool", "commit.gpgSign")
-		return value, err
-	})
+	commitTree := r.treeCommitter(ctx)
 	// Only the folders on the way to those files are written, however many others there are.
 	maker, err := proc.Start(ctx, r.command([]string{"mktree", "-z", "--batch", "--missing"}))
 	if err != nil {
@@ -61,19 +57,11 @@ func (r *Repo) CommitOn(ctx context.Context, parent ID, added []diff.Change, mes
 	if err != nil {
 		return "", err
 	}
-	args := []string{"commit-tree", string(tree)}
-	if parent != "" {
-		args = append(args, "-p", string(parent))
-	}
-	if value, _ := signs(); value == "true" {
-		args = append(args, "-S")
-	}
 	if signOff {
 		ident, _ := r.output(ctx, "var", "GIT_COMMITTER_IDENT") // without one, commit-tree says what to do
 		message += "Signed-off-by: " + ident[:strings.LastIndex(ident, ">")+1] + "\n"
 	}
-	result, err := r.run(ctx, call{args: args, stdin: strings.NewReader(message)})
-	return ID(strings.TrimSpace(string(result.Stdout))), err
+	return commitTree(tree, parent, message)
 }
 
 // treeWith writes a tree with some files put in. Their paths start at that tree.
@@ -140,32 +128,8 @@ func (r *Repo) SetRef(ctx context.Context, ref string, commit ID) error {
 	return err
 }
 
-// MessageLines gives the newest lines with a prefix from the messages of a commit's history. It reads no further than it has to.
-func (r *Repo) MessageLines(ctx context.Context, tip ID, prefix string, most int) (string, error) {
-	var found strings.Builder
-	err := r.readOutput(ctx, []string{string(tip)}, func(out io.Reader) error {
-		for lines := bufio.NewScanner(out); most > 0 && lines.Scan(); {
-			if strings.HasPrefix(lines.Text(), prefix) {
-				found.WriteString(lines.Text() + "\n")
-				most--
-			}
-		}
-		return nil
-	}, slices.Concat(logCommand, []string{"--format=%B", "--max-count=" + strconv.Itoa(most), "--stdin", "--"})...)
-	return found.String(), err
-}
-
 // Folders lists every folder under one of a tree's, at any depth, with one process.
 func (t Tree) Folders(under string) ([]string, error) {
 	out, err := t.repo.output(t.ctx, "ls-tree", "-r", "-d", "-z", "--name-only", "--full-tree", string(t.ID), "--", under)
-	return strings.FieldsFunc(out, isNUL), err
-}
-
-// ChangingAny lists the commits of a range that change one of some files, parents first, each with all its changes from its first parent.
-func (r *Repo) ChangingAny(ctx context.Context, span Range, files []string) ([]Commit, error) {
-	flags := []string{"--diff-merges=first-parent", "--full-history", "--full-diff", "--topo-order", "--"}
-	for _, file := range files {
-		flags = append(flags, ":(literal)"+file)
-	}
-	return r.logRange(ctx, span, flags...)
+	return splitAtNUL(out), err
 }

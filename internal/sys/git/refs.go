@@ -49,13 +49,7 @@ func (r *Repo) Rebasing() string {
 }
 
 // Merging lists the commits that the commit being made merges in.
-func (r *Repo) Merging() []ID {
-	var ids []ID
-	for id := range strings.FieldsSeq(r.state("MERGE_HEAD")) {
-		ids = append(ids, ID(id))
-	}
-	return ids
-}
+func (r *Repo) Merging() []ID { return idsIn(r.state("MERGE_HEAD")) }
 
 // state reads a file that git keeps only while an operation is under way.
 func (r *Repo) state(name string) string {
@@ -74,4 +68,16 @@ func (r *Repo) User(ctx context.Context) (string, error) {
 	ident, err := r.output(ctx, "var", "GIT_AUTHOR_IDENT")
 	name, _, _ := strings.Cut(ident, " <")
 	return safe.UTF8(name), err
+}
+
+// WorkTrees lists the folders of the clone's work trees.
+func (r *Repo) WorkTrees(ctx context.Context) ([]string, error) {
+	out, err := r.output(ctx, "worktree", "list", "--porcelain", "-z")
+	var folders []string
+	for field := range strings.SplitSeq(out, "\x00") {
+		if folder, ok := strings.CutPrefix(field, "worktree "); ok {
+			folders = append(folders, filepath.FromSlash(folder))
+		}
+	}
+	return folders, err
 }

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,8 +41,8 @@ type Repo struct {
 	fixed    []Ref    // the branches of an isolated repository, which never move
 	scratch  string   // set on an isolated repository, and removed by Close
 
-	reader standby // cat-file, for objects
-	differ standby // diff-tree, for the differences between trees
+	reader runningGit // cat-file, for objects
+	differ runningGit // diff-tree, for the differences between trees
 
 	mu    sync.Mutex // guards trees
 	trees map[ID][]Entry
@@ -68,6 +70,11 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	r.Shallow, r.sha256 = f[6] == "true", f[7] == "sha256"
 	return r, nil
+}
+
+// inFolder can run git in any folder. It drops the variables with which git points a hook at the hook's own repository.
+func inFolder(dir string) *Repo {
+	return &Repo{Root: dir, env: slices.DeleteFunc(os.Environ(), locatesRepository)}
 }
 
 func locatesRepository(entry string) bool {
@@ -151,4 +158,35 @@ func (r *Repo) ask(ctx context.Context, args ...string) (out string, yes bool, e
 func (r *Repo) Setting(ctx context.Context, key string) (string, error) {
 	value, _, err := r.ask(ctx, "config", "--get", key)
 	return value, err
+}
+
+// feed is output for a command that reads some text.
+func (r *Repo) feed(ctx context.Context, input string, args ...string) (string, error) {
+	result, err := r.run(ctx, call{args: args, stdin: strings.NewReader(input)})
+	return strings.TrimSuffix(string(result.Stdout), "\n"), err
+}
+
+// splitAtNUL reads the list that a command prints when it is given -z.
+func splitAtNUL(out string) []string {
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 })
+}
+
+// Release is a version of git.
+type Release struct{ Major, Minor int }
+
+func (v Release) String() string { return fmt.Sprintf("%d.%d", v.Major, v.Minor) }
+
+// AtLeast compares versions.
+func (v Release) AtLeast(other Release) bool {
+	return v.Major > other.Major || v.Major == other.Major && v.Minor >= other.Minor
+}
+
+// InstalledRelease asks the git on PATH for its version. It needs no repository.
+func InstalledRelease(ctx context.Context) (Release, error) {
+	var v Release
+	out, err := new(Repo).output(ctx, "version")
+	if err == nil {
+		_, err = fmt.Sscanf(out, "git version %d.%d", &v.Major, &v.Minor)
+	}
+	return v, err
 }

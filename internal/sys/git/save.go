@@ -25,14 +25,7 @@ func (r *Repo) CommitAll(ctx context.Context, message string, output io.Writer) 
 // CommitOnto puts a commit of a tree on a branch, with no hook. The branch must be at parent, or not exist.
 // If it is the one that is checked out, the index follows. The work tree is not touched.
 func (r *Repo) CommitOnto(ctx context.Context, branchName string, tree, parent ID, message string) (ID, error) {
-	args := []string{"commit-tree", string(tree), "-m", message}
-	if parent != "" {
-		args = append(args, "-p", string(parent))
-	}
-	if signs, _, _ := r.ask(ctx, "config", "--type=bool", "commit.gpgSign"); signs == "true" {
-		args = append(args, "--gpg-sign")
-	}
-	commit, err := r.output(ctx, args...)
+	commit, err := r.treeCommitter(ctx)(tree, parent, strings.TrimSuffix(message, "\n")+"\n")
 	if err != nil {
 		return "", err
 	}
@@ -44,13 +37,13 @@ func (r *Repo) CommitOnto(ctx context.Context, branchName string, tree, parent I
 	if at.Branch == branchName {
 		was = parent
 	}
-	if _, err := r.output(ctx, "update-ref", "-m", "parecer save", "refs/heads/"+branchName, commit, string(was)); err != nil {
+	if _, err := r.output(ctx, "update-ref", "-m", "parecer save", BranchRef(branchName), string(commit), string(was)); err != nil {
 		return "", err
 	}
 	if at.Branch == branchName {
 		_, err = r.output(ctx, "reset", "--quiet")
 	}
-	return ID(commit), err
+	return commit, err
 }
 
 // Send pushes a local branch to a branch of a remote, with no hook and no force. It reports false where the remote
@@ -66,7 +59,7 @@ func (r *Repo) Send(ctx context.Context, remote, local, branchName string) (take
 	if local == branchName {
 		args = append(args, "--set-upstream")
 	}
-	result, err := r.run(ctx, call{args: slices.Concat(args, []string{"--", remote, "refs/heads/" + local + ":refs/heads/" + branchName})})
+	result, err := r.run(ctx, call{args: slices.Concat(args, []string{"--", remote, BranchRef(local) + ":" + BranchRef(branchName)})})
 	if strings.Contains(string(result.Stdout), "\n!\t") {
 		return false, nil
 	}

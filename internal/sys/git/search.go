@@ -9,16 +9,6 @@ import (
 	"parecer/internal/sys/proc"
 )
 
-// ReadObject hands all the bytes of an object to read, however many. read must not ask the repository for anything.
-func (r *Repo) ReadObject(ctx context.Context, id ID, read func(io.Reader) error) error {
-	return r.stream(ctx, string(id), read)
-}
-
-// Object resolves a name to the object that it stands for, which may be a tag; "" when there is none.
-func (r *Repo) Object(ctx context.Context, name string) (ID, error) { return r.request(ctx, name, nil) }
-
-func isNUL(r rune) bool { return r == 0 }
-
 // RemoteRefs asks a remote, by name or address, what its refs point to now.
 func (r *Repo) RemoteRefs(ctx context.Context, remote string, names ...string) ([]Ref, error) {
 	out, err := r.output(ctx, append([]string{"ls-remote", "--", remote}, names...)...)
@@ -56,16 +46,6 @@ func (r *Repo) readOutput(ctx context.Context, input []string, read func(io.Read
 	_, _ = io.WriteString(session.In, strings.Join(input, "\n")+"\n")
 	_ = session.In.Close()
 	return read(session.Out)
-}
-
-// Trailers lists the values of one trailer in the messages of some commits and all their ancestors.
-func (r *Repo) Trailers(ctx context.Context, key string, tips []ID) ([]string, error) {
-	if len(idTexts(tips)) == 0 {
-		return nil, nil // git would take HEAD, which has no commit yet
-	}
-	args := slices.Concat(logCommand, []string{"--fixed-strings", "--grep=" + key + ":", "--format=%(trailers:key=" + key + ",valueonly)", "--ignore-missing", "--stdin", "--"})
-	result, err := r.run(ctx, call{args: args, stdin: strings.NewReader(strings.Join(idTexts(tips), "\n") + "\n")})
-	return strings.Fields(string(result.Stdout)), err
 }
 
 func idTexts(ids []ID) []string {

@@ -27,12 +27,12 @@ func (r *Repo) Staged(ctx context.Context) (ID, error) {
 // WorkTree is the tree of the work tree, new files included. It leaves out what git ignores, and
 // large binary files that nobody has added yet: see [isBulky].
 func (r *Repo) WorkTree(ctx context.Context) (ID, error) {
-	untracked, err := r.output(ctx, "ls-files", "--others", "--exclude-standard", "-z")
+	untracked, err := r.Untracked(ctx)
 	if err != nil {
 		return "", err
 	}
 	pathspecs := []string{":(top)"}
-	for name := range strings.SplitSeq(untracked, "\x00") {
+	for _, name := range untracked {
 		// Project generators leave a repository with no commit, which git cannot add. It lists one as "folder/".
 		if strings.HasSuffix(name, "/") && r.lacksCommit(ctx, name) {
 			return "", msg.Usage(msg.GitNested(name))
@@ -86,23 +86,6 @@ func (r *Repo) Tracked(ctx context.Context) (ID, error) {
 	return r.treeAfter(ctx, r.Index, unmark("--no-assume-unchanged"), unmark("--no-skip-worktree"), update)
 }
 
-// Overlooked lists the files on the disk whose edits git does not show: those marked assume-unchanged or skip-worktree.
-func (r *Repo) Overlooked(ctx context.Context) ([]string, error) {
-	out, err := r.output(ctx, "ls-files", "-v", "-z")
-	var files []string
-	for entry := range strings.SplitSeq(out, "\x00") {
-		tag, file, _ := strings.Cut(entry, " ")
-		if tag != "h" && tag != "s" && tag != "S" {
-			continue
-		}
-		// What a sparse checkout leaves out has the same mark, and is no edit.
-		if _, err := os.Lstat(filepath.Join(r.Root, file)); err == nil {
-			files = append(files, file)
-		}
-	}
-	return files, err
-}
-
 // Overlay is a tree with the new side of each change put in.
 func (r *Repo) Overlay(ctx context.Context, tree ID, changes []diff.Change) (ID, error) {
 	if len(changes) == 0 {
@@ -114,8 +97,8 @@ func (r *Repo) Overlay(ctx context.Context, tree ID, changes []diff.Change) (ID,
 
 // WriteBlob stores a text as it is, for an Overlay.
 func (r *Repo) WriteBlob(ctx context.Context, text string) (ID, error) {
-	result, err := r.run(ctx, call{args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, stdin: strings.NewReader(text)})
-	return ID(strings.TrimSpace(string(result.Stdout))), err
+	id, err := r.feed(ctx, text, "hash-object", "-w", "--no-filters", "--stdin")
+	return ID(id), err
 }
 
 // updateIndex lists removals first, so that a file can give way to a folder.

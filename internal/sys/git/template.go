@@ -64,6 +64,7 @@ func (r *Repo) Versions(ctx context.Context, paths ...string) ([][]byte, error) 
 	return versions, nil
 }
 
+// literal keeps git from reading a path as a pattern.
 func literal(paths []string) []string {
 	specs := make([]string, len(paths))
 	for i, name := range paths {
@@ -85,7 +86,7 @@ func MergeText(ctx context.Context, base, ours, theirs string) (merged string, c
 			return "", false, err
 		}
 	}
-	r := &Repo{Root: dir, env: slices.DeleteFunc(os.Environ(), locatesRepository)}
+	r := inFolder(dir)
 	result, err := proc.Run(ctx, r.command([]string{"-c", "merge.conflictStyle=merge", "merge-file", "--stdout", "project", "base", "template"}))
 	if err != nil {
 		return "", false, err

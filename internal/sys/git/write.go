@@ -5,11 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"parecer/internal/sys/proc"
 )
 
 // onPaths runs a command on exactly these paths, however many and however named.
 func (r *Repo) onPaths(ctx context.Context, paths, env []string, args ...string) error {
-	specs := ":(literal)" + strings.Join(paths, "\x00:(literal)")
+	specs := strings.Join(literal(paths), "\x00")
 	args = append(args, "--pathspec-from-file=-", "--pathspec-file-nul")
 	_, err := r.run(ctx, call{args: args, env: env, stdin: strings.NewReader(specs)})
 	return err
@@ -64,12 +66,6 @@ func (r *Repo) commitCommand(ctx context.Context, message string) []string {
 	return args
 }
 
-// IsSignedOff reports whether a commit has a Signed-off-by line. An unborn branch has none.
-func (r *Repo) IsSignedOff(ctx context.Context, commit ID) bool {
-	_, message, _ := r.Message(ctx, commit)
-	return strings.Contains(message, "\nSigned-off-by: ")
-}
-
 // IsPackingRefs reports whether "git gc" or the like is rewriting the file of refs just now.
 func (r *Repo) IsPackingRefs() bool {
 	_, err := os.Lstat(filepath.Join(r.CommonDir, "packed-refs.lock"))
@@ -84,4 +80,23 @@ func (r *Repo) NewBranch(ctx context.Context, name string, start ID) error {
 	}
 	_, err := r.output(ctx, args...)
 	return err
+}
+
+// treeCommitter gives a function that commits a tree on a parent ("" for none) and moves no ref. Unlike "git commit",
+// commit-tree does not look whether commits are to be signed. So that is asked here, while the caller makes its tree.
+func (r *Repo) treeCommitter(ctx context.Context) func(tree, parent ID, message string) (ID, error) {
+	signs := proc.Ahead(func() (string, error) {
+		return r.output(ctx, "config", "--type=bool", "--default=false", "commit.gpgSign")
+	})
+	return func(tree, parent ID, message string) (ID, error) {
+		args := []string{"commit-tree", string(tree)}
+		if parent != "" {
+			args = append(args, "-p", string(parent))
+		}
+		if value, _ := signs(); value == "true" {
+			args = append(args, "--gpg-sign")
+		}
+		commit, err := r.feed(ctx, message, args...)
+		return ID(commit), err
+	}
 }
