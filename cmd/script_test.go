@@ -71,9 +71,9 @@ const apartVariable = "RECORDS_APART"
 // apartScripts are those that also run with the records apart. The others are about records in commits, or not about the gate.
 var apartScripts = []string{
 	"review/cap", "review/triage", "review/waived", "gate/looser", "gate/modes", "gate/pushes", "gate/teamwork", "gate/verify",
-	"teams/gitflow", "teams/queue", "teams/revert", "teams/revert_middle", "teams/stack", "teams/teammates", "teams/twins",
+	"teams/fork", "teams/gitflow", "teams/queue", "teams/revert", "teams/revert_middle", "teams/stack", "teams/teammates", "teams/twins",
 	"teams/repay_merged", "teams/older_branch", "teams/nothing_to_read", "teams/way_in", "teams/partial_clone",
-	"records/belong", "review/memory", "review/forge", "backends/stats",
+	"records/belong", "review/background", "review/memory", "review/forge", "backends/stats",
 }
 
 // TestScriptsWithRecordsApart holds both ways in which records travel to the same answers.

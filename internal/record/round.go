@@ -3,6 +3,7 @@ package record
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -141,6 +142,23 @@ type Round struct {
 // Name is the round's folder name.
 func (r Round) Name() string {
 	return fmt.Sprintf("%s-r%d-%s", r.Subject, r.Number, Short(r.Fingerprint))
+}
+
+// Folder is the story's folder that holds the round, such as specs/012-login.
+func (r Round) Folder() string { return path.Dir(path.Dir(r.Dir)) }
+
+// Paths lists the files that were new to the round: those that were sent, passed unread or were waived.
+func (r Round) Paths() []string {
+	files := slices.Clone(r.Files)
+	for _, unread := range r.Unread {
+		if unread.Why != CutContext {
+			files = append(files, unread.File)
+		}
+	}
+	if r.Waiver != nil {
+		files = append(files, r.Waiver.Files...)
+	}
+	return files
 }
 
 // Settles reports whether a pass of this round settles a waiver.
@@ -290,4 +308,13 @@ func (r Round) Independent() bool {
 // Relayed reports whether any reply was pasted in instead of fetched by the program.
 func (r Round) Relayed() bool {
 	return slices.ContainsFunc(r.Replies, func(reply Reply) bool { return reply.Via == Relayed })
+}
+
+// TaskNumber is a task's number as the plan has it ("3", "4.1"), or "" for another subject.
+func (s Subject) TaskNumber() string {
+	_, number, _ := strings.Cut(string(s), "-")
+	if len(number) > 1 && '0' <= number[1] && number[1] <= '9' {
+		return strings.TrimPrefix(number, "0")
+	}
+	return number
 }

@@ -235,14 +235,7 @@ func (k *keptReplies) forget(key string) {
 	}
 }
 
-func writeState(dir, name string, data []byte) error {
-	root, err := disk.Create(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	return root.Write(name, data, 0o666)
-}
+func writeState(dir, name string, data []byte) error { return disk.WriteIn(dir, name, data, 0o666) }
 
 // withLeftovers adds, as further parts, the kept replies with a finding that the round would otherwise lose.
 // Besides the leftovers, those are the replies of a back end that split the change in another way and then failed.

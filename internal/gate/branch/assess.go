@@ -2,7 +2,6 @@ package branch
 
 import (
 	"context"
-	"path"
 	"slices"
 
 	"parecer/internal/gate"
@@ -230,7 +229,7 @@ func (state State) borrowSpecs(ctx context.Context, a *Assessment) (err error) {
 		return err
 	}
 	for _, other := range others {
-		used := slices.ContainsFunc(borrowed.Rounds, func(r record.Round) bool { return path.Dir(path.Dir(r.Dir)) == other.Folder })
+		used := slices.ContainsFunc(borrowed.Rounds, func(r record.Round) bool { return r.Folder() == other.Folder })
 		if used && state.lacksSpec(other) {
 			a.Story, a.OtherBranch = other.Story, other.branchName()
 			return nil

@@ -3,9 +3,10 @@ package branch
 import (
 	"context"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
+	"strconv"
+	"strings"
 
 	"parecer/internal/gate"
 	"parecer/internal/record"
@@ -31,7 +32,7 @@ type places struct {
 
 // listings keeps what git has listed of a tree, which never changes.
 type listings struct {
-	names map[git.ID][]store.Name
+	files map[git.ID][]string // see roundFiles
 	index map[git.ID][]store.Indexed
 }
 
@@ -46,7 +47,7 @@ func (state State) placesOf(ctx context.Context, local bool) places {
 	if local {
 		// HEAD's rounds are read too, so that deleting a failed round from the work tree does not get the content a new
 		// review.
-		p.commits = []fs.FS{os.DirFS(state.Repo.Root), state.Tree, state.Repo.Tree(ctx, state.Head)}
+		p.commits = []fs.FS{state.Repo.OnDisk(ctx), state.Tree, state.Repo.Tree(ctx, state.Head)}
 		p.outside = append(p.outside, state.Kept().FS())
 	}
 	return p
@@ -256,7 +257,7 @@ func (state State) InBase(ctx context.Context, round record.Round) (bool, error)
 	if state.baseHasRecord(ctx, round.Dir) {
 		return true, nil
 	}
-	names, err := state.Names(path.Dir(path.Dir(round.Dir)))
+	names, err := state.Names(round.Folder())
 	if err != nil {
 		return false, err
 	}
@@ -287,7 +288,7 @@ func (state State) joinedNames(ctx context.Context) ([]store.Name, error) {
 	}
 	var candidates, joined []store.Name
 	for _, entry := range index {
-		if runs.HasAny(entry.Sums) {
+		if runs.HasAny(entry.Sums) || runs.Has(entry.Tree) {
 			candidates = append(candidates, entry.Name)
 		}
 	}
@@ -321,7 +322,7 @@ func (state State) joinedNames(ctx context.Context) ([]store.Name, error) {
 			return nil, err
 		}
 		for _, round := range rounds {
-			if name, _ := store.ParseName(round.Dir); round.Sequence <= last || runs.HasCommit(round.Head) {
+			if name, _ := store.ParseName(round.Dir); round.Sequence <= last || runs.Has(round.Head) {
 				joined = append(joined, name)
 			}
 		}
@@ -364,42 +365,56 @@ func (state State) sameNames(ctx context.Context, everywhere bool) ([]store.Name
 		}
 		names = append(names, inFolder...)
 	}
+	short := record.Short(state.Content.Fingerprint)
 	if everywhere {
-		all, err := state.everyName()
+		all, err := state.everyName(short)
 		if err != nil {
 			return nil, err
 		}
 		names = append(names, all...)
 	}
-	short := record.Short(state.Content.Fingerprint)
 	return distinct(slices.DeleteFunc(names, func(name store.Name) bool { return name.Short != short })), nil
 }
 
-// everyName names every round of every place.
-func (state State) everyName() ([]store.Name, error) {
+// everyName names the rounds of every place whose folder's name has some ending, or all of them for "".
+func (state State) everyName(ending string) ([]store.Name, error) {
 	var names []store.Name
 	if state.places.local {
 		for _, entry := range state.Kept().Index() {
 			names = append(names, entry.Name)
 		}
 	}
-	for _, place := range state.places.all() {
+	for i, place := range state.places.all() {
 		tree, isTree := place.(git.Tree)
 		if !isTree {
 			continue
 		}
-		specs, err := tree.Find(gate.Specs)
-		if err != nil || !specs.IsDir() {
-			continue
+		// The commits differ little from each other, so they share one note. Each records branch has its own.
+		files, err := state.roundFiles(tree, "rounds-"+strconv.Itoa(max(0, i+1-len(state.places.commits))))
+		if err != nil {
+			return nil, err
 		}
-		if _, known := state.listed.names[specs.ID]; !known {
-			folders, err := tree.Folders(gate.Specs)
-			if err != nil {
-				return nil, err
+		for _, file := range files {
+			if strings.HasSuffix(file, ending+"/"+store.RoundFile) {
+				names = append(names, store.ParseNames([]string{path.Join(gate.Specs, path.Dir(file))})...)
 			}
-			state.listed.names[specs.ID] = store.ParseNames(folders)
 		}
-		names = append(names, state.listed.names[specs.ID]...)
 	}
 	return names, nil
+}
+
+// roundFiles lists the round.toml files of a tree, by their paths inside specs/.
+func (state State) roundFiles(tree git.Tree, note string) ([]string, error) {
+	specs, err := tree.Folder(gate.Specs)
+	if err != nil {
+		return nil, err
+	}
+	files, known := state.listed.files[specs.ID]
+	if !known && specs.ID != state.Repo.EmptyTree() {
+		files, err = specs.Matching(note, func(file string) bool { return path.Base(file) == store.RoundFile })
+	}
+	if err == nil {
+		state.listed.files[specs.ID] = files
+	}
+	return files, err
 }

@@ -88,7 +88,7 @@ func (state State) travelling(ctx context.Context, used []record.Round, others b
 	var dirs []string
 	folder := story.Folder
 	for _, round := range used {
-		dirs, others = append(dirs, round.Dir), others || path.Dir(path.Dir(round.Dir)) != story.Folder
+		dirs, others = append(dirs, round.Dir), others || round.Folder() != story.Folder
 	}
 	if others {
 		folder = ""

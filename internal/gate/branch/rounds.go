@@ -18,7 +18,7 @@ import (
 // Names lists the rounds of a spec folder, or of all of them for "", whichever branch they are of.
 func (state State) Names(folder string) ([]store.Name, error) {
 	if folder == "" {
-		names, err := state.everyName()
+		names, err := state.everyName("")
 		return distinct(names), err
 	}
 	var names []store.Name

@@ -11,7 +11,8 @@ import (
 
 // A record that is committed with the code says by its commit which work it belongs to. One that
 // lies elsewhere is recognised by its steps' line sums. Those add up over commits, and a rebase,
-// a squash or a cherry-pick keeps them. This only picks the rounds to look at: whether one
+// a squash or a cherry-pick keeps them. It is also recognised by the tree that it saw, since the
+// base may have gained the first part of its change. This only picks the rounds to look at: whether one
 // covers anything is decided as for any other.
 
 // Runs knows the line sum of every unbroken run of some commits.
@@ -19,7 +20,7 @@ type Runs struct {
 	totals  []uint64       // of each commit with those before it
 	last    map[uint64]int // where each total is last
 	touched map[string]bool
-	commits map[git.ID]bool
+	commits map[git.ID]bool // and their trees
 }
 
 func newRuns() *Runs {
@@ -57,26 +58,12 @@ func (r *Runs) Hold(round record.Round) bool {
 		sums = append(sums, parseSum(step.Lines))
 	}
 	// A sum says nothing about paths, and the same line may be added to two files.
-	files := filesOf(round)
-	return r.HasAny(sums) && (len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return r.touched[file] }))
+	files := round.Paths()
+	return r.Has(round.Tree) || r.HasAny(sums) && (len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return r.touched[file] }))
 }
 
-// HasCommit reports whether a commit is one of those that the runs are made of.
-func (r *Runs) HasCommit(id string) bool { return r.commits[git.ID(id)] }
-
-// filesOf lists the files that were new to a round.
-func filesOf(round record.Round) []string {
-	files := slices.Clone(round.Files)
-	for _, unread := range round.Unread {
-		if unread.Why != record.CutContext {
-			files = append(files, unread.File)
-		}
-	}
-	if round.Waiver != nil {
-		files = append(files, round.Waiver.Files...)
-	}
-	return files
-}
+// Has reports whether an id is of a commit that the runs are made of, or of such a commit's tree.
+func (r *Runs) Has(id string) bool { return r.commits[git.ID(id)] }
 
 func (w *Work) findRuns(ctx context.Context) (*Runs, error) {
 	graph, err := w.graph()
@@ -86,10 +73,16 @@ func (w *Work) findRuns(ctx context.Context) (*Runs, error) {
 	runs, totals := newRuns(), map[*Node]uint64{}
 	for _, n := range graph.commits {
 		totals[n] = totals[n.First()]
-		runs.commits[n.ID] = !n.inBase
-		// What a merge brings is in the commits of its other side.
-		if n.inBase || n.isMerge() {
+		if n.inBase {
 			continue
+		}
+		tree, err := w.matcher.repo.TreeOf(ctx, n.ID)
+		if err != nil {
+			return nil, err
+		}
+		runs.commits[n.ID], runs.commits[tree] = true, true
+		if n.isMerge() {
+			continue // What a merge brings is in the commits of its other side.
 		}
 		totals[n], err = runs.add(ctx, w.matcher, totals[n], n.Changes)
 		if err != nil {
@@ -126,7 +119,7 @@ func (w *Work) searchBase(ctx context.Context, round record.Round) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	files := filesOf(round)
+	files := round.Paths()
 	var changed []string
 	for _, change := range moved {
 		if len(changed) < mostFiles && (len(files) == 0 || slices.Contains(files, change.Path)) {
@@ -144,6 +137,8 @@ func (w *Work) searchBase(ctx context.Context, round record.Round) (bool, error)
 	if err != nil {
 		return false, err
 	}
+	// The code alone is only a part of the change, and its set-up files may still be on their way.
+	round.Steps = slices.DeleteFunc(slices.Clone(round.Steps), func(step record.Step) bool { return step.Of == record.CodeStep })
 	runs, total := newRuns(), uint64(0)
 	for _, commit := range commits {
 		total, err = runs.add(ctx, w.matcher, total, commit.Changes)

@@ -27,10 +27,10 @@ func (w *Work) Salvage(ctx context.Context, passing []record.Round, reviewed git
 	for _, candidate := range c.candidates {
 		// Only a round whose record goes along with the work may shorten the next one.
 		travels := len(w.Apart) > 0 || slices.Contains(roundsAdded(candidate.added), candidate.Dir)
-		if tried[folderOf(candidate.Round)] == perFolder || !travels {
+		if tried[candidate.Folder()] == perFolder || !travels {
 			continue
 		}
-		tried[folderOf(candidate.Round)]++
+		tried[candidate.Folder()]++
 		reviewed, err = c.withRound(ctx, reviewed, candidate.Round)
 		if err != nil {
 			return "", err

@@ -274,9 +274,9 @@ func (s search) walk(end *Node) iter.Seq2[*Node, difference] {
 func (s search) findSquash(ctx context.Context, end *Node, take func(span) (bool, error)) (bool, error) {
 	newest := map[string]*record.Round{}
 	for _, c := range s.candidates {
-		known := newest[folderOf(c.Round)]
+		known := newest[c.Folder()]
 		if c.added == end && len(c.Steps) > 0 && (known == nil || known.Sequence < c.Sequence) {
-			newest[folderOf(c.Round)] = c.Round
+			newest[c.Folder()] = c.Round
 		}
 	}
 	if len(newest) < 2 || len(end.Parents) != 1 {
@@ -324,9 +324,6 @@ func stepOf(round *record.Round, kind record.StepKind, equal record.Step) record
 	}
 	return equal
 }
-
-// folderOf is the spec folder that holds a round.
-func folderOf(round *record.Round) string { return path.Dir(path.Dir(round.Dir)) }
 
 // roundsAdded lists the folders of the rounds whose records a commit brings.
 func roundsAdded(n *Node) []string {

@@ -3,7 +3,6 @@ package due
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 
 	"parecer/internal/gate"
@@ -28,7 +27,6 @@ func mergedRepayments(ctx context.Context, state branch.State, fresh []record.Ro
 	if err != nil {
 		return nil, err
 	}
-	folderOf := func(r record.Round) string { return path.Dir(path.Dir(r.Dir)) }
 	var open []record.Round
 	for _, waiver := range verdict.OpenWaivers(all, state.Config.Gate.BlockOn) {
 		// The git directory and the records branch also hold the waivers of work that was never merged.
@@ -42,8 +40,8 @@ func mergedRepayments(ctx context.Context, state branch.State, fresh []record.Ro
 	}
 	var repayments []Repayment
 	for len(open) > 0 {
-		folder := folderOf(open[0])
-		inFolder := func(r record.Round) bool { return folderOf(r) == folder }
+		folder := open[0].Folder()
+		inFolder := func(r record.Round) bool { return r.Folder() == folder }
 		elsewhere := func(r record.Round) bool { return !inFolder(r) }
 		waivers, rounds := slices.DeleteFunc(slices.Clone(open), elsewhere), slices.DeleteFunc(slices.Clone(all), elsewhere)
 		open = slices.DeleteFunc(open, inFolder)

@@ -34,12 +34,7 @@ func (s *push) writeTicket() error {
 	for _, u := range s.updates {
 		lines = append(lines, ticketLine(s.at.Head, u.ref))
 	}
-	private, err := disk.Create(s.Repo.StateDir())
-	if err != nil {
-		return err
-	}
-	defer private.Close()
-	return private.Write(draftTicket, []byte(strings.Join(lines, "\n")), 0o666)
+	return disk.WriteIn(s.Repo.StateDir(), draftTicket, []byte(strings.Join(lines, "\n")), 0o666)
 }
 
 // isDraft reports whether "parecer push --draft" has judged this update already.
@@ -73,7 +68,7 @@ func (s *push) judgeDraft(ctx context.Context) error {
 			continue
 		}
 		s.sendIfPossible(ctx, state)
-		pending, err := s.pendingRecords(ctx, state)
+		pending, err := state.Pending(ctx, nil, s.waiting)
 		if err != nil {
 			return err
 		}

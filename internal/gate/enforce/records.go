@@ -10,7 +10,6 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/integrity"
-	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
@@ -33,11 +32,6 @@ func (e Enforcer) inWorkTree(ctx context.Context, write func(work *disk.Root) er
 	}
 	defer work.Close()
 	return write(work)
-}
-
-// pendingRecords lists the record files that the next commit has to take. used are the rounds that the gate has relied on.
-func (e Enforcer) pendingRecords(ctx context.Context, state branch.State, used ...record.Round) ([]string, error) {
-	return state.Pending(ctx, used, e.waiting)
 }
 
 // putBack writes deleted records to the work tree again, and gives their paths.

@@ -204,7 +204,7 @@ func (s *push) complete(ctx context.Context, u update, state branch.State, facts
 	if err := s.sendApart(ctx, state, needed); err != nil {
 		return err
 	}
-	pending, err := s.pendingRecords(ctx, state, needed...)
+	pending, err := state.Pending(ctx, needed, s.waiting)
 	if err != nil {
 		return err
 	}

@@ -92,18 +92,10 @@ func listedShells(root string) []string {
 	return slices.Sorted(maps.Keys(stored.Shells))
 }
 
-// digestShells covers this binary, all of .agents/ and the shells. A link may lead anywhere, and is an error.
+// digestShells covers all of .agents/ and the shells. A link may lead anywhere, and is an error.
 func digestShells(root string, shells []string) (string, error) {
-	binary, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	built, err := os.Stat(binary)
-	if err != nil {
-		return "", err
-	}
 	work, files := os.DirFS(root), slices.Clone(shells)
-	err = fs.WalkDir(work, ".agents", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(work, ".agents", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -116,7 +108,6 @@ func digestShells(root string, shells []string) (string, error) {
 		return "", err
 	}
 	sum := sha256.New()
-	_, _ = fmt.Fprintln(sum, binary, built.Size(), built.ModTime().UnixNano())
 	for _, name := range files {
 		info, err := fs.Lstat(work, name)
 		if err != nil {

@@ -118,24 +118,15 @@ func Leave(repo *git.Repo, ref string, note Note) error {
 		return err
 	}
 	defer unlock()
-	if err := write(repo.CommonDir, path.Join(notesDir, ref), data, 0o666); err != nil {
+	if err := disk.WriteIn(repo.CommonDir, path.Join(notesDir, ref), data, 0o666); err != nil {
 		return err
 	}
-	return write(repo.HooksDir, Hook, fmt.Appendf(nil, script, quote(notePath(repo, "")), quote(binary)), 0o755)
+	return disk.WriteIn(repo.HooksDir, Hook, fmt.Appendf(nil, script, quote(notePath(repo, "")), quote(binary)), 0o755)
 }
 
 // lock is held for a few writes only, so its wait needs no message and no way to be cancelled.
 func lock(repo *git.Repo) (unlock func(), err error) {
 	return disk.Lock(context.Background(), filepath.Join(repo.CommonDir, filepath.FromSlash(lockFile)), func() {})
-}
-
-func write(dir, name string, data []byte, perm fs.FileMode) error {
-	root, err := disk.Create(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	return root.Write(name, data, perm)
 }
 
 // quote makes one word of a path, for sh.

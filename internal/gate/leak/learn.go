@@ -13,6 +13,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"unicode"
 
 	"parecer/internal/backend/keyring"
 	"parecer/internal/config"
@@ -35,9 +36,10 @@ func Learn(repo *git.Repo, cfg config.Config) {
 	if repo.Bare() {
 		return
 	}
-	// The stories are left out, since their records may be thousands of folders.
+	// The stories' own folders are left out, since there may be thousands. The rest of specs/ may well hold a project's tests.
 	skip := func(dir string) bool {
-		return dir == gate.Specs || slices.Contains(gate.DependencyFolders, path.Base(dir))
+		isStory := path.Dir(dir) == gate.Specs && unicode.IsDigit(rune(path.Base(dir)[0]))
+		return isStory || slices.Contains(gate.DependencyFolders, path.Base(dir))
 	}
 	learnFiles(os.DirFS(repo.Root), repo.FilesOnDisk(secret.IsEnvFile, skip))
 }
@@ -54,16 +56,13 @@ func LearnTracked(ctx context.Context, repo *git.Repo, content git.Tree, changes
 		}
 		secret.LearnEnvFile(data)
 	}
-	files, err := content.Paths()
+	files, err := content.Matching("env-files", secret.IsEnvFile)
 	learnFiles(content, files)
 	return err
 }
 
 func learnFiles(fsys fs.FS, files []string) {
 	for _, file := range files {
-		if !secret.IsEnvFile(file) {
-			continue
-		}
 		// A password manager may put a pipe here, and reading that would wait for a person.
 		if info, err := fs.Stat(fsys, file); err != nil || !info.Mode().IsRegular() {
 			continue

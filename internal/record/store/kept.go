@@ -90,18 +90,19 @@ func (k Kept) MakeWay(other record.Round, places ...fs.FS) error {
 type Indexed struct {
 	Name
 	Sums []uint64 // the line sums of its steps
+	Tree string   // the content that it saw
 }
 
 // IndexKey starts each line of an index.
 const IndexKey = "Round: "
 
-// IndexLine lists a round, as in "Round: specs/012-login/reviews/change-r1-3f9a1c (00c0ffee00c0ffee)".
+// IndexLine lists a round, as in "Round: specs/012-login/reviews/change-r1-3f9a1c (00c0ffee00c0ffee TREE)".
 func IndexLine(round record.Round) string {
 	var sums []string
 	for _, step := range round.Steps {
 		sums = append(sums, step.Lines)
 	}
-	return IndexKey + round.Dir + " (" + strings.Join(sums, " ") + ")\n"
+	return IndexKey + round.Dir + " (" + strings.Join(append(sums, round.Tree), " ") + ")\n"
 }
 
 // ParseIndex reads the index lines of a text, and skips all others.
@@ -118,6 +119,8 @@ func ParseIndex(text string) []Indexed {
 		for word := range strings.FieldsSeq(strings.Trim(line[end:], " ()\r\n")) {
 			if sum, err := strconv.ParseUint(word, 16, 64); err == nil {
 				entry.Sums = append(entry.Sums, sum)
+			} else {
+				entry.Tree = word // An object id is too long to be a sum.
 			}
 		}
 		index = append(index, entry)

@@ -115,10 +115,5 @@ func (j Job) write(repo *git.Repo) error {
 	if err != nil {
 		return err
 	}
-	root, err := disk.Create(dirOf(repo))
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	return root.Write(j.ID, data, 0o666)
+	return disk.WriteIn(dirOf(repo), j.ID, data, 0o666)
 }

@@ -6,13 +6,9 @@ package memory
 
 import (
 	"context"
-	"encoding/json"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -24,6 +20,7 @@ import (
 	"parecer/internal/review/findings"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
+	"parecer/internal/text/diff"
 )
 
 // maxRounds is how many rounds are read for one file. The ones with the newest decisions are taken.
@@ -100,7 +97,7 @@ func (m *Memory) load(ctx context.Context) error {
 	}
 	var all []decided
 	for i, tree := range append([]git.Tree{m.state.Repo.Tree(ctx, m.state.Base)}, m.state.RecordTrees(ctx)...) {
-		found, err := index(ctx, m.state.Repo, tree, strconv.Itoa(i))
+		found, err := index(ctx, m.state.Repo, tree, "decisions-"+strconv.Itoa(i))
 		if err != nil {
 			return err
 		}
@@ -114,75 +111,36 @@ func (m *Memory) load(ctx context.Context) error {
 	return nil
 }
 
-// cache is the index of one specs/ folder.
-type cache struct {
-	Specs   git.ID
-	Decided []decided
-}
-
-// index lists the decided files of every round in a tree. It reads only the decisions that differ from those of the cache of this name.
-func index(ctx context.Context, repo *git.Repo, tree git.Tree, name string) ([]decided, error) {
-	specs, err := repo.Object(ctx, string(tree.ID)+":"+gate.Specs)
-	if err != nil || specs == "" {
+// index lists the decided files of every round in a tree. It reads only the decisions that have changed since the note of this name was made.
+func index(ctx context.Context, repo *git.Repo, tree git.Tree, note string) ([]decided, error) {
+	specs, err := tree.Folder(gate.Specs)
+	if err != nil {
 		return nil, err
 	}
-	dir := filepath.Join(repo.CommonDir, "parecer", "memory")
-	var known cache
-	data, _ := os.ReadFile(filepath.Join(dir, name))
-	// A cache that is absent or broken, or whose tree git has pruned, is made anew.
-	if json.Unmarshal(data, &known) != nil || !isTree(ctx, repo, known.Specs) {
-		known = cache{Specs: repo.EmptyTree()}
-	}
-	if known.Specs != specs && isTree(ctx, repo, specs) {
-		if err := known.update(ctx, repo, specs); err != nil {
-			return nil, err
+	all, err := git.UpToDate(specs, note, func(last []decided, changes []diff.Change) ([]decided, error) {
+		var added []decided
+		changed := map[string]bool{}
+		for _, change := range changes {
+			if path.Base(change.Path) != store.DecisionsFile {
+				continue
+			}
+			dir := path.Join(gate.Specs, path.Dir(change.Path))
+			changed[dir] = true
+			if !change.New.IsFile() {
+				continue
+			}
+			data, err := repo.Blob(ctx, git.ID(change.New.ID), disk.MaxText)
+			if err != nil {
+				return nil, err
+			}
+			for file, when := range store.DecidedFiles(data) {
+				added = append(added, decided{Dir: dir, File: file, When: when})
+			}
 		}
-		known.save(dir, name)
+		return append(slices.DeleteFunc(last, func(d decided) bool { return changed[d.Dir] }), added...), nil
+	})
+	for i := range all {
+		all[i].in = tree
 	}
-	for i := range known.Decided {
-		known.Decided[i].in = tree
-	}
-	return known.Decided, nil
-}
-
-func isTree(ctx context.Context, repo *git.Repo, id git.ID) bool {
-	tree, err := repo.TreeOf(ctx, id)
-	return err == nil && tree != ""
-}
-
-func (c *cache) update(ctx context.Context, repo *git.Repo, specs git.ID) error {
-	changes, err := repo.Changes(ctx, c.Specs, specs)
-	if err != nil {
-		return err
-	}
-	var added []decided
-	changed := map[string]bool{}
-	for _, change := range changes {
-		if !strings.HasSuffix(change.Path, "/"+store.DecisionsFile) {
-			continue
-		}
-		dir := path.Join(gate.Specs, path.Dir(change.Path))
-		changed[dir] = true
-		if !change.New.IsFile() {
-			continue
-		}
-		data, err := repo.Blob(ctx, git.ID(change.New.ID), disk.MaxText)
-		if err != nil {
-			return err
-		}
-		for file, when := range store.DecidedFiles(data) {
-			added = append(added, decided{Dir: dir, File: file, When: when})
-		}
-	}
-	c.Specs, c.Decided = specs, append(slices.DeleteFunc(c.Decided, func(d decided) bool { return changed[d.Dir] }), added...)
-	return nil
-}
-
-// save may fail, as in a read-only repository: the next run then only takes longer.
-func (c *cache) save(dir, name string) {
-	data, _ := json.Marshal(c)
-	if root, err := disk.Create(dir); err == nil {
-		_ = root.Write(name, data, 0o666)
-		root.Close()
-	}
+	return all, err
 }

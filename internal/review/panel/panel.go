@@ -68,13 +68,7 @@ type Change struct {
 
 // ChangeOf is the change that a round is about.
 func ChangeOf(round record.Round) Change {
-	change := Change{Kind: round.Subject.Kind(), Sent: round.Files, Paths: slices.Clone(round.Files), HasSpec: round.Spec != ""}
-	for _, unread := range round.Unread {
-		if unread.Why != record.CutContext {
-			change.Paths = append(change.Paths, unread.File)
-		}
-	}
-	return change
+	return Change{Kind: round.Subject.Kind(), Sent: round.Files, Paths: round.Paths(), HasSpec: round.Spec != ""}
 }
 
 // Reviewer is a role's name with its instructions.

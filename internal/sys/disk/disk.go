@@ -39,6 +39,16 @@ func Create(dir string) (*Root, error) {
 	return Open(dir)
 }
 
+// WriteIn is Root.Write for one file in a folder, which it makes if need be.
+func WriteIn(dir, name string, data []byte, perm fs.FileMode) error {
+	root, err := Create(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return root.Write(name, data, perm)
+}
+
 // Close releases the folder.
 func (r *Root) Close() { _ = r.os.Close() }
 
@@ -130,4 +140,21 @@ func writeError(name string, err error) error {
 		return nil
 	}
 	return msg.Other(msg.DiskWrite(name)).Because(err)
+}
+
+// Ignore makes a folder whose files git does not see. The ignore file is
+// written in place, since a temporary name would itself show up in git.
+func (r *Root) Ignore(dir string) error {
+	err := r.os.MkdirAll(dir, 0o777)
+	if err == nil {
+		err = r.os.WriteFile(path.Join(dir, ".gitignore"), []byte("*\n"), 0o666)
+	}
+	return writeError(dir, err)
+}
+
+// MakeUnexecutable takes the execute bits off a file, where it has some and the file system can.
+func (r *Root) MakeUnexecutable(name string) {
+	if info, err := r.os.Lstat(name); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
+		_ = r.os.Chmod(name, info.Mode().Perm()&^0o111)
+	}
 }

@@ -57,9 +57,10 @@ func (b Blobs) Get(id ID) ([]byte, error) {
 }
 
 // Folder shows some files as one folder, whatever path that folder is asked for by.
-func (b Blobs) Folder(files []Entry) fs.FS { return flatFolder{b, files} }
+func (b Blobs) Folder(files []Entry) fs.FS { return flatFolder{b.repo.Tree(b.ctx, ""), b, files} }
 
 type flatFolder struct {
+	Versioned
 	blobs Blobs
 	files []Entry
 }

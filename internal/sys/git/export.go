@@ -111,6 +111,9 @@ func (t Tree) folders(dir string, id ID, keep func(string) bool) ([]folder, erro
 			all[0].files = append(all[0].files, entry)
 		}
 	}
+	if len(all[0].files) == 0 {
+		all = all[1:] // A folder is made along with the files under it, so one with none is left out.
+	}
 	return all, err
 }
 

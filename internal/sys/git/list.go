@@ -43,3 +43,15 @@ func (r *Repo) RecordedTree(ctx context.Context, id string) (ID, error) {
 	}
 	return r.TreeOf(ctx, ID(id))
 }
+
+// Folder opens one of the tree's folders as a tree of its own. One that is absent has no files.
+func (t Tree) Folder(name string) (Tree, error) {
+	entry, err := t.Find(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Tree{}, err
+	}
+	if !entry.IsDir() {
+		return t.repo.Tree(t.ctx, ""), nil
+	}
+	return t.repo.Tree(t.ctx, entry.ID), nil
+}

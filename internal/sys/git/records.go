@@ -127,9 +127,3 @@ func (r *Repo) SetRef(ctx context.Context, ref string, commit ID) error {
 	}
 	return err
 }
-
-// Folders lists every folder under one of a tree's, at any depth, with one process.
-func (t Tree) Folders(under string) ([]string, error) {
-	out, err := t.repo.output(t.ctx, "ls-tree", "-r", "-d", "-z", "--name-only", "--full-tree", string(t.ID), "--", under)
-	return splitAtNUL(out), err
-}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"parecer/internal/sys/disk"
@@ -36,32 +35,6 @@ func Download(ctx context.Context, url string) (*Repo, error) {
 	}
 	r.sha256 = format == "sha256"
 	return r, nil
-}
-
-// Versions reads what the paths have held on any branch, newest first.
-func (r *Repo) Versions(ctx context.Context, paths ...string) ([][]byte, error) {
-	const mostCommits = 500
-	out, err := r.output(ctx, slices.Concat([]string{"-c", "log.diffMerges=first-parent"}, logCommand, rawFlags,
-		[]string{"--all", "--full-history", "-m", "--format=%H", "--max-count=" + strconv.Itoa(mostCommits), "--"}, literal(paths))...)
-	if err != nil {
-		return nil, err
-	}
-	var versions [][]byte
-	seen := map[string]bool{}
-	for _, commit := range parseRaw(out) {
-		for _, change := range commit.Changes {
-			if !change.New.IsFile() || seen[change.New.ID] {
-				continue
-			}
-			seen[change.New.ID] = true
-			content, err := r.Blob(ctx, ID(change.New.ID), disk.MaxText)
-			if err != nil {
-				return nil, err
-			}
-			versions = append(versions, content)
-		}
-	}
-	return versions, nil
 }
 
 // literal keeps git from reading a path as a pattern.
