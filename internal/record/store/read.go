@@ -18,6 +18,7 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/format1"
 	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/safe"
 )
@@ -199,9 +200,7 @@ func readReplies(fsys fs.FS, round *record.Round, files []string) error {
 		if err != nil {
 			return "", err
 		}
-		// Earlier releases stored a reply untidied, most often with no line end after its last line.
-		neat := tidy(string(data))
-		if !slices.Contains([]string{Digest(data), Digest([]byte(neat)), Digest([]byte(strings.TrimSuffix(neat, "\n")))}, digest) {
+		if !isStoredReply(fsys, file, data, digest) {
 			return "", Altered(file)
 		}
 		return plainLines(string(data)), nil
@@ -226,6 +225,20 @@ func readReplies(fsys fs.FS, round *record.Round, files []string) error {
 		}
 	}
 	return nil
+}
+
+// isStoredReply reports whether a reply's file is the text of a digest, but for the white space at the ends of its lines.
+func isStoredReply(place fs.FS, file string, data []byte, digest string) bool {
+	// Earlier releases stored a reply untidied, most often with no line end after its last line.
+	neat := tidy(string(data))
+	if slices.Contains([]string{Digest(data), Digest([]byte(neat)), Digest([]byte(strings.TrimSuffix(neat, "\n")))}, digest) {
+		return true
+	}
+	// Where such a reply had more white space and has lost it since, only the history has the text of the digest.
+	history, inGit := place.(git.Versioned)
+	return inGit && slices.ContainsFunc(history.VersionsOf(file), func(stored []byte) bool {
+		return Digest(stored) == digest && Keeps(file, stored, data)
+	})
 }
 
 func isObjectID(id string) bool {
