@@ -4,11 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"parecer/internal/gate"
 	"parecer/internal/sys/git"
 )
 
-// checkpoint is a commit at which a long branch's records were found undamaged, so that a hook need read
-// only the history after it. It is a cache of this work tree's: verify and report read everything.
+// checkpoint is a commit of the branch at which its records were found undamaged. The next hook then reads only the
+// commits after it, and needs no new git process for that. verify and report have no checkpoint, and read everything.
 type checkpoint struct {
 	Commit git.ID
 	Tips   []git.ID
@@ -16,58 +17,66 @@ type checkpoint struct {
 }
 
 const (
-	checkpointFile  = "whole-records"
-	worthCheckpoint = 8  // files of records
-	maxAfter        = 32 // commits since a checkpoint that are read one by one
+	checkpointNote = "whole-records"
+	maxAfter       = 32 // commits since a checkpoint that are read one by one
 )
 
 // readCheckpoint gives the zero checkpoint where there is none that can be read.
 func readCheckpoint(repo *git.Repo) (saved checkpoint) {
-	if repo.Bare() || !repo.Recall(checkpointFile, &saved) {
+	if repo.Bare() || repo.Shallow || !repo.Recall(checkpointNote, &saved) {
 		return checkpoint{}
 	}
 	return saved
 }
 
-// leadsTo reports whether a few commits, and no merge, lead from the checkpoint to head.
-func (saved checkpoint) leadsTo(ctx context.Context, repo *git.Repo, head git.ID) (bool, error) {
-	for i := 0; i < maxAfter && head != "" && len(saved.Bases) > 0; i++ {
+// commitsUpTo lists the commits after the checkpoint, oldest first. It reports false unless a few commits, and no merge, lead to head.
+func (saved checkpoint) commitsUpTo(ctx context.Context, repo *git.Repo, head git.ID) (commits []git.Commit, leads bool, err error) {
+	for len(commits) < maxAfter && head != "" && saved.Commit != "" {
 		if head == saved.Commit {
-			return true, nil
+			slices.Reverse(commits)
+			return commits, true, nil
 		}
 		parents, _, err := repo.Message(ctx, head)
-		if err != nil || len(parents) != 1 || repo.Shallow {
-			return false, err
+		if err != nil || len(parents) != 1 {
+			return nil, false, err
 		}
-		head = parents[0]
+		commits, head = append(commits, git.Commit{ID: head, Parents: parents}), parents[0]
 	}
-	return false, nil
+	return nil, false, nil
 }
 
 // MergeBases is Repo.MergeBases. It spares git its walk over the whole branch while the tips are where the checkpoint saw them.
 func MergeBases(ctx context.Context, repo *git.Repo, head git.ID, tips []git.ID) ([]git.ID, error) {
 	if saved := readCheckpoint(repo); slices.Equal(saved.Tips, tips) {
-		if holds, err := saved.leadsTo(ctx, repo, head); err != nil || holds {
+		if _, leads, err := saved.commitsUpTo(ctx, repo, head); err != nil || leads {
 			return saved.Bases, err
 		}
 	}
 	return repo.MergeBases(ctx, head, tips...)
 }
 
-// lastChecked gives the checkpoint's commit if it holds for the content, and "" otherwise.
-func (c Content) lastChecked(ctx context.Context) (git.ID, error) {
-	saved := readCheckpoint(c.Repo)
-	if !slices.Equal(saved.Bases, c.Bases) {
-		return "", nil
+// unchecked lists the commits whose records have to be read, with their changes, and the commit that they come after.
+// That is the checkpoint where it holds for the content, and otherwise the base.
+func (c Content) unchecked(ctx context.Context) (since git.ID, commits []git.Commit, err error) {
+	saved, leads := readCheckpoint(c.Repo), false
+	if slices.Equal(saved.Bases, c.Bases) && len(c.Parents) == 1 {
+		if commits, leads, err = saved.commitsUpTo(ctx, c.Repo, c.head()); err != nil {
+			return "", nil, err
+		}
 	}
-	if holds, err := saved.leadsTo(ctx, c.Repo, c.head()); !holds {
-		return "", err
+	if !leads {
+		commits, err = c.Repo.Touching(ctx, git.Range{Heads: c.Parents, Bases: c.Bases}, gate.Specs)
+		return c.Bases[0], commits, err
 	}
-	return saved.Commit, nil
+	for i := 0; i < len(commits) && err == nil; i++ {
+		commits[i].Changes, err = c.Repo.Changes(ctx, commits[i].Parents[0], commits[i].ID)
+	}
+	return saved.Commit, commits, err
 }
 
 // saveCheckpoint is for content with no damage. It only saves time, so its failure is not reported.
 func (c Content) saveCheckpoint(ctx context.Context) {
+	// A commit that the tips contain is no checkpoint: the commits after it may be theirs too, and then the base has moved.
 	if c.Repo.Bare() || len(c.Tips) == 0 || len(c.Parents) > 1 || c.head() == c.Bases[0] || c.head() == "" {
 		return
 	}
@@ -76,5 +85,5 @@ func (c Content) saveCheckpoint(ctx context.Context) {
 	if err != nil || slices.ContainsFunc(pending, isRecord) {
 		return
 	}
-	c.Repo.Remember(checkpointFile, checkpoint{c.head(), c.Tips, c.Bases})
+	c.Repo.Remember(checkpointNote, checkpoint{c.head(), c.Tips, c.Bases})
 }

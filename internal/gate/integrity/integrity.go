@@ -13,7 +13,6 @@ import (
 	"path"
 	"slices"
 
-	"parecer/internal/gate"
 	"parecer/internal/record/store"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
@@ -62,29 +61,23 @@ func (d Damage) Refusal() error {
 
 // Check compares the content's records with every version since the base, or since a checkpoint that vouches for the earlier ones.
 func Check(ctx context.Context, c Content) (Damage, error) {
-	checked, err := c.lastChecked(ctx)
+	since, commits, err := c.unchecked(ctx)
 	if err != nil {
 		return Damage{}, err
 	}
-	h := NewHistory(c.Repo, c.Tree)
-	since, changes, span := c.Bases[0], c.Changes, git.Range{Heads: c.Parents, Bases: c.Bases}
-	if checked != "" {
-		since, span.Bases = checked, append([]git.ID{checked}, c.Bases...)
-		changes, err = c.Repo.Changes(ctx, checked, c.Tree.ID)
-		if err != nil {
+	changes := c.Changes
+	if since != c.Bases[0] {
+		if changes, err = c.Repo.Changes(ctx, since, c.Tree.ID); err != nil {
 			return Damage{}, err
 		}
 	}
+	h := NewHistory(c.Repo, c.Tree)
 	h.Note(changes, since, "")
-	commits, err := c.Repo.Touching(ctx, span, gate.Specs)
-	if err != nil {
-		return Damage{}, err
-	}
 	for _, commit := range commits {
 		h.Note(commit.Changes, since, commit.ID)
 	}
 	damage, err := h.Damage(ctx)
-	if err == nil && len(damage.Lost)+len(damage.Altered) == 0 && (checked != "" || len(h.versions) >= worthCheckpoint) {
+	if err == nil && len(damage.Lost)+len(damage.Altered) == 0 {
 		c.saveCheckpoint(ctx)
 	}
 	return damage, err
