@@ -110,12 +110,25 @@ func (set *ruleSet) windows(text string) [][]span {
 			if end > len(text) || !strings.EqualFold(text[i:end], k.text) {
 				continue
 			}
-			if k.reach != assignment || valueFollows(text[end:]) {
+			if k.mayLeadToSecret(text[end:]) {
 				windows[k.rule] = widen(windows[k.rule], text, i, k.reach)
 			}
 		}
 	}
 	return windows
+}
+
+// mayLeadToSecret rules out, by the text after a keyword, most of the places where running its rule would find nothing.
+func (k keyword) mayLeadToSecret(rest string) bool {
+	const shortestToken = 16
+	switch {
+	case k.reach == assignment:
+		return valueFollows(rest)
+	case len(k.text) <= 2:
+		// Keywords such as "s." and "sk" belong to long tokens, and are also on most lines of ordinary code.
+		return len(rest) >= shortestToken && !strings.ContainsFunc(rest[:shortestToken], func(r rune) bool { return !inWord(byte(r)) })
+	}
+	return true
 }
 
 // valueFollows reports whether an operator comes soon after a name, and after
