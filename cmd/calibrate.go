@@ -60,6 +60,10 @@ func (a *app) calibrate(ctx context.Context, f calibrateFlags) error {
 	}
 	tallies, err := plan.Run(ctx, a.ui)
 	if err != nil {
+		// A local model may take an hour, and the cases that were answered before an interruption are paid for.
+		if len(tallies) > 0 && !f.json {
+			a.printTallies(tallies)
+		}
 		return err
 	}
 	var stopped error
