@@ -27,6 +27,18 @@ type candidate struct {
 	seesFiles bool // it can open the reviewed files by itself
 }
 
+func (c candidate) isEndpoint() bool {
+	return c.Kind == record.ByEndpoint || c.Kind == record.ByLocalEndpoint
+}
+
+// needsCopy reports whether some reviewer's first choice is a back end that runs in a copy of the files.
+func (b Brief) needsCopy() bool {
+	return slices.ContainsFunc(b.panel, func(m member) bool {
+		installed := usable(m.backends)
+		return len(installed) > 0 && !installed[0].isEndpoint()
+	})
+}
+
 func usable(backends []candidate) []candidate {
 	return slices.DeleteFunc(slices.Clone(backends), func(c candidate) bool { return !c.installed })
 }

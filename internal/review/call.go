@@ -68,7 +68,7 @@ func (a *asker) keepAside(said record.Reply, text string) error {
 // folderFor gives a back end the copy that it runs in. An endpoint runs in none.
 func (a *asker) folderFor(c candidate) (dir string, release func() (wrote []string), err error) {
 	switch {
-	case c.Kind == record.ByEndpoint || c.Kind == record.ByLocalEndpoint:
+	case c.isEndpoint():
 		return "", func() []string { return nil }, nil
 	case c.Kind == record.ByCommand && a.in.trusted != nil:
 		return a.in.trusted.take(c.OwnCopy)

@@ -18,9 +18,6 @@ import (
 	"parecer/internal/text/secret"
 )
 
-// requirementsFile goes only to a reviewer that cannot open it.
-const requirementsFile = "docs/prd.md"
-
 // A list is cut here, so that a long one leaves room for what is worth less.
 const (
 	maxListed   = 200
@@ -49,7 +46,7 @@ func (b *Brief) addGuidance(source panel.Source) error {
 func (b *Brief) addContext(ctx context.Context, messages func() (string, error)) error {
 	err := errors.Join(
 		b.addDocument(ctx, prompt.Architecture, gate.ArchitecturePage), b.addDocument(ctx, prompt.Glossary, gate.GlossaryPage),
-		b.addDocument(ctx, prompt.Requirements, requirementsFile),
+		b.addDocument(ctx, prompt.Requirements, gate.RequirementsPage),
 	)
 	if err != nil {
 		return err

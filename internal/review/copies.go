@@ -17,6 +17,7 @@ import (
 	"parecer/internal/record/store"
 	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
+	"parecer/internal/sys/proc"
 	"parecer/internal/text/secret"
 )
 
@@ -43,8 +44,9 @@ type copies struct {
 
 	mu    sync.Mutex
 	made  []string
-	clean string         // a copy that is still as it was made
-	busy  sync.WaitGroup // reading ahead, and deleting
+	early func() (string, error) // waits for the copy that start began, until someone takes it
+	clean string                 // a copy that is still as it was made
+	busy  sync.WaitGroup         // reading ahead, and deleting
 }
 
 // roundCopy starts the name of each copy that is made under a round lock.
@@ -56,7 +58,7 @@ const looseCopies = "parecer-loose-"
 func newCopies(prefix string, export func(dir string) error) *copies {
 	c := &copies{prefix: prefix, export: export, writers: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	c.shared = sync.OnceValues(func() (string, error) {
-		dir, err := c.make()
+		dir, err := c.next()
 		if err == nil && c.mayStay() {
 			c.sharedDir, c.sharedStamps = dir, stamps(dir)
 		}
@@ -107,6 +109,21 @@ func sweepCopies(repo *git.Repo) {
 	}
 }
 
+// start begins the first copy, so that it is made while the tests run.
+func (c *copies) start() { c.early = proc.Ahead(c.make) }
+
+// next gives a copy that nobody has had yet.
+func (c *copies) next() (string, error) {
+	c.mu.Lock()
+	early := c.early
+	c.early = nil
+	c.mu.Unlock()
+	if early != nil {
+		return early()
+	}
+	return c.make()
+}
+
 func (c *copies) make() (dir string, err error) {
 	c.mu.Lock()
 	if c.reuse != nil && len(c.made) == 0 {
@@ -151,7 +168,7 @@ func (c *copies) take(own bool) (dir string, release func() (wrote []string), er
 	}
 	c.writers <- struct{}{}
 	defer func() { <-c.writers }()
-	dir, err = c.make()
+	dir, err = c.next()
 	if err != nil {
 		return "", nil, err
 	}
@@ -166,6 +183,11 @@ func (c *copies) take(own bool) (dir string, release func() (wrote []string), er
 }
 
 func (c *copies) discard() {
+	if c.early != nil { // The tests failed, and no reviewer was asked.
+		if dir, err := c.early(); err == nil {
+			c.markClean(dir)
+		}
+	}
 	c.busy.Wait()
 	if c.sharedDir != "" && maps.Equal(c.sharedStamps, stamps(c.sharedDir)) {
 		c.markClean(c.sharedDir)

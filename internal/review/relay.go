@@ -223,11 +223,7 @@ func withoutSavedReplies(ctx context.Context, state branch.State, prepared git.I
 		return state, nil
 	}
 	ob.Warn(msg.ReviewReplyInProject(added.Changes[i].Path))
-	then := state.WithLocalRecords(ctx)
-	then.Tree = state.Repo.Tree(ctx, prepared)
-	then.Changes, err = state.Repo.Changes(ctx, state.Base, prepared)
-	then.Content = state.Paths.Content(then.Changes)
-	return then, err
+	return state.WithContent(ctx, prepared)
 }
 
 // mayRelay keeps an agent from answering for a back end that parecer could call itself.

@@ -77,8 +77,11 @@ func Run(ctx context.Context, req Request, ob Observer) (Outcome, error) {
 	content := roundCopies(ctx, req.State.Repo, req.State.Tree, req.Kind)
 	defer content.discard()
 	return attempt(ctx, req, ob, func(brief Brief) (Outcome, error) {
-		if req.NoModel && brief.keptReplies().isEmpty() {
+		switch isFirstTry := brief.keptReplies().isEmpty(); {
+		case isFirstTry && req.NoModel:
 			return brief.failed(nil), msg.Blocked(msg.ReviewNoModel(brief.command))
+		case isFirstTry && brief.needsCopy():
+			content.start()
 		}
 		run, err := Test(ctx, brief, ob)
 		if err != nil {

@@ -140,7 +140,7 @@ func (job Job) runIn(ctx context.Context, at place, own, base []string) (Run, er
 	run := Run{Result: record.TestsPassed}
 	var ran []string
 	for i, line := range slices.Concat(own, base) {
-		isOwn, shown := i < len(own), job.mask(line)
+		isOwn, shown := i < len(own), masked(line)
 		if isOwn {
 			job.Observer.Note(msg.ReviewTesting(shown))
 		} else {
@@ -199,14 +199,14 @@ func (job Job) executeWith(ctx context.Context, at place, line, path string) (ex
 	cmd.Stdout, cmd.Stderr = kept, kept
 	result, err := proc.Run(ctx, cmd)
 	printed, _ := kept.Masked()
-	output := job.mask(strings.TrimRight(printed, "\r\n"))
+	output := masked(strings.TrimRight(printed, "\r\n"))
 	if errors.Is(err, context.DeadlineExceeded) {
 		return execution{output, job.Observer.Text(msg.ReviewTestsTimeout(limit.String())), -1}, nil
 	}
 	return execution{output, fmt.Sprintf("[exit %d]", result.Code), result.Code}, err
 }
 
-func (job Job) mask(text string) string {
-	masked, _ := secret.Mask(text)
-	return masked
+func masked(text string) string {
+	text, _ = secret.Mask(text)
+	return text
 }
