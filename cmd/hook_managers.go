@@ -9,7 +9,6 @@ import (
 	"parecer/internal/setup/hookmanager"
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui"
 )
 
 // settleJobs names the lefthook jobs that the hooks would start to run, and holds them back without consent.
@@ -45,12 +44,8 @@ func (r *initRun) agreesTo(ctx context.Context, jobs string) (bool, error) {
 	if !r.mayAsk() {
 		return r.yes, nil
 	}
-	const yes, no = "yes", "no"
 	r.ui.Note(msg.JobsDormant(jobs))
-	options := []ui.Option{{Label: r.ui.Text(msg.JobsAskNo()), Value: no}, {Label: r.ui.Text(msg.JobsAskYes()), Value: yes}}
-	answer := no
-	err := r.ui.Form(ctx, r.ui.OneOf(msg.JobsAsk(), options, &answer))
-	return answer == yes, err
+	return r.askToChange(ctx, msg.JobsAsk(), msg.JobsAskNo(), msg.JobsAskYes())
 }
 
 // syncHookLines makes the committed husky and lefthook lines follow gate.without_parecer, and counts the files.

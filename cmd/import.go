@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/aitool"
-	"parecer/internal/config"
 	"parecer/internal/setup/importer"
 	"parecer/internal/text/msg"
 	"parecer/scaffold"
@@ -19,8 +18,7 @@ func importCommand(a *app) *cobra.Command {
 	var from string
 	var dryRun bool
 	c := &cobra.Command{Use: "import [--from TOOL] [--dry-run]", RunE: func(c *cobra.Command, _ []string) error {
-		repo, _, err := a.resumed(c.Context())
-		if err != nil {
+		if _, err := a.resumed(c.Context()); err != nil {
 			return err
 		}
 		if c.Flags().Changed("from") {
@@ -30,11 +28,11 @@ func importCommand(a *app) *cobra.Command {
 			}
 			from = t.ID
 		}
-		_, changed, err := a.bringIn(repo.Root, importer.Choices{From: from}, dryRun)
+		job, err := a.runImport(scaffold.ImportChoices{From: from}, dryRun)
 		if err != nil {
 			return err
 		}
-		if changed && !dryRun {
+		if len(job.Changes()) > 0 && !dryRun {
 			a.ui.Say(msg.ToolsNext())
 		}
 		return nil
@@ -45,35 +43,38 @@ func importCommand(a *app) *cobra.Command {
 	return c
 }
 
-// bringIn carries an import out, or shows it, and says what became of each thing.
-func (a *app) bringIn(root string, choices importer.Choices, preview bool) (shared config.Config, changed bool, err error) {
+// runImport makes an import, or only shows it, and says what became of each item.
+func (a *app) runImport(choices scaffold.ImportChoices, preview bool) (*scaffold.Job, error) {
 	choices.ByPerson = !a.caller.IsAgent()
-	job, shared, items, err := scaffold.Import(root, choices)
+	job, items, err := scaffold.Import(a.repo.Root, choices)
 	if err != nil {
-		return shared, false, err
+		return nil, err
 	}
 	if err := a.carryOut(job, preview); err != nil {
-		return shared, false, err
+		return nil, err
 	}
-	var notes []msg.Message
-	heading := map[bool]msg.Message{false: msg.ImportBrought(), true: msg.ImportWouldBring()}[preview]
-	brought := slices.DeleteFunc(slices.Clone(items), func(item importer.Item) bool { return item.Outcome != importer.Brought })
-	if len(brought) == 0 {
-		heading = msg.ImportNothing()
-	}
-	a.ui.Say(heading)
-	for _, item := range brought {
-		line := msg.ImportLine(item.Target, a.ui.Text(thingOf(item)))
-		if item.Writes && slices.Contains(shared.Writers, item.Name) {
-			line = msg.ImportLineWriter(item.Target, a.ui.Text(thingOf(item)))
-		}
-		a.ui.Say(line)
-	}
+	var lines, notes []msg.Message
 	for _, item := range items {
 		notes = append(notes, item.Notes...)
+		switch {
+		case item.Outcome != importer.Brought:
+		case item.Writes && slices.Contains(job.Config.Writers, item.Name):
+			lines = append(lines, msg.ImportLineWriter(item.Target, a.ui.Text(thingOf(item))))
+		default:
+			lines = append(lines, msg.ImportLine(item.Target, a.ui.Text(thingOf(item))))
+		}
 	}
+	switch {
+	case len(lines) == 0:
+		a.ui.Say(msg.ImportNothing())
+	case preview:
+		a.ui.Say(msg.ImportWouldBring())
+	default:
+		a.ui.Say(msg.ImportBrought())
+	}
+	a.sayEach(lines)
 	a.warnAll(append(notes, job.Warnings()...))
-	return shared, len(job.Changes()) > 0, nil
+	return job, nil
 }
 
 // sayLeftBehind names the user's things that are not in .agents/, after a switch that did not bring them.

@@ -142,11 +142,11 @@ func (r *initRun) run(ctx context.Context) error {
 	if err := r.settle(ctx); err != nil {
 		return err
 	}
-	job, cfg, err := scaffold.Init(r.root, r.choices)
+	job, err := scaffold.Init(r.root, r.choices)
 	if err != nil {
 		return err
 	}
-	r.ui.Speak(cfg.Language)
+	r.ui.Speak(job.Config.Language)
 	changes := job.Changes()
 	for _, dropped := range job.Dropped {
 		r.dropped = append(r.dropped, msg.CourseDropped(dropped.Path, strings.Join(dropped.Steps, " | ")))
@@ -167,7 +167,7 @@ func (r *initRun) run(ctx context.Context) error {
 	}
 	r.warnings = slices.Concat(r.template.Warnings(), r.warnings, job.Warnings())
 	if r.dryRun {
-		for _, pair := range consent.Pairs(cfg) {
+		for _, pair := range consent.Pairs(job.Config) {
 			r.ui.Say(msg.ConsentSends(debug.Scrub(pair.Address), pair.Variable))
 		}
 		r.previewed()

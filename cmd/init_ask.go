@@ -36,12 +36,11 @@ func (r *initRun) interview(ctx context.Context, given scaffold.Choices) error {
 		}
 	}
 	if c.Preset == scaffold.Review || c.Preset == scaffold.Panel {
-		// The answer that Enter gives spends nothing.
-		options, answer := []ui.Option{{Label: r.ui.Text(msg.BackgroundAskNo()), Value: "no"}, {Label: r.ui.Text(msg.BackgroundAskYes()), Value: "yes"}}, "no"
-		if err := r.ui.Form(ctx, r.ui.OneOf(msg.BackgroundAsk(), options, &answer)); err != nil {
+		background, err := r.askToChange(ctx, msg.BackgroundAsk(), msg.BackgroundAskNo(), msg.BackgroundAskYes())
+		if err != nil {
 			return err
 		}
-		c.Background = answer == "yes"
+		c.Background = background
 	}
 	return r.askConsent(ctx)
 }
@@ -61,7 +60,7 @@ func (r *initRun) toolOptions() []ui.Option {
 // askConsent offers the changes to the user's own files. None is ticked.
 func (r *initRun) askConsent(ctx context.Context) error {
 	const move, replace, migration = "move", "replace", "migrate"
-	job, _, err := scaffold.Init(r.root, r.choices)
+	job, err := scaffold.Init(r.root, r.choices)
 	if err != nil {
 		return err
 	}
@@ -87,4 +86,13 @@ func (r *initRun) askConsent(ctx context.Context) error {
 	r.choices.Migrate = r.choices.Migrate || slices.Contains(agreed, migration)
 	r.choices.Replace = slices.Contains(agreed, replace)
 	return err
+}
+
+// askToChange asks a question with two answers, and reports whether the user picked the second.
+// Enter gives the first, so that one must be the answer that changes and spends nothing.
+func (a *app) askToChange(ctx context.Context, question, keep, change msg.Message) (bool, error) {
+	answer := "keep"
+	options := []ui.Option{{Label: a.ui.Text(keep), Value: answer}, {Label: a.ui.Text(change), Value: "change"}}
+	err := a.ui.Form(ctx, a.ui.OneOf(question, options, &answer))
+	return answer == "change", err
 }

@@ -32,9 +32,7 @@ type summary struct {
 
 // previewed ends a dry run.
 func (r *initRun) previewed() {
-	for _, m := range append(r.aboutTemplate(), r.dropped...) {
-		r.ui.Say(m)
-	}
+	r.sayEach(append(r.aboutTemplate(), r.dropped...))
 	r.warnAll(r.warnings)
 	r.ui.Say(msg.InitDryRun())
 }
@@ -58,7 +56,7 @@ func (r *initRun) conclude(ctx context.Context, changes reconcile.Plan, installe
 		s.next = msg.InitCurrent()
 	} else {
 		s.done = slices.Concat([]msg.Message{r.headline(cfg, files)}, r.aboutTemplate(), r.dropped)
-		s.details, s.backends = r.details(cfg, now), r.aboutBackends(cfg)
+		s.details, s.backends = r.details(cfg, now), r.backendLines(cfg, !r.verbose)
 	}
 	if r.choices.Forge != ci.None && cfg.CI.Source == "" && cfg.CI.Binary == "" {
 		s.warnings = slices.Insert(s.warnings, 0, msg.InitNoSource())
@@ -70,7 +68,9 @@ func (r *initRun) conclude(ctx context.Context, changes reconcile.Plan, installe
 	if !r.verbose {
 		r.fit(&s)
 	}
-	r.print(s)
+	r.sayEach(slices.Concat(s.done, s.details))
+	r.warnAll(s.warnings)
+	r.sayEach(append(s.backends, s.next))
 	return nil
 }
 
@@ -126,27 +126,6 @@ func (r *initRun) details(cfg config.Config, now scaffold.Survey) []msg.Message 
 		return append(lines, msg.InitTest(test))
 	}
 	return append(lines, msg.InitNoTest())
-}
-
-// aboutBackends puts a long list of destinations on one line.
-func (r *initRun) aboutBackends(cfg config.Config) []msg.Message {
-	const longList = 3
-	places, usable := destinations(r.root, cfg)
-	var lines []msg.Message
-	switch {
-	case len(places) >= longList && !r.verbose:
-		texts := make([]string, len(places))
-		for i, place := range places {
-			texts[i] = strings.TrimSpace(r.ui.Text(place))
-		}
-		lines = []msg.Message{msg.ToolsDestinations(), msg.SyncPlain("  " + strings.Join(texts, "; "))}
-	case len(places) > 0:
-		lines = append([]msg.Message{msg.ToolsDestinations()}, places...)
-	}
-	if !usable {
-		lines = append(lines, msg.ToolsNoReviewer())
-	}
-	return lines
 }
 
 func (r *initRun) nextStep(cfg config.Config, now scaffold.Survey, files int) msg.Message {
@@ -216,14 +195,4 @@ func (r *initRun) warningsHeight(warnings []msg.Message) int {
 		lines += len(r.ui.Hints(m))
 	}
 	return lines
-}
-
-func (r *initRun) print(s summary) {
-	for _, m := range slices.Concat(s.done, s.details) {
-		r.ui.Say(m)
-	}
-	r.warnAll(s.warnings)
-	for _, m := range append(s.backends, s.next) {
-		r.ui.Say(m)
-	}
 }

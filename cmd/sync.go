@@ -14,7 +14,6 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
-	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
@@ -84,20 +83,21 @@ func (r *syncRun) run(ctx context.Context) error {
 	return nil
 }
 
-// resumed is configured, after it has finished what an earlier run of this very command left undone.
-func (a *app) resumed(ctx context.Context) (*git.Repo, config.Config, error) {
+// resumed finishes what a stopped run of this same command left undone, and then loads the settings.
+func (a *app) resumed(ctx context.Context) (config.Config, error) {
 	repo, err := a.repository(ctx)
 	if err != nil {
-		return nil, config.Config{}, err
+		return config.Config{}, err
 	}
 	finished, err := scaffold.Resume(repo.Root, repo.StateDir(), os.Args[1:])
 	if err != nil {
-		return nil, config.Config{}, err
+		return config.Config{}, err
 	}
 	if finished {
 		a.ui.Say(msg.SyncResumed())
 	}
-	return a.configured(ctx)
+	_, cfg, err := a.configured(ctx)
+	return cfg, err
 }
 
 // carryOut applies a job, unless this is only a preview, and lists its changes.
@@ -123,6 +123,12 @@ func (a *app) showDiffs(steps reconcile.Plan) {
 			diff := udiff.Unified("a/"+step.Path, "b/"+step.Path, disk.Text(step.Old), disk.Text(step.New))
 			a.ui.Println("\n" + strings.TrimSuffix(diff, "\n"))
 		}
+	}
+}
+
+func (a *app) sayEach(lines []msg.Message) {
+	for _, line := range lines {
+		a.ui.Say(line)
 	}
 }
 

@@ -33,51 +33,47 @@ func completeTool(*cobra.Command, []string, string) ([]string, cobra.ShellCompDi
 	return scaffold.ToolIDs(), cobra.ShellCompDirectiveNoFileComp
 }
 
-// toolChange is scaffold's plan for one tool more, less or alone.
-type toolChange func(root, id string) (*scaffold.Job, config.Config, error)
-
-func changeToolsCommand(a *app, verb string, change toolChange) *cobra.Command {
-	return toolCommand(a, verb+" TOOL", func(_ context.Context, _ config.Config, id string) (config.Config, error) {
-		return a.changeTools(a.repo.Root, id, change)
+func changeToolsCommand(a *app, verb string, change func(id string) scaffold.ToolChange) *cobra.Command {
+	return toolCommand(a, verb+" TOOL", func(_ context.Context, _ config.Config, id string) (*scaffold.Job, error) {
+		return a.changeTools(change(id))
 	})
 }
 
 // toolCommand is a command that takes one tool, and changes the project's list of them.
-func toolCommand(a *app, use string, run func(ctx context.Context, was config.Config, id string) (config.Config, error)) *cobra.Command {
+func toolCommand(a *app, use string, run func(ctx context.Context, was config.Config, id string) (*scaffold.Job, error)) *cobra.Command {
 	return &cobra.Command{Use: use, Args: cobra.ExactArgs(1), ValidArgsFunction: completeTool, RunE: func(c *cobra.Command, args []string) error {
-		repo, was, err := a.resumed(c.Context())
+		was, err := a.resumed(c.Context())
 		if err != nil {
 			return err
 		}
 		id := strings.ToLower(args[0])
-		// A name that we do not know may be removed, since that mends the list.
-		if !slices.Contains(was.Tools, id) {
-			if _, err := scaffold.FindTool(id); err != nil {
-				return err
-			}
+		// An unknown name that the list has is accepted, so that the user can remove it.
+		if _, err := scaffold.FindTool(id); err != nil && !slices.Contains(was.Tools, id) {
+			return err
 		}
-		shared, err := run(c.Context(), was, id)
+		job, err := run(c.Context(), was, id)
 		if err != nil {
 			return err
 		}
-		return a.concludeTools(repo.Root, shared, id)
+		return a.reportTools(job.Config, id)
 	}}
 }
 
-func (a *app) changeTools(root, id string, change toolChange) (config.Config, error) {
-	job, shared, err := change(root, id)
+func (a *app) changeTools(change scaffold.ToolChange) (*scaffold.Job, error) {
+	job, err := scaffold.ChangeTools(a.repo.Root, change)
 	if err != nil {
-		return shared, err
+		return nil, err
 	}
 	if err := a.carryOut(job, false); err != nil {
-		return shared, err
+		return nil, err
 	}
 	a.warnAll(job.Warnings())
-	return shared, nil
+	return job, nil
 }
 
-func (a *app) concludeTools(root string, shared config.Config, id string) error {
-	cfg, err := config.Load(root)
+// reportTools ends a change of tools. shared is config.toml alone, which the local settings may override.
+func (a *app) reportTools(shared config.Config, id string) error {
+	cfg, err := config.Load(a.repo.Root)
 	if err != nil {
 		return err
 	}
@@ -91,7 +87,7 @@ func (a *app) concludeTools(root string, shared config.Config, id string) error 
 	if !slices.Equal(cfg.Review.Backends, shared.Review.Backends) {
 		a.ui.Warn(msg.ToolsOverridden(strings.Join(shared.Review.Backends, ", ")))
 	}
-	a.sayBackends(root, cfg)
+	a.sayEach(a.backendLines(cfg, false))
 	a.ui.Say(msg.ToolsNext())
 	return nil
 }
@@ -130,35 +126,38 @@ func (a *app) lockOf(t aitool.Tool) string {
 	return a.ui.Text(strength) + " (" + a.ui.Text(evidence) + ")"
 }
 
-// sayBackends says where a review sends the code, and what to do if nowhere.
-func (a *app) sayBackends(root string, cfg config.Config) {
-	places, usable := destinations(root, cfg)
-	if len(places) > 0 {
-		a.ui.Say(msg.ToolsDestinations())
-	}
-	for _, place := range places {
-		a.ui.Say(place)
-	}
-	if !usable {
-		a.ui.Say(msg.ToolsNoReviewer())
-	}
-}
-
-// destinations gives a line for each back end, and whether any of them can review now.
-func destinations(root string, cfg config.Config) (places []msg.Message, usable bool) {
+// backendLines says where a review sends the code, and what to do if no back end can review now.
+// With short, a long list of destinations goes on one line.
+func (a *app) backendLines(cfg config.Config, short bool) []msg.Message {
+	var lines []msg.Message
+	usable := false
 	for _, name := range cfg.BackendNames() {
-		b, err := backend.New(name, cfg.Backends[name], root)
+		b, err := backend.New(name, cfg.Backends[name], a.repo.Root)
 		switch {
 		case err != nil:
-			places = append(places, msg.ToolsDestinationUnknown(name))
+			lines = append(lines, msg.ToolsDestinationUnknown(name))
 		case !b.Installed():
-			places = append(places, msg.ToolsDestinationMissing(name, b.Destination()))
+			lines = append(lines, msg.ToolsDestinationMissing(name, b.Destination()))
 		case b.LacksModel():
-			places = append(places, msg.ToolsDestinationNoModel(name, b.Destination()))
+			lines = append(lines, msg.ToolsDestinationNoModel(name, b.Destination()))
 		default:
 			usable = true
-			places = append(places, msg.ToolsDestination(name, b.Destination()))
+			lines = append(lines, msg.ToolsDestination(name, b.Destination()))
 		}
 	}
-	return places, usable
+	const longList = 3
+	if short && len(lines) >= longList {
+		var texts []string
+		for _, line := range lines {
+			texts = append(texts, strings.TrimSpace(a.ui.Text(line)))
+		}
+		lines = []msg.Message{msg.SyncPlain("  " + strings.Join(texts, "; "))}
+	}
+	if len(lines) > 0 {
+		lines = slices.Insert(lines, 0, msg.ToolsDestinations())
+	}
+	if !usable {
+		lines = append(lines, msg.ToolsNoReviewer())
+	}
+	return lines
 }

@@ -9,35 +9,37 @@ import (
 
 	"parecer/internal/aitool"
 	"parecer/internal/config"
-	"parecer/internal/setup/importer"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui"
 	"parecer/scaffold"
 )
 
 // switchRun is one run of tools switch.
 type switchRun struct {
 	*app
-	bring, yes bool
+	withImport, yes bool
 }
 
 func switchToolCommand(a *app) *cobra.Command {
 	r := &switchRun{app: a}
 	c := toolCommand(a, "switch TOOL [--import] [--yes]", r.run)
-	c.Flags().BoolVar(&r.bring, "import", false, "")
+	c.Flags().BoolVar(&r.withImport, "import", false, "")
 	c.Flags().BoolVarP(&r.yes, "yes", "y", false, "")
 	return c
 }
 
-func (r *switchRun) run(ctx context.Context, was config.Config, id string) (config.Config, error) {
+func (r *switchRun) run(ctx context.Context, was config.Config, id string) (*scaffold.Job, error) {
 	others := slices.DeleteFunc(slices.Clone(was.Tools), func(other string) bool { return other == id })
 	keep, err := r.keepsForPartners(ctx, others)
 	if err != nil {
-		return was, err
+		return nil, err
 	}
-	shared, err := r.change(importer.Choices{SwitchTo: id, Keep: keep})
+	change := scaffold.SwitchTool(id)
+	if keep {
+		change = scaffold.AddTool(id)
+	}
+	job, err := r.apply(change, id)
 	if err != nil {
-		return was, err
+		return nil, err
 	}
 	for _, t := range aitool.Among(others) {
 		if keep {
@@ -46,7 +48,7 @@ func (r *switchRun) run(ctx context.Context, was config.Config, id string) (conf
 			r.ui.Say(msg.ToolsGone(t.ID, t.Name))
 		}
 	}
-	return shared, nil
+	return job, nil
 }
 
 // keepsForPartners reports whether the other tools stay. The shells are committed, so removing
@@ -59,32 +61,27 @@ func (r *switchRun) keepsForPartners(ctx context.Context, others []string) (bool
 	if err != nil || len(partners) == 0 || !r.ui.Interactive() {
 		return len(partners) > 0, err
 	}
-	const keep = "keep"
-	options := []ui.Option{{Label: r.ui.Text(msg.ToolsOptionKeep()), Value: keep}, {Label: r.ui.Text(msg.ToolsOptionRemove()), Value: "remove"}}
-	answer := keep
-	err = r.ui.Form(ctx, r.ui.OneOf(msg.ToolsAskKeep(partners[0], strings.Join(others, ", ")), options, &answer))
-	return answer == keep, err
+	question := msg.ToolsAskKeep(partners[0], strings.Join(others, ", "))
+	remove, err := r.askToChange(ctx, question, msg.ToolsOptionKeep(), msg.ToolsOptionRemove())
+	return !remove, err
 }
 
-func (r *switchRun) change(choices importer.Choices) (config.Config, error) {
-	if r.bring {
-		shared, _, err := r.bringIn(r.repo.Root, choices, false)
-		return shared, err
+// apply makes the change with an import, or else names what an import would have copied.
+func (r *switchRun) apply(change scaffold.ToolChange, id string) (*scaffold.Job, error) {
+	choices := scaffold.ImportChoices{Change: change}
+	if r.withImport {
+		return r.runImport(choices, false)
 	}
 	// The search comes first: afterwards the manifest no longer tells our files from the user's.
-	_, _, items, searchErr := scaffold.Import(r.repo.Root, choices)
-	change := scaffold.SwitchTool
-	if choices.Keep {
-		change = scaffold.AddTool
-	}
-	shared, err := r.changeTools(r.repo.Root, choices.SwitchTo, change)
+	_, items, searchErr := scaffold.Import(r.repo.Root, choices)
+	job, err := r.changeTools(change)
 	if err != nil {
-		return shared, err
+		return nil, err
 	}
 	if searchErr != nil {
 		r.ui.Warn(msg.ImportNotSearched(r.ui.Describe(searchErr)))
 	}
-	t, _ := aitool.Get(choices.SwitchTo)
+	t, _ := aitool.Get(id)
 	r.sayLeftBehind(items, t)
-	return shared, nil
+	return job, nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"parecer/hooks"
 	"parecer/internal/text/msg"
-	"parecer/internal/ui"
 	"parecer/scaffold"
 )
 
@@ -33,9 +32,7 @@ func uninstallCommand(a *app) *cobra.Command {
 			return err
 		}
 		done, err := hooks.Uninstall(c.Context(), repo)
-		for _, m := range done {
-			a.ui.Say(m)
-		}
+		a.sayEach(done)
 		if err != nil {
 			return err
 		}
@@ -51,18 +48,11 @@ func (a *app) confirmUninstall(ctx context.Context, job *scaffold.Job) error {
 	if err := a.carryOut(job, true); err != nil {
 		return err
 	}
-	answer := "no"
 	if a.ui.Interactive() {
-		options := []ui.Option{
-			{Label: a.ui.Text(msg.UninstallKeep()), Value: "no"},
-			{Label: a.ui.Text(msg.UninstallRemove()), Value: "yes"},
-		}
-		if err := a.ui.Form(ctx, a.ui.OneOf(msg.UninstallAsk(), options, &answer)); err != nil {
+		confirmed, err := a.askToChange(ctx, msg.UninstallAsk(), msg.UninstallKeep(), msg.UninstallRemove())
+		if confirmed || err != nil {
 			return err
 		}
 	}
-	if answer != "yes" {
-		return msg.Usage(msg.UninstallUnconfirmed())
-	}
-	return nil
+	return msg.Usage(msg.UninstallUnconfirmed())
 }

@@ -40,10 +40,11 @@ func upgradeCommand(a *app) *cobra.Command {
 }
 
 func (r *upgradeRun) run(ctx context.Context) error {
-	repo, cfg, err := r.resumed(ctx)
+	cfg, err := r.resumed(ctx)
 	if err != nil {
 		return err
 	}
+	repo := r.repo
 	record, err := template.Record(repo.Root)
 	if err != nil {
 		return err
@@ -122,7 +123,7 @@ func (r *upgradeRun) followSettings(ctx context.Context, was config.Config) erro
 	}
 	changed := !slices.Equal(was.BackendNames(), cfg.BackendNames()) || !reflect.DeepEqual(was.Backends, cfg.Backends)
 	if changed {
-		r.sayBackends(r.repo.Root, cfg)
+		r.sayEach(r.backendLines(cfg, false))
 	}
 	if !r.dryRun {
 		if err := r.agreeToVariables(ctx, changed); err != nil {

@@ -18,17 +18,24 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// Import plans to bring the user's own rules, commands, roles, skills and MCP
-// servers into .agents/, and from there to the project's tools. It gives the new settings, and what it found.
-func Import(root string, c importer.Choices) (*Job, config.Config, []importer.Item, error) {
+// ImportChoices are what the user asked of an import.
+type ImportChoices struct {
+	From     string     // the id of the tool whose files are imported; "" takes every tool's
+	Change   ToolChange // made along with the import; nil keeps the tools
+	ByPerson bool       // only a person can let a role write
+}
+
+// Import plans to copy the user's own rules, commands, roles, skills and MCP servers
+// into .agents/, and from there to the project's tools. It also gives what it found.
+func Import(root string, c ImportChoices) (*Job, []importer.Item, error) {
 	var found importer.Result
-	j, cfg, err := changeTools(root, func(j *Job, cfg *config.Config) (err error) {
+	j, err := changeSettings(root, func(j *Job, cfg *config.Config) (err error) {
 		request := importer.Request{Project: newProject(j.tree), Manifest: j.stored, From: aitool.All(), Was: aitool.Among(cfg.Tools)}
 		if c.From != "" {
 			request.From = aitool.Among([]string{c.From})
 		}
-		if c.SwitchTo != "" {
-			switchTo(cfg, c.SwitchTo, c.Keep)
+		if c.Change != nil {
+			c.Change(cfg)
 		}
 		request.Will = aitool.Among(cfg.Tools)
 		found, err = importer.Find(request)
@@ -39,10 +46,10 @@ func Import(root string, c importer.Choices) (*Job, config.Config, []importer.It
 		return j.planImport(found)
 	})
 	if err != nil {
-		return nil, cfg, nil, err
+		return nil, nil, err
 	}
 	j.warnings = append(j.warnings, found.Notes...)
-	return j, cfg, found.Items, nil
+	return j, found.Items, nil
 }
 
 // addWriters lets the roles write that could before. Any other role is read-only.

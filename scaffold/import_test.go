@@ -12,16 +12,15 @@ import (
 	"pgregory.net/rapid"
 
 	"parecer/internal/aitool"
-	"parecer/internal/setup/importer"
 	"parecer/internal/sys/disk"
 )
 
-func runImport(root string, c importer.Choices) error {
-	state, command := root+"-state", []string{"import", c.SwitchTo}
+func runImport(root string, c ImportChoices) error {
+	state, command := root+"-state", []string{"import"}
 	if _, err := Resume(root, state, command); err != nil {
 		return err
 	}
-	job, _, _, err := Import(root, c)
+	job, _, err := Import(root, c)
 	if err != nil {
 		return err
 	}
@@ -85,7 +84,7 @@ func TestEveryToolsThingsReachEveryOther(t *testing.T) {
 			}
 			t.Run(from.ID+"/"+to.ID, func(t *testing.T) {
 				root := smallProject(t, own, from.ID)
-				choices := importer.Choices{SwitchTo: to.ID, ByPerson: true}
+				choices := ImportChoices{Change: SwitchTool(to.ID), ByPerson: true}
 				must(t, runImport(root, choices))
 				once := snapshot(t, root)
 				source := maps.Clone(once)
@@ -120,7 +119,7 @@ func TestNoMixOfToolsLosesAWord(t *testing.T) {
 		mix := mixes.Example(seed)
 		root := smallProject(t, own, slices.Compact(mix[:2])...)
 		for _, id := range mix[2:] {
-			must(t, runImport(root, importer.Choices{SwitchTo: id, ByPerson: true}))
+			must(t, runImport(root, ImportChoices{Change: SwitchTool(id), ByPerson: true}))
 			if missing := lost(snapshot(t, root), words); !slices.Equal(missing, gone) {
 				t.Fatalf("%v, at %s: lost %q", mix, id, missing)
 			}
@@ -137,11 +136,11 @@ func TestAnImportThatStopsIsFinishedByTheNext(t *testing.T) {
 	own[".claude/rules/linked.md"] = "See [the next](other.md) and @other.md."
 	own[".claude/rules/other.md"] = "The next."
 	for _, to := range []string{"claude", "codex"} {
-		checkStoppedImports(t, own, words, importer.Choices{SwitchTo: to, ByPerson: true})
+		checkStoppedImports(t, own, words, ImportChoices{Change: SwitchTool(to), ByPerson: true})
 	}
 }
 
-func checkStoppedImports(t *testing.T, own files, words []string, choices importer.Choices) {
+func checkStoppedImports(t *testing.T, own files, words []string, choices ImportChoices) {
 	whole := smallProject(t, own, "claude")
 	must(t, runImport(whole, choices))
 	defer func(was func(string) error) { disk.Fault = was }(disk.Fault)
@@ -169,9 +168,9 @@ func checkStoppedImports(t *testing.T, own files, words []string, choices import
 func TestAStoppedJobIsNotResumedOverAnEdit(t *testing.T) {
 	const original = ".claude/rules/mine.md"
 	root := smallProject(t, files{original: "First."}, "claude")
-	stopAt(t, 5, func() error { return runImport(root, importer.Choices{}) })
+	stopAt(t, 5, func() error { return runImport(root, ImportChoices{}) })
 	files{original: "Second."}.writeTo(t, root)
-	must(t, runImport(root, importer.Choices{}))
+	must(t, runImport(root, ImportChoices{}))
 	if missing := lost(snapshot(t, root), []string{"Second."}); len(missing) > 0 {
 		t.Error("the edit is gone")
 	}

@@ -43,12 +43,12 @@ type Choices struct {
 	Background bool // turn review.background on
 }
 
-// Init plans a new project, or the adoption of one, and gives its settings. In a
-// project that is set up already, it changes only what the choices name.
-func Init(root string, c Choices) (*Job, config.Config, error) {
+// Init plans a new project, or the adoption of one. In a project that is set up
+// already, it changes only what the choices name.
+func Init(root string, c Choices) (*Job, error) {
 	j, err := newJob(root, false)
 	if err != nil {
-		return nil, config.Config{}, err
+		return nil, err
 	}
 	prefix := cmp.Or(j.tree.prefixFor(c.From), c.Prefix, DefaultPrefix)
 	if c.Prefix != "" && c.Prefix != prefix {
@@ -58,32 +58,31 @@ func Init(root string, c Choices) (*Job, config.Config, error) {
 	if c.Migrate {
 		migration, err = migrate.Plan(os.DirFS(j.tree.root), prefix)
 		if err != nil {
-			return nil, config.Config{}, err
+			return nil, err
 		}
 	}
 	cfg, err := j.planConfig(c, migration)
 	if err != nil {
-		return nil, cfg, err
+		return nil, err
 	}
 	if err := j.migrate(migration); err != nil {
-		return nil, cfg, err
+		return nil, err
 	}
 	if err := j.handOver(cfg, prefix, c); err != nil {
-		return nil, cfg, err
+		return nil, err
 	}
-	cfg, err = j.plannedConfig(cfg)
-	if err != nil {
-		return nil, cfg, err
+	if err := j.configure(cfg); err != nil {
+		return nil, err
 	}
 	if c.From != nil {
-		j.warnOfMissingReviewers(cfg)
+		j.warnOfMissingReviewers()
 	}
-	return j, cfg, j.planProject(cfg, c)
+	return j, j.planProject(c)
 }
 
 // warnOfMissingReviewers shows a slip in a template's settings now, and not at each student's first review.
-func (j *Job) warnOfMissingReviewers(cfg config.Config) {
-	for _, name := range cfg.NamedReviewers() {
+func (j *Job) warnOfMissingReviewers() {
+	for _, name := range j.Config.NamedReviewers() {
 		if len(j.tree.reviewerTexts(name)) == 0 {
 			j.warnings = append(j.warnings, msg.DoctorNoRole(name))
 		}
@@ -141,7 +140,7 @@ func (j *Job) startFrom(cfg config.Config, prefix string, h *handover.Handout, i
 	return nil
 }
 
-func (j *Job) planProject(cfg config.Config, c Choices) error {
+func (j *Job) planProject(c Choices) error {
 	if c.MoveRules {
 		if err := j.moveRules(); err != nil {
 			return err
@@ -150,11 +149,11 @@ func (j *Job) planProject(cfg config.Config, c Choices) error {
 	fresh := j.stored.Unfinished || len(j.stored.Setup) == 0
 	// The blocks in those files carry a comment in the project's language.
 	if fresh || c.Forge != ci.None || c.Language != "" || j.IsAnotherReleases() {
-		if err := j.planSetup(cfg, c.Forge, fresh); err != nil {
+		if err := j.planSetup(c.Forge, fresh); err != nil {
 			return err
 		}
 	}
-	if err := j.planShells(cfg, c.Replace || c.Migrate); err != nil {
+	if err := j.planShells(c.Replace || c.Migrate); err != nil {
 		return err
 	}
 	if c.Migrate {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/aitool"
+	"parecer/internal/config"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/migrate"
 	"parecer/internal/setup/reconcile"
@@ -19,6 +21,7 @@ import (
 
 // Job is a planned set of writes.
 type Job struct {
+	Config  config.Config     // the settings as the job leaves them
 	Dropped []migrate.Dropped // the course's own steps that a migration leaves out
 
 	tree *tree
@@ -29,7 +32,7 @@ type Job struct {
 	editAt   map[string]int // where each path's last edit is in edits
 	owned    reconcile.Plan // of what the manifest owns
 	source   *source        // nil unless shells were planned
-	tools    []string
+	renderer renderer
 	shells   rendering
 	warnings []msg.Message
 	early    ignoreQuery
@@ -56,6 +59,20 @@ func newJob(root string, forget bool) (*Job, error) {
 	j.during, j.after = j.stored, j.stored
 	return j, nil
 }
+
+// configure fixes the settings from which the shells and the set-up files are planned.
+// They are cfg, unless the job has edited config.toml.
+func (j *Job) configure(cfg config.Config) (err error) {
+	j.Config, err = j.plannedConfig(cfg)
+	if err != nil {
+		return err
+	}
+	j.renderer, err = newRenderer(j.Config.Language)
+	return err
+}
+
+// tools are the project's AI tools.
+func (j *Job) tools() []aitool.Tool { return aitool.Among(j.Config.Tools) }
 
 // edit plans a change to one of the user's own files; nil content removes it.
 func (j *Job) edit(name string, content []byte) error {

@@ -34,7 +34,7 @@ func (j *Job) OpenLocks() []msg.Message {
 // openToServers names each read-only role whose own header would let it use the project's MCP servers.
 func (j *Job) openToServers() []msg.Message {
 	var messages []msg.Message
-	for _, t := range aitool.Among(j.tools) {
+	for _, t := range j.tools() {
 		if t.Lock.NoServers == "" || len(j.source.servers) == 0 {
 			continue
 		}
@@ -81,7 +81,7 @@ type openHeader struct {
 
 func (j *Job) openHeaders() []openHeader {
 	var open []openHeader
-	for _, t := range aitool.Among(j.tools) {
+	for _, t := range j.tools() {
 		if !t.ReadsAgents {
 			continue
 		}

@@ -44,7 +44,7 @@ func must(t testing.TB, err error) {
 }
 
 func runInit(root string, c Choices) error {
-	job, _, err := Init(root, c)
+	job, err := Init(root, c)
 	if err != nil {
 		return err
 	}

@@ -31,14 +31,14 @@ func (t *tree) servers() ([]mcp.Server, error) {
 
 // planServers wants the project's MCP servers in each tool's own file. It
 // gives the files that must not be touched at all, since they hold a secret.
-func (j *Job) planServers(r renderer, force bool) (withSecrets []string, err error) {
+func (j *Job) planServers(force bool) (withSecrets []string, err error) {
 	servers, err := j.tree.servers()
 	if err != nil {
 		return nil, err
 	}
 	j.source.servers = slices.DeleteFunc(servers, j.isWithheld)
 	for _, t := range aitool.All() {
-		on := slices.Contains(j.tools, t.ID) && len(j.source.servers) > 0
+		on := slices.Contains(j.Config.Tools, t.ID) && len(j.source.servers) > 0
 		if !on && !j.hasSharedFileOf(t) {
 			continue // so that a commit need not read this tool's mcp.toml
 		}
@@ -49,7 +49,7 @@ func (j *Job) planServers(r renderer, force bool) (withSecrets []string, err err
 		for _, format := range formats {
 			file := j.readServerFile(t, format)
 			if on {
-				if err := file.want(r, force); err != nil {
+				if err := file.want(force); err != nil {
 					return nil, err
 				}
 			}
@@ -63,7 +63,7 @@ func (j *Job) planServers(r renderer, force bool) (withSecrets []string, err err
 
 func (j *Job) hasSharedFileOf(t aitool.Tool) bool {
 	for name, entry := range j.stored.Shells {
-		if slices.Contains(t.Copies, name) || t.HasShell(name) && slices.ContainsFunc(entry.Made, reconcile.IsKeyedMark) {
+		if slices.Contains(t.Copies, name) || entry.IsKeyed() && t.HasShell(name) {
 			return true
 		}
 	}
@@ -127,7 +127,7 @@ func (f serverFile) holdsSecret() bool {
 	})
 }
 
-func (f serverFile) want(r renderer, force bool) error {
+func (f serverFile) want(force bool) error {
 	j, path := f.job, f.format.Path
 	var entries []mcp.Entry
 	for _, s := range j.source.servers {
@@ -152,7 +152,7 @@ func (f serverFile) want(r renderer, force bool) error {
 		j.warn(msg.Usage(msg.ServersLeftAlone(err.Error(), path)))
 		return nil
 	}
-	note, err := run(r.phrases.Lookup("generated"), j.shells.from[path])
+	note, err := run(j.renderer.phrases.Lookup("generated"), j.shells.from[path])
 	j.shells.wanted[path] = reconcile.Want{Kind: reconcile.Block, Content: marked.Wrap(path, string(note), content)}
 	return err
 }

@@ -256,3 +256,12 @@ func settable(cfg config.Config) []config.Setting {
 		{Key: "review.background", Value: strconv.FormatBool(cfg.Review.Background)},
 	}
 }
+
+// plannedConfig gives the settings as the job leaves them.
+func (j *Job) plannedConfig(now config.Config) (config.Config, error) {
+	content, edited := j.tree.edited[config.Path]
+	if !edited {
+		return now, nil
+	}
+	return config.Parse(disk.Text(content))
+}

@@ -23,7 +23,7 @@ type setupData struct {
 }
 
 // setupFiles renders the ignore blocks and the job of each forge.
-func setupFiles(language config.Language, forges []ci.Forge, job ci.Job) (map[string]reconcile.Want, error) {
+func (j *Job) setupFiles(forges []ci.Forge) (map[string]reconcile.Want, error) {
 	files, err := loadShells(templates.Project, "project/files")
 	if err != nil {
 		return nil, err
@@ -39,13 +39,10 @@ func setupFiles(language config.Language, forges []ci.Forge, job ci.Job) (map[st
 	if err != nil {
 		return nil, err
 	}
-	r, err := newRenderer(language)
-	if err != nil {
-		return nil, err
-	}
+	data := setupData{patterns, gate.DependencyFolders, j.ciJob(forges)}
 	wanted := map[string]reconcile.Want{}
 	for _, file := range files {
-		wanted[file.path], err = want(r, file, "setup", setupData{patterns, gate.DependencyFolders, job})
+		wanted[file.path], err = want(j.renderer, file, "setup", data)
 		if err != nil {
 			return nil, err
 		}
@@ -88,10 +85,11 @@ func (j *Job) forges(asked ci.Forge) []ci.Forge {
 }
 
 // ciJob fits the job to the project. It is committed, so one person's local settings play no part.
-func (j *Job) ciJob(cfg config.Config, forges []ci.Forge) ci.Job {
+func (j *Job) ciJob(forges []ci.Forge) ci.Job {
 	if len(forges) == 0 {
 		return ci.Job{}
 	}
+	cfg := j.Config
 	if shared, err := config.Read(os.DirFS(j.tree.root)); err == nil {
 		cfg.Backends = shared.Backends
 	}
@@ -104,10 +102,8 @@ func (j *Job) ciJob(cfg config.Config, forges []ci.Forge) ci.Job {
 
 // planSetup plans the ignore blocks and the workflow. Unless restore is set,
 // only what is there is brought up to date, so that a deletion stands.
-func (j *Job) planSetup(cfg config.Config, asked ci.Forge, restore bool) error {
-	last := j.storedSetup()
-	forges := j.forges(asked)
-	wanted, err := setupFiles(cfg.Language, forges, j.ciJob(cfg, forges))
+func (j *Job) planSetup(asked ci.Forge, restore bool) error {
+	wanted, err := j.setupFiles(j.forges(asked))
 	if err != nil {
 		return err
 	}
@@ -116,7 +112,7 @@ func (j *Job) planSetup(cfg config.Config, asked ci.Forge, restore bool) error {
 		_, block, _, err := marked.Cut(content)
 		return !restore && name != asked.File() && w.Kind == reconcile.Block && block == nil && err == nil
 	})
-	j.during.Setup, j.after.Setup = j.own(wanted, last, false)
+	j.during.Setup, j.after.Setup = j.own(wanted, j.storedSetup(), false)
 	if restore {
 		// A file that could not take its block is tried again by the next init.
 		j.during.Unfinished = true

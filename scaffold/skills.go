@@ -23,7 +23,7 @@ func (j *Job) planSkills() error {
 	if err != nil {
 		return err
 	}
-	tools := aitool.Among(j.tools)
+	tools := j.tools()
 	j.planManualSkills(files, tools)
 	if tools = slices.DeleteFunc(tools, func(t aitool.Tool) bool { return t.Skills == "" }); len(tools) > 0 {
 		j.copySkills(files, tools)

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 
-	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/builtin"
 	"parecer/internal/setup/ci"
@@ -21,7 +20,10 @@ func Sync(root string, cfg config.Config, force bool) (*Job, error) {
 		return nil, err
 	}
 	j.askGitEarly()
-	if err := j.planSetup(cfg, ci.None, false); err != nil {
+	if err := j.configure(cfg); err != nil {
+		return nil, err
+	}
+	if err := j.planSetup(ci.None, false); err != nil {
 		return nil, err
 	}
 	// A team may edit the set-up files. Init and upgrade warn of such an edit, so sync warns only when it changes one.
@@ -29,7 +31,7 @@ func Sync(root string, cfg config.Config, force bool) (*Job, error) {
 	if len(j.owned) == 0 {
 		j.warnings = nil
 	}
-	return j, j.planShells(cfg, force)
+	return j, j.planShells(force)
 }
 
 // Stale lists the paths that lag behind .agents/. It names none where another release
@@ -43,7 +45,10 @@ func Stale(root string, cfg config.Config) (paths []string, isOld bool, err erro
 	if j.IsAnotherReleases() {
 		return nil, j.stored.Edition < builtin.Current, nil
 	}
-	if err := j.planShells(cfg, false); err != nil {
+	if err := j.configure(cfg); err != nil {
+		return nil, false, err
+	}
+	if err := j.planShells(false); err != nil {
 		return nil, false, err
 	}
 	j.after.Edition = j.stored.Edition
@@ -58,13 +63,12 @@ func (j *Job) IsAnotherReleases() bool {
 	return j.stored.Edition != builtin.Current && len(j.stored.Shells)+len(j.stored.Setup) > 0
 }
 
-func (j *Job) planShells(cfg config.Config, force bool) (err error) {
-	j.source, err = readSource(j.tree, cfg.Writers)
+func (j *Job) planShells(force bool) (err error) {
+	j.source, err = readSource(j.tree, j.Config.Writers)
 	if err != nil {
 		return err
 	}
-	j.tools = cfg.Tools
-	j.source.shells, err = shellsOf(cfg.Tools)
+	j.source.shells, err = shellsOf(j.Config.Tools)
 	if err != nil {
 		return err
 	}
@@ -75,16 +79,12 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 	}
 	j.leaveOutPrivate()
 	j.orderRules()
-	for _, t := range aitool.Among(cfg.Tools) {
+	for _, t := range j.tools() {
 		if t.Rules.File != "" {
 			j.fitRules(t)
 		}
 	}
-	r, err := newRenderer(cfg.Language)
-	if err != nil {
-		return err
-	}
-	j.shells, err = r.shells(j.source)
+	j.shells, err = j.renderer.shells(j.source)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (j *Job) planShells(cfg config.Config, force bool) (err error) {
 	if err := j.planSkills(); err != nil {
 		return err
 	}
-	withSecrets, err := j.planServers(r, force)
+	withSecrets, err := j.planServers(force)
 	if err != nil {
 		return err
 	}

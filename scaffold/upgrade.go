@@ -6,7 +6,6 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/setup/ci"
 	"parecer/internal/setup/handover"
-	"parecer/internal/sys/disk"
 )
 
 // Upgrade plans the newer texts of the project's template, or of this release. It gives the decision on each text.
@@ -27,23 +26,13 @@ func Upgrade(root string, cfg config.Config, o handover.Options) (*Job, []handov
 			return nil, nil, err
 		}
 	}
-	cfg, err = j.plannedConfig(cfg)
-	if err != nil {
+	if err := j.configure(cfg); err != nil {
 		return nil, nil, err
 	}
-	if err := j.planSetup(cfg, ci.None, false); err != nil {
+	if err := j.planSetup(ci.None, false); err != nil {
 		return nil, nil, err
 	}
-	return j, steps, j.planShells(cfg, false)
-}
-
-// plannedConfig gives the settings as the job leaves them.
-func (j *Job) plannedConfig(now config.Config) (config.Config, error) {
-	content, edited := j.tree.edited[config.Path]
-	if !edited {
-		return now, nil
-	}
-	return config.Parse(disk.Text(content))
+	return j, steps, j.planShells(false)
 }
 
 // Uninstall plans the removal of the shells, the ignore blocks and the CI

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"parecer/internal/aitool"
 	"parecer/internal/aitool/mcp"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/reconcile"
@@ -74,7 +73,7 @@ func (j *Job) InTheWay() []string {
 // unseenRules names the rules that one of the tools would drop or cut short.
 func (j *Job) unseenRules() []msg.Message {
 	var messages []msg.Message
-	for _, t := range aitool.Among(j.tools) {
+	for _, t := range j.tools() {
 		file, limit := t.Rules.File, t.Rules.Limit
 		if file != "" && len(j.shells.wanted[file].Content)+len(j.tree.ownText(file)) > limit {
 			messages = append(messages, msg.SyncTooLong(file, t.Name, limit))
@@ -98,7 +97,7 @@ func (j *Job) unseenRules() []msg.Message {
 // lostApprovals names each hook that this job changes, in a tool that then silently stops running it.
 func (j *Job) lostApprovals() []msg.Message {
 	var messages []msg.Message
-	for _, t := range aitool.Among(j.tools) {
+	for _, t := range j.tools() {
 		changed := func(step reconcile.Step) bool { return step.Path == t.Lock.Approved && step.Action == reconcile.Update }
 		if slices.ContainsFunc(j.owned, changed) {
 			messages = append(messages, msg.ToolsApproveAgain(t.Lock.Approved, t.Name))

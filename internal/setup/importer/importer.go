@@ -31,14 +31,6 @@ type Project interface {
 	IsIgnored(name string) bool
 }
 
-// Choices are what the user asked for.
-type Choices struct {
-	From     string // a tool's id; "" takes every tool's things
-	SwitchTo string // the tool that is to be the only one; "" keeps the tools
-	Keep     bool   // the other tools stay after all, so SwitchTo is only added
-	ByPerson bool   // only a person lets a role write
-}
-
 // Request is one search.
 type Request struct {
 	Project  Project

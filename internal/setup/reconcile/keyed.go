@@ -14,8 +14,18 @@ import (
 // anyMember ends the pointer, among an entry's Made, of the object whose members are ours one by one.
 const anyMember = "/*"
 
-// IsKeyedMark reports whether one of an entry's Made marks it as a keyed file's.
-func IsKeyedMark(made string) bool { return strings.HasSuffix(made, anyMember) }
+// IsKeyed reports whether our share of the file is members of one object.
+func (e Entry) IsKeyed() bool { return e.key() != "" }
+
+// key is the key of that object, or "" for any other file.
+func (e Entry) key() string {
+	for _, made := range e.Made {
+		if at, ok := strings.CutSuffix(made, anyMember); ok {
+			return strings.TrimPrefix(at, "/")
+		}
+	}
+	return ""
+}
 
 // OwnsMember reports whether we wrote this member of a keyed file's object.
 func OwnsMember(last Entry, key, name string, value []byte) bool {
@@ -28,12 +38,7 @@ func (s fileState) keyedAt() string {
 	if s.want != nil {
 		return s.want.Keyed
 	}
-	for _, made := range s.last.Made {
-		if at, ok := strings.CutSuffix(made, anyMember); ok {
-			return strings.TrimPrefix(at, "/")
-		}
-	}
-	return ""
+	return s.last.key()
 }
 
 // keyed plans a shared JSON file in which our share is whole members of one
