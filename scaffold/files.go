@@ -23,13 +23,7 @@ func (t *tree) files(folder string) ([]string, error) {
 	if err := t.collect(folder, nil, &names); err != nil {
 		return nil, err
 	}
-	for name := range t.edited {
-		if strings.HasPrefix(name, folder+"/") {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), t.isRemoved), nil
+	return t.afterEdits(names, func(name string) bool { return strings.HasPrefix(name, folder+"/") }), nil
 }
 
 // collect adds what is at or under a name. above holds the folders that it is inside of, to which a link may lead back.

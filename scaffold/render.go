@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"bytes"
+	"encoding/json"
 	"io/fs"
 	"path"
 	"slices"
@@ -10,7 +11,6 @@ import (
 	"text/template"
 	"unicode"
 
-	"github.com/Masterminds/sprig/v3"
 	"go.yaml.in/yaml/v3"
 
 	"parecer/internal/aitool"
@@ -91,14 +91,18 @@ func newRenderer(language config.Language) (renderer, error) {
 	return renderer{phrases}, err
 }
 
-// functions takes only named ones from sprig, which also has clocks and random numbers.
+// functions are what the shells' templates may call. In a pipeline the piped value comes last.
 func functions() template.FuncMap {
-	funcs := template.FuncMap{"quoted": quoted, "scalar": scalar, "array": array}
-	all := sprig.TxtFuncMap()
-	for _, name := range []string{"contains", "join", "replace", "toJson"} {
-		funcs[name] = all[name]
+	return template.FuncMap{
+		"quoted": quoted, "scalar": scalar, "array": array,
+		"contains": func(part, text string) bool { return strings.Contains(text, part) },
+		"join":     func(separator string, items []string) string { return strings.Join(items, separator) },
+		"replace":  func(from, to, text string) string { return strings.ReplaceAll(text, from, to) },
+		"toJson": func(items []string) (string, error) {
+			text, err := json.Marshal(items)
+			return string(text), err
+		},
 	}
-	return funcs
 }
 
 // quoted writes text as a one-line string that YAML and TOML both read back.

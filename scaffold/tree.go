@@ -18,9 +18,10 @@ import (
 // so that a dry run plans from the same texts as a real one.
 type tree struct {
 	root   string
-	edited map[string][]byte // nil content is a removal
-	places map[string]place  // looked up already
-	modes  map[string]bool   // whether a file is to be executable, where the job decides that
+	edited map[string][]byte   // nil content is a removal
+	places map[string]place    // looked up already
+	listed map[string][]string // the documents on the disk, for each folder that was listed already
+	modes  map[string]bool     // whether a file is to be executable, where the job decides that
 }
 
 // place is where a path leads once its links are followed.
@@ -33,7 +34,10 @@ type place struct {
 
 func openTree(root string) (*tree, error) {
 	root, err := filepath.EvalSymlinks(root)
-	return &tree{root: root, edited: map[string][]byte{}, modes: map[string]bool{}, places: map[string]place{".": {target: "."}}}, err
+	return &tree{
+		root: root, edited: map[string][]byte{}, modes: map[string]bool{},
+		places: map[string]place{".": {target: "."}}, listed: map[string][]string{},
+	}, err
 }
 
 func (t *tree) abs(name string) string { return filepath.Join(t.root, filepath.FromSlash(name)) }
@@ -100,25 +104,32 @@ func (t *tree) markdown(folder string) ([]string, error) {
 	if err := t.locate(folder).err; err != nil {
 		return nil, err
 	}
-	names, err := agents.Files(os.DirFS(t.root), folder)
-	if errors.Is(err, agents.ErrBadLink) {
-		return nil, msg.Usage(msg.SyncLinkOut(folder))
+	if _, known := t.listed[folder]; !known {
+		names, err := agents.Files(os.DirFS(t.root), folder)
+		if errors.Is(err, agents.ErrBadLink) {
+			return nil, msg.Usage(msg.SyncLinkOut(folder))
+		}
+		if err != nil {
+			return nil, err
+		}
+		t.listed[folder] = names
 	}
-	if err != nil {
-		return nil, err
-	}
+	return t.afterEdits(t.listed[folder], func(name string) bool { return agents.FolderOf(name) == folder }), nil
+}
+
+// afterEdits gives a listing of the disk as it will be, in order. belongs says whether a new file is part of it.
+func (t *tree) afterEdits(onDisk []string, belongs func(name string) bool) []string {
+	names := slices.Clone(onDisk)
 	for name := range t.edited {
-		if agents.FolderOf(name) == folder {
+		if belongs(name) {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), t.isRemoved), nil
-}
-
-func (t *tree) isRemoved(name string) bool {
-	content, edited := t.edited[name]
-	return edited && content == nil
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		content, edited := t.edited[name]
+		return edited && content == nil
+	})
 }
 
 // stem is a file's name without folder or extension.

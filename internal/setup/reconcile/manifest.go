@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"parecer/internal/text/nesting"
 )
@@ -72,7 +73,7 @@ type Manifest struct {
 
 // Sum digests text. Line ends and a byte order mark are no part of it.
 func Sum(content []byte) string {
-	content = bytes.TrimPrefix(content, []byte("\ufeff"))
+	content = bytes.TrimPrefix(content, bom)
 	if bytes.IndexByte(content, '\r') >= 0 {
 		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 	}
@@ -104,7 +105,13 @@ func ParseManifest(data []byte) (Manifest, error) {
 	if line := nesting.TooDeep(ManifestPath, string(data)); line > 0 {
 		return Manifest{}, fmt.Errorf("line %d is nested more than %d levels deep", line, nesting.Max)
 	}
-	if err := toml.Unmarshal(data, &file); err != nil {
+	// Every sync and every commit reads the manifest, so this uses the faster of our two TOML libraries.
+	err := toml.Unmarshal(bytes.TrimPrefix(data, bom), &file)
+	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := broken.Position()
+		return Manifest{}, fmt.Errorf("line %d: %w", line, err)
+	}
+	if err != nil {
 		return Manifest{}, err
 	}
 	if file.Format != manifestFormat {

@@ -4,6 +4,7 @@
 package reconcile
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 )
@@ -104,7 +105,7 @@ func (s fileState) kind() Kind {
 func (s fileState) wrote(content []byte) bool { return s.last != nil && s.last.Has(content) }
 
 func (s fileState) wants(content []byte) bool {
-	return s.want != nil && Sum(content) == Sum(s.want.Content)
+	return s.want != nil && (bytes.Equal(content, s.want.Content) || Sum(content) == Sum(s.want.Content))
 }
 
 func (s fileState) keep(why Action, cause error) Step {
