@@ -42,7 +42,7 @@ func Import(root string, c ImportChoices) (*Job, []importer.Item, error) {
 		if err != nil {
 			return err
 		}
-		j.addWriters(cfg, found.Writers(), c.ByPerson)
+		j.addWriters(cfg, found.Items, c.ByPerson)
 		return j.planImport(found)
 	})
 	if err != nil {
@@ -52,15 +52,15 @@ func Import(root string, c ImportChoices) (*Job, []importer.Item, error) {
 	return j, found.Items, nil
 }
 
-// addWriters lets the roles write that could before. Any other role is read-only.
-func (j *Job) addWriters(cfg *config.Config, roles []string, byPerson bool) {
-	for _, role := range roles {
+// addWriters lets an imported role write if it could before. Any other role is read-only.
+func (j *Job) addWriters(cfg *config.Config, items []importer.Item, byPerson bool) {
+	for _, role := range items {
 		switch {
-		case slices.Contains(cfg.Writers, role):
+		case !role.Writes || role.Outcome != importer.Brought || slices.Contains(cfg.Writers, role.Name):
 		case byPerson:
-			cfg.Writers = append(slices.Clone(cfg.Writers), role)
+			cfg.Writers = append(slices.Clone(cfg.Writers), role.Name)
 		default:
-			j.warnings = append(j.warnings, msg.ImportWriterNeedsPerson(role))
+			j.warnings = append(j.warnings, msg.ImportWriterNeedsPerson(role.Name))
 		}
 	}
 }

@@ -163,7 +163,7 @@ func (j *Job) readOwned(name string, wanted map[string]reconcile.Want) ([]byte, 
 }
 
 func isSource(name string) bool {
-	return slices.ContainsFunc([]string{agents.RulesDir, agents.WorkflowsDir, agents.RolesDir, agents.ReviewersDir}, func(folder string) bool {
+	return slices.ContainsFunc(agents.Folders(), func(folder string) bool {
 		return strings.HasPrefix(name, folder+"/")
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,8 +41,8 @@ func (j *Job) planManualSkills(files []string, tools []aitool.Tool) {
 	}
 	var names []string
 	for _, file := range files {
-		if path.Dir(path.Dir(file)) == agents.SkillsDir && path.Base(file) == agents.SkillFile && j.tree.isManualSkill(file) {
-			names = append(names, path.Base(path.Dir(file)))
+		if name := agents.SkillOf(file); name != "" && j.tree.isManualSkill(file) {
+			names = append(names, name)
 		}
 	}
 	for _, t := range tools {

@@ -49,7 +49,7 @@ func Look(root string) (Survey, error) {
 // reviewers. Its errors are left to the reading that follows.
 func (t *tree) documents() []string {
 	var all []string
-	for _, folder := range []string{agents.RulesDir, agents.WorkflowsDir, agents.RolesDir, agents.ReviewersDir} {
+	for _, folder := range agents.Folders() {
 		files, _ := t.markdown(folder)
 		all = append(all, files...)
 	}

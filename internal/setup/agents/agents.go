@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"parecer/internal/config"
-	"parecer/internal/sys/disk"
 )
 
 // The folders of the source of truth.
@@ -21,6 +20,15 @@ const (
 	RolesDir     = Dir + "/agents"
 	ReviewersDir = Dir + "/reviewers"
 )
+
+// A skill is a folder of SkillsDir that has a SkillFile.
+const (
+	SkillsDir = Dir + "/skills"
+	SkillFile = "SKILL.md"
+)
+
+// Folders lists the folders that hold documents.
+func Folders() []string { return []string{RulesDir, WorkflowsDir, RolesDir, ReviewersDir} }
 
 // Document is a rule, a workflow, a role or a reviewer.
 type Document struct {
@@ -43,14 +51,10 @@ func Rules(fsys fs.FS) ([]Document, error) {
 	}
 	var rules []Document
 	for _, file := range files {
-		target, data, err := read(fsys, file)
+		target, text, err := read(fsys, file)
 		if errors.Is(err, ErrBadLink) || errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		if err != nil {
-			return nil, err
-		}
-		text, err := disk.UserText(file, data)
 		if err != nil {
 			return nil, err
 		}
@@ -73,11 +77,7 @@ func Reviewer(fsys fs.FS, name string) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	target, data, err := read(fsys, file)
-	if err != nil {
-		return Document{}, err
-	}
-	text, err := disk.UserText(file, data)
+	target, text, err := read(fsys, file)
 	if err != nil {
 		return Document{}, err
 	}
@@ -132,7 +132,7 @@ func FolderOf(file string) string {
 	if path.Ext(base) != ".md" || base == "readme.md" || base[0] == '.' {
 		return ""
 	}
-	for _, folder := range []string{RulesDir, WorkflowsDir, RolesDir, ReviewersDir} {
+	for _, folder := range Folders() {
 		if strings.HasPrefix(file, folder+"/") {
 			return folder
 		}
@@ -157,4 +157,12 @@ func NameOf(file string) string {
 		return path.Base(path.Dir(name))
 	}
 	return path.Base(name)
+}
+
+// SkillOf gives the name of the skill whose SkillFile is at this path, or "".
+func SkillOf(file string) string {
+	if path.Base(file) != SkillFile || path.Dir(path.Dir(file)) != SkillsDir {
+		return ""
+	}
+	return path.Base(path.Dir(file))
 }

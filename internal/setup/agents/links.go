@@ -20,20 +20,22 @@ const maxLinks = 16
 // ReadText reads any text file of a project, through links that stay inside it.
 // A git tree by itself would give a link's target as its text, and a work tree any file of the machine.
 func ReadText(fsys fs.FS, file string) (string, error) {
-	_, data, err := read(fsys, file)
-	if err != nil {
-		return "", err
-	}
-	return disk.UserText(file, data)
+	_, text, err := read(fsys, file)
+	return text, err
 }
 
-func read(fsys fs.FS, file string) (target string, data []byte, err error) {
+// read also gives the path at which the links end.
+func read(fsys fs.FS, file string) (target, text string, err error) {
 	target, err = resolve(fsys, file)
 	if err != nil {
-		return "", nil, err
+		return "", "", err
 	}
-	data, err = disk.Read(fsys, target)
-	return target, data, err
+	data, err := disk.Read(fsys, target)
+	if err != nil {
+		return "", "", err
+	}
+	text, err = disk.UserText(file, data)
+	return target, text, err
 }
 
 // resolve gives the path that a name leads to, with no link left in it.

@@ -24,13 +24,9 @@ type draft struct {
 }
 
 // eachDocument reads the user's documents in a tool's folders, and brings what convert makes of each.
-func (s *search) eachDocument(t aitool.Tool, kind Kind, folders []aitool.Folder, convert func(Item, document) draft) error {
+func (s *search) eachDocument(t aitool.Tool, kind Kind, folders []aitool.Folder, convert func(Item, document) draft) {
 	for _, folder := range folders {
-		files, err := s.Project.Files(folder.Path)
-		if err != nil {
-			return err
-		}
-		for _, file := range files {
+		for _, file := range s.files(folder.Path) {
 			item, ok := s.begin(t, kind, file)
 			base := strings.ToLower(path.Base(file))
 			if !ok || !strings.HasSuffix(base, folder.Ending) || base == "readme.md" || base[0] == '.' {
@@ -42,12 +38,9 @@ func (s *search) eachDocument(t aitool.Tool, kind Kind, folders []aitool.Folder,
 				continue
 			}
 			item.Name = plainName(strings.TrimSuffix(file[len(folder.Path):len(file)-len(folder.Ending)], ".agent"))
-			if err := s.bring(convert(item, doc)); err != nil {
-				return err
-			}
+			s.bring(convert(item, doc))
 		}
 	}
-	return nil
 }
 
 // keeping puts the keys that only the item's tool knows into the header, so that nothing of the original is lost.
@@ -57,21 +50,18 @@ func (d draft) keeping(own fields) draft {
 }
 
 // bring places a draft in .agents/, unless that has it already or has something else of its name.
-func (s *search) bring(d draft) error {
+func (s *search) bring(d draft) {
 	if s.leavesIgnored(d.Item, d.Path) {
-		return nil
+		return
 	}
 	content, err := d.doc.bytes()
 	if err != nil {
 		s.leaveUnread(d.Item, err)
-		return nil
+		return
 	}
 	content, variables := withoutSecrets(d.Name, content)
 	if len(variables) > 0 {
 		d.stays, d.Notes = true, append(d.Notes, msg.ImportSecret(d.Path, strings.Join(variables, ", ")))
-	}
-	if err := s.indexSource(); err != nil {
-		return err
 	}
 	d.Outcome, d.Target = Brought, d.folder+"/"+d.Name+".md"
 	namesake := s.namesake(d.Kind, d.Name)
@@ -82,10 +72,10 @@ func (s *search) bring(d draft) error {
 		d.stays = d.stays || d.doc.header.get(perTool) != nil && !bytes.Equal(existing, content)
 		d.Outcome, d.Target, d.Notes = Present, duplicate, nil
 	case namesake != "" && strings.Contains(d.doc.body, namesake):
-		return nil // a shell that the team wrote by hand
+		return // a shell that the team wrote by hand
 	case namesake != "" && d.Kind != Rule:
 		s.leave(d.Item, msg.ImportNameTaken(d.Path, namesake))
-		return nil
+		return
 	default:
 		// A rule is never called by name, so one whose name is taken just gets a number.
 		for n := 2; s.namesake(d.Kind, agents.NameOf(d.Target)) != ""; n++ {
@@ -97,7 +87,6 @@ func (s *search) bring(d draft) error {
 		s.Originals = append(s.Originals, File{Path: d.Path, Content: d.rest})
 	}
 	s.add(d.Item)
-	return nil
 }
 
 // duplicateOf finds the document of .agents/ that says the same: any such rule, or the command or role of that name.

@@ -15,7 +15,6 @@ import (
 
 	"parecer/internal/aitool/mcp"
 	"parecer/internal/setup/agents"
-	"parecer/internal/sys/disk"
 	"parecer/internal/text/frontmatter"
 	"parecer/internal/text/msg"
 )
@@ -88,7 +87,7 @@ func (f fields) without(keys ...string) fields {
 }
 
 func (f fields) with(key string, value *yaml.Node) fields {
-	return append(slices.Clone(f), &yaml.Node{Kind: yaml.ScalarNode, Value: key}, value)
+	return append(slices.Clone(f), word(key), value)
 }
 
 // withText leaves an empty text out.
@@ -173,6 +172,12 @@ func fromMembers(members map[string]json.RawMessage, textKey string) (document, 
 	return document{header.without(textKey), header.text(textKey)}, nil
 }
 
+// description falls back on the first line of the text, as the tools do when they list a command or a skill.
+func (d document) description() string {
+	firstLine, _, _ := strings.Cut(d.body, "\n")
+	return cmp.Or(d.header.text("description"), strings.TrimLeft(firstLine, "# "))
+}
+
 func (d document) bytes() ([]byte, error) {
 	if len(d.header) == 0 {
 		return []byte(d.body + "\n"), nil
@@ -188,11 +193,7 @@ func (d document) bytes() ([]byte, error) {
 
 // readDocument reads one of the user's files, or one of .agents/.
 func (s *search) readDocument(file, textKey string) (document, error) {
-	content, _, err := s.read(file)
-	if err != nil {
-		return document{}, err
-	}
-	text, err := disk.UserText(file, content)
+	text, err := s.readText(file)
 	if err != nil {
 		return document{}, err
 	}

@@ -3,12 +3,14 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
 
 	"parecer/internal/aitool"
 	"parecer/internal/setup/reconcile"
+	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/secret"
 )
@@ -106,6 +108,7 @@ type search struct {
 	placed  map[string]int    // where each copy so far is in Copies, by path
 	secrets map[string]string // of the servers so far, by variable
 	below   func() []string   // the files and folders that hold some tool's rules for a subfolder
+	err     error             // the first failure that stops the whole import
 }
 
 // Find plans the import of everything.
@@ -114,7 +117,8 @@ func Find(r Request) (Result, error) {
 		(*search).skills, (*search).settings, (*search).servers, (*search).others)
 }
 
-func run(r Request, steps ...func(*search, aitool.Tool) error) (Result, error) {
+// run takes each step for each tool. The steps write nothing, so one that fails may go on to its end, and is checked here.
+func run(r Request, steps ...func(*search, aitool.Tool)) (Result, error) {
 	s := &search{Request: r, own: map[string]aitool.Own{}, listed: map[string]bool{}, placed: map[string]int{}, secrets: map[string]string{}}
 	var nested []string
 	for _, t := range aitool.All() {
@@ -133,8 +137,9 @@ func run(r Request, steps ...func(*search, aitool.Tool) error) (Result, error) {
 	s.below = sync.OnceValue(func() []string { return r.Project.Below(slices.Compact(nested)) })
 	for _, step := range steps {
 		for _, t := range r.From {
-			if err := step(s, t); err != nil {
-				return Result{}, err
+			step(s, t)
+			if s.err != nil {
+				return Result{}, s.err
 			}
 		}
 	}
@@ -143,15 +148,14 @@ func run(r Request, steps ...func(*search, aitool.Tool) error) (Result, error) {
 	return s.Result, nil
 }
 
-// Writers names the roles that are brought and could change files.
-func (r Result) Writers() []string {
-	var names []string
-	for _, item := range r.Items {
-		if item.Writes && item.Outcome == Brought {
-			names = append(names, item.Name)
-		}
-	}
-	return names
+// fail keeps the first error for run to return. A nil error changes nothing.
+func (s *search) fail(err error) { s.err = cmp.Or(s.err, err) }
+
+// files lists a folder of the project. One that cannot be listed fails the import.
+func (s *search) files(folder string) []string {
+	files, err := s.Project.Files(folder)
+	s.fail(err)
+	return files
 }
 
 // begin starts an item. It is not ok for a file that is not the user's, or that another tool has listed already.
@@ -216,6 +220,15 @@ func (s *search) read(name string) (content []byte, exists bool, err error) {
 		return s.Copies[at].Content, true, nil
 	}
 	return s.Project.Read(name)
+}
+
+// readText is read for a file that is about to be parsed. One that is not there has no text.
+func (s *search) readText(name string) (string, error) {
+	content, _, err := s.read(name)
+	if err != nil {
+		return "", err
+	}
+	return disk.UserText(name, content)
 }
 
 // givesWay reports whether an original is removed once it is copied. A link's target stays, since something else may use it.

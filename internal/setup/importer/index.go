@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"path"
 	"strings"
 
 	"parecer/internal/setup/agents"
@@ -25,21 +24,16 @@ func (d document) meaning() meaning {
 }
 
 // indexSource reads what .agents/ has, the first time that something is to be brought.
-func (s *search) indexSource() error {
+func (s *search) indexSource() {
 	if s.named != nil {
-		return nil
+		return
 	}
 	s.index = index{map[name]string{}, map[meaning]string{}}
-	for _, folder := range []string{agents.RulesDir, agents.WorkflowsDir, agents.RolesDir, agents.ReviewersDir, agents.SkillsDir} {
-		files, err := s.Project.Files(folder)
-		if err != nil {
-			return err
-		}
-		for _, file := range files {
+	for _, folder := range append(agents.Folders(), agents.SkillsDir) {
+		for _, file := range s.files(folder) {
 			s.addToIndex(file)
 		}
 	}
-	return nil
 }
 
 func (s *search) addToIndex(file string) {
@@ -47,8 +41,8 @@ func (s *search) addToIndex(file string) {
 	switch {
 	case folder != "":
 		s.named[name{folder, strings.ToLower(agents.NameOf(file))}] = file
-	case path.Base(file) == agents.SkillFile && path.Dir(path.Dir(file)) == agents.SkillsDir:
-		s.named[name{agents.SkillsDir, strings.ToLower(path.Base(path.Dir(file)))}] = file
+	case agents.SkillOf(file) != "":
+		s.named[name{agents.SkillsDir, strings.ToLower(agents.SkillOf(file))}] = file
 	}
 	if folder == agents.RulesDir {
 		rule, _ := s.readDocument(file, "") // sync names one that cannot be read
@@ -59,7 +53,8 @@ func (s *search) addToIndex(file string) {
 }
 
 // namesake gives the file of .agents/ that keeps a thing of this kind from taking a name; "" where the name is free.
-func (i index) namesake(kind Kind, wanted string) string {
+func (s *search) namesake(kind Kind, wanted string) string {
+	s.indexSource()
 	folders := []string{agents.WorkflowsDir, agents.SkillsDir} // some tools get each workflow as a skill
 	switch kind {
 	case Rule:
@@ -68,7 +63,7 @@ func (i index) namesake(kind Kind, wanted string) string {
 		folders = []string{agents.RolesDir, agents.ReviewersDir} // a role would be asked in place of the reviewer of its name
 	}
 	for _, folder := range folders {
-		if file := i.named[name{folder, strings.ToLower(wanted)}]; file != "" {
+		if file := s.named[name{folder, strings.ToLower(wanted)}]; file != "" {
 			return file
 		}
 	}

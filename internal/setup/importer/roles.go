@@ -13,15 +13,13 @@ import (
 	"parecer/internal/text/msg"
 )
 
-func (s *search) commands(t aitool.Tool) error {
-	return s.eachDocument(t, Command, s.own[t.ID].Commands, s.command)
+func (s *search) commands(t aitool.Tool) {
+	s.eachDocument(t, Command, s.own[t.ID].Commands, s.command)
 }
 
 func (s *search) command(item Item, doc document) draft {
 	own := s.own[item.tool.ID]
-	// A tool lists a command that has no description by its first line.
-	firstLine, _, _ := strings.Cut(doc.body, "\n")
-	description := cmp.Or(doc.header.text("description"), strings.TrimLeft(firstLine, "# "), item.Name)
+	description := cmp.Or(doc.description(), item.Name)
 	d := draft{Item: item, folder: agents.WorkflowsDir, doc: document{fields{}.withText("description", description), doc.body}}
 	rest := doc.header.without("description")
 	var filled []string
@@ -48,8 +46,8 @@ func (s *search) servesOthers(item Item) bool {
 	return slices.ContainsFunc(s.Will, func(t aitool.Tool) bool { return t.ID != item.tool.ID })
 }
 
-func (s *search) roles(t aitool.Tool) error {
-	return s.eachDocument(t, Role, s.own[t.ID].Roles, s.role)
+func (s *search) roles(t aitool.Tool) {
+	s.eachDocument(t, Role, s.own[t.ID].Roles, s.role)
 }
 
 func (s *search) role(item Item, doc document) draft {

@@ -7,7 +7,6 @@ import (
 
 	"parecer/internal/aitool"
 	"parecer/internal/setup/agents"
-	"parecer/internal/sys/disk"
 	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 )
@@ -18,17 +17,17 @@ var rootInstructions = []string{"CLAUDE.md", "AGENTS.md"}
 // FindRootRules plans the move of the user's text in CLAUDE.md and AGENTS.md, whichever tools the project has.
 func FindRootRules(r Request) (Result, error) {
 	r.From, r.Was = aitool.All(), aitool.All()
-	return run(r, func(s *search, t aitool.Tool) error {
+	return run(r, func(s *search, t aitool.Tool) {
 		files := slices.DeleteFunc(slices.Clone(s.own[t.ID].Instructions), func(file string) bool { return !slices.Contains(rootInstructions, file) })
-		return s.instructionsIn(t, files)
+		s.instructionsIn(t, files)
 	})
 }
 
-func (s *search) instructions(t aitool.Tool) error {
-	return s.instructionsIn(t, s.own[t.ID].Instructions)
+func (s *search) instructions(t aitool.Tool) {
+	s.instructionsIn(t, s.own[t.ID].Instructions)
 }
 
-func (s *search) instructionsIn(t aitool.Tool, files []string) error {
+func (s *search) instructionsIn(t aitool.Tool, files []string) {
 	for _, file := range files {
 		item, ok := s.begin(t, Rule, file)
 		// A link, such as CLAUDE.md to AGENTS.md, has no text of its own.
@@ -60,11 +59,8 @@ func (s *search) instructionsIn(t aitool.Tool, files []string) error {
 		if file == "AGENTS.md" && len(s.Will) > 0 {
 			d.tool = s.Will[0]
 		}
-		if err := s.bring(d); err != nil {
-			return err
-		}
+		s.bring(d)
 	}
-	return nil
 }
 
 // saysMore reports whether a text has anything besides headings and lines that point into the rules.
@@ -80,11 +76,7 @@ func saysMore(text string) bool {
 
 // ownText gives what a file holds outside our block, less any line that only imports another such file.
 func (s *search) ownText(file string) (text string, block []byte, err error) {
-	content, _, err := s.Project.Read(file)
-	if err != nil {
-		return "", nil, err
-	}
-	whole, err := disk.UserText(file, content)
+	whole, err := s.readText(file)
 	if err != nil {
 		return "", nil, err
 	}
@@ -99,28 +91,21 @@ func (s *search) ownText(file string) (text string, block []byte, err error) {
 	return strings.TrimSpace(strings.Join(lines, "")), block, nil
 }
 
-func (s *search) ruleFolders(t aitool.Tool) error {
+func (s *search) ruleFolders(t aitool.Tool) {
 	for _, folder := range s.own[t.ID].Rules {
-		if err := s.rulesOf(t, folder, ""); err != nil {
-			return err
-		}
+		s.rulesOf(t, folder, "")
 		for _, found := range s.below() {
-			subfolder, isNested := strings.CutSuffix(found, "/"+folder.Path)
-			if !isNested {
-				continue
-			}
-			if err := s.rulesOf(t, aitool.Folder{Path: found, Ending: folder.Ending}, subfolder); err != nil {
-				return err
+			if subfolder, isNested := strings.CutSuffix(found, "/"+folder.Path); isNested {
+				s.rulesOf(t, aitool.Folder{Path: found, Ending: folder.Ending}, subfolder)
 			}
 		}
 	}
-	return nil
 }
 
 // rulesOf brings a folder of rules that govern one subfolder of the project, or all of it for "".
-func (s *search) rulesOf(t aitool.Tool, folder aitool.Folder, subfolder string) error {
+func (s *search) rulesOf(t aitool.Tool, folder aitool.Folder, subfolder string) {
 	own := s.own[t.ID]
-	return s.eachDocument(t, Rule, []aitool.Folder{folder}, func(item Item, doc document) draft {
+	s.eachDocument(t, Rule, []aitool.Folder{folder}, func(item Item, doc document) draft {
 		description := doc.header.text("description")
 		globs := agents.Globs(doc.header.list(own.Scope))
 		trigger := triggerOf(own, doc.header, globs)
@@ -207,18 +192,15 @@ func (s *search) rule(item Item, header fields, text string) draft {
 func (s *search) isFolder(name string) bool { return len(s.Project.Glob(name+"/*")) > 0 }
 
 // nested gives the other tools a rule that points at each folder's own instructions, which stay where people look for them.
-func (s *search) nested(t aitool.Tool) error {
+func (s *search) nested(t aitool.Tool) {
 	for _, file := range s.below() {
 		item, ok := s.begin(t, Rule, file)
 		if !ok || !slices.Contains(s.own[t.ID].Nested, path.Base(file)) || item.Seen || s.Project.Target(file) != file {
 			continue
 		}
 		header := fields{}.with("trigger", word("glob")).withText("globs", path.Dir(file)+"/**")
-		if err := s.bring(importingRule(item, header, file)); err != nil {
-			return err
-		}
+		s.bring(importingRule(item, header, file))
 	}
-	return nil
 }
 
 // importingRule drafts a rule that only imports a file.

@@ -12,11 +12,9 @@ import (
 )
 
 // servers brings a tool's MCP servers. It never changes the tool's file: sync later takes over the entries that match, and leaves the others alone.
-func (s *search) servers(t aitool.Tool) error {
+func (s *search) servers(t aitool.Tool) {
 	formats, err := t.ServerFiles()
-	if err != nil {
-		return err
-	}
+	s.fail(err)
 	for _, format := range formats {
 		for _, file := range append([]string{format.Path}, format.Also...) {
 			item := s.item(t, Server, file)
@@ -25,13 +23,10 @@ func (s *search) servers(t aitool.Tool) error {
 				s.leaveUnread(item, err)
 			}
 			for _, server := range found {
-				if err := s.server(item, format, server); err != nil {
-					return err
-				}
+				s.fail(s.server(item, format, server))
 			}
 		}
 	}
-	return nil
 }
 
 func (s *search) ownServers(format mcp.Format, file string) ([]mcp.Server, error) {

@@ -17,7 +17,7 @@ import (
 type members = map[string]json.RawMessage
 
 // settings brings what a tool's settings define. Those files hold much else, so they stay.
-func (s *search) settings(t aitool.Tool) error {
+func (s *search) settings(t aitool.Tool) {
 	for _, settings := range s.own[t.ID].Settings {
 		for _, file := range settings.Paths {
 			all, err := s.ownMembers(file)
@@ -31,9 +31,7 @@ func (s *search) settings(t aitool.Tool) error {
 				s.table(s.item(t, Role, file), all[settings.Roles.Key], settings.Roles.Text, s.role))
 			for _, d := range drafts {
 				d.stays = true
-				if err := s.bring(d); err != nil {
-					return err
-				}
+				s.bring(d)
 			}
 			keys := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(key string) bool {
 				return !slices.Contains(settings.Others, key) && !slices.Contains(settings.Others, "*")
@@ -43,7 +41,6 @@ func (s *search) settings(t aitool.Tool) error {
 			}
 		}
 	}
-	return nil
 }
 
 // ownMembers reads a file of settings as it would be without our share.
@@ -117,12 +114,9 @@ func (s *search) table(item Item, object json.RawMessage, textKey string, conver
 }
 
 // others names the files and folders that stay with their tool.
-func (s *search) others(t aitool.Tool) error {
+func (s *search) others(t aitool.Tool) {
 	for _, place := range s.own[t.ID].Others {
-		files, err := s.Project.Files(place)
-		if err != nil {
-			return err
-		}
+		files := s.files(place)
 		if _, isFile, _ := s.Project.Read(place); isFile {
 			files = []string{place}
 		}
@@ -132,7 +126,6 @@ func (s *search) others(t aitool.Tool) error {
 			}
 		}
 	}
-	return nil
 }
 
 func (s *search) other(t aitool.Tool, file, keys string) {

@@ -15,12 +15,9 @@ import (
 	"parecer/internal/text/msg"
 )
 
-func (s *search) skills(t aitool.Tool) error {
+func (s *search) skills(t aitool.Tool) {
 	for _, folder := range s.own[t.ID].Skills {
-		files, err := s.Project.Files(folder)
-		if err != nil {
-			return err
-		}
+		files := s.files(folder)
 		mains := skillFiles(folder, files)
 		for _, main := range files {
 			item, ok := s.begin(t, Skill, main)
@@ -30,9 +27,7 @@ func (s *search) skills(t aitool.Tool) error {
 			}
 			switch {
 			case len(inside) > 0:
-				if err := s.skill(item, inside); err != nil {
-					return err
-				}
+				s.skill(item, inside)
 			case ok && path.Dir(main) == folder:
 				// A link that leads out of the project may be a whole skill.
 				if _, _, err := s.Project.Read(main); err != nil {
@@ -41,7 +36,6 @@ func (s *search) skills(t aitool.Tool) error {
 			}
 		}
 	}
-	return nil
 }
 
 // skillFiles gives each skill's main file by its folder. Skills may be sorted into subfolders,
@@ -72,16 +66,16 @@ func (s *search) usersFilesIn(folder string, files []string) []string {
 }
 
 // skill brings all of a skill's files, or none.
-func (s *search) skill(item Item, files []string) error {
+func (s *search) skill(item Item, files []string) {
 	main := item.Path
 	item.Path = path.Dir(main)
 	item.Name = path.Base(item.Path)
 	item.Target = agents.SkillsDir + "/" + item.Name
 	if s.Project.Target(item.Target) == s.Project.Target(item.Path) {
-		return nil // .agents/ links to it
+		return // .agents/ links to it
 	}
 	if s.isUsers(main) && s.leavesIgnored(item, main) {
-		return nil
+		return
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
 		// A .env file is left out below, where it also keeps the original from being moved.
@@ -90,17 +84,14 @@ func (s *search) skill(item Item, files []string) error {
 	copies, secrets, err := s.skillCopies(item, files)
 	if err != nil {
 		s.leaveUnread(item, err)
-		return nil
-	}
-	if err := s.indexSource(); err != nil {
-		return err
+		return
 	}
 	namesake := s.namesake(Skill, item.Name)
 	missing, differs := s.compare(copies)
 	switch {
 	case differs || namesake != "" && namesake != item.Target+"/"+agents.SkillFile:
 		s.leave(item, msg.ImportNameTaken(item.Path, cmp.Or(namesake, item.Target)))
-		return nil
+		return
 	case len(missing) == 0:
 		item.Outcome = Present
 	default:
@@ -114,7 +105,6 @@ func (s *search) skill(item Item, files []string) error {
 	if len(secrets) == 0 && slices.Contains(files, item.Path+"/"+agents.SkillFile) && !slices.ContainsFunc(files, func(file string) bool { return !s.givesWay(item, file) }) {
 		s.removeSkill(item, copies)
 	}
-	return nil
 }
 
 func (s *search) skillCopies(item Item, files []string) (copies []File, secrets []msg.Message, err error) {
@@ -191,8 +181,7 @@ func (s *search) portableSkill(item Item, file string, content []byte) ([]byte, 
 	if _, isYAML := parseFields(parts.Header); isYAML && name != "" && description != "" && parts.Open[0] == '-' {
 		return content, nil
 	}
-	firstLine, _, _ := strings.Cut(doc.body, "\n")
-	head := fields{}.withText("name", cmp.Or(name, item.Name)).withText("description", cmp.Or(description, strings.TrimLeft(firstLine, "# "), item.Name))
+	head := fields{}.withText("name", cmp.Or(name, item.Name)).withText("description", cmp.Or(doc.description(), item.Name))
 	doc.header = append(head, doc.header.without("name", "description")...)
 	return doc.bytes()
 }
