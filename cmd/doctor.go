@@ -38,23 +38,33 @@ func init() {
 			if locks {
 				return a.proveLocks(c.Context(), asJSON)
 			}
-			_, _, _ = a.configured(c.Context()) // for a sparse checkout's language; the checks report any fault
-			report := a.checkup(doctor.Run(c.Context()))
-			if err := c.Context().Err(); err != nil {
-				return err
-			}
-			if err := a.showCheckup(c.Context(), report, asJSON); err != nil {
-				return err
-			}
-			if !report.OK {
-				return exit(msg.ExitBlocked)
-			}
-			return nil
+			return a.runChecks(c.Context(), asJSON)
 		}}
 		c.Flags().BoolVar(&asJSON, "json", false, "")
 		c.Flags().BoolVar(&locks, "prove", false, "")
 		return c
 	})
+}
+
+func (a *app) runChecks(ctx context.Context, asJSON bool) error {
+	// This only picks the language, in a sparse checkout too. The checks report any fault in the settings.
+	_, _, _ = a.configured(ctx)
+	report := a.checkup(doctor.Run(ctx))
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if asJSON {
+		report.About = doctor.Describe(ctx)
+		if err := a.ui.JSON(report); err != nil {
+			return err
+		}
+	} else {
+		a.printCheckup(report)
+	}
+	if !report.OK {
+		return exit(msg.ExitBlocked)
+	}
+	return nil
 }
 
 // checkup masks secrets, since its texts quote commands and addresses, and are pasted into bug reports.
@@ -71,15 +81,6 @@ func (a *app) checkup(results []doctor.Result) doctorJSON {
 		report.Checks = append(report.Checks, check)
 	}
 	return report
-}
-
-func (a *app) showCheckup(ctx context.Context, report doctorJSON, asJSON bool) error {
-	if !asJSON {
-		a.printCheckup(report)
-		return nil
-	}
-	report.About = doctor.Describe(ctx)
-	return a.ui.JSON(report)
 }
 
 func (a *app) printCheckup(report doctorJSON) {

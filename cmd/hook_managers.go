@@ -51,7 +51,7 @@ func (r *initRun) agreesTo(ctx context.Context, jobs string) (bool, error) {
 // syncHookLines makes the committed husky and lefthook lines follow gate.without_parecer, and counts the files.
 func (a *app) syncHookLines(dir string, cfg config.Config, preview bool) (int, error) {
 	edits, err := hookmanager.Outdated(os.DirFS(dir), cfg)
-	if err != nil {
+	if err != nil || len(edits) == 0 {
 		return 0, err
 	}
 	root, err := disk.Open(dir)

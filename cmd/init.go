@@ -173,11 +173,12 @@ func (r *initRun) run(ctx context.Context) error {
 		r.previewed()
 		return nil
 	}
-	if err := r.agreeToVariables(ctx, len(changes) > 0 || installed); err != nil {
+	changed := len(changes) > 0 || installed
+	if err := r.agreeToVariables(ctx, changed); err != nil {
 		return err
 	}
-	if len(changes) > 0 || installed {
-		if err := r.offerReviewer(ctx); err != nil {
+	if changed && r.mayAsk() {
+		if err := r.offerBackend(ctx, r.root); err != nil {
 			return err
 		}
 	}
@@ -358,11 +359,4 @@ func (r *initRun) installHooks(ctx context.Context) (changed bool, err error) {
 		}
 	}
 	return len(done) > 0, err
-}
-
-func (r *initRun) offerReviewer(ctx context.Context) error {
-	if !r.mayAsk() {
-		return nil
-	}
-	return r.offerBackend(ctx, r.root)
 }

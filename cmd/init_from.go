@@ -15,26 +15,24 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// openTemplate reads and renders a template, for init and for upgrade. Close it.
+// openTemplate reads and renders a template, for init and for upgrade. The caller must close it.
 func (a *app) openTemplate(ctx context.Context, root string, address template.Address, record reconcile.Manifest, set []string, mayAsk bool) (*template.Template, *handover.Handout, error) {
 	opened, err := template.Open(ctx, address)
 	if err != nil {
 		return nil, nil, err
 	}
-	var ask func(template.Question) (string, error)
-	if mayAsk {
-		ask = func(q template.Question) (string, error) {
-			answer := q.Suggestion()
-			err := a.ui.Form(ctx, a.ui.Line(msg.TemplateAsk(q.Prompt), &answer))
-			return strings.TrimSpace(answer), err
+	answers, err := opened.Answers(set, record.Source.Answers, func(q template.Question) (string, error) {
+		answer := q.Suggestion()
+		if !mayAsk {
+			return answer, nil
 		}
+		err := a.ui.Form(ctx, a.ui.Line(msg.TemplateAsk(q.Prompt), &answer))
+		return strings.TrimSpace(answer), err
+	})
+	var handout *handover.Handout
+	if err == nil {
+		handout, err = opened.Handout(answers)
 	}
-	answers, err := opened.Answers(set, record.Source.Answers, ask)
-	if err != nil {
-		opened.Close()
-		return nil, nil, err
-	}
-	handout, err := opened.Handout(answers)
 	if err == nil && record.Source.URL != address.String() {
 		handout.Found, err = opened.Recognise(ctx, a.repo, root, record)
 	}

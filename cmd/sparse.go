@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -65,13 +64,9 @@ func (a *app) runSparse(c *cobra.Command, leftOut []string) error {
 	r := &initRun{app: a, root: a.repo.Root}
 	r.yes, _ = c.Flags().GetBool("yes")
 	r.dryRun, _ = c.Flags().GetBool("dry-run")
-	return r.hooksAlone(c.Context(), leftOut)
-}
-
-func (r *initRun) hooksAlone(ctx context.Context, leftOut []string) error {
-	if _, err := r.installHooks(ctx); err != nil {
+	if _, err := r.installHooks(c.Context()); err != nil {
 		return err
 	}
-	r.ui.Say(msg.SparseHooksOnly(branch.WidenCommand(leftOut)))
+	a.ui.Say(msg.SparseHooksOnly(branch.WidenCommand(leftOut)))
 	return nil
 }

@@ -25,9 +25,8 @@ func (j *Job) ignored() []msg.Message {
 			named[line] = true
 			messages = append(messages, msg.SyncIgnored(line, name))
 		}
-		// git answers for no path that passes through a link.
-		if p := j.tree.locate(name); !hidden && p.err == nil {
-			rest = append(rest, p.target)
+		if !hidden {
+			rest = append(rest, name)
 		}
 	}
 	for _, hidden := range j.askGit(rest) {
@@ -40,58 +39,79 @@ func (j *Job) ignored() []msg.Message {
 }
 
 // leaveOutPrivate gives no shell to a rule or workflow of the user's own that git ignores, since a shell would commit its text.
-// Where the settings are ignored too, the ignore file is at fault, and the warning above names its line.
+// If git ignores the settings too, the ignore file is wrong rather than the rule private, and [Job.ignored] names its line.
 func (j *Job) leaveOutPrivate() {
-	paths := []string{config.Path}
+	var own []string
 	for _, doc := range slices.Concat(j.source.Rules, j.source.Workflows) {
-		_, handedOver := j.after.Templates[doc.Path]
-		if p := j.tree.locate(doc.Path); !handedOver && p.err == nil {
-			paths = append(paths, p.target)
+		if _, handedOver := j.after.Templates[doc.Path]; !handedOver {
+			own = append(own, doc.Path)
 		}
 	}
-	if len(paths) == 1 {
+	if len(own) == 0 {
 		return
 	}
-	ignored := map[string]bool{}
-	for _, hidden := range j.askGit(paths) {
-		ignored[hidden.Path] = true
-	}
+	isIgnored := j.ignoredAmong(append(own, config.Path))
 	isPrivate := func(doc document) bool {
-		private := ignored[j.tree.locate(doc.Path).target] && !ignored[config.Path]
+		private := isIgnored(doc.Path) && !isIgnored(config.Path)
 		if private {
 			j.warnings = append(j.warnings, msg.SyncPrivate(doc.Path))
 		}
 		return private
 	}
-	j.source.Rules, j.source.Workflows = slices.DeleteFunc(j.source.Rules, isPrivate), slices.DeleteFunc(j.source.Workflows, isPrivate)
+	j.source.Rules = slices.DeleteFunc(j.source.Rules, isPrivate)
+	j.source.Workflows = slices.DeleteFunc(j.source.Workflows, isPrivate)
+}
+
+// ignoredAmong asks git about some files, and gives a test for those that it ignores.
+func (j *Job) ignoredAmong(names []string) func(name string) bool {
+	ignored := map[string]bool{}
+	for _, hidden := range j.askGit(names) {
+		ignored[hidden.Path] = true
+	}
+	return func(name string) bool { return ignored[j.tree.locate(name).target] }
 }
 
 // ignoreQuery is a question to git that runs while the job is planned.
 type ignoreQuery struct {
-	asked  map[string]bool
+	asked  []string // in order
 	answer func() ([]git.Hidden, error)
 }
 
 // askGitEarly asks about the files that the last sync had, which are usually all that this one has.
 func (j *Job) askGitEarly() {
-	asked := map[string]bool{}
-	for _, name := range slices.Concat(alwaysCommitted, j.tree.documents(), slices.Collect(maps.Keys(j.stored.Shells))) {
-		if p := j.tree.locate(name); p.err == nil {
-			asked[p.target] = true
-		}
-	}
+	asked := j.tree.targets(slices.Concat(alwaysCommitted, j.tree.documents(), slices.Collect(maps.Keys(j.stored.Shells))))
+	slices.Sort(asked)
 	j.early = ignoreQuery{asked, proc.Ahead(func() ([]git.Hidden, error) {
-		return git.Ignored(context.Background(), j.tree.root, slices.Sorted(maps.Keys(asked))), nil
+		return git.Ignored(context.Background(), j.tree.root, asked), nil
 	})}
 }
 
-// askGit gives those of the paths that git ignores.
-func (j *Job) askGit(paths []string) []git.Hidden {
-	if slices.ContainsFunc(paths, func(name string) bool { return !j.early.asked[name] }) || j.early.answer == nil {
+// askGit gives those of the files that git ignores, by the paths that their links lead to.
+func (j *Job) askGit(names []string) []git.Hidden {
+	paths := j.tree.targets(names)
+	isNew := func(name string) bool {
+		_, asked := slices.BinarySearch(j.early.asked, name)
+		return !asked
+	}
+	switch {
+	case len(paths) == 0:
+		return nil
+	case slices.ContainsFunc(paths, isNew):
 		return git.Ignored(context.Background(), j.tree.root, paths)
 	}
 	hidden, _ := j.early.answer()
 	return slices.DeleteFunc(slices.Clone(hidden), func(h git.Hidden) bool { return !slices.Contains(paths, h.Path) })
+}
+
+// targets follows the links in some paths, because git answers for no path that passes through one.
+func (t *tree) targets(names []string) []string {
+	var targets []string
+	for _, name := range names {
+		if p := t.locate(name); p.err == nil {
+			targets = append(targets, p.target)
+		}
+	}
+	return targets
 }
 
 // alwaysCommitted are the settings, the manifest, and patterns that stand for a story's files.

@@ -103,24 +103,28 @@ func (j *Job) addEdit(step reconcile.Step) {
 }
 
 // own plans the files of one table of the manifest. It gives that table as it must be while they are written, and afterwards.
-func (j *Job) own(wanted map[string]reconcile.Want, last reconcile.Entries, force bool) (during, after reconcile.Entries) {
+// A file that is named in leave, or that cannot be read, stays as it is and keeps its entry.
+func (j *Job) own(wanted map[string]reconcile.Want, last reconcile.Entries, force bool, leave ...string) (during, after reconcile.Entries) {
 	wanted, last = maps.Clone(wanted), maps.Clone(last)
 	j.redirectBlocks(wanted)
-	names := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(last))
-	slices.Sort(names)
 	present, skipped := map[string][]byte{}, reconcile.Entries{}
-	for _, name := range slices.Compact(names) {
-		content, exists, err := j.readOwned(name, wanted)
-		if exists {
-			present[name] = content
+	skip := func(name string) {
+		if entry, ok := last[name]; ok {
+			skipped[name] = entry
 		}
+		delete(wanted, name)
+		delete(last, name)
+	}
+	for _, name := range leave {
+		skip(name)
+	}
+	for _, name := range reconcile.Paths(wanted, last) {
+		content, exists, err := j.readOwned(name, wanted)
 		if err != nil {
 			j.warn(err)
-			if entry, ok := last[name]; ok {
-				skipped[name] = entry
-			}
-			delete(wanted, name)
-			delete(last, name)
+			skip(name)
+		} else if exists {
+			present[name] = content
 		}
 	}
 	steps := reconcile.Make(wanted, last, present, force)

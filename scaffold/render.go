@@ -13,11 +13,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/text/marked"
-	"parecer/internal/text/msg"
 	"parecer/templates"
 )
 
@@ -25,23 +23,20 @@ import (
 type shell struct {
 	path string // may hold {role}, {workflow} or {rule}
 	kind reconcile.Kind
-	text string
+	fsys fs.FS
+	file string // of fsys, which holds the template
 }
 
 func loadShells(fsys fs.FS, folder string) ([]shell, error) {
 	kinds := map[string]reconcile.Kind{".tmpl": reconcile.File, ".block": reconcile.Block, ".merge": reconcile.JSON}
 	var shells []shell
 	err := fs.WalkDir(fsys, folder, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil {
+		if err != nil || entry.IsDir() {
 			return err
 		}
-		if entry.IsDir() {
-			return nil
-		}
-		text, err := fs.ReadFile(fsys, file)
 		ext := path.Ext(file)
-		shells = append(shells, shell{file[len(folder)+1 : len(file)-len(ext)], kinds[ext], string(text)})
-		return err
+		shells = append(shells, shell{file[len(folder)+1 : len(file)-len(ext)], kinds[ext], fsys, file})
+		return nil
 	})
 	return shells, err
 }
@@ -58,28 +53,10 @@ func shellsOf(ids []string) ([]shell, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, slices.DeleteFunc(shells, func(s shell) bool { return slices.Contains(all, s) })...)
+		all = append(all, shells...)
 	}
-	return all, nil
-}
-
-// FindTool finds a tool by its id, in any letter case.
-func FindTool(name string) (aitool.Tool, error) {
-	for _, t := range aitool.All() {
-		if strings.EqualFold(name, t.ID) {
-			return t, nil
-		}
-	}
-	return aitool.Tool{}, msg.Usage(msg.ToolsUnknown(strings.Join(ToolIDs(), ", "), name))
-}
-
-// ToolIDs lists the tools that have a shell.
-func ToolIDs() []string {
-	var ids []string
-	for _, t := range aitool.All() {
-		ids = append(ids, t.ID)
-	}
-	return ids
+	slices.SortStableFunc(all, func(a, b shell) int { return strings.Compare(a.path, b.path) })
+	return slices.CompactFunc(all, func(a, b shell) bool { return a.path == b.path }), nil
 }
 
 // renderer runs templates with one language's phrases.
@@ -141,8 +118,11 @@ func run[T any](t *template.Template, data T) ([]byte, error) {
 func want[T any](r renderer, s shell, note string, data T) (reconcile.Want, error) {
 	t := r.phrases.Lookup(s.path)
 	if t == nil {
-		var err error
-		t, err = r.phrases.New(s.path).Parse(s.text)
+		text, err := fs.ReadFile(s.fsys, s.file)
+		if err != nil {
+			return reconcile.Want{}, err
+		}
+		t, err = r.phrases.New(s.path).Parse(string(text))
 		if err != nil {
 			return reconcile.Want{}, err
 		}

@@ -2,10 +2,12 @@ package scaffold
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"parecer/internal/aitool"
+	"parecer/internal/setup/agents"
 	"parecer/internal/text/msg"
 )
 
@@ -47,4 +49,28 @@ func (j *Job) fitRules(t aitool.Tool) {
 	if named > 0 {
 		j.warnings = append(j.warnings, msg.SyncRulesNamed(t.Rules.Limit, t.Rules.File, named, t.Name))
 	}
+}
+
+// unseenRules names the rules that one of the tools would drop or cut short.
+func (j *Job) unseenRules() []msg.Message {
+	var messages []msg.Message
+	for _, t := range j.tools() {
+		file, limit := t.Rules.File, t.Rules.Limit
+		if file != "" && len(j.shells.wanted[file].Content)+len(j.tree.ownText(file)) > limit {
+			messages = append(messages, msg.SyncTooLong(file, t.Name, limit))
+		}
+		if !t.ReadsAgents {
+			continue
+		}
+		for _, rule := range j.source.Rules {
+			hasTrigger := rule.header.Trigger == "always_on" || rule.When != ""
+			switch {
+			case !hasTrigger, path.Dir(rule.Path) != agents.RulesDir:
+				messages = append(messages, msg.SyncRuleDropped(rule.Path, t.Name))
+			case file == "" && limit > 0 && len(rule.Body) > limit:
+				messages = append(messages, msg.SyncTooLong(rule.Path, t.Name, limit))
+			}
+		}
+	}
+	return messages
 }

@@ -15,15 +15,8 @@ import (
 
 // servers reads the project's MCP servers.
 func (t *tree) servers() ([]mcp.Server, error) {
-	content, exists, err := t.read(mcp.Path)
-	if err != nil {
-		return nil, err
-	}
-	if !exists {
-		return nil, nil
-	}
-	text, err := disk.UserText(mcp.Path, content)
-	if err != nil {
+	text, err := t.readText(mcp.Path)
+	if err != nil || text == "" {
 		return nil, err
 	}
 	return mcp.ReadSource(text)
@@ -187,29 +180,4 @@ func (f serverFile) entry(s mcp.Server, force bool) mcp.Entry {
 		j.warn(msg.Usage(m))
 	}
 	return entry
-}
-
-// ownShells plans the shells. A file that holds a secret is left as it is, with a warning if it would have changed.
-func (j *Job) ownShells(withSecrets []string, force bool) {
-	last, kept := j.storedShells(), reconcile.Entries{}
-	for _, name := range withSecrets {
-		wanted := map[string]reconcile.Want{}
-		if want, ok := j.shells.wanted[name]; ok {
-			wanted[name] = want
-		}
-		entries := reconcile.Entries{}
-		if entry, ok := last[name]; ok {
-			entries[name], kept[name] = entry, entry
-		}
-		content, _, _ := j.tree.read(name)
-		if len(reconcile.Make(wanted, entries, map[string][]byte{name: content}, false).Changes()) > 0 {
-			j.warnings = append(j.warnings, msg.ServersFrozen(name))
-		}
-		delete(j.shells.wanted, name)
-		delete(last, name)
-	}
-	j.during.Shells, j.after.Shells = j.own(j.shells.wanted, last, force)
-	for name, entry := range kept {
-		j.during.Shells[name], j.after.Shells[name] = entry, entry
-	}
 }

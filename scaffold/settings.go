@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"cmp"
-	"io/fs"
 	"slices"
 	"strconv"
 
@@ -83,46 +82,32 @@ func (j *Job) firstConfig(c *Choices, roles config.Language) ([]byte, error) {
 		c.Backends = append([]string{}, given.Review.Backends...)
 	}
 	if c.Backends == nil {
-		own := config.Config{}
-		for _, id := range orElse(c.Tools, given.Tools) {
+		own := config.Config{Tools: c.Tools}
+		if c.Tools == nil {
+			own.Tools = given.Tools
+		}
+		for _, id := range own.Tools {
 			addBackend(&own, id)
 		}
 		c.Backends = own.Review.Backends
 	}
-	var missing []config.Setting
-	if !config.Sets(text, "language") {
-		// The language also picks the default roles, so it starts as that of the roles which are named.
-		named := agents.Layout{Roles: explicitRoles(text, given)}
-		missing = append(missing, config.Setting{Key: "language", Value: quoted(string(cmp.Or(roles, named.Language(), language)))})
+	if config.Sets(text, "language") {
+		return settings, nil
 	}
-	return setAll(settings, missing)
-}
-
-func orElse(names, fallback []string) []string {
-	if names == nil {
-		return fallback
-	}
-	return names
-}
-
-// explicitRoles lists the reviewers that the settings name themselves, and not by default.
-func explicitRoles(text string, cfg config.Config) []string {
+	// The language also picks the default roles, so it starts as the language of the roles that the template names.
 	if config.Sets(text, "review.change") {
-		return cfg.Review.Change
+		roles = cmp.Or(roles, agents.Layout{Roles: given.Review.Change}.Language())
 	}
-	return nil
+	return setAll(settings, []config.Setting{{Key: "language", Value: quoted(string(cmp.Or(roles, language)))}})
 }
 
 func renderConfig(cfg config.Config) ([]byte, error) {
-	text, err := fs.ReadFile(templates.Project, "project/"+string(cfg.Language)+"/config.toml.tmpl")
-	if err != nil {
-		return nil, err
-	}
 	r, err := newRenderer(cfg.Language)
 	if err != nil {
 		return nil, err
 	}
-	w, err := want(r, shell{path: config.Path, text: string(text)}, "", cfg)
+	file := "project/" + string(cfg.Language) + "/config.toml.tmpl"
+	w, err := want(r, shell{path: config.Path, fsys: templates.Project, file: file}, "", cfg)
 	return w.Content, err
 }
 

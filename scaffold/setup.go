@@ -56,16 +56,15 @@ func shellPatterns() ([]string, error) {
 	anyName := strings.NewReplacer("{role}", "*", "{workflow}", "*", "{rule}", "*")
 	var patterns []string
 	for _, s := range shells {
-		if !strings.HasPrefix(s.path, ".agents/") {
-			patterns = append(patterns, anyName.Replace(s.path))
-		}
+		patterns = append(patterns, anyName.Replace(s.path))
 	}
 	for _, t := range aitool.All() {
-		patterns = append(patterns, slices.DeleteFunc(slices.Clone(t.Copies), func(p string) bool { return strings.HasPrefix(p, ".agents/") })...)
+		patterns = append(patterns, t.Copies...)
 		if t.Skills != "" {
 			patterns = append(patterns, t.Skills+"/")
 		}
 	}
+	patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return strings.HasPrefix(pattern, ".agents/") })
 	slices.Sort(patterns)
 	return slices.Compact(patterns), err
 }

@@ -2,8 +2,6 @@ package scaffold
 
 import (
 	"bytes"
-	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +9,6 @@ import (
 	"parecer/internal/aitool"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/reconcile"
-	"parecer/internal/sys/git"
 	"parecer/internal/text/frontmatter"
 	"parecer/internal/text/msg"
 )
@@ -95,11 +92,8 @@ func (j *Job) copySkills(files []string, tools []aitool.Tool) {
 // skillFiles lists the files of the user's own skills. What git ignores is left out, since a clone would lack it.
 func (j *Job) skillFiles() ([]string, error) {
 	all, err := j.tree.files(agents.SkillsDir)
-	if err != nil {
+	if err != nil || len(all) == 0 {
 		return nil, err
-	}
-	if len(all) == 0 {
-		return nil, nil
 	}
 	ignore := j.tree.ignoreRules()
 	all = slices.DeleteFunc(all, func(file string) bool {
@@ -129,33 +123,9 @@ func (j *Job) skillFiles() ([]string, error) {
 // withoutIgnored drops the files that git ignores for a reason besides the root .gitignore, since git would
 // not ignore their copies. Git is asked only about files that have no copy yet, so most runs start no process.
 func (j *Job) withoutIgnored(files []string, copies string) []string {
-	var fresh []string
-	for _, file := range files {
+	fresh := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 		_, copied := j.stored.Shells[copies+strings.TrimPrefix(file, agents.SkillsDir)]
-		if p := j.tree.locate(file); !copied && p.err == nil {
-			fresh = append(fresh, p.target)
-		}
-	}
-	if len(fresh) == 0 {
-		return files
-	}
-	ignored := map[string]bool{}
-	for _, hidden := range git.Ignored(context.Background(), j.tree.root, fresh) {
-		ignored[hidden.Path] = true
-	}
-	return slices.DeleteFunc(files, func(file string) bool { return ignored[j.tree.locate(file).target] })
-}
-
-// storedShells gives the manifest's entries that may be acted on.
-func (j *Job) storedShells() reconcile.Entries {
-	entries := removable(j.stored.Shells, aitool.IsSynced)
-	// Once a link joins a copy to its source, removing the copy would remove the source.
-	tools := aitool.All()
-	maps.DeleteFunc(entries, func(name string, _ reconcile.Entry) bool {
-		return slices.ContainsFunc(tools, func(t aitool.Tool) bool {
-			rest, isCopy := strings.CutPrefix(name, t.Skills+"/")
-			return isCopy && j.tree.locate(name).target == j.tree.locate(agents.SkillsDir+"/"+rest).target
-		})
+		return copied
 	})
-	return entries
+	return slices.DeleteFunc(files, j.ignoredAmong(fresh))
 }

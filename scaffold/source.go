@@ -9,8 +9,6 @@ import (
 	"parecer/internal/aitool/mcp"
 	"parecer/internal/config"
 	"parecer/internal/setup/agents"
-	"parecer/internal/sys/disk"
-	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 )
 
@@ -78,11 +76,7 @@ func (s *source) readDocument(file string) (document, error) {
 	if !isPlainName(strings.ReplaceAll(file, "/", "")[1:]) || !isPlainName(agents.NameOf(file)) {
 		return document{}, msg.Usage(msg.SyncBadName(file))
 	}
-	content, _, err := s.tree.read(file)
-	if err != nil {
-		return document{}, err
-	}
-	text, err := disk.UserText(file, content)
+	text, err := s.tree.readText(file)
 	if err != nil {
 		return document{}, err
 	}
@@ -121,8 +115,20 @@ func (s *source) Writes(name string) bool {
 // HasOwnText reports whether the user has written in a file, outside our block.
 func (s *source) HasOwnText(name string) bool { return s.tree.ownText(name) != "" }
 
-func (t *tree) ownText(name string) string {
-	content, _, _ := t.read(name)
-	before, _, after, _ := marked.Cut([]byte(disk.Text(content)))
-	return strings.TrimSpace(string(before) + string(after))
+// Roles names the roles of the project at root: those that may not write, and those that may.
+func Roles(root string, cfg config.Config) (readOnly, writers []string, err error) {
+	t, err := openTree(root)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := readSource(t, cfg.Writers)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, role := range s.Roles {
+		if !role.ReadOnly {
+			writers = append(writers, role.Name)
+		}
+	}
+	return s.ReadOnlyRoles(), writers, nil
 }

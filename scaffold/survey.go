@@ -3,6 +3,7 @@ package scaffold
 import (
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func (t *tree) layout() agents.Layout {
 			}
 			files, _ := fs.Glob(os.DirFS(t.root), pattern)
 			for _, file := range files {
-				layout.Commands = append(layout.Commands, stem(file))
+				layout.Commands = append(layout.Commands, strings.TrimSuffix(path.Base(file), path.Ext(file)))
 			}
 		}
 	}

@@ -3,11 +3,16 @@ package scaffold
 import (
 	"maps"
 	"path"
+	"slices"
+	"strings"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
+	"parecer/internal/setup/agents"
 	"parecer/internal/setup/builtin"
 	"parecer/internal/setup/ci"
 	"parecer/internal/setup/reconcile"
+	"parecer/internal/text/msg"
 )
 
 // Sync plans the shells of the project at root, and renews the ignore blocks and
@@ -109,5 +114,33 @@ func (j *Job) planShells(force bool) (err error) {
 func removable(entries reconcile.Entries, ours func(string) bool) reconcile.Entries {
 	entries = maps.Clone(entries)
 	maps.DeleteFunc(entries, func(name string, e reconcile.Entry) bool { return e.Kind != reconcile.Block && !ours(name) })
+	return entries
+}
+
+// ownShells plans the shells. A file that holds a secret is left as it is, with a warning if it would have changed.
+func (j *Job) ownShells(withSecrets []string, force bool) {
+	last := j.storedShells()
+	for _, name := range withSecrets {
+		content, _, _ := j.tree.read(name)
+		changes := reconcile.Make(j.shells.wanted, last, map[string][]byte{name: content}, false).Changes()
+		if slices.ContainsFunc(changes, func(step reconcile.Step) bool { return step.Path == name }) {
+			j.warnings = append(j.warnings, msg.ServersFrozen(name))
+		}
+		delete(j.shells.wanted, name)
+	}
+	j.during.Shells, j.after.Shells = j.own(j.shells.wanted, last, force, withSecrets...)
+}
+
+// storedShells gives the manifest's entries that may be acted on.
+func (j *Job) storedShells() reconcile.Entries {
+	entries := removable(j.stored.Shells, aitool.IsSynced)
+	// Once a link joins a copy to its source, removing the copy would remove the source.
+	tools := aitool.All()
+	maps.DeleteFunc(entries, func(name string, _ reconcile.Entry) bool {
+		return slices.ContainsFunc(tools, func(t aitool.Tool) bool {
+			rest, isCopy := strings.CutPrefix(name, t.Skills+"/")
+			return isCopy && j.tree.locate(name).target == j.tree.locate(agents.SkillsDir+"/"+rest).target
+		})
+	})
 	return entries
 }

@@ -2,10 +2,13 @@ package scaffold
 
 import (
 	"slices"
+	"strings"
 
+	"parecer/internal/aitool"
 	"parecer/internal/config"
 	"parecer/internal/setup/ci"
 	"parecer/internal/sys/disk"
+	"parecer/internal/text/msg"
 )
 
 // ToolChange is an edit to the project's list of AI tools.
@@ -79,4 +82,23 @@ func changeSettings(root string, change func(*Job, *config.Config) error) (*Job,
 		}
 	}
 	return j, j.planShells(false)
+}
+
+// FindTool finds a tool by its id, in any letter case.
+func FindTool(name string) (aitool.Tool, error) {
+	for _, t := range aitool.All() {
+		if strings.EqualFold(name, t.ID) {
+			return t, nil
+		}
+	}
+	return aitool.Tool{}, msg.Usage(msg.ToolsUnknown(strings.Join(ToolIDs(), ", "), name))
+}
+
+// ToolIDs lists the tools that have a shell.
+func ToolIDs() []string {
+	var ids []string
+	for _, t := range aitool.All() {
+		ids = append(ids, t.ID)
+	}
+	return ids
 }

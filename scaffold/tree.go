@@ -11,6 +11,8 @@ import (
 
 	"parecer/internal/setup/agents"
 	"parecer/internal/sys/disk"
+	"parecer/internal/sys/git"
+	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 )
 
@@ -99,6 +101,15 @@ func (t *tree) read(name string) (content []byte, exists bool, err error) {
 	return content, err == nil, err
 }
 
+// readText is read for a file that is about to be parsed. One that is not there has no text.
+func (t *tree) readText(name string) (string, error) {
+	content, _, err := t.read(name)
+	if err != nil {
+		return "", err
+	}
+	return disk.UserText(name, content)
+}
+
 // markdown lists, in order, the documents of a folder of .agents/.
 func (t *tree) markdown(folder string) ([]string, error) {
 	if err := t.locate(folder).err; err != nil {
@@ -132,5 +143,68 @@ func (t *tree) afterEdits(onDisk []string, belongs func(name string) bool) []str
 	})
 }
 
-// stem is a file's name without folder or extension.
-func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+// ownText gives what the user has written in a file, outside our block.
+func (t *tree) ownText(name string) string {
+	content, _, _ := t.read(name)
+	before, _, after, _ := marked.Cut([]byte(disk.Text(content)))
+	return strings.TrimSpace(string(before) + string(after))
+}
+
+// maxFiles is how many files a folder of skills, or of a tool's rules, commands or roles, may hold.
+const maxFiles = 5000
+
+// toolLeftovers is what programs leave beside a person's files.
+var toolLeftovers = []string{".git", "node_modules", "__pycache__", ".venv", ".DS_Store", "Thumbs.db"}
+
+// files lists, in order, the files at any depth of a folder. A link that cannot be followed is listed, and its reading fails.
+func (t *tree) files(folder string) ([]string, error) {
+	var names []string
+	if err := t.collect(folder, nil, &names); err != nil {
+		return nil, err
+	}
+	return t.afterEdits(names, func(name string) bool { return strings.HasPrefix(name, folder+"/") }), nil
+}
+
+// collect adds what is at or under a name. above holds the folders that it is inside of, to which a link may lead back.
+func (t *tree) collect(name string, above []string, names *[]string) error {
+	p := t.locate(name)
+	switch {
+	case p.info == nil && p.err == nil, slices.Contains(above, p.target):
+		return nil
+	case len(*names) >= maxFiles:
+		return msg.Usage(msg.ImportTooManyFiles(above[0], maxFiles))
+	case p.info == nil || !p.info.IsDir():
+		if len(above) > 0 {
+			*names = append(*names, name)
+		}
+		return nil
+	}
+	entries, err := os.ReadDir(t.abs(p.target))
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if slices.Contains(toolLeftovers, entry.Name()) {
+			continue
+		}
+		if err := t.collect(path.Join(name, entry.Name()), append(above, p.target), names); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isExecutable reports whether a file is a script, or will be written as one.
+func (t *tree) isExecutable(name string) bool {
+	if executable, isSet := t.modes[name]; isSet {
+		return executable
+	}
+	info := t.locate(name).info
+	return info != nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0
+}
+
+// ignoreRules are those of the project's own .gitignore, which every clone shares.
+func (t *tree) ignoreRules() git.Ignore {
+	content, _, _ := t.read(".gitignore")
+	return git.ParseIgnore(disk.Text(content))
+}

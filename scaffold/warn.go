@@ -2,19 +2,20 @@ package scaffold
 
 import (
 	"errors"
-	"path"
 	"slices"
 
 	"parecer/internal/aitool/mcp"
-	"parecer/internal/setup/agents"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/text/marked"
 	"parecer/internal/text/msg"
 )
 
-// Warnings says what the job leaves as it is, and what would keep a tool from
-// seeing the rules. It includes OpenLocks.
-func (j *Job) Warnings() []msg.Message {
+// Warnings gives all that the user should be told of the job.
+func (j *Job) Warnings() []msg.Message { return append(j.MinorWarnings(), j.OpenLocks()...) }
+
+// MinorWarnings says what the job leaves as it is, and what would keep a tool from seeing the rules.
+// None of them lets a read-only role write.
+func (j *Job) MinorWarnings() []msg.Message {
 	messages := slices.Clone(j.warnings)
 	for _, step := range j.owned {
 		if m, ok := j.whyKept(step); ok && !j.lacksLock(step) {
@@ -24,7 +25,7 @@ func (j *Job) Warnings() []msg.Message {
 	if j.source == nil {
 		return messages
 	}
-	return slices.Concat(messages, j.unseenRules(), j.lostApprovals(), j.ignored(), j.OpenLocks())
+	return slices.Concat(messages, j.unseenRules(), j.lostApprovals(), j.ignored())
 }
 
 func (j *Job) whyKept(step reconcile.Step) (msg.Message, bool) {
@@ -68,30 +69,6 @@ func (j *Job) InTheWay() []string {
 		paths = append(paths, open.role.Path)
 	}
 	return paths
-}
-
-// unseenRules names the rules that one of the tools would drop or cut short.
-func (j *Job) unseenRules() []msg.Message {
-	var messages []msg.Message
-	for _, t := range j.tools() {
-		file, limit := t.Rules.File, t.Rules.Limit
-		if file != "" && len(j.shells.wanted[file].Content)+len(j.tree.ownText(file)) > limit {
-			messages = append(messages, msg.SyncTooLong(file, t.Name, limit))
-		}
-		if !t.ReadsAgents {
-			continue
-		}
-		for _, rule := range j.source.Rules {
-			hasTrigger := rule.header.Trigger == "always_on" || rule.When != ""
-			switch {
-			case !hasTrigger, path.Dir(rule.Path) != agents.RulesDir:
-				messages = append(messages, msg.SyncRuleDropped(rule.Path, t.Name))
-			case file == "" && limit > 0 && len(rule.Body) > limit:
-				messages = append(messages, msg.SyncTooLong(rule.Path, t.Name, limit))
-			}
-		}
-	}
-	return messages
 }
 
 // lostApprovals names each hook that this job changes, in a tool that then silently stops running it.

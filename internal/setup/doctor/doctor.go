@@ -64,22 +64,6 @@ func Run(ctx context.Context) []Result {
 	)
 }
 
-// checkSetup checks the files that AI tools read, where they are all on the disk.
-func checkSetup(ctx context.Context, repo *git.Repo, cfg config.Config) []Result {
-	leftOut, err := branch.SetupLeftOut(ctx, repo)
-	if err != nil {
-		return named("shells", failed(err))
-	}
-	if len(leftOut) > 0 {
-		return named("shells", graded(Warning, msg.SparseUnseen(branch.WidenCommand(leftOut), leftOut[0])))
-	}
-	return slices.Concat(
-		named("config", checkRoles(repo.Root, cfg)...),
-		named("shells", checkShells(repo.Root, cfg)...),
-		named("locks", checkLocks(ctx, repo.Root, cfg)...),
-	)
-}
-
 func named(check string, results ...Result) []Result {
 	for i := range results {
 		results[i].Check = check

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -8,9 +9,12 @@ import (
 	"strings"
 
 	"parecer/internal/aitool"
+	"parecer/internal/backend"
 	"parecer/internal/config"
+	"parecer/internal/gate/branch"
 	"parecer/internal/setup/agents"
 	"parecer/internal/setup/migrate"
+	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 	"parecer/scaffold"
 )
@@ -52,14 +56,11 @@ func checkShells(root string, cfg config.Config) []Result {
 	if isOld {
 		results = append(results, graded(Warning, msg.SyncRenewable()))
 	}
-	open := job.OpenLocks()
-	for _, warning := range job.Warnings() {
-		// A lock that is open lets a read-only role write; the other warnings lose nothing.
-		grade := Warning
-		if slices.ContainsFunc(open, func(m msg.Message) bool { return m.ID == warning.ID && slices.Equal(m.Args, warning.Args) }) {
-			grade = Fault
-		}
-		results = append(results, graded(grade, warning))
+	for _, warning := range job.MinorWarnings() {
+		results = append(results, graded(Warning, warning))
+	}
+	for _, open := range job.OpenLocks() {
+		results = append(results, graded(Fault, open))
 	}
 	if results == nil {
 		results = []Result{graded(OK, msg.DoctorShells())}
@@ -79,4 +80,55 @@ func checkToolsWithoutShell(cfg config.Config) []Result {
 		return nil
 	}
 	return []Result{graded(Warning, msg.ToolsNoShell(ids[0], strings.Join(names, ", ")))}
+}
+
+// checkLocks says what holds read-only roles in each of the project's tools.
+func checkLocks(ctx context.Context, root string, cfg config.Config) []Result {
+	var results []Result
+	for _, t := range aitool.Among(cfg.Tools) {
+		result := checkLock(ctx, root, t)
+		// The lock holds, and a note is no warning: most users of the tool are not on its free tier.
+		if caution, ok := t.Caution(); ok {
+			result.Found.Details = append(result.Found.Details, caution)
+		}
+		results = append(results, result)
+	}
+	return results
+}
+
+func checkLock(ctx context.Context, root string, t aitool.Tool) Result {
+	switch t.Lock.Strength {
+	case aitool.ByTools:
+		return graded(OK, msg.DoctorLockTools(t.Lock.Tested, t.Name))
+	case aitool.ByFlag:
+		return graded(Warning, msg.DoctorLockFlag(t.Lock.Tested, t.Name))
+	}
+	// These are warnings, since a team shares its list of tools and this user may never open this one.
+	switch backend.HookTrust(ctx, t, root) {
+	case backend.ProjectUntrusted:
+		return graded(Warning, msg.DoctorProjectUntrusted(t.Lock.Approved, t.Name))
+	case backend.HookUntrusted:
+		return graded(Warning, msg.DoctorHookUntrusted(t.Lock.Approved, t.Name))
+	case backend.ApprovedOnce:
+		return graded(OK, msg.DoctorHookApproved(t.Lock.Approved, t.Name))
+	case backend.Trusted:
+		return graded(OK, msg.DoctorHookTrusted(t.Name))
+	}
+	return graded(Warning, msg.DoctorLockGuard(t.Lock.Tested, t.Name))
+}
+
+// checkSetup checks the files that AI tools read, where they are all on the disk.
+func checkSetup(ctx context.Context, repo *git.Repo, cfg config.Config) []Result {
+	leftOut, err := branch.SetupLeftOut(ctx, repo)
+	if err != nil {
+		return named("shells", failed(err))
+	}
+	if len(leftOut) > 0 {
+		return named("shells", graded(Warning, msg.SparseUnseen(branch.WidenCommand(leftOut), leftOut[0])))
+	}
+	return slices.Concat(
+		named("config", checkRoles(repo.Root, cfg)...),
+		named("shells", checkShells(repo.Root, cfg)...),
+		named("locks", checkLocks(ctx, repo.Root, cfg)...),
+	)
 }

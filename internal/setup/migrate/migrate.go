@@ -3,6 +3,7 @@
 package migrate
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -124,31 +125,36 @@ func (p project) find(folder string, names []string, matches func(text string) b
 // Plan works out the migration. The team's rules, other workflows and old verdicts are no part of it.
 func Plan(fsys fs.FS, prefix string) (Migration, error) {
 	p := open(fsys)
+	var failed error
+	builtIn := func(name string) string {
+		text, err := builtin.Read(p.Language(), name, prefix)
+		failed = cmp.Or(failed, err)
+		return text
+	}
 	var m Migration
 	for _, step := range []string{"task", "issue", "tutor"} {
-		for _, file := range p.ownCycles(prefix, step) {
+		// The built-in workflow goes under the team's command name. A file with a former name
+		// becomes a pointer to it, since the team's rules and other workflows still name that file.
+		files, name := p.ownCycles(prefix, step), prefix+"-"+step
+		if len(files) > 0 && !slices.Contains(p.Workflows, name) {
+			m.Edits = append(m.Edits, Edit{agents.WorkflowsDir + "/" + name + ".md", builtIn("workflows/" + step + ".md")})
+		}
+		for _, file := range files {
+			text := "migration/former-" + step + ".md"
+			if agents.NameOf(file) == name {
+				text = "workflows/" + step + ".md"
+			}
+			m.Edits = append(m.Edits, Edit{file, builtIn(text)})
 			m.Dropped = append(m.Dropped, Dropped{file, stepsOf(p.texts[file])})
 		}
-		edits, err := p.replaceCycle(prefix, step)
-		if err != nil {
-			return Migration{}, err
-		}
-		m.Edits = append(m.Edits, edits...)
 	}
 	for _, file := range p.ownFormats() {
-		note, err := builtin.Read(p.Language(), "migration/reviewer.md", prefix)
-		if err != nil {
-			return Migration{}, err
-		}
-		m.Edits = append(m.Edits, Edit{file, withoutFormat(p.texts[file]) + "\n\n" + note})
+		m.Edits = append(m.Edits, Edit{file, withoutFormat(p.texts[file]) + "\n\n" + builtIn("migration/reviewer.md")})
 	}
 	for _, file := range p.ownTutors(prefix) {
-		note, err := builtin.Read(p.Language(), "migration/tutor.md", prefix)
-		if err != nil {
-			return Migration{}, err
-		}
 		kept, dropped := withoutCommands(p.texts[file])
-		m.Edits, m.Dropped = append(m.Edits, Edit{file, kept + "\n\n" + note}), append(m.Dropped, Dropped{file, stepsOf(dropped)})
+		m.Edits = append(m.Edits, Edit{file, kept + "\n\n" + builtIn("migration/tutor.md")})
+		m.Dropped = append(m.Dropped, Dropped{file, stepsOf(dropped)})
 	}
 	if len(m.Edits) == 0 {
 		return m, nil
@@ -156,43 +162,10 @@ func Plan(fsys fs.FS, prefix string) (Migration, error) {
 	m.Branch, m.Rounds, m.Edits = p.branchPattern(), p.roundCap(), append(skeletons(fsys), m.Edits...)
 	// The course's rules also say to save verdicts. They stay word for word, and this one says what holds instead.
 	// It is written first, so that a run which stops halfway still finds the rest to do.
-	rule := gateRule(prefix)
-	if slices.Contains(p.files, rule) {
-		return m, nil
+	if rule := gateRule(prefix); !slices.Contains(p.files, rule) {
+		m.Edits = slices.Insert(m.Edits, 0, Edit{rule, builtIn("migration/rule.md")})
 	}
-	text, err := builtin.Read(p.Language(), "migration/rule.md", prefix)
-	m.Edits = slices.Insert(m.Edits, 0, Edit{rule, text})
-	return m, err
-}
-
-// replaceCycle puts the built-in workflow under the team's command name. A file of
-// a former name points there, since their rules and other workflows name it.
-func (p project) replaceCycle(prefix, step string) ([]Edit, error) {
-	files := p.ownCycles(prefix, step)
-	if len(files) == 0 {
-		return nil, nil
-	}
-	workflow, err := builtin.Read(p.Language(), "workflows/"+step+".md", prefix)
-	if err != nil {
-		return nil, err
-	}
-	pointer, err := builtin.Read(p.Language(), "migration/former-"+step+".md", prefix)
-	if err != nil {
-		return nil, err
-	}
-	name := prefix + "-" + step
-	var edits []Edit
-	if !slices.Contains(p.Workflows, name) {
-		edits = append(edits, Edit{agents.WorkflowsDir + "/" + name + ".md", workflow})
-	}
-	for _, file := range files {
-		text := pointer
-		if agents.NameOf(file) == name {
-			text = workflow
-		}
-		edits = append(edits, Edit{file, text})
-	}
-	return edits, nil
+	return m, failed
 }
 
 // KeptAt is where the copy of a replaced file goes. The first dot is dropped, so that no tool finds a folder of its own there.

@@ -18,8 +18,7 @@ import (
 // of ours after the user has edited it.
 const guardCommand = "parecer guard"
 
-// json plans a shared JSON file. Our share is list items, each known by a
-// digest of its place and value, and whatever had to be made to hold them.
+// json plans a JSON file that we share with the user. The fragment is what we want in it, and is nil if that is nothing.
 func (s fileState) json() Step {
 	var fragment *hujson.Object
 	if s.want != nil {
@@ -29,21 +28,34 @@ func (s fileState) json() Step {
 		}
 		fragment = doc.Value.(*hujson.Object)
 	}
-	text := bytes.TrimPrefix(s.content, bom)
-	if len(bytes.TrimSpace(text)) == 0 || s.wrote(text) || s.wants(text) {
+	if key := s.keyedAt(); key != "" {
+		return s.keyed(fragment, "/"+key)
+	}
+	if s.isBlank() || s.wrote(s.content) || s.wants(s.content) {
 		return s.wholeJSON(fragment)
 	}
-	if bytes.IndexByte(text, 0) >= 0 {
-		return s.keep(Unreadable, marked.ErrEncoding)
+	return s.sharedJSON(fragment)
+}
+
+func (s fileState) isBlank() bool { return len(bytes.TrimSpace(bytes.TrimPrefix(s.content, bom))) == 0 }
+
+// save is the step that writes an edited document back, unless nothing in it has changed.
+func (s fileState) save(doc hujson.Value, next *Entry) Step {
+	edited := doc.Pack()
+	if bytes.HasPrefix(s.content, bom) {
+		edited = slices.Concat(bom, edited)
 	}
-	doc, err := parseObject(text)
-	if err != nil {
-		return s.keep(Unreadable, err)
+	if bytes.Equal(edited, s.content) {
+		return Step{Action: Current, next: next}
 	}
-	return s.sharedJSON(doc, fragment)
+	return Step{Action: Update, New: edited, next: next}
 }
 
 func parseObject(text []byte) (hujson.Value, error) {
+	text = bytes.TrimPrefix(text, bom)
+	if bytes.IndexByte(text, 0) >= 0 {
+		return hujson.Value{}, marked.ErrEncoding
+	}
 	if line := nesting.TooDeep(".json", string(text)); line > 0 {
 		return hujson.Value{}, fmt.Errorf("line %d nests more than %d levels deep", line, nesting.Max)
 	}
@@ -79,7 +91,13 @@ func (s fileState) wholeJSON(fragment *hujson.Object) Step {
 	return step
 }
 
-func (s fileState) sharedJSON(doc hujson.Value, fragment *hujson.Object) Step {
+// sharedJSON plans a file in which our share is list items, and the members that had to be made to hold them.
+// The manifest knows each item by a digest of its place and its value.
+func (s fileState) sharedJSON(fragment *hujson.Object) Step {
+	doc, err := parseObject(s.content)
+	if err != nil {
+		return s.keep(Unreadable, err)
+	}
 	root := doc.Value.(*hujson.Object)
 	m := merge{fileState: s, layout: layoutOf(root, s.content), entry: Entry{Kind: JSON}}
 	if fragment != nil {
@@ -93,23 +111,17 @@ func (s fileState) sharedJSON(doc hujson.Value, fragment *hujson.Object) Step {
 	if m.edited {
 		return s.keep(Edited, nil)
 	}
-	var next *Entry
 	if fragment != nil {
 		if err := m.add(root, fragment, wholeFile); err != nil {
 			return s.keep(Unreadable, err)
 		}
-		next = sorted(&m.entry)
-	} else if m.dropSettings(root); len(root.Members) == 0 && s.madeFile() && !hasComment(doc) {
+		return s.save(doc, sorted(&m.entry))
+	}
+	m.dropSettings(root)
+	if len(root.Members) == 0 && s.madeFile() && !hasComment(doc) {
 		return Step{Action: Remove}
 	}
-	merged := doc.Pack()
-	if bytes.HasPrefix(s.content, bom) {
-		merged = slices.Concat(bom, merged)
-	}
-	if bytes.Equal(merged, s.content) {
-		return Step{Action: Current, next: next}
-	}
-	return Step{Action: Update, New: merged, next: next}
+	return s.save(doc, nil)
 }
 
 // merge is one pass over a shared file.
@@ -177,7 +189,7 @@ func (m *merge) dropSettings(root *hujson.Object) {
 func (m *merge) add(object, fragment *hujson.Object, at string) error {
 	for _, want := range fragment.Members {
 		place := pointer(at, want)
-		i := slices.IndexFunc(object.Members, func(have hujson.ObjectMember) bool { return pointer(at, have) == place })
+		i := indexOf(object, pointer(wholeFile, want))
 		if i < 0 {
 			m.layout.appendMember(object, want)
 			recordAsOurs(&m.entry, place, want.Value)

@@ -1,14 +1,11 @@
 package reconcile
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
-
-	"parecer/internal/text/marked"
 )
 
 // anyMember ends the pointer, among an entry's Made, of the object whose members are ours one by one.
@@ -44,52 +41,37 @@ func (s fileState) keyedAt() string {
 // keyed plans a shared JSON file in which our share is whole members of one
 // object, such as MCP servers. A wanted member takes the place of whatever has
 // its name, so the caller leaves out the names that the user holds.
-func (s fileState) keyed(key string) Step {
-	at := "/" + key
-	fragment, wanted := &hujson.Object{}, &hujson.Object{}
-	next := &Entry{Kind: JSON, Made: []string{at + anyMember}}
-	if s.want != nil {
-		doc, err := parseObject(s.want.Content)
-		if err != nil {
-			return s.keep(Unreadable, err)
-		}
-		fragment = doc.Value.(*hujson.Object)
+func (s fileState) keyed(fragment *hujson.Object, at string) Step {
+	wanted := &hujson.Object{}
+	var next *Entry
+	if fragment != nil {
 		wanted = fragment.Members[indexOf(fragment, at)].Value.Value.(*hujson.Object)
+		next = &Entry{Kind: JSON, Made: []string{at + anyMember}}
+		for _, member := range wanted.Members {
+			next.Sums = append(next.Sums, itemSum(pointer(at, member), member.Value))
+		}
+		next = sorted(next)
 	}
-	for _, member := range wanted.Members {
-		next.Sums = append(next.Sums, itemSum(pointer(at, member), member.Value))
-	}
-	next = sorted(next)
-	text := bytes.TrimPrefix(s.content, bom)
-	switch blank := len(bytes.TrimSpace(text)) == 0; {
-	case blank && s.want == nil:
+	switch {
+	case s.isBlank() && s.want == nil:
 		return Step{Action: Current}
 	case !s.exists:
 		return Step{Action: Create, New: s.want.Content, next: next}
-	case blank:
+	case s.isBlank():
 		return Step{Action: Update, New: s.want.Content, next: next}
-	case bytes.IndexByte(text, 0) >= 0:
-		return s.keep(Unreadable, marked.ErrEncoding)
 	}
-	doc, err := parseObject(text)
+	doc, err := parseObject(s.content)
 	if err != nil {
 		return s.keep(Unreadable, err)
 	}
-	root := doc.Value.(*hujson.Object)
-	if err := s.mergeKeyed(root, fragment, wanted, at); err != nil {
+	if err := s.mergeKeyed(doc.Value.(*hujson.Object), fragment, wanted, at); err != nil {
 		return s.keep(Unreadable, err)
 	}
-	if s.want == nil {
-		next = nil
-	}
-	merged := slices.Concat(s.content[:len(s.content)-len(text)], doc.Pack())
-	switch {
-	case bytes.Equal(merged, s.content):
-		return Step{Action: Current, next: next}
-	case s.want == nil && holdsNothing(doc):
+	step := s.save(doc, next)
+	if step.Action == Update && s.want == nil && holdsNothing(doc) {
 		return Step{Action: Remove}
 	}
-	return Step{Action: Update, New: merged, next: next}
+	return step
 }
 
 func (s fileState) mergeKeyed(root, fragment, wanted *hujson.Object, at string) error {

@@ -59,10 +59,8 @@ type fileState struct {
 // Make plans every wanted or once written path. present holds the files that
 // exist; force gives up edits, and files that stand where ours belong.
 func Make(wanted map[string]Want, last Entries, present map[string][]byte, force bool) Plan {
-	paths := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(last))
-	slices.Sort(paths)
 	var p Plan
-	for _, path := range slices.Compact(paths) {
+	for _, path := range Paths(wanted, last) {
 		s := fileState{force: force}
 		s.content, s.exists = present[path]
 		if w, ok := wanted[path]; ok {
@@ -78,6 +76,11 @@ func Make(wanted map[string]Want, last Entries, present map[string][]byte, force
 	return p
 }
 
+// Paths lists, in order, the files that are wanted or were once written.
+func Paths(wanted map[string]Want, last Entries) []string {
+	return union(slices.Collect(maps.Keys(wanted)), slices.Collect(maps.Keys(last)))
+}
+
 func (s fileState) decide() Step {
 	if s.want == nil && !s.exists {
 		return Step{Action: Current}
@@ -86,9 +89,6 @@ func (s fileState) decide() Step {
 	case Block:
 		return s.block()
 	case JSON:
-		if key := s.keyedAt(); key != "" {
-			return s.keyed(key)
-		}
 		return s.json()
 	default:
 		return s.file()

@@ -21,7 +21,7 @@ func Merger(ctx context.Context, project *git.Repo, t *Template, record reconcil
 	}
 	return handover.Merger{
 		Versions: []func(string) ([][]byte, error){
-			func(path string) ([][]byte, error) { return t.Earlier(ctx, path, answers...) },
+			func(path string) ([][]byte, error) { return t.earlier(ctx, path, answers...) },
 			func(path string) ([][]byte, error) { return copies(project, record.Templates[path]), nil },
 			func(path string) ([][]byte, error) { return project.Versions(ctx, path) },
 		},
@@ -59,4 +59,28 @@ func copies(project *git.Repo, entry reconcile.Entry) [][]byte {
 		}
 	}
 	return found
+}
+
+// earlier lists what a project's file would have been at each commit of the template, under each set of answers.
+func (t *Template) earlier(ctx context.Context, path string, answers ...map[string]string) ([][]byte, error) {
+	if t == nil || t.Commit == "" {
+		return nil, nil
+	}
+	versions, err := t.repo.Versions(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := t.repo.Versions(ctx, path+Suffix)
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range sources {
+		for _, set := range answers {
+			// A version that does not render with these answers was not handed over with them.
+			if text, err := Render(path+Suffix, source, set); err == nil {
+				versions = append(versions, text)
+			}
+		}
+	}
+	return versions, nil
 }

@@ -88,7 +88,7 @@ func names(questions []Question) []string {
 }
 
 // Answers settles every question: by a name=value pair of --set, else by the recorded
-// answer, else by ask, else by its default. ask is nil where nobody can be asked.
+// answer, else by ask. Where nobody can be asked, ask gives the question's Suggestion.
 func (t *Template) Answers(pairs []string, recorded map[string]string, ask func(Question) (string, error)) (map[string]string, error) {
 	answers := map[string]string{}
 	maps.Copy(answers, recorded)
@@ -108,7 +108,7 @@ func (t *Template) Answers(pairs []string, recorded map[string]string, ask func(
 		if _, answered := answers[q.Name]; answered {
 			continue
 		}
-		answer, err := q.settle(ask)
+		answer, err := ask(q)
 		if err != nil {
 			return nil, err
 		}
@@ -122,13 +122,6 @@ func (t *Template) Answers(pairs []string, recorded map[string]string, ask func(
 		return nil, msg.Usage(msg.TemplateUnanswered(strings.Join(missing, " "), len(missing))).With(details...)
 	}
 	return answers, nil
-}
-
-func (q Question) settle(ask func(Question) (string, error)) (string, error) {
-	if ask == nil {
-		return q.Suggestion(), nil
-	}
-	return ask(q)
 }
 
 // Suggestion is the default answer; "" where there is none.

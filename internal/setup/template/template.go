@@ -155,28 +155,4 @@ func sorted(files []handover.File) []handover.File {
 	return slices.SortedFunc(slices.Values(files), func(a, b handover.File) int { return strings.Compare(a.Path, b.Path) })
 }
 
-// Earlier lists what a project's file would have been at each commit of the template, under each set of answers.
-func (t *Template) Earlier(ctx context.Context, path string, answers ...map[string]string) ([][]byte, error) {
-	if t == nil || t.Commit == "" {
-		return nil, nil
-	}
-	versions, err := t.repo.Versions(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	sources, err := t.repo.Versions(ctx, path+Suffix)
-	if err != nil {
-		return nil, err
-	}
-	for _, source := range sources {
-		for _, set := range answers {
-			// A version that does not render with these answers was not handed over with them.
-			if text, err := Render(path+Suffix, source, set); err == nil {
-				versions = append(versions, text)
-			}
-		}
-	}
-	return versions, nil
-}
-
 func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) }
