@@ -49,7 +49,7 @@ func init() {
 func (a *app) runChecks(ctx context.Context, asJSON bool) error {
 	// This only picks the language, in a sparse checkout too. The checks report any fault in the settings.
 	_, _, _ = a.configured(ctx)
-	report := a.checkup(doctor.Run(ctx))
+	report := a.doctorReport(doctor.Run(ctx))
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (a *app) runChecks(ctx context.Context, asJSON bool) error {
 			return err
 		}
 	} else {
-		a.printCheckup(report)
+		a.printDoctorReport(report)
 	}
 	if !report.OK {
 		return exit(msg.ExitBlocked)
@@ -67,8 +67,8 @@ func (a *app) runChecks(ctx context.Context, asJSON bool) error {
 	return nil
 }
 
-// checkup masks secrets, since its texts quote commands and addresses, and are pasted into bug reports.
-func (a *app) checkup(results []doctor.Result) doctorJSON {
+// doctorReport masks secrets, since its texts quote commands and addresses, and are pasted into bug reports.
+func (a *app) doctorReport(results []doctor.Result) doctorJSON {
 	report := doctorJSON{OK: doctor.Healthy(results), Version: version, OS: runtime.GOOS, Arch: runtime.GOARCH}
 	for _, r := range results {
 		check := checkJSON{Check: r.Check, Grade: r.Grade, Message: debug.Scrub(a.ui.Describe(r.Found))}
@@ -83,7 +83,7 @@ func (a *app) checkup(results []doctor.Result) doctorJSON {
 	return report
 }
 
-func (a *app) printCheckup(report doctorJSON) {
+func (a *app) printDoctorReport(report doctorJSON) {
 	grades := map[doctor.Grade]msg.Message{
 		doctor.OK: msg.DoctorOk(), doctor.Warning: msg.DoctorWarning(), doctor.Fault: msg.DoctorFault(),
 	}

@@ -11,8 +11,8 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// settleJobs names the lefthook jobs that the hooks would start to run, and holds them back without consent.
-func (r *initRun) settleJobs(ctx context.Context) error {
+// holdBackJobs names the lefthook jobs that the hooks would start to run, and holds them back without consent.
+func (r *initRun) holdBackJobs(ctx context.Context) error {
 	dormant := hookmanager.FindDormant(r.repo)
 	var lists []string
 	for _, d := range dormant {
@@ -28,7 +28,7 @@ func (r *initRun) settleJobs(ctx context.Context) error {
 	case len(dormant) == 0:
 		return hookmanager.Hold(r.repo, nil)
 	}
-	agreed, err := r.agreesTo(ctx, jobs)
+	agreed, err := r.agreesToJobs(ctx, jobs)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (r *initRun) settleJobs(ctx context.Context) error {
 	return hookmanager.Hold(r.repo, nil)
 }
 
-func (r *initRun) agreesTo(ctx context.Context, jobs string) (bool, error) {
+func (r *initRun) agreesToJobs(ctx context.Context, jobs string) (bool, error) {
 	if !r.mayAsk() {
 		return r.yes, nil
 	}

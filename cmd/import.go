@@ -18,7 +18,7 @@ func importCommand(a *app) *cobra.Command {
 	var from string
 	var dryRun bool
 	c := &cobra.Command{Use: "import [--from TOOL] [--dry-run]", RunE: func(c *cobra.Command, _ []string) error {
-		if _, err := a.resumed(c.Context()); err != nil {
+		if _, err := a.resume(c.Context()); err != nil {
 			return err
 		}
 		if c.Flags().Changed("from") {
@@ -50,7 +50,7 @@ func (a *app) runImport(choices scaffold.ImportChoices, preview bool) (*scaffold
 	if err != nil {
 		return nil, err
 	}
-	if err := a.carryOut(job, preview); err != nil {
+	if err := a.applyJob(job, preview); err != nil {
 		return nil, err
 	}
 	var lines, notes []msg.Message
@@ -59,9 +59,9 @@ func (a *app) runImport(choices scaffold.ImportChoices, preview bool) (*scaffold
 		switch {
 		case item.Outcome != importer.Brought:
 		case item.Writes && slices.Contains(job.Config.Writers, item.Name):
-			lines = append(lines, msg.ImportLineWriter(item.Target, a.ui.Text(thingOf(item))))
+			lines = append(lines, msg.ImportLineWriter(item.Target, a.ui.Text(describeItem(item))))
 		default:
-			lines = append(lines, msg.ImportLine(item.Target, a.ui.Text(thingOf(item))))
+			lines = append(lines, msg.ImportLine(item.Target, a.ui.Text(describeItem(item))))
 		}
 	}
 	switch {
@@ -81,10 +81,10 @@ func (a *app) runImport(choices scaffold.ImportChoices, preview bool) (*scaffold
 func (a *app) sayLeftBehind(items []importer.Item, t aitool.Tool) {
 	var unseen, borrowed []string
 	for _, item := range items {
-		line := "  " + a.ui.Text(thingOf(item))
+		line := "  " + a.ui.Text(describeItem(item))
 		switch {
 		case item.Outcome == importer.Present:
-		case !item.Seen:
+		case !item.ReadByAll:
 			unseen = append(unseen, line)
 		case !item.IsFrom(t):
 			borrowed = append(borrowed, line)
@@ -98,7 +98,7 @@ func (a *app) sayLeftBehind(items []importer.Item, t aitool.Tool) {
 	}
 }
 
-func thingOf(item importer.Item) msg.Message {
+func describeItem(item importer.Item) msg.Message {
 	switch {
 	case item.Kind == importer.Rule:
 		return msg.ImportRule(item.Path)

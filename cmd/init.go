@@ -102,7 +102,8 @@ func pick[T ~string](flag, value string, into *T, allowed ...T) error {
 	return msg.Usage(msg.InitBadValue(strings.Join(names, ", "), flag, value))
 }
 
-// checkNames settles the spelling of tools and back ends. A back end that we
+// checkNames puts the names of tools and back ends in their usual form.
+// A back end that we
 // do not know is let through, since its table may be written afterwards.
 func (r *initRun) checkNames() error {
 	for i, name := range r.choices.Tools {
@@ -139,7 +140,7 @@ func (r *initRun) run(ctx context.Context) error {
 		return err
 	}
 	defer r.template.Close()
-	if err := r.settle(ctx); err != nil {
+	if err := r.fillChoices(ctx); err != nil {
 		return err
 	}
 	job, err := scaffold.Init(r.root, r.choices)
@@ -170,7 +171,7 @@ func (r *initRun) run(ctx context.Context) error {
 		for _, pair := range consent.Pairs(job.Config) {
 			r.ui.Say(msg.ConsentSends(debug.Scrub(pair.Address), pair.Variable))
 		}
-		r.previewed()
+		r.reportDryRun()
 		return nil
 	}
 	changed := len(changes) > 0 || installed
@@ -182,7 +183,7 @@ func (r *initRun) run(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.conclude(ctx, changes, installed)
+	return r.report(ctx, changes, installed)
 }
 
 // locate finds the project's root: the repository's, or this folder where there is none.
@@ -214,7 +215,7 @@ func trunkName(ctx context.Context, repo *git.Repo) (string, error) {
 	return trunk.Name, err
 }
 
-// isHome matters because the shells' places there are the tools' settings for every project.
+// isHome reports whether dir is the user's home folder. Shells written there would be the tools' settings for every project.
 func isHome(dir string) bool {
 	home, _ := os.UserHomeDir()
 	a, errA := os.Stat(home)
@@ -224,16 +225,16 @@ func isHome(dir string) bool {
 
 func (r *initRun) mayAsk() bool { return !r.yes && r.ui.Interactive() }
 
-// fetch reads the template that --from names, or that the project is a copy of, and settles its questions.
+// fetch reads the template that --from names, or that the project is a copy of, and answers its questions.
 func (r *initRun) fetch(ctx context.Context) error {
-	record, err := template.Record(r.root)
+	manifest, err := template.Manifest(r.root)
 	if err != nil {
 		return err
 	}
 	address, isCopy := template.ParseAddress(r.from, r.root), false
-	if r.from == "" && record.Source.URL == "" {
+	if r.from == "" && manifest.Source.URL == "" {
 		// A template.toml that cannot be read is named, and the hooks go in all the same.
-		if address, isCopy, err = template.Followed(ctx, r.repo, r.root, record.Source); err != nil {
+		if address, isCopy, err = template.Followed(ctx, r.repo, r.root, manifest.Source); err != nil {
 			r.warnings = append(r.warnings, msg.SyncPlain(r.ui.Describe(err)))
 		}
 	}
@@ -243,7 +244,7 @@ func (r *initRun) fetch(ctx context.Context) error {
 	case r.from == "" && !isCopy:
 		return nil
 	}
-	r.template, r.choices.From, err = r.openTemplate(ctx, r.root, address, record, r.set, r.mayAsk())
+	r.template, r.choices.From, err = r.openTemplate(ctx, r.root, address, manifest, r.set, r.mayAsk())
 	// A copy that has settings works without its template, so being offline must not keep the hooks out.
 	if isCopy && r.survey.Configured && (msg.Is(err, msg.TemplateCannotFetchID) || msg.Is(err, msg.TemplateNotFoundID)) {
 		r.warnings = append(r.warnings, msg.TemplateNotFollowedYet(address.String()))
@@ -256,8 +257,8 @@ func (r *initRun) fetch(ctx context.Context) error {
 	return nil
 }
 
-// settle fills in what the flags left open, by asking where there is someone to ask.
-func (r *initRun) settle(ctx context.Context) error {
+// fillChoices fills in what the flags left open, by asking where there is someone to ask.
+func (r *initRun) fillChoices(ctx context.Context) error {
 	if r.survey.Configured {
 		return nil
 	}
@@ -267,7 +268,7 @@ func (r *initRun) settle(ctx context.Context) error {
 		settings = c.From.Source.Settings
 	}
 	template, _ := config.Parse(settings) // checked when it was rendered
-	// What a template has settled is not asked again, but for the tools, which are each student's own.
+	// What a template has set is not asked again. The tools are the exception, since each student picks their own.
 	if config.Sets(settings, "language") {
 		given.Language = cmp.Or(c.Language, template.Language)
 	}
@@ -281,8 +282,8 @@ func (r *initRun) settle(ctx context.Context) error {
 		c.Tools = r.survey.Tools
 	}
 	c.Language = cmp.Or(given.Language, r.survey.Language, agents.LayoutOf(c.From.Paths()).Language(), ui.SystemLanguage())
-	// The test is left to be detected each time where it is a wrapper script, which each system
-	// spells differently, and under a template's settings, which may yet name one.
+	// In two cases the test command is not saved, and is detected on each run instead: a wrapper script
+	// has another name on each system, and a later version of a template's settings may name a command.
 	detected := r.survey.Test
 	if !config.IsPortable(detected) || settings != "" {
 		detected = ""
@@ -291,10 +292,10 @@ func (r *initRun) settle(ctx context.Context) error {
 	if !r.mayAsk() {
 		return nil
 	}
-	return r.interview(ctx, given)
+	return r.askChoices(ctx, given)
 }
 
-// authorise lets anyone set a project up, and only a person change its judge afterwards.
+// authorise lets anyone set a project up, and only a person change its settings or reviewers afterwards.
 func (r *initRun) authorise(ctx context.Context, changes reconcile.Plan) error {
 	if r.dryRun {
 		return nil
@@ -321,7 +322,7 @@ func (r *initRun) write(ctx context.Context, job *scaffold.Job) error {
 		if r.repo == nil {
 			r.ui.Say(msg.InitWouldCreateRepository())
 		}
-		return r.carryOut(job, true)
+		return r.applyJob(job, true)
 	}
 	if r.repo == nil {
 		if err := git.Create(ctx, r.root); err != nil {
@@ -337,7 +338,7 @@ func (r *initRun) write(ctx context.Context, job *scaffold.Job) error {
 		return err
 	}
 	if r.verbose {
-		return r.carryOut(job, false)
+		return r.applyJob(job, false)
 	}
 	return job.Apply()
 }
@@ -346,7 +347,7 @@ func (r *initRun) installHooks(ctx context.Context) (changed bool, err error) {
 	if r.repo == nil {
 		return true, nil
 	}
-	if err := r.settleJobs(ctx); err != nil {
+	if err := r.holdBackJobs(ctx); err != nil {
 		return false, err
 	}
 	done, err := hooks.Install(ctx, r.repo, r.dryRun)

@@ -15,8 +15,8 @@ import (
 	"parecer/scaffold"
 )
 
-// interview asks at most five questions, leaving out those that given answers.
-func (r *initRun) interview(ctx context.Context, given scaffold.Choices) error {
+// askChoices asks at most five questions, leaving out those that given answers.
+func (r *initRun) askChoices(ctx context.Context, given scaffold.Choices) error {
 	c := &r.choices
 	if given.Language == "" && r.survey.Language == "" {
 		languages := []ui.Option{{Label: "English", Value: string(config.English)}, {Label: "Português (Brasil)", Value: string(config.Portuguese)}}
@@ -42,7 +42,7 @@ func (r *initRun) interview(ctx context.Context, given scaffold.Choices) error {
 		}
 		c.Background = background
 	}
-	return r.askConsent(ctx)
+	return r.askAboutOwnFiles(ctx)
 }
 
 func (r *initRun) toolOptions() []ui.Option {
@@ -57,8 +57,8 @@ func (r *initRun) toolOptions() []ui.Option {
 	return options
 }
 
-// askConsent offers the changes to the user's own files. None is ticked.
-func (r *initRun) askConsent(ctx context.Context) error {
+// askAboutOwnFiles offers the changes to the user's own files. None is ticked.
+func (r *initRun) askAboutOwnFiles(ctx context.Context) error {
 	const move, replace, migration = "move", "replace", "migrate"
 	job, err := scaffold.Init(r.root, r.choices)
 	if err != nil {

@@ -16,12 +16,12 @@ import (
 )
 
 // openTemplate reads and renders a template, for init and for upgrade. The caller must close it.
-func (a *app) openTemplate(ctx context.Context, root string, address template.Address, record reconcile.Manifest, set []string, mayAsk bool) (*template.Template, *handover.Handout, error) {
+func (a *app) openTemplate(ctx context.Context, root string, address template.Address, manifest reconcile.Manifest, set []string, mayAsk bool) (*template.Template, *handover.Rendered, error) {
 	opened, err := template.Open(ctx, address)
 	if err != nil {
 		return nil, nil, err
 	}
-	answers, err := opened.Answers(set, record.Source.Answers, func(q template.Question) (string, error) {
+	answers, err := opened.Answers(set, manifest.Source.Answers, func(q template.Question) (string, error) {
 		answer := q.Suggestion()
 		if !mayAsk {
 			return answer, nil
@@ -29,18 +29,18 @@ func (a *app) openTemplate(ctx context.Context, root string, address template.Ad
 		err := a.ui.Form(ctx, a.ui.Line(msg.TemplateAsk(q.Prompt), &answer))
 		return strings.TrimSpace(answer), err
 	})
-	var handout *handover.Handout
+	var rendered *handover.Rendered
 	if err == nil {
-		handout, err = opened.Handout(answers)
+		rendered, err = opened.Render(answers)
 	}
-	if err == nil && record.Source.URL != address.String() {
-		handout.Found, err = opened.Recognise(ctx, a.repo, root, record)
+	if err == nil && manifest.Source.URL != address.String() {
+		rendered.Found, err = opened.Recognise(ctx, a.repo, root, manifest)
 	}
 	if err != nil {
 		opened.Close()
 		return nil, nil, err
 	}
-	return opened, handout, nil
+	return opened, rendered, nil
 }
 
 // commandsToRun says what these files of a template will run later, if anything.
@@ -64,12 +64,12 @@ func (a *app) listCommands(files []handover.File) string {
 // requirePersonFor lets only a person change the settings, a reviewer's text or the template
 // that they come from. An agent could otherwise loosen the gate that judges its work.
 func (a *app) requirePersonFor(changes reconcile.Plan, changesSource bool) error {
-	changesJudge := slices.ContainsFunc(changes, func(step reconcile.Step) bool {
+	changesReview := slices.ContainsFunc(changes, func(step reconcile.Step) bool {
 		// A conflict file counts, since deleting it declines the template's change for good.
 		name := strings.TrimSuffix(step.Path, handover.ConflictSuffix)
 		return name == config.Path || agents.IsReviewerText(name)
 	})
-	if !changesJudge && !changesSource {
+	if !changesReview && !changesSource {
 		return nil
 	}
 	words := []string{"parecer"}

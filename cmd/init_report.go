@@ -30,15 +30,15 @@ type summary struct {
 	next     msg.Message
 }
 
-// previewed ends a dry run.
-func (r *initRun) previewed() {
+// reportDryRun ends a dry run.
+func (r *initRun) reportDryRun() {
 	r.sayEach(append(r.aboutTemplate(), r.dropped...))
 	r.warnAll(r.warnings)
 	r.ui.Say(msg.InitDryRun())
 }
 
-// conclude says what was set up, where code will go and what to do next.
-func (r *initRun) conclude(ctx context.Context, changes reconcile.Plan, installed bool) error {
+// report says what was set up, where code will go and what to do next.
+func (r *initRun) report(ctx context.Context, changes reconcile.Plan, installed bool) error {
 	files := len(changes)
 	cfg, err := config.Load(r.root)
 	if err != nil {
@@ -63,7 +63,7 @@ func (r *initRun) conclude(ctx context.Context, changes reconcile.Plan, installe
 	}
 	if len(migrate.Faults(os.DirFS(r.root))) > 0 {
 		s.details, s.next = []msg.Message{msg.CoursePending()}, msg.CourseNext()
-		s.warnings = slices.DeleteFunc(s.warnings, isSettledByMigration)
+		s.warnings = slices.DeleteFunc(s.warnings, isFixedByMigration)
 	}
 	if !r.verbose {
 		r.fit(&s)
@@ -74,8 +74,8 @@ func (r *initRun) conclude(ctx context.Context, changes reconcile.Plan, installe
 	return nil
 }
 
-// isSettledByMigration keeps init from naming a second command for what the one command does too.
-func isSettledByMigration(m msg.Message) bool {
+// isFixedByMigration reports whether the advised migration also clears a warning, which then need not be shown.
+func isFixedByMigration(m msg.Message) bool {
 	return slices.ContainsFunc([]msg.ID{msg.SyncForeignID, msg.SyncOpenShellID, msg.SyncOpenHeaderID, msg.SyncNoToolsID}, m.Is)
 }
 
@@ -105,7 +105,7 @@ func (r *initRun) aboutTemplate() []msg.Message {
 	return lines
 }
 
-// details are in order of importance.
+// details gives the lines that may be cut from the summary, the most important first.
 func (r *initRun) details(cfg config.Config, now scaffold.Survey) []msg.Message {
 	lines := slices.Clone(r.notes)
 	if _, err := os.Stat(filepath.Join(r.root, migrate.KeptDir)); err == nil && r.choices.Migrate {
@@ -157,7 +157,7 @@ func (r *initRun) needsBranch(ctx context.Context, written reconcile.Plan) bool 
 
 // fit shortens a summary to one screen. The last details go first, then the hints, then the last warnings.
 func (r *initRun) fit(s *summary) {
-	const alwaysTold = 2 // details
+	const alwaysTold = 2 // this many details are never cut
 	room := screenLines - r.height(slices.Concat(s.done, s.backends, []msg.Message{s.next}))
 	isTooLong := func() bool { return r.height(s.details)+r.warningsHeight(s.warnings) > room }
 	for isTooLong() && len(s.details) > alwaysTold {

@@ -49,7 +49,7 @@ func (a *app) setupLeftOut(c *cobra.Command) ([]string, error) {
 	return branch.SetupLeftOut(c.Context(), repo)
 }
 
-// runSparse still lets a new clone get its hooks.
+// runSparse refuses the command, unless it is a plain init. That still installs the hooks, which a new clone needs.
 func (a *app) runSparse(c *cobra.Command, leftOut []string) error {
 	_, _, settingsErr := a.configured(c.Context())
 	onlyHooks := c.Name() == "init" && settingsErr == nil

@@ -56,7 +56,7 @@ func (r *syncRun) run(ctx context.Context) error {
 	onlyOld := r.check && !r.force && len(changes) > 0 && job.IsAnotherReleases()
 	if onlyOld {
 		changes = nil
-	} else if err := r.carryOut(job, preview); err != nil {
+	} else if err := r.applyJob(job, preview); err != nil {
 		return err
 	}
 	hookFiles, err := r.syncHookLines(repo.Root, cfg, preview)
@@ -83,8 +83,8 @@ func (r *syncRun) run(ctx context.Context) error {
 	return nil
 }
 
-// resumed finishes what a stopped run of this same command left undone, and then loads the settings.
-func (a *app) resumed(ctx context.Context) (config.Config, error) {
+// resume finishes what a stopped run of this same command left undone, and then loads the settings.
+func (a *app) resume(ctx context.Context) (config.Config, error) {
 	repo, err := a.repository(ctx)
 	if err != nil {
 		return config.Config{}, err
@@ -100,8 +100,8 @@ func (a *app) resumed(ctx context.Context) (config.Config, error) {
 	return cfg, err
 }
 
-// carryOut applies a job, unless this is only a preview, and lists its changes.
-func (a *app) carryOut(job *scaffold.Job, preview bool) error {
+// applyJob applies a job, unless this is only a preview, and lists its changes.
+func (a *app) applyJob(job *scaffold.Job, preview bool) error {
 	type wording map[reconcile.Action]func(path string) msg.Message
 	changes := job.Changes()
 	say := wording{reconcile.Create: msg.SyncWouldCreate, reconcile.Update: msg.SyncWouldUpdate, reconcile.Remove: msg.SyncWouldRemove}
@@ -138,7 +138,7 @@ func (a *app) warnAll(warnings []msg.Message) {
 	}
 }
 
-// withSharedHints leaves a hint that several warnings in a row share only on the last.
+// withSharedHints avoids repeating a hint. Where several warnings in a row have the same one, only the last keeps it.
 func (a *app) withSharedHints(warnings []msg.Message) []msg.Message {
 	shared := slices.Clone(warnings)
 	for i, m := range warnings {

@@ -42,7 +42,7 @@ func changeToolsCommand(a *app, verb string, change func(id string) scaffold.Too
 // toolCommand is a command that takes one tool, and changes the project's list of them.
 func toolCommand(a *app, use string, run func(ctx context.Context, was config.Config, id string) (*scaffold.Job, error)) *cobra.Command {
 	return &cobra.Command{Use: use, Args: cobra.ExactArgs(1), ValidArgsFunction: completeTool, RunE: func(c *cobra.Command, args []string) error {
-		was, err := a.resumed(c.Context())
+		was, err := a.resume(c.Context())
 		if err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (a *app) changeTools(change scaffold.ToolChange) (*scaffold.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := a.carryOut(job, false); err != nil {
+	if err := a.applyJob(job, false); err != nil {
 		return nil, err
 	}
 	a.warnAll(job.Warnings())
@@ -178,7 +178,7 @@ func switchToolCommand(a *app) *cobra.Command {
 
 func (r *switchRun) run(ctx context.Context, was config.Config, id string) (*scaffold.Job, error) {
 	others := slices.DeleteFunc(slices.Clone(was.Tools), func(other string) bool { return other == id })
-	keep, err := r.keepsForPartners(ctx, others)
+	keep, err := r.keepsOtherTools(ctx, others)
 	if err != nil {
 		return nil, err
 	}
@@ -200,17 +200,17 @@ func (r *switchRun) run(ctx context.Context, was config.Config, id string) (*sca
 	return job, nil
 }
 
-// keepsForPartners reports whether the other tools stay. The shells are committed, so removing
+// keepsOtherTools reports whether the other tools stay. The shells are committed, so removing
 // one removes it for everyone. Where others work in the repository, that takes the user's yes.
-func (r *switchRun) keepsForPartners(ctx context.Context, others []string) (bool, error) {
+func (r *switchRun) keepsOtherTools(ctx context.Context, others []string) (bool, error) {
 	if r.yes || len(others) == 0 {
 		return false, nil
 	}
-	partners, err := r.repo.OtherAuthors(ctx)
-	if err != nil || len(partners) == 0 || !r.ui.Interactive() {
-		return len(partners) > 0, err
+	authors, err := r.repo.OtherAuthors(ctx)
+	if err != nil || len(authors) == 0 || !r.ui.Interactive() {
+		return len(authors) > 0, err
 	}
-	question := msg.ToolsAskKeep(partners[0], strings.Join(others, ", "))
+	question := msg.ToolsAskKeep(authors[0], strings.Join(others, ", "))
 	remove, err := r.askToChange(ctx, question, msg.ToolsOptionKeep(), msg.ToolsOptionRemove())
 	return !remove, err
 }

@@ -28,7 +28,7 @@ func uninstallCommand(a *app) *cobra.Command {
 				return err
 			}
 		}
-		if err := a.carryOut(job, false); err != nil {
+		if err := a.applyJob(job, false); err != nil {
 			return err
 		}
 		done, err := hooks.Uninstall(c.Context(), repo)
@@ -45,7 +45,7 @@ func uninstallCommand(a *app) *cobra.Command {
 }
 
 func (a *app) confirmUninstall(ctx context.Context, job *scaffold.Job) error {
-	if err := a.carryOut(job, true); err != nil {
+	if err := a.applyJob(job, true); err != nil {
 		return err
 	}
 	if a.ui.Interactive() {

@@ -40,21 +40,21 @@ func upgradeCommand(a *app) *cobra.Command {
 }
 
 func (r *upgradeRun) run(ctx context.Context) error {
-	cfg, err := r.resumed(ctx)
+	cfg, err := r.resume(ctx)
 	if err != nil {
 		return err
 	}
 	repo := r.repo
-	record, err := template.Record(repo.Root)
+	manifest, err := template.Manifest(repo.Root)
 	if err != nil {
 		return err
 	}
-	opened, handout, err := r.follow(ctx, record)
+	opened, rendered, err := r.follow(ctx, manifest)
 	if err != nil {
 		return err
 	}
 	defer opened.Close()
-	options := handover.Options{Handout: handout, Merge: r.merge, Merger: template.Merger(ctx, repo, opened, record, handout)}
+	options := handover.Options{Template: rendered, Merge: r.merge, Merger: template.Merger(ctx, repo, opened, manifest, rendered)}
 	job, steps, err := scaffold.Upgrade(repo.Root, cfg, options)
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 		if err := r.requirePersonFor(changes, r.to != "" || len(r.set) > 0); err != nil {
 			return err
 		}
-		if err := template.KeepCopies(repo, handout); err != nil {
+		if err := template.KeepCopies(repo, rendered); err != nil {
 			return err
 		}
 	}
@@ -73,7 +73,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	} else {
 		r.ui.Say(msg.TemplateBuiltIn())
 	}
-	if err := r.carryOut(job, r.dryRun); err != nil {
+	if err := r.applyJob(job, r.dryRun); err != nil {
 		return err
 	}
 	if err := r.followSettings(ctx, cfg); err != nil {
@@ -82,7 +82,7 @@ func (r *upgradeRun) run(ctx context.Context) error {
 	if r.dryRun {
 		r.showDiffs(changes)
 	}
-	shown := r.explain(steps, handout != nil)
+	shown := r.explain(steps, rendered != nil)
 	if m, ok := r.commandsToRun(handover.Taken(steps)); ok {
 		r.ui.Say(m)
 	}
@@ -97,8 +97,8 @@ func (r *upgradeRun) run(ctx context.Context) error {
 }
 
 // follow reads the project's template. Both results are nil where it has none.
-func (r *upgradeRun) follow(ctx context.Context, record reconcile.Manifest) (*template.Template, *handover.Handout, error) {
-	address, follows, err := template.Followed(ctx, r.repo, r.repo.Root, record.Source)
+func (r *upgradeRun) follow(ctx context.Context, manifest reconcile.Manifest) (*template.Template, *handover.Rendered, error) {
+	address, follows, err := template.Followed(ctx, r.repo, r.repo.Root, manifest.Source)
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -112,7 +112,7 @@ func (r *upgradeRun) follow(ctx context.Context, record reconcile.Manifest) (*te
 	if r.to != "" {
 		address.Ref = r.to
 	}
-	return r.openTemplate(ctx, r.repo.Root, address, record, r.set, r.ui.Interactive())
+	return r.openTemplate(ctx, r.repo.Root, address, manifest, r.set, r.ui.Interactive())
 }
 
 // followSettings acts on what a template may have changed in the settings: where code is sent, and gate.without_parecer.
@@ -139,21 +139,21 @@ func (r *upgradeRun) explain(steps []handover.Step, hasTemplate bool) (named int
 	behind := false
 	for _, step := range steps {
 		// A template's files are made to be filled in, so they are shown only when it has something new.
-		isShown := step.Fate == handover.Behind || step.Fate == handover.Edited && !hasTemplate && !r.merge
+		isShown := step.Outcome == handover.Behind || step.Outcome == handover.Edited && !hasTemplate && !r.merge
 		switch {
 		case isShown:
 			r.ui.Println("")
 			r.ui.Say(msg.UpgradeEdited(step.Path))
 			r.showDiffs(reconcile.Plan{{Path: step.Path, Old: step.Old, New: step.Content}})
-		case step.Fate == handover.Merged:
+		case step.Outcome == handover.Merged:
 			r.ui.Say(msg.UpgradeMerged(step.Path))
-		case step.Fate == handover.Orphaned:
+		case step.Outcome == handover.Orphaned:
 			r.ui.Warn(msg.UpgradeOrphaned(step.Path))
 		default:
 			continue
 		}
 		named++
-		behind = behind || step.Fate == handover.Behind
+		behind = behind || step.Outcome == handover.Behind
 	}
 	if behind {
 		r.ui.Println("")
@@ -165,7 +165,7 @@ func (r *upgradeRun) explain(steps []handover.Step, hasTemplate bool) (named int
 func conflictsOf(steps []handover.Step) error {
 	var details []msg.Message
 	for _, step := range steps {
-		if step.Fate == handover.Conflict || step.Fate == handover.Unresolved {
+		if step.Outcome == handover.Conflict || step.Outcome == handover.Unresolved {
 			details = append(details, msg.UpgradeConflict(step.Path))
 		}
 	}

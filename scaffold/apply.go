@@ -12,30 +12,31 @@ import (
 // write is one change to the disk.
 type write struct {
 	Path       string // with its links followed
-	OldSum     string
+	OldSum     string // the digest of the file before the write
 	Content    []byte
 	Remove     bool
 	Executable *bool // nil leaves the file's mode as it is
 }
 
-// Apply makes the writes. The manifest claims each file before it is written,
-// so after a stop at any point the next run knows what is ours and finishes.
+// Apply makes the writes. The manifest lists each owned file before that file is written.
+// So if the run stops at any point, the next one knows which files are ours, and finishes the work.
 func (j *Job) Apply() error { return applyAll(j.tree.root, j.writes()) }
 
+// writes gives the edits, the manifest as it must be during the work, the owned files, and the final manifest.
 func (j *Job) writes() []write {
 	steps, owned := j.steps()
 	stored := j.stored
-	record := func(m reconcile.Manifest) {
+	saveManifest := func(m reconcile.Manifest) {
 		if !m.Equal(stored) {
 			old, _, _ := j.tree.read(reconcile.ManifestPath) // it was read when the job began
 			steps, stored = append(steps, reconcile.Step{Path: reconcile.ManifestPath, Action: reconcile.Update, Old: old, New: m.Bytes()}), m
 		}
 	}
 	if len(owned) > 0 {
-		record(j.during)
+		saveManifest(j.during)
 	}
 	steps = append(steps, owned...)
-	record(j.after)
+	saveManifest(j.after)
 
 	writes := make([]write, len(steps))
 	for i, step := range steps {
@@ -51,7 +52,7 @@ func (j *Job) writes() []write {
 func (j *Job) setExecutable(name string, executable bool) {
 	changes := j.tree.isExecutable(name) != executable
 	j.tree.modes[name] = executable
-	// Windows has no such mode, so there a file would never come to have it.
+	// Windows has no such mode, so there every run would write the file again.
 	if _, edited := j.editAt[name]; edited || !changes || runtime.GOOS == "windows" {
 		return
 	}

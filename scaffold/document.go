@@ -26,13 +26,14 @@ func (d document) Manual() bool { return d.header.Trigger == "manual" }
 // BodyIn is a rule's text for a copy in another folder.
 func (d document) BodyIn(folder string) string {
 	return agents.RebaseImports(d.Body, path.Dir(d.Path), folder, func(file string) (string, bool) {
-		// Only a path that starts with ./ or ../ counts, or a shell would depend on files that a clone may lack.
+		// Saying that no file exists rewrites only the paths that start with ./ or ../. Looking at the
+		// disk would make the shell depend on files that a clone may lack.
 		return file, false
 	})
 }
 
-// kept is a key of a header that only one tool knows.
-type kept struct {
+// toolKey is a key of a header that only one tool knows.
+type toolKey struct {
 	Key, Value string // the value is one line of YAML
 	Plain      bool   // it is a single value, which TOML reads alike
 }
@@ -42,22 +43,22 @@ func (d document) CameFrom(id string) bool { return d.partFor(id) != nil }
 
 // Keeps reports whether the tool's shell gets this key.
 func (d document) Keeps(id, key string) bool {
-	return slices.ContainsFunc(d.KeptFor(id), func(k kept) bool { return k.Key == key })
+	return slices.ContainsFunc(d.KeptFor(id), func(k toolKey) bool { return k.Key == key })
 }
 
 // KeptFor gives the keys under per_tool that go into one tool's shell.
-func (d document) KeptFor(id string) []kept {
+func (d document) KeptFor(id string) []toolKey {
 	part := d.partFor(id)
 	if part == nil {
 		return nil
 	}
-	var keys []kept
+	var keys []toolKey
 	for pair := range slices.Chunk(part.Content, 2) {
 		key, value := pair[0].Value, pair[1]
 		// A read-only role keeps only its model, since almost any other key can give it a way to write.
 		allowed := !d.ReadOnly || key == "model" && value.Kind == yaml.ScalarNode
 		if allowed && isPlainName(key) && key != "name" && key != "description" {
-			keys = append(keys, kept{key, oneLine(value), value.Kind == yaml.ScalarNode})
+			keys = append(keys, toolKey{key, oneLine(value), value.Kind == yaml.ScalarNode})
 		}
 	}
 	return keys
@@ -75,7 +76,7 @@ func (d document) partFor(id string) *yaml.Node {
 	return nil
 }
 
-// oneLine writes a value in YAML's flow style, with its keys in order: in a list of permissions, order is meaning.
+// oneLine writes a value in YAML's flow style, with its keys in order: in a list of permissions, the order matters.
 func oneLine(node *yaml.Node) string {
 	var parts []string
 	switch {

@@ -65,7 +65,7 @@ func (j *Job) addWriters(cfg *config.Config, items []importer.Item, byPerson boo
 	}
 }
 
-// planImport plans an import's writes.
+// planImport plans every copy before any change to an original, so that a stop loses nothing.
 func (j *Job) planImport(found importer.Result) error {
 	for _, file := range slices.Concat(found.Copies, found.Originals) {
 		if file.Executable {
@@ -166,7 +166,7 @@ func (p project) has(name string) bool {
 
 // movable names the instruction files that hold the user's own rules.
 func (t *tree) movable() []string {
-	// What cannot be read is not offered, and the move itself names it. Status asks too, so no git is started.
+	// A file that cannot be read is not offered. Git is not asked what it ignores, because status calls this and must be quick.
 	found, _ := importer.FindRootRules(importer.Request{Project: project{t, func() map[string]bool { return nil }}})
 	var files []string
 	for _, original := range found.Originals {

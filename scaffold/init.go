@@ -35,10 +35,10 @@ type Choices struct {
 	Trunk         string
 	Branch        string
 	RecordsBranch *string
-	From          *handover.Handout // the template to start from
-	MoveRules     bool              // move the text of CLAUDE.md and AGENTS.md into the rules
-	Replace       bool              // what sync does with force
-	Migrate       bool              // make a course repository's texts work with the gate
+	From          *handover.Rendered // the template to start from
+	MoveRules     bool               // move the text of CLAUDE.md and AGENTS.md into the rules
+	Replace       bool               // replace the files that stand where a shell belongs, as sync --force does
+	Migrate       bool               // make a course repository's texts work with the gate
 
 	Background bool // turn review.background on
 }
@@ -80,7 +80,7 @@ func Init(root string, c Choices) (*Job, error) {
 	return j, j.planProject(c)
 }
 
-// warnOfMissingReviewers shows a slip in a template's settings now, and not at each student's first review.
+// warnOfMissingReviewers reports a wrong name in a template's settings now, and not at each student's first review.
 func (j *Job) warnOfMissingReviewers() {
 	for _, name := range j.Config.NamedReviewers() {
 		if len(j.tree.reviewerTexts(name)) == 0 {
@@ -89,7 +89,8 @@ func (j *Job) warnOfMissingReviewers() {
 	}
 }
 
-// handOver writes the texts once. A later init leaves them to upgrade, unless a choice asks for others.
+// handOver writes the rules, workflows and roles that the project starts with.
+// A later init leaves them to upgrade, unless a choice asks for others.
 func (j *Job) handOver(cfg config.Config, prefix string, c Choices) error {
 	isFirst := len(j.stored.Templates) == 0
 	switch {
@@ -110,13 +111,13 @@ func (j *Job) handOver(cfg config.Config, prefix string, c Choices) error {
 }
 
 // startFrom hands a template over. In a project that has texts already, it replaces those that nobody edited.
-func (j *Job) startFrom(cfg config.Config, prefix string, h *handover.Handout, isFirst bool) error {
+func (j *Job) startFrom(cfg config.Config, prefix string, h *handover.Rendered, isFirst bool) error {
 	mode := handover.Renew
 	if isFirst {
 		mode = handover.Add
 	}
 	hadSettings := j.tree.locate(config.Path).info != nil
-	steps, err := j.planTexts(cfg, prefix, mode, handover.Options{Handout: h})
+	steps, err := j.planTexts(cfg, prefix, mode, handover.Options{Template: h})
 	if err != nil {
 		return err
 	}
@@ -125,9 +126,9 @@ func (j *Job) startFrom(cfg config.Config, prefix string, h *handover.Handout, i
 		switch {
 		case step.Path == config.Path && !hadSettings:
 			j.after.Templates[config.Path] = handover.AsEdited(step.Content, step.Old)
-		case step.Fate == handover.Edited && isFirst && h.Found[step.Path].Sums == nil:
+		case step.Outcome == handover.Edited && isFirst && h.Found[step.Path].Sums == nil:
 			kept = append(kept, step.Path)
-		case step.Fate == handover.Behind:
+		case step.Outcome == handover.Behind:
 			behind = append(behind, step.Path)
 		}
 	}
@@ -140,6 +141,7 @@ func (j *Job) startFrom(cfg config.Config, prefix string, h *handover.Handout, i
 	return nil
 }
 
+// planProject plans what follows from the settings and the texts: the set-up files and the shells.
 func (j *Job) planProject(c Choices) error {
 	if c.MoveRules {
 		if err := j.moveRules(); err != nil {
@@ -147,7 +149,7 @@ func (j *Job) planProject(c Choices) error {
 		}
 	}
 	fresh := j.stored.Unfinished || len(j.stored.Setup) == 0
-	// The blocks in those files carry a comment in the project's language.
+	// A change of language renews the set-up files too, because their blocks carry a comment in that language.
 	if fresh || c.Forge != ci.None || c.Language != "" || j.IsAnotherReleases() {
 		if err := j.planSetup(c.Forge, fresh); err != nil {
 			return err

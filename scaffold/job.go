@@ -1,5 +1,9 @@
 // Package scaffold writes a project's .agents/ folder and each AI tool's shell.
-// Every use case plans a Job first; nothing is written until it is applied.
+//
+// Each use case, such as [Init] or [Sync], plans a [Job], and nothing is written until that job is applied.
+// A job has two kinds of write. An edit changes one of the user's own files, such as config.toml or a role.
+// An owned file is one that parecer keeps up to date, such as a shell: package reconcile plans those, and
+// the manifest remembers what was written, so that a user's change to one is never overwritten.
 package scaffold
 
 import (
@@ -33,13 +37,13 @@ type Job struct {
 	owned    reconcile.Plan // of what the manifest owns
 	source   *source        // nil unless shells were planned
 	renderer renderer
-	shells   rendering
+	shells   renderedShells
 	warnings []msg.Message
 	early    ignoreQuery
 }
 
-// newJob reads the manifest. With forget, one that cannot be read counts as empty.
-func newJob(root string, forget bool) (*Job, error) {
+// newJob reads the manifest. With ignoreBroken, one that cannot be read counts as empty.
+func newJob(root string, ignoreBroken bool) (*Job, error) {
 	t, err := openTree(root)
 	if err != nil {
 		return nil, err
@@ -53,7 +57,7 @@ func newJob(root string, forget bool) (*Job, error) {
 		return j, nil
 	}
 	j.stored, err = reconcile.ParseManifest([]byte(disk.Text(content)))
-	if err != nil && !forget {
+	if err != nil && !ignoreBroken {
 		return nil, msg.Usage(msg.SyncBadManifest()).Because(err)
 	}
 	j.during, j.after = j.stored, j.stored
@@ -74,7 +78,7 @@ func (j *Job) configure(cfg config.Config) (err error) {
 // tools are the project's AI tools.
 func (j *Job) tools() []aitool.Tool { return aitool.Among(j.Config.Tools) }
 
-// edit plans a change to one of the user's own files; nil content removes it.
+// edit plans a change to one of the user's own files. Nil content removes it.
 func (j *Job) edit(name string, content []byte) error {
 	old, exists, err := j.tree.read(name)
 	if err != nil {
@@ -135,7 +139,7 @@ func (j *Job) own(wanted map[string]reconcile.Want, last reconcile.Entries, forc
 	return during, after
 }
 
-// redirectBlocks sends a block to the file that a link names. Where CLAUDE.md
+// redirectBlocks moves a block that is wanted in a link to the file that the link leads to. Where CLAUDE.md
 // is a link to AGENTS.md and both are wanted, the target's own block serves both.
 func (j *Job) redirectBlocks(wanted map[string]reconcile.Want) {
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
@@ -166,12 +170,14 @@ func (j *Job) readOwned(name string, wanted map[string]reconcile.Want) ([]byte, 
 	return j.tree.read(name)
 }
 
+// isSource reports whether a path is in one of the folders that the shells are written from.
 func isSource(name string) bool {
 	return slices.ContainsFunc(agents.Folders(), func(folder string) bool {
 		return strings.HasPrefix(name, folder+"/")
 	})
 }
 
+// warn turns an error into a warning, unless the job has that warning already.
 func (j *Job) warn(err error) {
 	m := msg.SyncCannotRead(err.Error())
 	if e, ok := errors.AsType[*msg.Error](err); ok {
@@ -182,8 +188,8 @@ func (j *Job) warn(err error) {
 	}
 }
 
-// steps gives the writes that come before and after the manifest is first
-// stored. A file that is both edited and owned is written once, with the owned ones.
+// steps gives the edits, which are written before the manifest, and the owned files, which are
+// written after it. A file that is both edited and owned is written once, with the owned ones.
 func (j *Job) steps() (edits, owned reconcile.Plan) {
 	edits, owned = slices.Clone(j.edits), j.owned.Changes()
 	for i, step := range owned {

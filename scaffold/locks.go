@@ -54,8 +54,8 @@ func (j *Job) lacksLock(step reconcile.Step) bool {
 		!slices.Equal(permissions(step.Path, step.Old), permissions(step.Path, j.shells.wanted[step.Path].Content))
 }
 
-// permissions gives the lines of a shell's header that do more than name and
-// describe the role. Text above the header is among them, since it voids the header.
+// permissions gives the lines of a shell's header that do more than name and describe the role.
+// Any text above the header counts too, since a tool then ignores the header.
 func permissions(name string, shell []byte) []string {
 	header := disk.Text(shell)
 	if parts := frontmatter.Split(header); parts.Open != "" {
@@ -95,6 +95,7 @@ func (j *Job) openHeaders() []openHeader {
 	return open
 }
 
+// lockHeaders takes the tools that can write out of each open header.
 func (j *Job) lockHeaders() error {
 	for _, open := range j.openHeaders() {
 		role := open.role

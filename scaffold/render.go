@@ -19,31 +19,31 @@ import (
 	"parecer/templates"
 )
 
-// shell is one template of a tool's folder, or of the files that init adds.
-type shell struct {
+// shellTemplate is one template of a tool's folder, or of the files that init adds.
+type shellTemplate struct {
 	path string // may hold {role}, {workflow} or {rule}
 	kind reconcile.Kind
 	fsys fs.FS
 	file string // of fsys, which holds the template
 }
 
-func loadShells(fsys fs.FS, folder string) ([]shell, error) {
+func loadShells(fsys fs.FS, folder string) ([]shellTemplate, error) {
 	kinds := map[string]reconcile.Kind{".tmpl": reconcile.File, ".block": reconcile.Block, ".merge": reconcile.JSON}
-	var shells []shell
+	var shells []shellTemplate
 	err := fs.WalkDir(fsys, folder, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		ext := path.Ext(file)
-		shells = append(shells, shell{file[len(folder)+1 : len(file)-len(ext)], kinds[ext], fsys, file})
+		shells = append(shells, shellTemplate{file[len(folder)+1 : len(file)-len(ext)], kinds[ext], fsys, file})
 		return nil
 	})
 	return shells, err
 }
 
 // shellsOf loads the shells of some tools. One that they share is listed once.
-func shellsOf(ids []string) ([]shell, error) {
-	var all []shell
+func shellsOf(ids []string) ([]shellTemplate, error) {
+	var all []shellTemplate
 	for _, id := range ids {
 		t, err := FindTool(id)
 		if err != nil {
@@ -55,8 +55,8 @@ func shellsOf(ids []string) ([]shell, error) {
 		}
 		all = append(all, shells...)
 	}
-	slices.SortStableFunc(all, func(a, b shell) int { return strings.Compare(a.path, b.path) })
-	return slices.CompactFunc(all, func(a, b shell) bool { return a.path == b.path }), nil
+	slices.SortStableFunc(all, func(a, b shellTemplate) int { return strings.Compare(a.path, b.path) })
+	return slices.CompactFunc(all, func(a, b shellTemplate) bool { return a.path == b.path }), nil
 }
 
 // renderer runs templates with one language's phrases.
@@ -115,7 +115,7 @@ func run[T any](t *template.Template, data T) ([]byte, error) {
 }
 
 // want renders one shell. A block's first line says who wrote it, in the phrase named by note.
-func want[T any](r renderer, s shell, note string, data T) (reconcile.Want, error) {
+func want[T any](r renderer, s shellTemplate, note string, data T) (reconcile.Want, error) {
 	t := r.phrases.Lookup(s.path)
 	if t == nil {
 		text, err := fs.ReadFile(s.fsys, s.file)
@@ -138,14 +138,14 @@ func want[T any](r renderer, s shell, note string, data T) (reconcile.Want, erro
 	return reconcile.Want{Kind: s.kind, Content: marked.Wrap(s.path, string(words), content)}, err
 }
 
-// rendering is every shell of a project.
-type rendering struct {
+// renderedShells is every shell of a project.
+type renderedShells struct {
 	wanted map[string]reconcile.Want
 	from   map[string]document // for the shells that stand for one document
 }
 
-func (r renderer) shells(src *source) (rendering, error) {
-	out := rendering{wanted: map[string]reconcile.Want{}, from: map[string]document{}}
+func (r renderer) shells(src *source) (renderedShells, error) {
+	out := renderedShells{wanted: map[string]reconcile.Want{}, from: map[string]document{}}
 	for _, s := range src.shells {
 		placeholder, docs := src.each(s.path)
 		if placeholder == "" {

@@ -33,7 +33,7 @@ func (j *Job) planServers(force bool) (withSecrets []string, err error) {
 	for _, t := range aitool.All() {
 		on := slices.Contains(j.Config.Tools, t.ID) && len(j.source.servers) > 0
 		if !on && !j.hasSharedFileOf(t) {
-			continue // so that a commit need not read this tool's mcp.toml
+			continue // this spares every commit the reading of the tool's mcp.toml
 		}
 		formats, err := t.ServerFiles()
 		if err != nil {
@@ -54,6 +54,7 @@ func (j *Job) planServers(force bool) (withSecrets []string, err error) {
 	return withSecrets, nil
 }
 
+// hasSharedFileOf reports whether an earlier sync may have written servers for a tool, which may now have to be removed.
 func (j *Job) hasSharedFileOf(t aitool.Tool) bool {
 	for name, entry := range j.stored.Shells {
 		if slices.Contains(t.Copies, name) || entry.IsKeyed() && t.HasShell(name) {
@@ -85,7 +86,7 @@ type serverFile struct {
 	beside []mcp.Server // those of the tool's other files
 }
 
-// readServerFile leaves a file that cannot be read to the planning that follows, which names it.
+// readServerFile takes a file that cannot be read as having no servers. The planning that follows warns of it.
 func (j *Job) readServerFile(t aitool.Tool, format mcp.Format) serverFile {
 	read := func(name string) (string, []mcp.Server) {
 		text := j.tree.ownText(name)
@@ -108,7 +109,7 @@ func (f serverFile) isOurs(s mcp.Server) bool {
 	return reconcile.OwnsMember(f.job.stored.Shells[f.format.Path], f.format.Key, s.Name, s.Raw)
 }
 
-// holdsSecret looks only at the user's own servers, and not at a value that the project shares on purpose.
+// holdsSecret reports whether one of the user's own servers has a secret in it. A server that the project shares does not count.
 func (f serverFile) holdsSecret() bool {
 	return slices.ContainsFunc(f.here, func(s mcp.Server) bool {
 		shared, _ := mcp.Find(f.job.source.servers, s.Name)
@@ -120,6 +121,7 @@ func (f serverFile) holdsSecret() bool {
 	})
 }
 
+// want adds the project's servers in this file to the wanted shells.
 func (f serverFile) want(force bool) error {
 	j, path := f.job, f.format.Path
 	var entries []mcp.Entry
@@ -150,7 +152,7 @@ func (f serverFile) want(force bool) error {
 	return err
 }
 
-// entry is what we put in the file for a server. It has no text where the user's own entry stands.
+// entry is what we put in the file for a server. It has no text if the user's own entry of that name must stay.
 func (f serverFile) entry(s mcp.Server, force bool) mcp.Entry {
 	j := f.job
 	entry := f.format.Write(s)

@@ -14,7 +14,8 @@ import (
 )
 
 // planConfig writes config.toml, or edits the one that is there. It is the first write, so a run
-// that stops later does not mistake our files for a team's. A course's own settings take the place of our defaults.
+// that stops later does not mistake our files for a team's.
+// What a migration found in a course's texts takes the place of our defaults.
 func (j *Job) planConfig(c Choices, course migrate.Migration) (config.Config, error) {
 	roles := agents.LayoutOf(slices.Concat(j.tree.documents(), c.From.Paths())).Language()
 	content, exists, err := j.tree.read(config.Path)
@@ -77,7 +78,7 @@ func (j *Job) firstConfig(c *Choices, roles config.Language) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Where the code may go is the template's to say, whichever tools the project uses.
+	// A template that names its back ends decides where code is sent, whichever tools the project uses.
 	if c.Backends == nil && config.Sets(text, "review.backends") {
 		c.Backends = append([]string{}, given.Review.Backends...)
 	}
@@ -107,7 +108,7 @@ func renderConfig(cfg config.Config) ([]byte, error) {
 		return nil, err
 	}
 	file := "project/" + string(cfg.Language) + "/config.toml.tmpl"
-	w, err := want(r, shell{path: config.Path, fsys: templates.Project, file: file}, "", cfg)
+	w, err := want(r, shellTemplate{path: config.Path, fsys: templates.Project, file: file}, "", cfg)
 	return w.Content, err
 }
 
@@ -186,7 +187,8 @@ func addBackend(cfg *config.Config, id string) {
 // saveConfig edits the keys that differ, in place.
 func (j *Job) saveConfig(content []byte, was, cfg config.Config) error {
 	if was.Language != cfg.Language {
-		// The language picks the default roles, which must stay the ones that exist.
+		// The default roles depend on the language, but the role files keep their names. Comparing
+		// with the new language's defaults makes the old names be written out.
 		defaults, text := config.Default(cfg.Language), disk.Text(content)
 		if !config.Sets(text, "writers") {
 			was.Writers = defaults.Writers
@@ -218,6 +220,7 @@ func setAll(content []byte, settings []config.Setting) ([]byte, error) {
 	return content, nil
 }
 
+// settable gives, as TOML, each setting that init or a change of tools may edit.
 func settable(cfg config.Config) []config.Setting {
 	return []config.Setting{
 		{Key: "language", Value: quoted(string(cfg.Language))},

@@ -16,7 +16,8 @@ import (
 	"parecer/templates"
 )
 
-// setupData is what the templates of the set-up files are given.
+// setupData is what the templates of the set-up files are given. Those files are the
+// CI job, and our blocks in files such as .gitignore and .gitattributes.
 type setupData struct {
 	ShellPatterns, DependencyFolders []string
 	CI                               ci.Job
@@ -100,7 +101,7 @@ func (j *Job) ciJob(forges []ci.Forge) ci.Job {
 }
 
 // planSetup plans the ignore blocks and the workflow. Unless restore is set,
-// only what is there is brought up to date, so that a deletion stands.
+// only what is there is brought up to date, so that a block which the user deleted stays deleted.
 func (j *Job) planSetup(asked ci.Forge, restore bool) error {
 	wanted, err := j.setupFiles(j.forges(asked))
 	if err != nil {

@@ -30,7 +30,8 @@ func (j *Job) planSkills() error {
 // skillPolicy is the file, inside a skill, in which Codex looks for who may start it.
 const skillPolicy = "/agents/openai.yaml"
 
-// planManualSkills keeps a skill that only a person may start from the model, in each tool that can, and names the other tools.
+// planManualSkills deals with the skills that only a person may start. A tool that reads a
+// policy file gets one for each, and a tool that cannot hide them from its model gets a warning.
 func (j *Job) planManualSkills(files []string, tools []aitool.Tool) {
 	tools = slices.DeleteFunc(slices.Clone(tools), func(t aitool.Tool) bool { return t.ManualSkills == aitool.ManualByHeader })
 	if len(tools) == 0 {
@@ -63,7 +64,7 @@ func (t *tree) isManualSkill(file string) bool {
 	if !bytes.Contains(content, []byte(key)) {
 		return false
 	}
-	// By line, since the tools also take a header that is not valid YAML.
+	// The header is searched line by line, since the tools also take a header that is not valid YAML.
 	return regexp.MustCompile(`(?im)^` + key + `: *["']?true`).MatchString(frontmatter.Split(string(content)).Header)
 }
 

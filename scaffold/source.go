@@ -18,11 +18,11 @@ type source struct {
 
 	tree    *tree
 	servers []mcp.Server
-	shells  []shell // of the tools that are on
+	shells  []shellTemplate // of the tools that are on
 }
 
-// document is a rule, a workflow or a role. A shell written for each of them
-// sees it, and through it the whole source.
+// document is a rule, a workflow or a role. The template of a shell that is written
+// for each of them is given the document, and can reach the whole source through it.
 type document struct {
 	*source
 	Name, Path, Description, Body string
@@ -93,7 +93,7 @@ func isPlainName(name string) bool {
 	return name != "" && name[0] != '.' && name[0] != '-' && !strings.ContainsFunc(name, odd)
 }
 
-// Path stands for the whole source in a shell that is written only once.
+// Path is what a shell names as its origin when it is written from the whole source, and not from one document.
 func (*source) Path() string { return ".agents/" }
 
 // ReadOnlyRoles names the roles that may not write.
@@ -109,7 +109,7 @@ func (s *source) ReadOnlyRoles() []string {
 
 // Writes reports whether one of the tools that are on has a shell at this path.
 func (s *source) Writes(name string) bool {
-	return slices.ContainsFunc(s.shells, func(sh shell) bool { return sh.path == name })
+	return slices.ContainsFunc(s.shells, func(sh shellTemplate) bool { return sh.path == name })
 }
 
 // HasOwnText reports whether the user has written in a file, outside our block.

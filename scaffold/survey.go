@@ -74,8 +74,8 @@ func (t *tree) layout() agents.Layout {
 	return layout
 }
 
-// tools gives the tools that the project has files for. One that does not follow
-// the method yet also gets those installed here; with none, it gets the default.
+// tools gives the tools that the project has files for. A project without parecer's roles also
+// gets the tools that are installed on this machine. If that leaves none, it gets the default ones.
 func (t *tree) tools() []string {
 	layout := agents.LayoutOf(t.documents())
 	follows := layout.Language() != ""

@@ -68,6 +68,7 @@ func (j *Job) IsAnotherReleases() bool {
 	return j.stored.Edition != builtin.Current && len(j.stored.Shells)+len(j.stored.Setup) > 0
 }
 
+// planShells plans all that the project's tools get from .agents/: shells, skills and MCP servers.
 func (j *Job) planShells(force bool) (err error) {
 	j.source, err = readSource(j.tree, j.Config.Writers)
 	if err != nil {
@@ -109,8 +110,8 @@ func (j *Job) planShells(force bool) (err error) {
 	return nil
 }
 
-// removable drops entries for files that we would never write, so that a manifest
-// cannot have one removed. A block is safe anywhere: only its markers are ours.
+// removable drops the entries for files that we would never write, so that a forged manifest cannot make
+// us remove one. A block is safe in any file, since only what lies between our markers is removed.
 func removable(entries reconcile.Entries, ours func(string) bool) reconcile.Entries {
 	entries = maps.Clone(entries)
 	maps.DeleteFunc(entries, func(name string, e reconcile.Entry) bool { return e.Kind != reconcile.Block && !ours(name) })

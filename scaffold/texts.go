@@ -23,74 +23,75 @@ type textChoice struct {
 	template  []string // its paths
 	layout    agents.Layout
 	reviewers []string // that the settings name
-	// onlyReviewers is set where the project has a method of its own. It then gets only the reviewers that its settings name.
+	// onlyReviewers is set where the project has its own rules and workflows. It then gets only the reviewers that its settings name.
 	onlyReviewers bool
 }
 
 // wantedTexts gives the template's files, if there is one, and the built-in texts that go with them.
-func (j *Job) wantedTexts(cfg config.Config, prefix string, h *handover.Handout) ([]handover.File, error) {
-	o := textChoice{job: j, prefix: prefix, reviewers: cfg.NamedReviewers(), onlyReviewers: j.after.Preset == string(Review)}
+func (j *Job) wantedTexts(cfg config.Config, prefix string, h *handover.Rendered) ([]handover.File, error) {
+	c := textChoice{job: j, prefix: prefix, reviewers: cfg.NamedReviewers(), onlyReviewers: j.after.Preset == string(Review)}
 	var files []handover.File
 	if h != nil {
-		files, o.template = slices.Clone(h.Files), h.Paths()
-		o.onlyReviewers = o.onlyReviewers || h.Complete
+		files, c.template = slices.Clone(h.Files), h.Paths()
+		c.onlyReviewers = c.onlyReviewers || h.Complete
 		if next, err := config.Parse(h.Source.Settings); err == nil && h.Source.Settings != "" {
-			o.reviewers = append(o.reviewers, next.NamedReviewers()...)
+			c.reviewers = append(c.reviewers, next.NamedReviewers()...)
 		}
 	}
-	o.layout = agents.LayoutOf(slices.Concat(j.tree.documents(), o.template))
-	named := agents.Layout{Roles: slices.Concat(o.reviewers, cfg.Writers)}
-	texts, err := builtin.Texts(cmp.Or(o.layout.Language(), named.Language(), cfg.Language), prefix)
+	c.layout = agents.LayoutOf(slices.Concat(j.tree.documents(), c.template))
+	named := agents.Layout{Roles: slices.Concat(c.reviewers, cfg.Writers)}
+	texts, err := builtin.Texts(cmp.Or(c.layout.Language(), named.Language(), cfg.Language), prefix)
 	if err != nil {
 		return nil, err
 	}
 	for _, text := range texts {
 		if j.after.Preset == string(Review) {
-			// As a role it would get a shell in every tool, for a method that the team does not use.
+			// As a role it would get a shell in every tool, for a way of working that the team does not use.
 			text.Path = strings.Replace(text.Path, agents.RolesDir, agents.ReviewersDir, 1)
 		}
-		if j.after.Preset == string(Review) && agents.FolderOf(text.Path) == agents.RulesDir && !slices.Contains(o.template, text.Path) {
-			// The method's rules give way to a few lines on what to do when a push is blocked.
+		if j.after.Preset == string(Review) && agents.FolderOf(text.Path) == agents.RulesDir && !slices.Contains(c.template, text.Path) {
+			// The built-in rules are replaced by a few lines on what to do when a push is blocked.
 			short, err := builtin.Read(cmp.Or(named.Language(), cfg.Language), "presets/review.md", prefix)
 			if err != nil {
 				return nil, err
 			}
 			files = append(files, handover.File{Path: text.Path, Content: []byte(short), BuiltIn: true})
-		} else if o.takes(text, texts) {
+		} else if c.takes(text, texts) {
 			files = append(files, handover.File{Path: text.Path, Content: text.Content, BuiltIn: true})
 		}
 	}
 	return files, nil
 }
 
-func (o textChoice) takes(text builtin.Text, all []builtin.Text) bool {
-	_, handed := o.job.stored.Templates[text.Path]
+// takes reports whether the project gets a built-in text. It does not where the template or the team has its own in that place.
+func (c textChoice) takes(text builtin.Text, all []builtin.Text) bool {
+	_, handed := c.job.stored.Templates[text.Path]
 	isNamesake := func(file string) bool { return agents.IsReviewerText(file) && agents.NameOf(file) == text.Name }
 	isReviewer := agents.IsReviewerText(text.Path)
 	switch {
-	case slices.Contains(o.template, text.Path), isReviewer && slices.ContainsFunc(o.template, isNamesake):
+	case slices.Contains(c.template, text.Path), isReviewer && slices.ContainsFunc(c.template, isNamesake):
 		return false
-	case o.onlyReviewers && (!isReviewer || !slices.Contains(o.reviewers, text.Name)):
+	case c.onlyReviewers && (!isReviewer || !slices.Contains(c.reviewers, text.Name)):
 		return false
-	case handed || o.job.tree.locate(text.Path).info != nil:
+	case handed || c.job.tree.locate(text.Path).info != nil:
 		return true
 	case isReviewer:
-		return !slices.ContainsFunc(o.job.tree.documents(), isNamesake)
+		return !slices.ContainsFunc(c.job.tree.documents(), isNamesake)
 	case agents.FolderOf(text.Path) == agents.WorkflowsDir:
-		// A team that follows the method may have this step under another name.
-		hasIt := func(name string) bool { return slices.Contains(o.layout.Workflows, name) }
-		_, planned := o.job.tree.edited[text.Path]
-		return planned || o.layout.Language() == "" || !slices.ContainsFunc(agents.NamesOf(o.prefix, text.Name), hasIt)
-	case isDocument(text.Path):
-		return !o.job.tree.hasOwnDocuments(all)
+		// A team that has our roles may already have this workflow under another name.
+		hasIt := func(name string) bool { return slices.Contains(c.layout.Workflows, name) }
+		_, planned := c.job.tree.edited[text.Path]
+		return planned || c.layout.Language() == "" || !slices.ContainsFunc(agents.NamesOf(c.prefix, text.Name), hasIt)
+	case isDocsPage(text.Path):
+		return !c.job.tree.hasOwnDocsPages(all)
 	}
 	return true
 }
 
-func isDocument(name string) bool { return strings.HasPrefix(name, "docs/") }
+func isDocsPage(name string) bool { return strings.HasPrefix(name, "docs/") }
 
-// hasOwnDocuments reports whether docs/ holds anything but our blank pages and a file that only keeps the folder.
-func (t *tree) hasOwnDocuments(texts []builtin.Text) bool {
+// hasOwnDocsPages reports whether docs/ holds anything but our blank pages and a file that only keeps the folder.
+func (t *tree) hasOwnDocsPages(texts []builtin.Text) bool {
 	found := false
 	_ = fs.WalkDir(os.DirFS(t.root), "docs", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -111,16 +112,16 @@ func (t *tree) hasOwnDocuments(texts []builtin.Text) bool {
 
 // planTexts plans the texts that are handed over, and gives the decision on each.
 func (j *Job) planTexts(cfg config.Config, prefix string, mode handover.Mode, o handover.Options) ([]handover.Step, error) {
-	wanted, err := j.wantedTexts(cfg, prefix, o.Handout)
+	wanted, err := j.wantedTexts(cfg, prefix, o.Template)
 	if err != nil {
 		return nil, err
 	}
-	request := handover.Request{Mode: mode, Wanted: wanted, Record: maps.Clone(j.stored.Templates), Drop: o.Handout != nil}
-	if o.Handout != nil && len(o.Handout.Found) > 0 {
-		request.Record = maps.Clone(o.Handout.Found)
+	request := handover.Request{Mode: mode, Wanted: wanted, Last: maps.Clone(j.stored.Templates), Drop: o.Template != nil}
+	if o.Template != nil && len(o.Template.Found) > 0 {
+		request.Last = maps.Clone(o.Template.Found)
 		for name, entry := range j.stored.Templates {
-			if _, found := request.Record[name]; !found {
-				request.Record[name] = entry
+			if _, found := request.Last[name]; !found {
+				request.Last[name] = entry
 			}
 		}
 	}
@@ -129,25 +130,25 @@ func (j *Job) planTexts(cfg config.Config, prefix string, mode handover.Mode, o 
 		return nil, err
 	}
 	unread := j.readTexts(&request)
-	if o.Handout == nil {
+	if o.Template == nil {
 		// A built-in page of docs/ is a blank form. Once it is filled in, a newer form is not merged into it.
 		request.Wanted = slices.DeleteFunc(request.Wanted, func(file handover.File) bool {
 			content, exists := request.Present[file.Path]
-			isBlank := reconcile.Sum(content) == reconcile.Sum(file.Content) || request.Record[file.Path].Has(content)
-			return isDocument(file.Path) && exists && !isBlank
+			isBlank := reconcile.Sum(content) == reconcile.Sum(file.Content) || request.Last[file.Path].Has(content)
+			return isDocsPage(file.Path) && exists && !isBlank
 		})
 	}
-	steps, record, err := handover.Plan(request)
+	steps, entries, err := handover.Plan(request)
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(record, unread)
-	j.during.Templates, j.after.Templates = record, record
-	j.recordSource(o.Handout)
+	maps.Copy(entries, unread)
+	j.during.Templates, j.after.Templates = entries, entries
+	j.recordSource(o.Template)
 	// The removals come last in a plan, so by then the settings are as the job leaves them.
 	for i, step := range steps {
-		if step.Fate == handover.Removed && j.isNeededReviewer(cfg, step.Path) {
-			steps[i].Fate, record[step.Path] = handover.Current, request.Record[step.Path]
+		if step.Outcome == handover.Removed && j.isNeededReviewer(cfg, step.Path) {
+			steps[i].Outcome, entries[step.Path] = handover.Current, request.Last[step.Path]
 			j.warnings = append(j.warnings, msg.UpgradeStillNamed(step.Path))
 			continue
 		}
@@ -171,9 +172,10 @@ func (t *tree) reviewerTexts(name string) []string {
 	return slices.DeleteFunc(t.documents(), func(file string) bool { return !agents.IsReviewerText(file) || agents.NameOf(file) != name })
 }
 
-// readTexts fills in what the project has. It takes out of the request what cannot be read, and gives the record of that.
+// readTexts fills in what the project has. It takes each file that cannot be read out of
+// the request, and gives the manifest's entries for those files, which must be kept.
 func (j *Job) readTexts(r *handover.Request) (unread reconcile.Entries) {
-	names := slices.Sorted(maps.Keys(r.Record))
+	names := slices.Sorted(maps.Keys(r.Last))
 	for _, file := range r.Wanted {
 		names = append(names, file.Path)
 	}
@@ -191,18 +193,18 @@ func (j *Job) readTexts(r *handover.Request) (unread reconcile.Entries) {
 			continue
 		}
 		j.warn(err)
-		if entry, ok := r.Record[name]; ok {
+		if entry, ok := r.Last[name]; ok {
 			unread[name] = entry
 		}
-		delete(r.Record, name)
+		delete(r.Last, name)
 		r.Wanted = slices.DeleteFunc(r.Wanted, func(file handover.File) bool { return file.Path == name })
 	}
 	return unread
 }
 
-// merger adds the versions that need no git: the recorded settings, and every release's texts.
+// merger adds the earlier versions that a merge can start from without git: the recorded settings, and every release's texts.
 func (j *Job) merger(m handover.Merger, language config.Language, prefix string) (handover.Merger, error) {
-	atHand := func(string) ([][]byte, error) {
+	builtIn := func(string) ([][]byte, error) {
 		versions := [][]byte{[]byte(j.stored.Source.Settings)}
 		texts, err := builtin.EveryText(prefix)
 		for _, text := range texts {
@@ -210,19 +212,19 @@ func (j *Job) merger(m handover.Merger, language config.Language, prefix string)
 		}
 		return versions, err
 	}
-	m.Versions = slices.Insert(slices.Clone(m.Versions), 0, atHand)
+	m.Versions = slices.Insert(slices.Clone(m.Versions), 0, builtIn)
 	var err error
 	m.Settings, err = renderConfig(config.Initial(language))
 	return m, err
 }
 
-func (j *Job) recordSource(h *handover.Handout) {
+func (j *Job) recordSource(h *handover.Rendered) {
 	if h == nil {
 		return
 	}
 	source := h.Source
 	if settings, ok := h.Settings(); !ok || !j.after.Templates[config.Path].Has(settings) {
-		source.Settings = j.stored.Source.Settings // still what a later merge starts from
+		source.Settings = j.stored.Source.Settings // the new settings were not taken, so a later merge starts from the old ones
 	}
 	j.during.Source, j.after.Source = source, source
 }
@@ -231,7 +233,7 @@ func (j *Job) planText(step handover.Step) error {
 	if step.NewMode {
 		j.setExecutable(step.Path, step.Executable)
 	}
-	switch step.Fate {
+	switch step.Outcome {
 	case handover.Written, handover.Merged:
 		return j.edit(step.Path, append([]byte{}, step.Content...)) // an empty text is not nil, which would remove it
 	case handover.Removed:
@@ -243,7 +245,7 @@ func (j *Job) planText(step handover.Step) error {
 }
 
 // prefixFor is the start of the commands' names: the template's where it has workflows, else the project's.
-func (t *tree) prefixFor(h *handover.Handout) string {
+func (t *tree) prefixFor(h *handover.Rendered) string {
 	if layout := agents.LayoutOf(h.Paths()); len(layout.Workflows) > 0 && layout.Prefix() != "" {
 		return layout.Prefix()
 	}

@@ -19,15 +19,15 @@ import (
 // tree is the project's folder as it will be once a job's own edits are made,
 // so that a dry run plans from the same texts as a real one.
 type tree struct {
-	root   string
-	edited map[string][]byte   // nil content is a removal
-	places map[string]place    // looked up already
-	listed map[string][]string // the documents on the disk, for each folder that was listed already
-	modes  map[string]bool     // whether a file is to be executable, where the job decides that
+	root      string
+	edited    map[string][]byte   // nil content is a removal
+	locations map[string]location // looked up already
+	listed    map[string][]string // the documents on the disk, for each folder that was listed already
+	modes     map[string]bool     // whether a file is to be executable, where the job decides that
 }
 
-// place is where a path leads once its links are followed.
-type place struct {
+// location is where a path leads once its links are followed.
+type location struct {
 	target string
 	isLink bool        // the path's own last element is one
 	info   fs.FileInfo // nil when nothing is there
@@ -38,31 +38,31 @@ func openTree(root string) (*tree, error) {
 	root, err := filepath.EvalSymlinks(root)
 	return &tree{
 		root: root, edited: map[string][]byte{}, modes: map[string]bool{},
-		places: map[string]place{".": {target: "."}}, listed: map[string][]string{},
+		locations: map[string]location{".": {target: "."}}, listed: map[string][]string{},
 	}, err
 }
 
 func (t *tree) abs(name string) string { return filepath.Join(t.root, filepath.FromSlash(name)) }
 
 // locate follows the links in a path, and refuses one that leaves the project.
-func (t *tree) locate(name string) place {
-	p, known := t.places[name]
+func (t *tree) locate(name string) location {
+	p, known := t.locations[name]
 	if !known {
 		p = t.lookUp(name)
-		t.places[name] = p
+		t.locations[name] = p
 	}
 	return p
 }
 
-func (t *tree) lookUp(name string) place {
+func (t *tree) lookUp(name string) location {
 	folder := t.locate(path.Dir(name))
 	if folder.err != nil {
-		return place{err: folder.err}
+		return location{err: folder.err}
 	}
 	if folder.info != nil && !folder.info.IsDir() {
-		return place{err: msg.Usage(msg.SyncNotAFolder(path.Dir(name)))}
+		return location{err: msg.Usage(msg.SyncNotAFolder(path.Dir(name)))}
 	}
-	p := place{target: path.Join(folder.target, path.Base(name))}
+	p := location{target: path.Join(folder.target, path.Base(name))}
 	p.info, _ = os.Lstat(t.abs(p.target))
 	// A Windows junction counts as irregular.
 	p.isLink = p.info != nil && p.info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0
@@ -71,7 +71,7 @@ func (t *tree) lookUp(name string) place {
 		p.info, _ = os.Stat(t.abs(p.target))
 	}
 	if first, _, _ := strings.Cut(p.target, "/"); !filepath.IsLocal(p.target) || strings.EqualFold(first, ".git") {
-		return place{err: msg.Usage(msg.SyncLinkOut(name))}
+		return location{err: msg.Usage(msg.SyncLinkOut(name))}
 	}
 	return p
 }

@@ -20,8 +20,8 @@ func Upgrade(root string, cfg config.Config, o handover.Options) (*Job, []handov
 	}
 	var steps []handover.Step
 	// If the project has a template that was not read, the texts are left alone: the built-in ones would replace the template's.
-	if o.Handout != nil || j.stored.Source.URL == "" {
-		steps, err = j.planTexts(cfg, cmp.Or(j.tree.prefixFor(o.Handout), DefaultPrefix), mode, o)
+	if o.Template != nil || j.stored.Source.URL == "" {
+		steps, err = j.planTexts(cfg, cmp.Or(j.tree.prefixFor(o.Template), DefaultPrefix), mode, o)
 		if err != nil {
 			return nil, nil, err
 		}

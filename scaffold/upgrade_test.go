@@ -35,7 +35,7 @@ func TestUpgradeTellsOldFromEditedFromDeleted(t *testing.T) {
 	job, kept, err := Upgrade(root, cfg, handover.Options{})
 	must(t, err)
 	must(t, job.Apply())
-	kept = slices.DeleteFunc(kept, func(s handover.Step) bool { return s.Fate != handover.Edited && s.Fate != handover.Behind })
+	kept = slices.DeleteFunc(kept, func(s handover.Step) bool { return s.Outcome != handover.Edited && s.Outcome != handover.Behind })
 
 	after := snapshot(t, root)
 	for name, want := range (files{

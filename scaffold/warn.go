@@ -28,6 +28,7 @@ func (j *Job) MinorWarnings() []msg.Message {
 	return slices.Concat(messages, j.unseenRules(), j.lostApprovals(), j.ignored())
 }
 
+// whyKept gives the warning for an owned file that the job cannot bring up to date.
 func (j *Job) whyKept(step reconcile.Step) (msg.Message, bool) {
 	_, isShell := j.after.Shells[step.Path]
 	_, wanted := j.shells.wanted[step.Path]

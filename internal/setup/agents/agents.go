@@ -38,9 +38,9 @@ type Document struct {
 	config.Document
 }
 
-// Rules reads every rule, in order of path. A broken one never stops a review,
-// or the change that mends it could not pass: a link that leads nowhere is left
-// out, and a header that cannot be read stays in the body.
+// Rules reads every rule, in order of path. A broken rule must not stop a review, because the change
+// that repairs it could then never pass. So a link that leads nowhere is left out, and a header that
+// cannot be read stays in the body.
 func Rules(fsys fs.FS) ([]Document, error) {
 	files, err := Files(fsys, RulesDir)
 	if errors.Is(err, ErrBadLink) {

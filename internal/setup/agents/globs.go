@@ -2,12 +2,10 @@ package agents
 
 import "strings"
 
-// This file reads the two things in a rule that depend on its place and its tool: path patterns and @path imports.
-
 // maxPatterns bounds what braces may expand to.
 const maxPatterns = 256
 
-// Globs splits a list of patterns at its commas, and spells out {a,b}, since a tool may split at every comma.
+// Globs splits a list of patterns at its commas, and expands {a,b}, since a tool may split at every comma.
 func Globs(list string) []string {
 	var patterns []string
 	for _, pattern := range splitOutsideBraces(list) {
@@ -36,7 +34,7 @@ func splitOutsideBraces(list string) []string {
 	return append(parts, list[start:])
 }
 
-// expand adds a pattern's spellings to those found, innermost braces first.
+// expand appends a pattern's expansions to found, innermost braces first.
 func expand(pattern string, found []string) []string {
 	end := strings.IndexByte(pattern, '}')
 	start := strings.LastIndexByte(pattern[:max(end, 0)], '{')

@@ -40,10 +40,11 @@ func RebaseImports(text, from, to string, place ImportPlace) string {
 	return b.String() + text[done:]
 }
 
-// imported gives the start of a word that is a path, and the file that it means; "" for a package or a person.
+// imported gives the part of an @word that is a path, and the file that it leads to. Both are "" for a word
+// that names something else, such as a package or a person.
 func imported(word, from string, place ImportPlace) (written, file string) {
 	written, _, _ = strings.Cut(word, "#")
-	written = strings.TrimRight(written, `.,;:!?)]*_"'`) // the sentence goes on
+	written = strings.TrimRight(written, `.,;:!?)]*_"'`) // punctuation after the path
 	if written == "" || written[0] == '/' || written[0] == '~' {
 		return "", ""
 	}
@@ -59,7 +60,7 @@ func imported(word, from string, place ImportPlace) (written, file string) {
 	return written, file
 }
 
-// relative spells a path from the root as seen from a folder.
+// relative rewrites a path from the project's root as a path from a folder.
 func relative(folder, file string) string {
 	up := ""
 	for ; folder != "." && !strings.HasPrefix(file, folder+"/"); folder = path.Dir(folder) {

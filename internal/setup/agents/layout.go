@@ -8,7 +8,7 @@ import (
 	"parecer/internal/config"
 )
 
-// steps are the method's workflows, which a project calls <prefix>-<step>.
+// steps are the built-in workflows, which a project calls <prefix>-<step>.
 var steps = []string{"prd", "backlog", "flows", "design", "architecture", "setup", "issue", "workflow", "task", "chore", "tutor"}
 
 // formerNames are what an earlier edition of the course's method called two workflows.
@@ -20,7 +20,7 @@ type Layout struct {
 	Commands                []string // that the AI tools have, whatever workflow they lead to
 }
 
-// LayoutOf sorts the paths of a project. Those that are no document are left out.
+// LayoutOf groups the documents among a project's paths by their folder.
 func LayoutOf(files []string) Layout {
 	var l Layout
 	for _, file := range files {
@@ -36,7 +36,7 @@ func LayoutOf(files []string) Layout {
 	return l
 }
 
-// Language is that of the roles' names. It is empty for a project that has none of the method's roles.
+// Language is that of the roles' names. It is empty for a project that has none of the built-in roles.
 func (l Layout) Language() config.Language {
 	for _, language := range []config.Language{config.Portuguese, config.English} {
 		r := config.Roles(language)
@@ -49,7 +49,7 @@ func (l Layout) Language() config.Language {
 	return ""
 }
 
-// Prefix is the start that most of the method's commands share; "" when there is none.
+// Prefix is the start that most of the built-in commands share; "" when there is none.
 // Teams add rules and commands of their own, such as angular-rules or deploy-task, so no single name decides.
 func (l Layout) Prefix() string {
 	votes := map[string]int{}
@@ -78,7 +78,7 @@ func (l Layout) Prefix() string {
 			best = prefix
 		}
 	}
-	// In a project without the method's roles, one or two such names may be a coincidence.
+	// In a project without the built-in roles, one or two such names may be a coincidence.
 	convincing := l.Language() != "" || votes[best] > 2 || votes[best] == 2 && slices.Contains(l.Workflows, best+"-task")
 	if !convincing {
 		return ""
@@ -86,7 +86,7 @@ func (l Layout) Prefix() string {
 	return best
 }
 
-// NamesOf lists the names under which a project may keep one step of the method.
+// NamesOf lists the names under which a project may keep one of the built-in workflows.
 func NamesOf(prefix, step string) []string {
 	names := []string{prefix + "-" + step, step}
 	if former, ok := formerNames[step]; ok {

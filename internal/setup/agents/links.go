@@ -69,14 +69,15 @@ func resolve(fsys fs.FS, name string) (string, error) {
 		}
 		rest = append(strings.Split(filepath.ToSlash(target), "/"), rest...)
 	}
-	// A .env file is nobody's instructions, even where git tracks it.
+	// A link to a .env file would send its secrets to a model, so it is refused even where git tracks that file.
 	if links > 0 && secret.IsEnvFile(at) {
 		return "", bad
 	}
 	return at, nil
 }
 
-// LinksWithin is a work tree in which a link may lead only to what some content has, and so never to a file that git ignores.
+// LinksWithin wraps a work tree so that a link may lead only to a path that content also has. With a
+// git tree as content, a link therefore never leads to a file that git ignores.
 func LinksWithin(work, content fs.FS) fs.FS { return linksWithin{work, content} }
 
 type linksWithin struct {

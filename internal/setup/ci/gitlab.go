@@ -34,13 +34,13 @@ type entry struct {
 	conditional          bool // it comes from an include that has rules
 }
 
-// fit puts our job in every pipeline that can decide a merge, and lets it start none alone.
+// place puts our job in every pipeline that can decide a merge, and lets it start none alone.
 //
 // A job with a rule for merge requests starts a second pipeline, which lacks the jobs that have no
 // rules, and GitLab judges the merge by that one alone. So our job has the rule only where another
 // job can run there. Where that is not certain, our job goes in the stage .post, which every
 // project has, and for which alone GitLab starts no pipeline.
-func (job *Job) fit(project fs.FS, own string) {
+func (job *Job) place(project fs.FS, own string) {
 	p := &pipeline{project: project, stagesKnown: true, entries: map[string]entry{}}
 	p.merge(GitLab.File(), own, false)
 	others := p.runsOnMergeRequests()

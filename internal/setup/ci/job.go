@@ -52,7 +52,7 @@ func NewJob(cfg config.Config, project fs.FS, pipeline string) Job {
 	if job.Review {
 		job.Keys = keys(cfg)
 	}
-	job.fit(project, pipeline)
+	job.place(project, pipeline)
 	return job
 }
 

@@ -16,7 +16,7 @@ import (
 // Grade is how a check came out.
 type Grade string
 
-// The grades are public interface.
+// The grades. Scripts read them from doctor --json, so they must not change.
 const (
 	OK      Grade = "ok"
 	Warning Grade = "warning" // parecer works, less well than it could

@@ -87,7 +87,7 @@ func checkLocks(ctx context.Context, root string, cfg config.Config) []Result {
 	var results []Result
 	for _, t := range aitool.Among(cfg.Tools) {
 		result := checkLock(ctx, root, t)
-		// The lock holds, and a note is no warning: most users of the tool are not on its free tier.
+		// A caution is only a detail and keeps the grade, since it concerns a free tier that most users of the tool are not on.
 		if caution, ok := t.Caution(); ok {
 			result.Found.Details = append(result.Found.Details, caution)
 		}

@@ -25,8 +25,8 @@ type File struct {
 	BuiltIn    bool
 }
 
-// Handout is a template, rendered.
-type Handout struct {
+// Rendered is a template with its answers filled in: the files that a project gets from it.
+type Rendered struct {
 	Source reconcile.Source
 	Files  []File
 	// Complete says that the template is a project that init set up, so a built-in
@@ -34,12 +34,12 @@ type Handout struct {
 	Complete bool
 	// Forge is set where the template includes the CI job that init wrote in it, which each project then gets too.
 	Forge ci.Forge
-	// Found records the template's files that a project has without parecer's doing, as a copy of the template does.
+	// Found has an entry for each of the template's files that the project got in another way, such as by copying the template.
 	Found reconcile.Entries
 }
 
 // Settings gives the template's config.toml, if it has one.
-func (h *Handout) Settings() (content []byte, ok bool) {
+func (h *Rendered) Settings() (content []byte, ok bool) {
 	if h == nil {
 		return nil, false
 	}
@@ -50,8 +50,8 @@ func (h *Handout) Settings() (content []byte, ok bool) {
 	return h.Files[i].Content, true
 }
 
-// Paths lists where the template's files go. A nil handout has none.
-func (h *Handout) Paths() []string {
+// Paths lists where the template's files go. A nil template has none.
+func (h *Rendered) Paths() []string {
 	if h == nil {
 		return nil
 	}
@@ -64,9 +64,9 @@ func (h *Handout) Paths() []string {
 
 // Options says what an upgrade follows, and how.
 type Options struct {
-	Handout *Handout // nil for the built-in texts
-	Merge   bool
-	Merger  Merger
+	Template *Rendered // nil for the built-in texts
+	Merge    bool
+	Merger   Merger
 }
 
 // Mode says how far a plan goes.
@@ -79,26 +79,26 @@ const (
 	Merge             // also merge into the edited ones
 )
 
-// Fate is what becomes of one text.
-type Fate int
+// Outcome is what becomes of one text.
+type Outcome int
 
 // The outcomes.
 const (
-	Current    Fate = iota // as handed over, or deleted by the user
-	Written                // created, or replaced where nobody had edited it
-	Merged                 // now has the edits of both sides
-	Removed                // no longer handed over, and never edited
-	Edited                 // differs by the user's edits alone
-	Behind                 // edited, and lacks a change that only a merge brings
-	Orphaned               // no longer handed over, but edited
-	Conflict               // the merge failed: Marked goes to the conflict file
-	Unresolved             // an earlier conflict file is still there
+	Current    Outcome = iota // as handed over, or deleted by the user
+	Written                   // created, or replaced where nobody had edited it
+	Merged                    // now has the edits of both sides
+	Removed                   // no longer handed over, and never edited
+	Edited                    // differs by the user's edits alone
+	Behind                    // edited, and lacks a change that only a merge brings
+	Orphaned                  // no longer handed over, but edited
+	Conflict                  // the merge failed: Marked goes to the conflict file
+	Unresolved                // an earlier conflict file is still there
 )
 
 // Step is the decision on one text.
 type Step struct {
 	File     // as handed over; for Written and Merged, as it is to be written
-	Fate     Fate
+	Outcome  Outcome
 	Old      []byte
 	Marked   []byte
 	NewMode  bool // the template has changed whether the file may be run
@@ -110,25 +110,25 @@ type Step struct {
 type Request struct {
 	Mode    Mode
 	Wanted  []File
-	Record  reconcile.Entries
+	Last    reconcile.Entries // as the manifest has them
 	Present map[string][]byte // the texts and conflict files that exist
 	// Drop says that Wanted is all there is, so a recorded text that it lacks has been given up.
 	Drop bool
 	Merger
 }
 
-// Plan decides on every text, and gives the record to keep afterwards.
+// Plan decides on every text, and gives the manifest's entries to keep afterwards.
 func Plan(r Request) ([]Step, reconcile.Entries, error) {
 	var steps []Step
-	dropped := maps.Clone(r.Record)
+	dropped := maps.Clone(r.Last)
 	for _, file := range r.Wanted {
 		step, err := r.decide(file)
 		if err != nil {
 			return nil, nil, err
 		}
-		// A mode is merged apart from the text: the user's stands until the template's changes.
-		if _, exists := r.Present[file.Path]; step.recorded && (exists || step.Fate == Written) {
-			step.NewMode = file.Executable != r.Record[file.Path].Executable
+		// A mode is merged apart from the text: the user's mode stays until the template changes its own.
+		if _, exists := r.Present[file.Path]; step.recorded && (exists || step.Outcome == Written) {
+			step.NewMode = file.Executable != r.Last[file.Path].Executable
 			step.entry.Executable = file.Executable
 		}
 		steps = append(steps, step)
@@ -137,18 +137,19 @@ func Plan(r Request) ([]Step, reconcile.Entries, error) {
 	for _, name := range slices.Sorted(maps.Keys(dropped)) {
 		steps = append(steps, r.drop(name))
 	}
-	record := reconcile.Entries{}
+	entries := reconcile.Entries{}
 	for _, step := range steps {
 		if step.recorded {
-			record[step.Path] = step.entry
+			entries[step.Path] = step.entry
 		}
 	}
-	return steps, record, nil
+	return steps, entries, nil
 }
 
+// decide works on a wanted text. A kept step leaves its entry as it is, and a taken one records the new version.
 func (r Request) decide(file File) (Step, error) {
 	content, exists := r.Present[file.Path]
-	entry, known := r.Record[file.Path]
+	entry, known := r.Last[file.Path]
 	own, block := SplitBlock(content)
 	sum := reconcile.Sum(file.Content)
 	kept := Step{File: file, Old: content, entry: entry, recorded: known}
@@ -197,10 +198,11 @@ func (r Request) decide(file File) (Step, error) {
 	return taken.as(Merged), nil
 }
 
+// drop decides on a text that was handed over before and is not wanted now.
 func (r Request) drop(name string) Step {
 	content, exists := r.Present[name]
 	own, block := SplitBlock(content)
-	kept := Step{File: File{Path: name}, Old: content, entry: r.Record[name], recorded: true}
+	kept := Step{File: File{Path: name}, Old: content, entry: r.Last[name], recorded: true}
 	forgotten := Step{File: File{Path: name}, Old: content}
 	switch {
 	case !r.Drop || r.Mode == Add || name == config.Path: // no project can do without settings
@@ -220,8 +222,8 @@ func (r Request) hasConflictFile(name string) bool {
 	return exists && r.Mode != Add
 }
 
-func (s Step) as(outcome Fate) Step {
-	s.Fate = outcome
+func (s Step) as(outcome Outcome) Step {
+	s.Outcome = outcome
 	return s
 }
 
@@ -229,14 +231,15 @@ func (s Step) as(outcome Fate) Step {
 func Taken(steps []Step) []File {
 	var files []File
 	for _, step := range steps {
-		if step.Fate == Written || step.Fate == Merged {
+		if step.Outcome == Written || step.Outcome == Merged {
 			files = append(files, step.File)
 		}
 	}
 	return files
 }
 
-// AsEdited records a text that parecer itself changed as it handed it over. That is no edit of the user's.
+// AsEdited records a text that parecer itself changed as it handed it over. With both digests
+// in the entry, that change is not mistaken for an edit of the user's.
 func AsEdited(handed, written []byte) reconcile.Entry {
 	return reconcile.Entry{Sums: slices.Compact([]string{reconcile.Sum(handed), reconcile.Sum(written)})}
 }

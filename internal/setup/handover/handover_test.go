@@ -75,7 +75,7 @@ func (w *term) student(name string) {
 }
 
 func (w *term) upgrade(mode handover.Mode) []handover.Step {
-	r := handover.Request{Mode: mode, Record: w.record, Present: maps.Clone(w.project), Drop: true}
+	r := handover.Request{Mode: mode, Last: w.record, Present: maps.Clone(w.project), Drop: true}
 	for _, name := range slices.Sorted(maps.Keys(w.template)) {
 		r.Wanted = append(r.Wanted, handover.File{Path: name, Content: []byte(w.template[name])})
 		w.history = append(w.history, []byte(w.template[name]))
@@ -90,7 +90,7 @@ func (w *term) upgrade(mode handover.Mode) []handover.Step {
 	}
 	w.record = record
 	for _, step := range steps {
-		switch step.Fate {
+		switch step.Outcome {
 		case handover.Written, handover.Merged:
 			w.project[step.Path] = step.Content
 		case handover.Removed:
@@ -111,7 +111,7 @@ func TestNoLineOfTheUsersIsEverLost(t *testing.T) {
 	if os.Getenv("PARECER_THOROUGH") != "" {
 		seeds = 500
 	}
-	seen := map[handover.Fate]bool{}
+	seen := map[handover.Outcome]bool{}
 	for seed := range seeds {
 		w := &term{t: t, random: rand.New(rand.NewPCG(uint64(seed), 1)), template: map[string]string{}, project: map[string][]byte{}}
 		names := []string{"a.md", "b.md", "c.md"}
@@ -123,7 +123,7 @@ func TestNoLineOfTheUsersIsEverLost(t *testing.T) {
 			w.student(names[w.random.IntN(3)])
 			w.instructor(names[w.random.IntN(3)])
 			for _, step := range w.checkUpgrade(seed, []handover.Mode{handover.Renew, handover.Merge, handover.Merge}[w.random.IntN(3)]) {
-				seen[step.Fate] = true
+				seen[step.Outcome] = true
 			}
 		}
 	}
@@ -151,10 +151,10 @@ func (w *term) checkUpgrade(seed int, mode handover.Mode) []handover.Step {
 		if wasHanded && !had && has {
 			w.t.Fatalf("seed %d: the deleted %s came back", seed, step.Path)
 		}
-		if step.Fate == handover.Conflict && string(before[step.Path]) != string(w.project[step.Path]) {
+		if step.Outcome == handover.Conflict && string(before[step.Path]) != string(w.project[step.Path]) {
 			w.t.Fatalf("seed %d: a conflict changed %s", seed, step.Path)
 		}
-		if step.Fate != handover.Merged {
+		if step.Outcome != handover.Merged {
 			continue
 		}
 		base := linesOf(w.history[slices.IndexFunc(w.history, entry.Has)])
@@ -181,7 +181,7 @@ func TestWhatCannotBeMergedIsLeftWhole(t *testing.T) {
 	} {
 		r := handover.Request{
 			Mode: handover.Merge, Wanted: []handover.File{{Path: c.path, Content: []byte(c.theirs)}},
-			Record:  reconcile.Entries{c.path: {Sums: []string{reconcile.Sum([]byte(c.base))}}},
+			Last:    reconcile.Entries{c.path: {Sums: []string{reconcile.Sum([]byte(c.base))}}},
 			Present: map[string][]byte{c.path: []byte(c.ours)},
 		}
 		r.Versions = append(r.Versions, func(string) ([][]byte, error) { return [][]byte{[]byte(c.base)}, nil })
@@ -189,7 +189,7 @@ func TestWhatCannotBeMergedIsLeftWhole(t *testing.T) {
 			return git.MergeText(t.Context(), base, ours, theirs)
 		}
 		steps, _, err := handover.Plan(r)
-		if err != nil || steps[0].Fate != handover.Conflict || !strings.Contains(string(steps[0].Marked), strings.TrimPrefix(c.theirs, "[backends.x]\n")) {
+		if err != nil || steps[0].Outcome != handover.Conflict || !strings.Contains(string(steps[0].Marked), strings.TrimPrefix(c.theirs, "[backends.x]\n")) {
 			t.Errorf("%s: %+v, %v", name, steps, err)
 		}
 	}

@@ -15,29 +15,29 @@ type Merger struct {
 	// Versions lists places to look for a text as it was handed over, the cheapest first.
 	Versions []func(path string) ([][]byte, error)
 	// Lines merges three texts line by line. Without it, only settings can be merged.
-	Lines func(base, ours, theirs string) (merged string, clean bool, err error)
+	Lines func(ancestor, ours, theirs string) (merged string, clean bool, err error)
 	// Settings stands in for the settings that were handed over, where none were.
 	Settings []byte
 }
 
-// merge brings the change from the version with this digest to file into ours.
+// merge applies to ours what changed between the version with this digest and file.
 func (m Merger) merge(file File, digest string, ours []byte) (merged []byte, clean bool, err error) {
 	if !isText(ours) || !isText(file.Content) {
 		return file.Content, false, nil // there are no lines to merge, so the conflict file is the template's version
 	}
-	base, err := m.base(file.Path, digest)
+	ancestor, err := m.ancestor(file.Path, digest)
 	if err != nil {
 		return nil, false, err
 	}
 	// A team may have written its own text under a built-in name. Changes to the built-in one are not merged into that.
-	if file.BuiltIn && base != nil && !sharesASentence(disk.Text(base), disk.Text(ours)) {
+	if file.BuiltIn && ancestor != nil && !sharesASentence(disk.Text(ancestor), disk.Text(ours)) {
 		return ours, true, nil
 	}
 	mergeTexts := m.mergeLines
 	if file.Path == config.Path {
 		mergeTexts = m.mergeSettings
 	}
-	text, clean, err := mergeTexts(disk.Text(base), disk.Text(ours), disk.Text(file.Content))
+	text, clean, err := mergeTexts(disk.Text(ancestor), disk.Text(ours), disk.Text(file.Content))
 	// The result is saved as the user saves the file.
 	if strings.Contains(disk.Decode(ours), "\r\n") {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
@@ -48,14 +48,15 @@ func (m Merger) merge(file File, digest string, ours []byte) (merged []byte, cle
 	return []byte(text), clean, err
 }
 
-// sharesASentence passes over the header and short lines, which unrelated texts have in common.
-func sharesASentence(base, ours string) bool {
+// sharesASentence reports whether ours still has a line of the ancestor. It passes over the
+// header and short lines, which unrelated texts have in common.
+func sharesASentence(ancestor, ours string) bool {
 	const sentence = 40 // bytes
-	if document, err := config.ParseDocument("", base); err == nil {
-		base = document.Body
+	if document, err := config.ParseDocument("", ancestor); err == nil {
+		ancestor = document.Body
 	}
 	ours = strings.Join(strings.Fields(ours), " ") // a formatter may have moved the line ends
-	for line := range strings.Lines(base) {
+	for line := range strings.Lines(ancestor) {
 		line = strings.Join(strings.Fields(line), " ")
 		if len(line) >= sentence && strings.Contains(ours, line) {
 			return true
@@ -71,8 +72,9 @@ func isText(content []byte) bool {
 	return !garbled && !strings.ContainsRune(text, 0)
 }
 
-// base finds the version that a merge starts from. If it is nowhere, it is empty, so that every difference is a conflict and nothing is lost.
-func (m Merger) base(path, digest string) ([]byte, error) {
+// ancestor finds the version that a merge starts from. If that is not found, it gives an empty
+// text, so that every difference is a conflict and nothing is lost.
+func (m Merger) ancestor(path, digest string) ([]byte, error) {
 	for _, list := range m.Versions {
 		versions, err := list(path)
 		if err != nil {
@@ -91,12 +93,12 @@ func (m Merger) base(path, digest string) ([]byte, error) {
 	return nil, nil
 }
 
-func (m Merger) mergeLines(base, ours, theirs string) (string, bool, error) {
+func (m Merger) mergeLines(ancestor, ours, theirs string) (string, bool, error) {
 	if m.Lines == nil {
 		return ours, false, nil
 	}
 	// An editor that adds or drops the last line end has not edited the last line.
-	texts := []string{base, ours, theirs}
+	texts := []string{ancestor, ours, theirs}
 	for i, text := range texts {
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			texts[i] += "\n"
@@ -106,12 +108,12 @@ func (m Merger) mergeLines(base, ours, theirs string) (string, bool, error) {
 }
 
 // mergeSettings tries lines first, since that also brings the template's comments.
-func (m Merger) mergeSettings(base, ours, theirs string) (string, bool, error) {
-	byLine, lineClean, err := m.mergeLines(base, ours, theirs)
+func (m Merger) mergeSettings(ancestor, ours, theirs string) (string, bool, error) {
+	byLine, lineClean, err := m.mergeLines(ancestor, ours, theirs)
 	if err != nil {
 		return "", false, err
 	}
-	byKey, keyClean := config.Merge(base, ours, theirs)
+	byKey, keyClean := config.Merge(ancestor, ours, theirs)
 	if !keyClean {
 		return byKey, false, nil
 	}

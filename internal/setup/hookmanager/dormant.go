@@ -3,6 +3,7 @@ package hookmanager
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"parecer/internal/sys/disk"
@@ -53,15 +54,12 @@ func Hold(repo *git.Repo, held []Dormant) error {
 		return err
 	}
 	defer root.Close()
-	wanted := map[string]bool{}
-	for _, d := range held {
-		wanted[d.Hook] = true
-	}
 	for _, hook := range []string{PreCommit, PrePush} {
+		wanted := slices.ContainsFunc(held, func(d Dormant) bool { return d.Hook == hook })
 		switch {
-		case wanted[hook] == Held(repo, hook):
+		case wanted == Held(repo, hook):
 			continue
-		case wanted[hook]:
+		case wanted:
 			err = root.Write(heldFile(hook), nil, 0o666)
 		default:
 			err = root.Remove(heldFile(hook))

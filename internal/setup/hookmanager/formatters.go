@@ -11,7 +11,7 @@ import (
 
 // StagedFile, in a work tree's git directory, names the tree that was staged before the
 // project's pre-commit jobs ran. After that line come the files that had unstaged edits, parted by NUL.
-// By it the gate tells a formatter's rewrite from a person's edit.
+// The gate uses it to tell a formatter's rewrite from a person's edit.
 const StagedFile = "parecer-staged"
 
 // noteStaged writes that file where a hook manager runs the jobs before the gate. It needs no parecer, and never fails.

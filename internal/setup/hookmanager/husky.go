@@ -68,7 +68,7 @@ func huskyPlace(text, hook string) int {
 	return huskyStart(text)
 }
 
-// huskyStart is the first line that can take a command.
+// huskyStart is the first line at which a command can go: after any #! line, and after the line that loads husky.
 func huskyStart(text string) int {
 	place := 0
 	for i, line := range slices.Collect(strings.Lines(text)) {

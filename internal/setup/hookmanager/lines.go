@@ -74,6 +74,7 @@ func rewriteCalls(text string, form func(hook, command string) string) string {
 	return text
 }
 
+// strict leaves a call as it is, so that it fails where parecer is missing.
 func strict(_, command string) string { return command }
 
 // ForSettings makes the gate's lines in a text do what gate.without_parecer says.

@@ -83,7 +83,7 @@ func (s *search) bring(d draft) {
 		}
 		s.place(File{Path: d.Target, Content: content})
 	}
-	if !d.stays && s.givesWay(d.Item, d.Path) {
+	if !d.stays && s.isMoved(d.Item, d.Path) {
 		s.Originals = append(s.Originals, File{Path: d.Path, Content: d.rest})
 	}
 	s.add(d.Item)

@@ -122,7 +122,8 @@ func parse(file, text, textKey string) (document, error) {
 	return document{parseHeader(lines), strings.TrimSpace(parts.Body)}, nil
 }
 
-// parseHeader reads key by key, and takes what is no YAML as plain text, as the tools do: Cursor's "globs: *.ts" is none.
+// parseHeader reads key by key, and takes a value that is not valid YAML as plain text, as the tools do.
+// Cursor's "globs: *.ts" is such a value.
 func parseHeader(lines []string) fields {
 	var header fields
 	for len(lines) > 0 {
@@ -205,7 +206,7 @@ func plainName(text string) string {
 	isBreak := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '_' }
 	name := cmp.Or(strings.Join(strings.FieldsFunc(text, isBreak), "-"), "imported")
 	if strings.EqualFold(name, "readme") {
-		return name + "-1" // a README is no part of the source
+		return name + "-1" // sync would pass over a README
 	}
 	return name
 }

@@ -1,5 +1,8 @@
 // Package importer finds the rules, commands, roles, skills and MCP servers that
 // a user keeps for one AI tool, and rewrites them for .agents/. It writes nothing.
+//
+// Each such rule, command and so on is an item. The user's file is its original, and the new file
+// in .agents/ is its copy. An original is removed only where a shell will take its place.
 package importer
 
 import (
@@ -43,7 +46,7 @@ type Request struct {
 	Was, Will []aitool.Tool
 }
 
-// Kind is what a thing is.
+// Kind says what sort of item it is.
 type Kind int
 
 // The kinds. Other is what no other tool has a place for, such as a hook.
@@ -56,7 +59,7 @@ const (
 	Other
 )
 
-// Outcome is what becomes of a thing.
+// Outcome is what becomes of an item.
 type Outcome int
 
 // The outcomes.
@@ -66,21 +69,21 @@ const (
 	Left            // it cannot be brought, and Notes say why
 )
 
-// Item is one thing of the user's.
+// Item is one rule, command, role, skill, server or other file of the user's.
 type Item struct {
-	Kind    Kind
-	Name    string // in .agents/; of Other, the keys in its file
-	Path    string // its original
-	Target  string
-	Outcome Outcome
-	Seen    bool // the project's tools all read the original where it is
-	Writes  bool // a role that could change files
-	Notes   []msg.Message
+	Kind      Kind
+	Name      string // its name in .agents/; for Other, the keys of its file that cannot be imported
+	Path      string // its original
+	Target    string
+	Outcome   Outcome
+	ReadByAll bool // the project's tools all read the original where it is
+	Writes    bool // a role that could change files
+	Notes     []msg.Message
 
 	tool aitool.Tool
 }
 
-// IsFrom reports whether the thing is in that tool's own place.
+// IsFrom reports whether the item is in that tool's own place.
 func (i Item) IsFrom(t aitool.Tool) bool { return i.tool.ID == t.ID }
 
 // File is a write. With no content, it is a removal.
@@ -93,7 +96,7 @@ type File struct {
 // Result is what an import would do.
 type Result struct {
 	Items []Item
-	Notes []msg.Message // about files that are no item
+	Notes []msg.Message // about files that are not items
 	// Every copy is written before any original changes, so a stop loses nothing.
 	Copies, Originals []File
 }
@@ -175,7 +178,7 @@ func (s *search) isUsers(file string) bool {
 
 func (s *search) item(t aitool.Tool, kind Kind, file string) Item {
 	cannotRead := func(will aitool.Tool) bool { return will.ID != t.ID && !s.own[will.ID].Reads(file) }
-	return Item{Kind: kind, Path: file, Seen: !slices.ContainsFunc(s.Will, cannotRead), tool: t}
+	return Item{Kind: kind, Path: file, ReadByAll: !slices.ContainsFunc(s.Will, cannotRead), tool: t}
 }
 
 func (s *search) leave(item Item, why msg.Message) {
@@ -183,7 +186,7 @@ func (s *search) leave(item Item, why msg.Message) {
 	s.add(item)
 }
 
-// leavesIgnored leaves a thing whose file git ignores, and reports whether it did. Such a
+// leavesIgnored leaves an item whose file git ignores, and reports whether it did. Such a
 // file is one person's own, and its copy in .agents/ would be committed.
 func (s *search) leavesIgnored(item Item, file string) bool {
 	ignored := s.Project.IsIgnored(file)
@@ -193,7 +196,7 @@ func (s *search) leavesIgnored(item Item, file string) bool {
 	return ignored
 }
 
-// leaveUnread leaves a thing whose file cannot be read. One broken file does not hold up the rest.
+// leaveUnread leaves an item whose file cannot be read. One broken file does not hold up the rest.
 func (s *search) leaveUnread(item Item, err error) {
 	if e, ok := errors.AsType[*msg.Error](err); ok {
 		s.leave(item, e.Message)
@@ -231,8 +234,8 @@ func (s *search) readText(name string) (string, error) {
 	return disk.UserText(name, content)
 }
 
-// givesWay reports whether an original is removed once it is copied. A link's target stays, since something else may use it.
-func (s *search) givesWay(item Item, file string) bool {
+// isMoved reports whether an original is removed once it is copied. A link's target stays, since something else may use it.
+func (s *search) isMoved(item Item, file string) bool {
 	isOwner := func(t aitool.Tool) bool {
 		// Several tools own one file of instructions, and each would get its text twice.
 		return t.ID == item.tool.ID || slices.Contains(s.own[t.ID].Instructions, file)

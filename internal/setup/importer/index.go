@@ -7,7 +7,7 @@ import (
 )
 
 // index is what .agents/ will hold once the copies so far are written. With it, each
-// new thing is compared with all the others in one look-up.
+// new item is compared with all the others in one look-up.
 type index struct {
 	named map[name]string
 	rules map[meaning]string
@@ -52,7 +52,7 @@ func (s *search) addToIndex(file string) {
 	}
 }
 
-// namesake gives the file of .agents/ that keeps a thing of this kind from taking a name; "" where the name is free.
+// namesake gives the file of .agents/ that keeps an item of this kind from taking a name; "" where the name is free.
 func (s *search) namesake(kind Kind, wanted string) string {
 	s.indexSource()
 	folders := []string{agents.WorkflowsDir, agents.SkillsDir} // some tools get each workflow as a skill

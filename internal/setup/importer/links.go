@@ -12,7 +12,7 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// moves gives the new place of each rule, command and role whose original gives way, by its old place.
+// moves gives the new place of each rule, command and role whose original is removed, by its old place.
 type moves map[string]string
 
 func (s *search) moved() moves {
@@ -54,7 +54,7 @@ func (s *search) followMoves() {
 				return name, false
 			})
 		}
-		// A copy whose original stays is left as it is, so that the next import knows the two for the same.
+		// A copy whose original stays is left as it is, so that the next import sees that the two are the same.
 		if from, ok := origin[file.Path]; ok {
 			text, _ = m.relink(paths, text, path.Dir(from))
 		}

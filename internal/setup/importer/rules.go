@@ -44,7 +44,7 @@ func (s *search) instructionsIn(t aitool.Tool, files []string) {
 		}
 		// A text that points into the rules may be a shell that the team wrote by hand, so it is not made a rule.
 		if strings.Contains(text, agents.RulesDir+"/") {
-			if !item.Seen && saysMore(text) {
+			if !item.ReadByAll && saysMore(text) {
 				s.leave(item, msg.ImportPointsAtRules(file))
 			}
 			continue
@@ -195,7 +195,7 @@ func (s *search) isFolder(name string) bool { return len(s.Project.Glob(name+"/*
 func (s *search) nested(t aitool.Tool) {
 	for _, file := range s.below() {
 		item, ok := s.begin(t, Rule, file)
-		if !ok || !slices.Contains(s.own[t.ID].Nested, path.Base(file)) || item.Seen || s.Project.Target(file) != file {
+		if !ok || !slices.Contains(s.own[t.ID].Nested, path.Base(file)) || item.ReadByAll || s.Project.Target(file) != file {
 			continue
 		}
 		header := fields{}.with("trigger", word("glob")).withText("globs", path.Dir(file)+"/**")

@@ -14,13 +14,13 @@ import (
 )
 
 // withoutSecrets puts a variable in the place of each secret of a text, and names
-// those variables. Where the text gives a secret no name, it gets the owner's.
+// those variables. A secret that the text gives no name is named after owner, the item that holds it.
 func withoutSecrets(owner string, content []byte) (clean []byte, variables []string) {
 	masked, changed := secret.Mask(string(content))
 	if !changed || !isText(content) {
 		return content, nil
 	}
-	// The same word may stand in the text by itself.
+	// If the text already had the mask's word, the secrets cannot be told from it, so they stay masked.
 	if strings.Contains(string(content), secret.Masked) {
 		return []byte(masked), []string{secret.Masked}
 	}

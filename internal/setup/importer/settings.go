@@ -62,7 +62,7 @@ func (s *search) ownMembers(file string) (members, error) {
 	return mcp.Members(file, text)
 }
 
-// included drafts a rule for each file that a list of patterns makes one.
+// included drafts a rule for each file that the settings' list of instruction patterns matches.
 func (s *search) included(t aitool.Tool, file string, list json.RawMessage) []draft {
 	var patterns []string
 	_ = json.Unmarshal(list, &patterns) // anything else names no file
@@ -82,7 +82,7 @@ func (s *search) included(t aitool.Tool, file string, list json.RawMessage) []dr
 	return drafts
 }
 
-// table drafts each member that has a text. One with none only adjusts something that the tool brings itself.
+// table drafts each command or role that the settings define. One with no text only adjusts one of the tool's built-in ones.
 func (s *search) table(item Item, object json.RawMessage, textKey string, convert func(Item, document) draft) []draft {
 	var entries map[string]members
 	_ = json.Unmarshal(object, &entries) // the members that are objects are still read
@@ -135,7 +135,7 @@ func (s *search) other(t aitool.Tool, file, keys string) {
 		file += " (" + keys + ")"
 	}
 	// It is listed only if one of the project's tools cannot read it.
-	if !item.Seen {
+	if !item.ReadByAll {
 		s.leave(item, msg.ImportOnlyTheirs(file, t.Name))
 	}
 }

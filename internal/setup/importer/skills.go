@@ -42,7 +42,7 @@ func (s *search) skills(t aitool.Tool) {
 // but one that lies inside another skill is only a file of that skill.
 func skillFiles(folder string, files []string) map[string]string {
 	mains := map[string]string{}
-	// Backward, so that our SKILL.md is taken rather than the skill.md that it was made from.
+	// The search goes backward, so that our SKILL.md is taken rather than the skill.md that it was made from.
 	for _, file := range slices.Backward(files) {
 		if strings.EqualFold(path.Base(file), agents.SkillFile) && path.Dir(file) != folder {
 			mains[path.Dir(file)] = file
@@ -102,7 +102,7 @@ func (s *search) skill(item Item, files []string) {
 	}
 	s.add(item)
 	// With a secret in it, the original stays whole. So does a skill.md, which on Windows is the very file that sync writes.
-	if len(secrets) == 0 && slices.Contains(files, item.Path+"/"+agents.SkillFile) && !slices.ContainsFunc(files, func(file string) bool { return !s.givesWay(item, file) }) {
+	if len(secrets) == 0 && slices.Contains(files, item.Path+"/"+agents.SkillFile) && !slices.ContainsFunc(files, func(file string) bool { return !s.isMoved(item, file) }) {
 		s.removeSkill(item, copies)
 	}
 }
@@ -159,7 +159,7 @@ func (s *search) noteOldPaths() {
 		return bytes.Count(file.Content, []byte("/skill")) == bytes.Count(file.Content, []byte(agents.SkillsDir))
 	})
 	for i, item := range s.Items {
-		if item.Kind != Skill || item.Outcome != Brought || !s.givesWay(item, item.Path) {
+		if item.Kind != Skill || item.Outcome != Brought || !s.isMoved(item, item.Path) {
 			continue
 		}
 		for _, file := range mentioning {

@@ -31,7 +31,7 @@ func withoutFormat(text string) string {
 	return strings.TrimSpace(kept.String())
 }
 
-// blocks splits a text into lines, but for a fenced example, whose headings are not the text's own.
+// blocks splits a text into lines. A fenced example stays in one piece, since its headings are not the text's own.
 func blocks(text string) []string {
 	var all []string
 	fenced := false

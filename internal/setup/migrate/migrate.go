@@ -1,5 +1,5 @@
-// Package migrate migrates a repository of the UTF-SDD course, whose own texts
-// have the agent call the reviewers and save their replies.
+// Package migrate makes a repository of the UTF-SDD course work with the gate. The course's own texts tell the
+// agent to call the reviewers and save their replies, which parecer now does. A migration replaces just those parts.
 package migrate
 
 import (
@@ -37,7 +37,7 @@ type project struct {
 	texts map[string]string // by path
 }
 
-// open reads nothing of a project that has none of the method's roles.
+// open reads nothing of a project that has none of the built-in roles.
 // It passes over what cannot be read, which sync reports.
 func open(fsys fs.FS) project {
 	p := project{texts: map[string]string{}}
@@ -62,14 +62,14 @@ func Faults(fsys fs.FS) []msg.Message {
 	p := open(fsys)
 	var faults []msg.Message
 	for _, step := range []string{"task", "issue"} {
-		for _, file := range p.ownCycles(p.Prefix(), step) {
+		for _, file := range p.ownWorkflows(p.Prefix(), step) {
 			faults = append(faults, msg.CourseWorkflow(file))
 		}
 	}
 	for _, file := range p.ownFormats() {
 		faults = append(faults, msg.CourseFormat(file))
 	}
-	for _, file := range slices.Concat(p.ownCycles(p.Prefix(), "tutor"), p.ownTutors(p.Prefix())) {
+	for _, file := range slices.Concat(p.ownWorkflows(p.Prefix(), "tutor"), p.ownTutors(p.Prefix())) {
 		faults = append(faults, msg.CourseTutor(file))
 	}
 	return faults
@@ -77,7 +77,7 @@ func Faults(fsys fs.FS) []msg.Message {
 
 // isCourse reports whether the project came from the course: it runs its own reviews, or was migrated before.
 func (p project) isCourse(prefix string) bool {
-	return slices.Contains(p.files, gateRule(prefix)) || len(p.ownCycles(prefix, "task"))+len(p.ownCycles(prefix, "issue"))+len(p.ownFormats()) > 0
+	return slices.Contains(p.files, gateRule(prefix)) || len(p.ownWorkflows(prefix, "task"))+len(p.ownWorkflows(prefix, "issue"))+len(p.ownFormats()) > 0
 }
 
 func gateRule(prefix string) string { return agents.RulesDir + "/" + prefix + "-gate.md" }
@@ -89,8 +89,8 @@ func (p project) ownTutors(prefix string) []string {
 	})
 }
 
-// ownCycles lists the workflows of one step that do what only parecer does now: run the reviews, or get the tutor its diff.
-func (p project) ownCycles(prefix, step string) []string {
+// ownWorkflows lists the workflows of one step that do what only parecer does now: run the reviews, or get the tutor its diff.
+func (p project) ownWorkflows(prefix, step string) []string {
 	if step == "tutor" {
 		return p.find(agents.WorkflowsDir, agents.NamesOf(prefix, step), func(text string) bool {
 			return p.isCourse(prefix) && !runsParecer(text) && namesCommand(text)
@@ -135,7 +135,7 @@ func Plan(fsys fs.FS, prefix string) (Migration, error) {
 	for _, step := range []string{"task", "issue", "tutor"} {
 		// The built-in workflow goes under the team's command name. A file with a former name
 		// becomes a pointer to it, since the team's rules and other workflows still name that file.
-		files, name := p.ownCycles(prefix, step), prefix+"-"+step
+		files, name := p.ownWorkflows(prefix, step), prefix+"-"+step
 		if len(files) > 0 && !slices.Contains(p.Workflows, name) {
 			m.Edits = append(m.Edits, Edit{agents.WorkflowsDir + "/" + name + ".md", builtIn("workflows/" + step + ".md")})
 		}

@@ -39,7 +39,7 @@ func (p project) roundCap() int {
 		written := strings.ToLower(found[1] + found[2] + found[3])
 		n, _ := strconv.Atoi(written)
 		n += words[written]
-		if found[3] != "" { // the round that there is not
+		if found[3] != "" { // "there is no round 3" allows two
 			n--
 		}
 		return max(n, 0)

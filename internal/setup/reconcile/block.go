@@ -9,6 +9,7 @@ import (
 
 var bom = []byte("\ufeff")
 
+// block plans a file in which our share is the lines between our markers.
 func (s fileState) block() Step {
 	before, block, after, err := marked.Cut(s.content)
 	switch {
@@ -62,6 +63,7 @@ func (s fileState) appendBlock() Step {
 	return Step{Action: Update, New: slices.Concat(s.content, withLineEnds(added, s.content)), next: e}
 }
 
+// removeBlock also removes the line ends that appendBlock put before the block.
 func (s fileState) removeBlock(before, after []byte) Step {
 	eol := withLineEnds([]byte("\n"), s.content)
 	if s.last.Gap > 0 && bytes.HasSuffix(before, slices.Concat([]byte("\n"), eol)) {

@@ -257,7 +257,7 @@ func pointer(parent string, member hujson.ObjectMember) string {
 	return parent + "/" + member.Name.Value.(hujson.Literal).String()
 }
 
-// itemSum ignores layout and the order of keys, which the tools change when
+// itemSum digests a value with its place. It ignores layout and the order of keys, which the tools change when
 // they save their own settings.
 func itemSum(at string, item hujson.Value) string {
 	text := compact(item)

@@ -8,7 +8,8 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// anyMember ends the pointer, among an entry's Made, of the object whose members are ours one by one.
+// In a keyed file, our share is whole members of one object. The entry's Made then has
+// the pointer to that object, followed by anyMember.
 const anyMember = "/*"
 
 // IsKeyed reports whether our share of the file is members of one object.
@@ -114,7 +115,7 @@ func indexOf(object *hujson.Object, place string) int {
 	return slices.IndexFunc(object.Members, func(member hujson.ObjectMember) bool { return pointer(wholeFile, member) == place })
 }
 
-// holdsNothing reports whether a file has no comment and no setting left. A schema's address is none.
+// holdsNothing reports whether a file has no comment and no setting left. "$schema" does not count as a setting.
 func holdsNothing(doc hujson.Value) bool {
 	isSetting := func(member hujson.ObjectMember) bool { return pointer(wholeFile, member) != "/$schema" }
 	return !hasComment(doc) && !slices.ContainsFunc(doc.Value.(*hujson.Object).Members, isSetting)

@@ -56,7 +56,7 @@ func (e Entry) Has(content []byte) bool { return slices.Contains(e.Sums, Sum(con
 // Entries holds an entry for each slash-separated path from the project's root.
 type Entries map[string]Entry
 
-// Manifest is the whole record. The zero value owns nothing.
+// Manifest is all that parecer has written in a project. The zero value owns nothing.
 type Manifest struct {
 	// Unfinished is set while init writes, and tells a file that it has not
 	// reached yet from one that the user deleted.

@@ -1,6 +1,9 @@
 // Package reconcile decides what to do with each file from three states: what is
 // wanted, what was last written and what is there now. It touches no disk, so
 // a check, a dry run and a real run cannot disagree.
+//
+// A file may be partly the user's. "Our share" of it is the part that parecer writes: the whole
+// file, a marked block, or some values in a JSON file. The manifest keeps a digest of that part.
 package reconcile
 
 import (
@@ -56,8 +59,8 @@ type fileState struct {
 	force   bool
 }
 
-// Make plans every wanted or once written path. present holds the files that
-// exist; force gives up edits, and files that stand where ours belong.
+// Make plans every wanted or once written path. present holds the files that exist.
+// With force, it overwrites the user's edits, and the user's files that stand where ours belong.
 func Make(wanted map[string]Want, last Entries, present map[string][]byte, force bool) Plan {
 	var p Plan
 	for _, path := range Paths(wanted, last) {
@@ -137,7 +140,7 @@ func (p Plan) Changes() Plan {
 	return slices.DeleteFunc(slices.Clone(p), func(s Step) bool { return !s.Action.Writes() })
 }
 
-// After gives the record to keep once the plan is carried out.
+// After gives the manifest's entries once the plan is carried out.
 func (p Plan) After() Entries {
 	entries := Entries{}
 	for _, s := range p {
@@ -148,7 +151,7 @@ func (p Plan) After() Entries {
 	return entries
 }
 
-// During gives the record to store before the first write. It owns each file
+// During gives the entries to store before the first write. They have the digests of each file
 // both as it was and as it will be, so a run may stop anywhere.
 func (p Plan) During() Entries {
 	entries := p.After()

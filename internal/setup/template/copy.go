@@ -39,18 +39,18 @@ func Followed(ctx context.Context, repo *git.Repo, root string, recorded reconci
 	}
 	// A clone of the template itself is where its author works.
 	origin, _ := repo.Setting(ctx, "remote.origin.url")
-	return address, plainAddress(origin) != plainAddress(location), nil
+	return address, comparableAddress(origin) != comparableAddress(location), nil
 }
 
-// plainAddress spells the https and ssh addresses of one repository alike.
-func plainAddress(location string) string {
+// comparableAddress gives the same text for the https and ssh addresses of one repository.
+func comparableAddress(location string) string {
 	location = regexp.MustCompile(`^(\w+://)?([^/@]*@)?|(\.git)?/*$`).ReplaceAllString(strings.ToLower(location), "")
 	return regexp.MustCompile(`:(\d+/)?`).ReplaceAllString(location, "/")
 }
 
 // Recognise finds, by content, the version of each of the template's files that a project started
-// from. It gives the record that the project would have if parecer had handed those files over.
-func (t *Template) Recognise(ctx context.Context, project *git.Repo, root string, record reconcile.Manifest) (reconcile.Entries, error) {
+// from. It gives the manifest's entries that the project would have if parecer had handed those files over.
+func (t *Template) Recognise(ctx context.Context, project *git.Repo, root string, manifest reconcile.Manifest) (reconcile.Entries, error) {
 	if t.Commit == "" {
 		return nil, nil
 	}
@@ -58,7 +58,7 @@ func (t *Template) Recognise(ctx context.Context, project *git.Repo, root string
 	if err != nil {
 		return nil, err
 	}
-	versions := versionsIn(ctx, t.repo, commits, func(name string) bool { return t.handsOut(name) && !strings.HasSuffix(name, Suffix) })
+	versions := versionsIn(ctx, t.repo, commits, func(name string) bool { return t.provides(name) && !strings.HasSuffix(name, Suffix) })
 	earlier, err := projectVersions(ctx, project, versions)
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func (t *Template) Recognise(ctx context.Context, project *git.Repo, root string
 		content, _ := disk.Read(os.DirFS(root), name) // one that is gone is still found in the project's history
 		own, _ := handover.SplitBlock(content)
 		start := newestAmong(given, [][]byte{own})
-		if start == nil && !record.Templates[name].Has(own) {
+		if start == nil && !manifest.Templates[name].Has(own) {
 			if start = newestAmong(given, earlier[name]); start == nil {
 				start = closest(given, own)
 			}
@@ -186,9 +186,9 @@ func VersionsOf(ctx context.Context, policy *git.Repo, tip git.ID) (all Versions
 		if len(commit.Parents) > 0 {
 			next = commit.Parents[0]
 		}
-		v := version{commit: commit.ID, written: versionsIn(ctx, policy, []git.Commit{commit}, template.handsOut)}
+		v := version{commit: commit.ID, written: versionsIn(ctx, policy, []git.Commit{commit}, template.provides)}
 		for _, change := range commit.Changes {
-			if template.handsOut(change.Path) {
+			if template.provides(change.Path) {
 				v.changed = append(v.changed, change.Path)
 			}
 		}
@@ -199,8 +199,8 @@ func VersionsOf(ctx context.Context, policy *git.Repo, tip git.ID) (all Versions
 
 // Behind counts the versions that come after the newest one that a project has. A project that has none of them gives 0.
 func (all Versions) Behind(project fs.FS) int {
-	// Without a record, the files alone tell.
-	record := sync.OnceValue(func() reconcile.Manifest {
+	// Without a manifest, only the files can show the version.
+	manifest := sync.OnceValue(func() reconcile.Manifest {
 		text, _ := disk.ReadText(project, reconcile.ManifestPath)
 		parsed, _ := reconcile.ParseManifest([]byte(text))
 		return parsed
@@ -210,11 +210,11 @@ func (all Versions) Behind(project fs.FS) int {
 		for name, texts := range v.written {
 			content, err := disk.Read(project, name)
 			own, _ := handover.SplitBlock(content)
-			if err == nil && reconcile.Sum(own) == reconcile.Sum(texts[0]) || record().Templates[name].Has(texts[0]) {
+			if err == nil && reconcile.Sum(own) == reconcile.Sum(texts[0]) || manifest().Templates[name].Has(texts[0]) {
 				return lacked
 			}
 			// A rendered or deleted file cannot show its version, so there the last upgrade is believed.
-			upgraded := slices.ContainsFunc(all[:i+1], func(newer version) bool { return string(newer.commit) == record().Source.Commit })
+			upgraded := slices.ContainsFunc(all[:i+1], func(newer version) bool { return string(newer.commit) == manifest().Source.Commit })
 			if upgraded && (err != nil || strings.HasSuffix(name, Suffix)) {
 				return lacked
 			}

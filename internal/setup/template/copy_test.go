@@ -12,7 +12,7 @@ import (
 
 func TestPlainAddress(t *testing.T) {
 	for _, address := range []string{"https://Git.example/course/t.git", "git@git.example:course/t", "ssh://git@git.example:22/course/t/"} {
-		if got := plainAddress(address); got != "git.example/course/t" {
+		if got := comparableAddress(address); got != "git.example/course/t" {
 			t.Errorf("%s reads as %s", address, got)
 		}
 	}

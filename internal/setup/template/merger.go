@@ -14,15 +14,15 @@ import (
 // Merger merges with git. It looks for the version of a text that the project was handed in the
 // template's history, then in this clone's own copies, then in the project's history. t and h are nil
 // for the built-in texts.
-func Merger(ctx context.Context, project *git.Repo, t *Template, record reconcile.Manifest, h *handover.Handout) handover.Merger {
-	answers := []map[string]string{record.Source.Answers}
+func Merger(ctx context.Context, project *git.Repo, t *Template, manifest reconcile.Manifest, h *handover.Rendered) handover.Merger {
+	answers := []map[string]string{manifest.Source.Answers}
 	if h != nil {
 		answers = append(answers, h.Source.Answers)
 	}
 	return handover.Merger{
 		Versions: []func(string) ([][]byte, error){
 			func(path string) ([][]byte, error) { return t.earlier(ctx, path, answers...) },
-			func(path string) ([][]byte, error) { return copies(project, record.Templates[path]), nil },
+			func(path string) ([][]byte, error) { return copies(project, manifest.Templates[path]), nil },
 			func(path string) ([][]byte, error) { return project.Versions(ctx, path) },
 		},
 		Lines: func(base, ours, theirs string) (string, bool, error) { return git.MergeText(ctx, base, ours, theirs) },
@@ -34,7 +34,7 @@ func copiesDir(project *git.Repo) string {
 }
 
 // KeepCopies saves the texts of a template that has no history to find them in later.
-func KeepCopies(project *git.Repo, h *handover.Handout) error {
+func KeepCopies(project *git.Repo, h *handover.Rendered) error {
 	if h == nil || h.Source.Commit != "" {
 		return nil
 	}

@@ -87,7 +87,7 @@ func names(questions []Question) []string {
 	return all
 }
 
-// Answers settles every question: by a name=value pair of --set, else by the recorded
+// Answers answers every question: by a name=value pair of --set, else by the recorded
 // answer, else by ask. Where nobody can be asked, ask gives the question's Suggestion.
 func (t *Template) Answers(pairs []string, recorded map[string]string, ask func(Question) (string, error)) (map[string]string, error) {
 	answers := map[string]string{}

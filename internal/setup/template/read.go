@@ -34,7 +34,7 @@ type content struct {
 	links    []string // left out
 	complete bool
 	forge    ci.Forge
-	handsOut func(path string) bool // whether a project would get a file at this path
+	provides func(path string) bool // whether a project would get a file at this path
 }
 
 // reader walks one template.
@@ -42,7 +42,7 @@ type reader struct {
 	content
 	fsys          fs.FS
 	patterns      config.Globs
-	record        reconcile.Manifest // the template's own
+	manifest      reconcile.Manifest // the template's own
 	visited, size int
 }
 
@@ -61,12 +61,12 @@ func read(fsys fs.FS, shown string) (content, error) {
 	r := &reader{fsys: fsys, patterns: append(config.Globs{agents.Dir, "docs"}, d.Include...)}
 	r.Questions = d.Questions
 	if text, err := readPlain(fsys, reconcile.ManifestPath); err == nil {
-		r.record, _ = reconcile.ParseManifest([]byte(text)) // one that cannot be read says nothing
-		r.complete = len(r.record.Templates) > 0
+		r.manifest, _ = reconcile.ParseManifest([]byte(text)) // one that cannot be read says nothing
+		r.complete = len(r.manifest.Templates) > 0
 	}
-	r.handsOut = func(name string) bool {
-		_, isShell := r.record.Shells[name]
-		_, isSetup := r.record.Setup[name]
+	r.provides = func(name string) bool {
+		_, isShell := r.manifest.Shells[name]
+		_, isSetup := r.manifest.Setup[name]
 		return r.takes(name) && !isWithheld(name) && isPortable(name) && !isShell && !isSetup
 	}
 	err = fs.WalkDir(fsys, ".", r.visit)
@@ -133,11 +133,11 @@ func (r *reader) take(name string) error {
 	// What sync and init wrote in the template's own repository is written anew for each project.
 	own, block := handover.SplitBlock(data)
 	for _, forge := range ci.Forges() {
-		if entry := r.record.Setup[name]; name == forge.File() && (entry.Has(data) || block != nil) {
+		if entry := r.manifest.Setup[name]; name == forge.File() && (entry.Has(data) || block != nil) {
 			r.forge = forge
 		}
 	}
-	if r.record.Untouched(name, data) || r.record.Setup[name].Has(data) || block != nil && len(own) == 0 {
+	if r.manifest.Untouched(name, data) || r.manifest.Setup[name].Has(data) || block != nil && len(own) == 0 {
 		return nil
 	}
 	r.files = append(r.files, handover.File{Path: name, Content: own, Executable: info.Mode()&0o100 != 0})
@@ -172,7 +172,8 @@ func (r *reader) mayHold(folder string) bool {
 	})
 }
 
-// isWithheld names what no pattern can take. Letter case is ignored, as some file systems do.
+// isWithheld reports whether a path is one that a project never gets, whatever the patterns say.
+// Letter case is ignored, as some file systems do.
 func isWithheld(name string) bool {
 	name = strings.ToLower(name)
 	parts := strings.Split(name, "/")

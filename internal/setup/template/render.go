@@ -67,9 +67,9 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 	return b.text.Write(p)
 }
 
-// Handout renders the whole template, and checks it before anything is written.
-func (t *Template) Handout(answers map[string]string) (*handover.Handout, error) {
-	h := &handover.Handout{
+// Render renders the whole template, and checks it before anything is written.
+func (t *Template) Render(answers map[string]string) (*handover.Rendered, error) {
+	h := &handover.Rendered{
 		Source:   reconcile.Source{URL: t.Address.String(), Ref: t.Address.Ref, Commit: string(t.Commit), Answers: answers},
 		Complete: t.complete,
 		Forge:    t.forge,

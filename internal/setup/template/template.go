@@ -1,5 +1,5 @@
 // Package template reads the template that a project starts from and follows: any
-// repository or folder with an .agents/ folder. Nothing of a template's is ever run here.
+// repository or folder with an .agents/ folder. It runs none of a template's commands.
 package template
 
 import (
@@ -57,8 +57,8 @@ func (t *Template) String() string {
 	return name
 }
 
-// Record reads the manifest of the project at root, which names its template. A project with none gets the zero value.
-func Record(root string) (reconcile.Manifest, error) {
+// Manifest reads the manifest of the project at root, which names its template. A project with none gets the zero value.
+func Manifest(root string) (reconcile.Manifest, error) {
 	text, err := disk.ReadText(os.DirFS(root), reconcile.ManifestPath)
 	if isAbsent(err) {
 		return reconcile.Manifest{}, nil
@@ -66,11 +66,11 @@ func Record(root string) (reconcile.Manifest, error) {
 	if err != nil {
 		return reconcile.Manifest{}, err
 	}
-	record, err := reconcile.ParseManifest([]byte(text))
+	manifest, err := reconcile.ParseManifest([]byte(text))
 	if err != nil {
-		return record, msg.Usage(msg.SyncBadManifest()).Because(err)
+		return manifest, msg.Usage(msg.SyncBadManifest()).Because(err)
 	}
-	return record, nil
+	return manifest, nil
 }
 
 func (t *Template) load(ctx context.Context) (err error) {

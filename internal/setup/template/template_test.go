@@ -67,8 +67,8 @@ func TestAPrivateTemplateIsFetchedWithTheUsersCredentials(t *testing.T) {
 			return "", err
 		}
 		defer template.Close()
-		handout, err := template.Handout(nil)
-		return handout.Source.URL, err
+		rendered, err := template.Render(nil)
+		return rendered.Source.URL, err
 	}
 
 	if _, err := open("ana:mistyped@"); !msg.Is(err, msg.TemplateCannotFetchID) || strings.Contains(err.Error(), "mistyped") {
