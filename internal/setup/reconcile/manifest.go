@@ -158,7 +158,7 @@ func (entries Entries) write(b *bytes.Buffer, table string) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(entries)) {
 		e := entries[path]
-		fmt.Fprintf(b, "%q = { sums = %s", path, quotedList(e.Sums))
+		fmt.Fprintf(b, "%s = { sums = %s", quote(path), quotedList(e.Sums))
 		if e.Kind != File {
 			fmt.Fprintf(b, ", kind = %q", e.Kind)
 		}
@@ -178,7 +178,12 @@ func (entries Entries) write(b *bytes.Buffer, table string) {
 func quotedList(items []string) string {
 	quoted := make([]string, len(items))
 	for i, item := range items {
-		quoted[i] = strconv.Quote(item)
+		quoted[i] = quote(item)
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
+
+// tomlEscapes rewrites the two escapes of Go that TOML lacks, and steps over an escaped backslash.
+var tomlEscapes = strings.NewReplacer(`\\`, `\\`, `\a`, `\u0007`, `\v`, `\u000b`)
+
+func quote(text string) string { return tomlEscapes.Replace(strconv.Quote(text)) }

@@ -51,3 +51,17 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+// A skill's file may have any name, and sync must be able to read the manifest that lists it.
+func TestEveryPathReadsBack(t *testing.T) {
+	for r := range rune(0x100) {
+		if strings.ContainsRune(`/\:`, r) {
+			continue
+		}
+		name := "skill/a" + string(r)
+		written := reconcile.Manifest{Shells: reconcile.Entries{name: {Made: []string{name, `\a`}}}}
+		if read, err := reconcile.ParseManifest(written.Bytes()); err != nil || !read.Equal(written) {
+			t.Errorf("%q was read back as %v: %v", name, read.Shells, err)
+		}
+	}
+}
