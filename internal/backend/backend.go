@@ -2,13 +2,14 @@
 // model's reply or a classified failure.
 //
 // A back end is an AI tool's program (cli.go), an HTTP endpoint (endpoint.go) or a user's own command (command.go).
-// Every request goes through [Backend.Run], where a sender keeps it within the service's limits and retries what may go away.
+// Every request goes through [Backend.Run]. There a sender (sender.go) waits until the service's limits have room for it,
+// and tries again after a failure that may go away, such as a rate limit.
 package backend
 
 import (
 	"cmp"
 	"context"
-	"errors"
+	"os"
 	"strings"
 	"time"
 
@@ -41,10 +42,10 @@ type Request struct {
 
 	// Timeout bounds the call, with its retries and their pauses. It does not run while the request waits for its turn.
 	Timeout time.Duration
-	// Waiting, if set, is told of each wait and of its end.
+	// Waiting, if set, is called with a message when the request starts to wait, and again when it is sent.
 	Waiting func(msg.Message)
 
-	spent *usage.Spent // where the transport adds up what it sends
+	spent *usage.Spent // the transport adds its requests and tokens to this
 }
 
 // Reply is a model's whole answer, in its own words.
@@ -52,8 +53,8 @@ type Reply struct {
 	Text, Model, Family       string
 	InputTokens, OutputTokens int
 
-	// Earlier is what the model said on the way to Text: an answer in prose that its tool had it repeat as JSON,
-	// or part of one that broke off before a retry. A finding in it must not be lost.
+	// Earlier holds the model's answers from before Text. One may be in prose, which its tool made it repeat as JSON,
+	// or may have broken off before a retry. They are kept because they may hold a finding that Text lacks.
 	Earlier string
 }
 
@@ -69,13 +70,14 @@ type Backend struct {
 	Kind     record.ReviewerKind
 	Host     string // of an endpoint, with its port
 
-	root     string // the real repository
-	limits   limits
-	stated   string // the family that the configuration gives, which outranks a model's name
-	via      transport
-	withheld bool // a clone's settings name it, and the person has not agreed to them
+	root         string // the real repository
+	limits       limits
+	statedFamily string // from the settings; it overrides the family that a model's name suggests
+	via          transport
+	withheld     bool // a clone's settings name it, and the person has not agreed to them
 }
 
+// transport is what differs between an AI tool, an endpoint and a command.
 type transport interface {
 	ask(ctx context.Context, r Request) (Reply, error)
 	check(ctx context.Context) error
@@ -88,19 +90,20 @@ type transport interface {
 // settings give one, otherwise a built-in tool. root is the real repository.
 func New(name string, settings config.Backend, root string) (*Backend, error) {
 	b := &Backend{
-		root: root, Name: name, Model: settings.Model, MaxInput: settings.MaxInput, limits: limits{}.with(settings), withheld: settings.Withheld,
-		stated: cmp.Or(aitool.FamilyOf(settings.Family), strings.ToLower(strings.TrimSpace(settings.Family))),
+		Name: name, Model: settings.Model, MaxInput: settings.MaxInput,
+		root: root, limits: limits{}.with(settings), withheld: settings.Withheld,
+		statedFamily: cmp.Or(aitool.FamilyOf(settings.Family), strings.ToLower(strings.TrimSpace(settings.Family))),
 	}
 	var err error
 	t, builtIn := aitool.OfBackend(name)
 	_, isService := ServiceNamed(name)
 	switch {
 	case len(settings.Command) > 0:
-		b.useCommand(settings.Command, root)
+		b.useCommand(settings.Command)
 	case settings.BaseURL != "":
 		err = b.useEndpoint(settings)
 	case builtIn:
-		err = b.useTool(t, root)
+		err = b.useTool(t)
 	case isService:
 		err = msg.Usage(msg.ReviewerNotAdded(name))
 	default:
@@ -121,17 +124,18 @@ func builtInNames() string {
 	return strings.Join(names, ", ")
 }
 
+// familyOf falls back on the tool's usual family where neither the settings nor the model's name give one.
 func (b *Backend) familyOf(model string) string {
-	return cmp.Or(b.stated, aitool.FamilyOf(model), b.Family)
+	return cmp.Or(b.statedFamily, aitool.FamilyOf(model), b.Family)
 }
 
-// Installed reports whether there is something to run, or to call with its key.
+// Installed reports whether the program is on this machine, or, for an endpoint, whether it has the key that it needs.
 func (b *Backend) Installed() bool { return b.via.installed() }
 
 // Destination names where the code goes: a tool and its model, a host, or a command.
 func (b *Backend) Destination() string { return b.via.destination() }
 
-// Check tests the program and, where it can be done without booking quota,
+// Check tests the program and, where it can be done without spending quota,
 // the login. Its error is a *Failure.
 func (b *Backend) Check(ctx context.Context) error {
 	if b.withheld {
@@ -152,10 +156,9 @@ func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
 		r.Schema = ""
 	}
 	reply, err := b.sendWithRetries(ctx, r)
-	if err != nil {
-		return Reply{}, failureOf(ctx, err)
-	}
 	switch {
+	case err != nil:
+		return Reply{}, failureOf(ctx, err)
 	case len(reply.Text) > MaxReply:
 		return Reply{}, oversized()
 	case strings.TrimSpace(reply.Text) == "":
@@ -166,41 +169,12 @@ func (b *Backend) Run(ctx context.Context, r Request) (Reply, error) {
 	return reply, nil
 }
 
-// Failure is why a back end gave no reply.
-type Failure struct {
-	Class  record.Class
-	Detail string      // the back end's own words, on one short line; may be empty
-	Advice msg.Message // what we know and what to do; its ID may be empty
-	Said   string      // what there is of a reply that was cut off
-
-	retryable     bool          // the same request may be answered later
-	wait          time.Duration // how long the service asked us to wait, where waitStated
-	waitStated    bool
-	contextShared bool // the request may fit when no other is running
-	badLuck       bool // the service rejected what its own model wrote, which the next try may get right
-	onlyReasoning bool // the model answered only in its reasoning, as some do under a schema
-}
-
-func (f *Failure) Error() string {
-	return strings.Join(strings.Fields(string(f.Class)+": "+f.Detail+" "+f.Advice.ID), " ")
-}
-
-func advised(class record.Class, advice msg.Message) *Failure {
-	return &Failure{Class: class, Advice: advice}
-}
-
-func oversized() *Failure {
-	return advised(record.Unreadable, msg.ReviewerFlood(MaxReply>>20))
-}
-
-func cutOff() *Failure { return advised(record.Unreadable, msg.ReviewerCutOff()) }
-
-func failureOf(ctx context.Context, err error) *Failure {
-	if f, ok := errors.AsType[*Failure](err); ok {
-		return f
+// checkNetwork fails at once inside a calling tool's sandbox, where a back end would retry for minutes.
+func checkNetwork() error {
+	for _, t := range aitool.All() {
+		if t.Offline != "" && os.Getenv(t.Offline) != "" {
+			return advised(record.Network, msg.ReviewerSandboxed(t.Name))
+		}
 	}
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return advised(record.Timeout, msg.ReviewerTimeout())
-	}
-	return &Failure{Class: record.Other, Detail: oneLine(err.Error())}
+	return nil
 }

@@ -93,13 +93,13 @@ func (c completion) reply() (Reply, error) {
 	return Reply{Text: string(choice.Message.Content), Model: c.Model, InputTokens: c.Usage.Prompt, OutputTokens: c.outputTokens()}, nil
 }
 
-// checkFinished fails a reply that ended for any reason but the model's own.
+// checkFinished fails a reply unless the model itself chose to end it.
 func checkFinished(reason, text string) error {
 	if slices.Contains([]string{"", "stop", "eos", "end_turn"}, strings.ToLower(reason)) {
 		return nil
 	}
-	failure := cutOff()
-	failure.Said, failure.Detail = text, oneLine("finish_reason: "+reason)
+	failure := cutOff(text)
+	failure.Detail = oneLine("finish_reason: " + reason)
 	if strings.EqualFold(reason, "length") {
 		failure.Advice = msg.ReviewerCutOffLength()
 	}
@@ -144,7 +144,8 @@ func (e *serviceError) status() int {
 	return status
 }
 
-// upstream is the reason that OpenRouter passes on from a provider, under a message that says nothing, and its name for the cause.
+// upstream gives the provider's own error, and OpenRouter's name for its cause. OpenRouter puts these in the
+// metadata, while its message says only that a provider failed.
 func (e *serviceError) upstream() (words, cause string) {
 	var metadata struct {
 		Raw   string

@@ -66,7 +66,8 @@ func (e claudeEvent) apply(t *transcript) {
 	}
 }
 
-// remindsOfSchema reports Claude Code's own message to a model that answered in prose, or with an object that broke the schema.
+// remindsOfSchema reports whether this is the message in which Claude Code tells the model to answer again,
+// because it answered in prose or with an object that broke the schema.
 func (e claudeEvent) remindsOfSchema() bool {
 	for _, block := range e.Message.Content {
 		if block.IsError || strings.Contains(block.Text, claudeAnswerTool) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +19,7 @@ import (
 type cli struct {
 	tool    aitool.Tool
 	spec    aitool.Reviewer
-	dialect dialect
+	adapter adapter
 	user    userSettings
 	model   string // passed to the tool; empty leaves the choice to it
 	root    string // the real repository; may be empty
@@ -29,18 +28,18 @@ type cli struct {
 	release *aitool.Invocation // what the installed version adds, once it is known
 }
 
-func (b *Backend) useTool(t aitool.Tool, root string) error {
+func (b *Backend) useTool(t aitool.Tool) error {
 	spec, err := t.Reviewer()
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.ID, err)
 	}
-	c := &cli{tool: t, spec: spec, model: b.Model, root: root}
-	c.dialect, err = dialectOf(spec.Format)
+	c := &cli{tool: t, spec: spec, model: b.Model, root: b.root}
+	c.adapter, err = adapterOf(spec.Format)
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.ID, err)
 	}
-	if c.dialect.settings != nil {
-		c.user = c.dialect.settings()
+	if c.adapter.settings != nil {
+		c.user = c.adapter.settings()
 	}
 	b.Model = cmp.Or(b.Model, c.user.model)
 	if spec.NeedsModel {
@@ -69,16 +68,15 @@ func (c *cli) installed() bool {
 	return ok
 }
 
-// program finds the tool, and refuses to start one that would pick a service by itself.
+// program finds the tool's executable. It refuses to start a tool that would choose by itself which service gets the code.
 func (c *cli) program() (string, error) {
 	program, ok := aitool.Find(c.tool.Programs...)
-	if !ok {
+	switch {
+	case !ok:
 		return "", advised(record.Other, msg.ReviewerMissing(c.tool.Programs[0]))
-	}
-	if c.spec.NeedsModel && c.model == "" {
+	case c.spec.NeedsModel && c.model == "":
 		return "", advised(record.Other, msg.ReviewerNoModel(c.tool.Backend, c.tool.Name))
-	}
-	if c.user.providerHidden && c.model == "" {
+	case c.user.providerHidden && c.model == "":
 		return "", advised(record.Other, msg.ReviewerProviderHidden())
 	}
 	return program, nil
@@ -110,11 +108,12 @@ func (c *cli) version(ctx context.Context, program string) (aitool.Invocation, e
 
 // query runs one of the tool's informational commands, away from any project.
 func (c *cli) query(ctx context.Context, program string, args ...string) (proc.Result, error) {
-	dir, err := emptyFolder()
+	var s startFolder
+	defer s.undo()
+	dir, err := s.tempFolder()
 	if err != nil {
 		return proc.Result{}, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
 	return proc.Run(ctx, proc.Cmd{Path: program, Args: args, Dir: dir, Env: environment(Request{}, dir), MaxOutput: MaxReply})
 }
 
@@ -135,7 +134,7 @@ func (c *cli) check(ctx context.Context) error {
 		return nil
 	}
 	result, err := c.query(ctx, program, check.Args...)
-	model, _, _ := strings.Cut(c.model, "#") // a variant of the model
+	model, _, _ := strings.Cut(c.model, "#") // what follows "#" picks a variant, which the list leaves out
 	switch {
 	case err != nil:
 		return err
@@ -162,8 +161,9 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	cmd, undo, err := c.prepare(r, release)
-	defer undo()
+	start := &startFolder{dir: r.Dir}
+	defer start.undo()
+	cmd, err := c.prepare(start, r, release)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -173,21 +173,17 @@ func (c *cli) ask(ctx context.Context, r Request) (Reply, error) {
 	for try := 1; try < maxTries && c.failedToStart(failure); try++ {
 		reply, failure = c.runOnce(ctx, cmd, r)
 	}
-	r.spent.Requests++ // a run counts as one, however many the tool makes of it
+	r.spent.Requests++ // a run counts as one request, however many the tool sends
 	if failure != nil {
 		return Reply{}, c.advise(failure)
 	}
-	// A tool's own instructions alone nearly fill the smallest window. A lower count therefore
-	// covers only part of the request, and says nothing about a cut.
-	// A server cuts from the start, so a prompt that easily fits the window has arrived whole.
-	mayOverflow := len(r.Prompt) > 2*reply.InputTokens
-	if mayOverflow && isWholeWindow(reply.InputTokens) || reply.InputTokens >= smallestWindow && surelyCut(r.Prompt, reply.InputTokens) {
+	if toolCountShowsCut(r.Prompt, reply.InputTokens) {
 		return Reply{}, promptCut(r.Prompt, reply)
 	}
 	return reply, nil
 }
 
-// failedToStart reports a failure of the tool's own start, which costs no request and passes on another try.
+// failedToStart reports whether the tool failed while starting, before it sent any request, in a way that another try cures.
 func (c *cli) failedToStart(failure *Failure) bool {
 	return failure != nil && c.spec.Restart != nil && c.spec.Restart.MatchString(failure.Detail)
 }
@@ -197,13 +193,13 @@ func (c *cli) input(r Request) string {
 	if c.spec.Outside {
 		prompt = "The reviewed files are in " + r.Dir + ". Read and search them by absolute path.\n\n" + prompt
 	}
-	if c.dialect.encode != nil {
-		return c.dialect.encode(prompt)
+	if c.adapter.encode != nil {
+		return c.adapter.encode(prompt)
 	}
 	return prompt
 }
 
-// advise adds how to log in, and the values that a tool's own advice may name.
+// advise completes a failure's advice with this tool's name and login command, which a tool.toml's message id cannot carry.
 func (c *cli) advise(f *Failure) *Failure {
 	switch {
 	case f.Advice.Is(msg.ReviewerFreeTierID):

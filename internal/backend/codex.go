@@ -82,8 +82,8 @@ func codexSettings() userSettings {
 	return settings
 }
 
-// codexForbid gives the read-only sandbox, less some folders. Its shell could otherwise read the whole disk.
-// On Windows that takes a sandbox that an administrator has set up, so there the plain one stays.
+// codexForbid gives the arguments for a read-only sandbox that cannot read these folders. Codex's shell could otherwise read
+// the whole disk. On Windows, hiding folders needs a sandbox that an administrator has set up, so there we use the plain one.
 func codexForbid(folders []string) []string {
 	if runtime.GOOS == "windows" || len(folders) == 0 {
 		return []string{"-s", "read-only"}

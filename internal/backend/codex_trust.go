@@ -14,7 +14,7 @@ import (
 	"parecer/internal/sys/proc"
 )
 
-// Trust is whether a tool will run a project's hook. Codex skips one that it does not trust, without a word.
+// Trust is whether a tool will run a project's hook. Codex skips one that it does not trust, and does not say so.
 type Trust int
 
 // The states of a hook.
@@ -28,25 +28,14 @@ const (
 
 const trustTimeout = 10 * time.Second
 
-// HookTrust says whether a tool trusts the hook that the project at root has for it.
+// HookTrust says whether a tool trusts the hook that the project at root has for it. Only Codex has such a notion.
+//
+// It asks Codex itself, since only Codex knows how it hashes a hook. Where there is just the editor extension,
+// and so no program to ask, it reads what it can from Codex's settings.
 func HookTrust(ctx context.Context, t aitool.Tool, root string) Trust {
-	spec, err := t.Reviewer()
-	if err != nil {
+	if spec, err := t.Reviewer(); err != nil || spec.Format != "codex" || t.Lock.Approved == "" {
 		return TrustUnknown
 	}
-	d, err := dialectOf(spec.Format)
-	if err != nil {
-		return TrustUnknown
-	}
-	if d.trust == nil || t.Lock.Approved == "" {
-		return TrustUnknown
-	}
-	return d.trust(ctx, t, root)
-}
-
-// codexTrust asks Codex itself, since only it knows how it digests a hook.
-// Where there is only its editor extension, its settings tell the most of it.
-func codexTrust(ctx context.Context, t aitool.Tool, root string) Trust {
 	hooks, answered := askCodexHooks(ctx, t, root)
 	if !answered {
 		return storedCodexTrust(root, filepath.Join(root, t.Lock.Approved))
@@ -85,7 +74,7 @@ func askCodexHooks(ctx context.Context, t aitool.Tool, root string) (hooks []cod
 `)
 	ctx, cancel := context.WithTimeout(ctx, trustTimeout)
 	defer cancel()
-	answers := &lines{stop: func(error) { cancel() }, each: func(line []byte) {
+	answers := &lineWriter{stop: func(error) { cancel() }, each: func(line []byte) {
 		var answer struct {
 			ID     int
 			Result struct{ Data []struct{ Hooks []codexHook } }
@@ -122,7 +111,7 @@ func storedCodexTrust(root, hookFile string) Trust {
 	return HookUntrusted
 }
 
-// sameFile sees through links, letter case and Windows' long-path prefix.
+// sameFile compares two paths by the file that they lead to, since links, letter case and Windows' long-path prefix may differ.
 func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)

@@ -24,8 +24,8 @@ type command struct {
 	root  string
 }
 
-func (b *Backend) useCommand(words []string, root string) {
-	b.via, b.Kind = command{words, root}, record.ByCommand
+func (b *Backend) useCommand(words []string) {
+	b.via, b.Kind = command{words, b.root}, record.ByCommand
 	b.OwnCopy, b.HasTools = true, true
 	b.MaxInput = cmp.Or(b.MaxInput, commandMaxInput)
 }
@@ -71,8 +71,8 @@ func (c command) ask(ctx context.Context, r Request) (Reply, error) {
 	return Reply{}, failure
 }
 
-// resolve finds the program, and any argument that names a file, in the real
-// repository. Left relative, they would run the reviewed content's own script.
+// resolve gives the command line to run. It looks for the program, and for any argument that names a file, in the real
+// repository. The command starts in the copy, so a relative path would run a script from the work that is under review.
 func (c command) resolve() ([]string, error) {
 	argv := slices.Clone(c.words)
 	for i, word := range argv {

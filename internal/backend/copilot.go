@@ -26,7 +26,7 @@ func (e copilotEvent) apply(t *transcript) {
 	case "model.call_finished":
 		// After a cut-off Copilot asks the model to go on, and prints only the last piece.
 		if t.answerHidden {
-			t.stop(cutOff())
+			t.stop(cutOff(""))
 		}
 		t.answerHidden = d.Outcome == "success"
 	case "assistant.message":
@@ -46,8 +46,9 @@ func (e copilotEvent) apply(t *transcript) {
 	}
 }
 
-// copilotSettings notices a review that a Copilot agent started for a user who may have a provider of their own.
-// Copilot takes the provider's variables away from its commands, and leaves only COPILOT_MODEL, which a provider needs.
+// copilotSettings notices when a Copilot agent started the review, and its user may have a provider of their own.
+// Copilot hides the provider's variables from the commands that it runs, except for COPILOT_MODEL. Without them,
+// the code would go to GitHub's service instead of the provider that the user chose.
 func copilotSettings() userSettings {
 	isSet := func(name string) bool { return os.Getenv(name) != "" }
 	return userSettings{providerHidden: isSet("COPILOT_CLI") && isSet("COPILOT_MODEL") && !isSet("COPILOT_PROVIDER_BASE_URL")}

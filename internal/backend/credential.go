@@ -44,7 +44,7 @@ func newCredential(name string, base *url.URL, settings config.Backend, service 
 	return c
 }
 
-// AccountOf names the stored key of an endpoint; false for any other back end.
+// AccountOf names the keyring's account for an endpoint's key. It reports false for any other back end.
 func AccountOf(name string, settings config.Backend) (keyring.Account, bool) {
 	e, err := newEndpoint(name, settings)
 	if err != nil {
@@ -90,7 +90,7 @@ func (c *credential) get(ctx context.Context) (string, error) {
 	return "", advised(record.Login, msg.ReviewerNoStoredKey(c.account.Backend, c.account.Origin))
 }
 
-// keyringAdvice words a keyring's error and what to do in one line, since a failure's advice is shown without hints.
+// keyringAdvice rewords a keyring's error so that it also says what to do, since a failure's advice is shown without hints.
 func keyringAdvice(m msg.Message) msg.Message {
 	if m.Is(msg.BackendsKeysUnreadableID) {
 		return msg.ReviewerKeysUnreadable(m.Arg("Path"))
@@ -105,7 +105,7 @@ func (c *credential) use(key string) {
 	c.once.Do(func() { c.stored = key })
 }
 
-// mask takes the key out of a service's words. Call it after get.
+// mask hides the key in a text that came from the service. It knows a stored key only after get.
 func (c *credential) mask(text string) string {
 	for _, key := range []string{KeyFromVariable(c.variable), c.stored} {
 		if len(key) >= minMasked {
@@ -115,7 +115,7 @@ func (c *credential) mask(text string) string {
 	return text
 }
 
-// refused says what to do when the service does not let us in.
+// refused says what to do when the service refuses the key.
 func (c *credential) refused() msg.Message {
 	switch {
 	case KeyFromVariable(c.variable) != "":

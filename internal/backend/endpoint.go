@@ -23,7 +23,8 @@ const (
 	endpointMaxInput = 200_000
 
 	defaultLookups = 3
-	scarceDay      = 100 // with fewer requests a day than this, none is spent on a look-up unasked
+	// A plan with fewer requests a day than this spends none on look-ups, unless the settings ask for them.
+	minDailyForLookups = 100
 )
 
 // endpoint is an OpenAI-compatible HTTP service. The model gets no tools, so it sees only the prompt.
@@ -64,14 +65,11 @@ func (b *Backend) useEndpoint(settings config.Backend) error {
 	if settings.Model == "" {
 		return msg.Usage(msg.ReviewerEndpointModel(b.Name))
 	}
-	b.via, b.limits, b.Host, b.Kind = e, e.limits, e.host(), record.ByEndpoint
-	if isLocal(e.base) {
-		b.Kind = record.ByLocalEndpoint
-	}
+	b.via, b.limits, b.Host, b.Kind = e, e.limits, e.host(), endpointKind(e.base)
 	switch {
 	case settings.Lookups != nil:
 		b.Lookups = *settings.Lookups
-	case e.limits.daily == 0 || e.limits.daily >= scarceDay:
+	case e.limits.daily == 0 || e.limits.daily >= minDailyForLookups:
 		b.Lookups = defaultLookups
 	}
 	b.MaxInput = cmp.Or(b.MaxInput, e.limits.fit(cmp.Or(e.service.maxInput, endpointMaxInput)))
@@ -121,14 +119,15 @@ func (e *endpoint) chat(ctx context.Context, r Request) (Reply, error) {
 	if !ok {
 		return Reply{}, e.refusal(answer)
 	}
-	// A cut prompt comes first, since it is often why the reply went on until it was stopped.
+	// We check the prompt before the reply, since a cut prompt is often why a reply ran on to its limit.
 	if err := e.checkWhole(ctx, r, Reply{Text: string(done.Choices[0].Message.Content), InputTokens: done.Usage.Prompt}); err != nil {
 		return Reply{}, err
 	}
 	return done.reply()
 }
 
-// complete posts the prompt, and once more where the service objects only to the limit on the reply's tokens.
+// complete posts the prompt with a limit on the reply's tokens. It posts once more if the service objects only to
+// that limit: under the limit's newer name, or with a lower one.
 func (e *endpoint) complete(ctx context.Context, r Request, limit int) (response, error) {
 	newName := e.newLimitName.Load()
 	answer, err := e.post(ctx, r, limit, newName)
@@ -213,6 +212,7 @@ func (e *endpoint) exchange(request *http.Request) (response, error) {
 	return response{answer.StatusCode, answer.Header.Get("Retry-After"), data}, nil
 }
 
+// unreachable classifies a failed connection. An error that came of our own deadline or of Ctrl-C is left as it is.
 func unreachable(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return err

@@ -9,10 +9,10 @@ import (
 // minOutput is the least room in which a reply is worth asking for, in tokens.
 const minOutput = 512
 
-// limits are what a back end takes. Zero is no limit.
+// limits say how much a back end accepts. Zero is no limit.
 type limits struct {
-	requests, tokens int // a minute
-	daily            int // requests; it is shown, and left to the service to enforce
+	requests, tokens int // in a minute
+	daily            int // requests in a day; we only show this, and the service enforces it
 	parallel         int
 	output           int  // the tokens of one reply
 	outputStated     bool // the user chose output, so it is sent as it is
@@ -34,7 +34,7 @@ func (l limits) with(settings config.Backend) limits {
 func tokensIn(bytes int) int { return bytes * 2 / 7 }
 func bytesIn(tokens int) int { return tokens * 7 / 2 }
 
-// fit lowers a prompt budget to what one minute takes beside a reply, since no wait lets a larger request through.
+// fit lowers a prompt budget so that a prompt and its reply fit one minute's tokens. No wait would let a larger request through.
 func (l limits) fit(budget int) int {
 	if l.tokens == 0 {
 		return budget

@@ -30,8 +30,8 @@ type listedModel struct {
 	elsewhere bool // a local server lists it, and runs it on the internet
 }
 
-// ListModels checks an endpoint's key and lists its models, at no cost in quota.
-// key is one that is not stored yet; "" stands for the usual one. The settings need no model.
+// ListModels checks an endpoint's key and lists its models, at no cost in quota. The settings need no model.
+// key is a key to try before it is stored. With "", the endpoint finds its key as it does for a review.
 func ListModels(ctx context.Context, name string, settings config.Backend, key string) (Listing, *Failure) {
 	e, err := newEndpoint(name, settings)
 	if err != nil {
@@ -74,14 +74,14 @@ func (e *endpoint) listModels(ctx context.Context) (Listing, error) {
 		if err != nil {
 			return Listing{}, err
 		}
-		_ = json.Unmarshal(body, &list) // what is no list names no models
+		_ = json.Unmarshal(body, &list) // an answer of another shape counts as no list
 	}
 	remote := e.remoteModels(ctx)
 	for i, m := range list.Data {
 		list.Data[i].ID = plainModel(m.ID)
 		list.Data[i].elsewhere = remote[m.ID] || isLocal(e.base) && isCloudModel(m.ID)
 	}
-	// A name goes into the settings, and to the terminal.
+	// A name is written to the settings and to the terminal, so one with odd characters is dropped.
 	models := slices.DeleteFunc(list.Data, func(m listedModel) bool { return !IsModelName(m.ID) })
 	return Listing{e.service, models}, nil
 }
@@ -114,7 +114,7 @@ func (l Listing) Empty() bool { return len(l.models) == 0 }
 
 // Lacks reports whether there is a list, and the model is not on it.
 func (l Listing) Lacks(model string) bool {
-	// These endings pick Ollama's default tag, or one of OpenRouter's routes to the same model.
+	// These endings name the same model: they pick Ollama's default tag, or one of OpenRouter's routes to it.
 	bare := func(name string) string {
 		for _, ending := range []string{":latest", ":nitro", ":floor", ":online"} {
 			name = strings.TrimSuffix(name, ending)
@@ -133,18 +133,16 @@ func (l Listing) Offered() []string {
 			names = append(names, m.ID)
 		}
 	}
+	// Every name contains "", so the models that match no preference come last.
+	prefers := slices.Concat(l.service.prefers, []string{""})
 	rank := func(name string) int {
-		i := slices.IndexFunc(l.service.prefers, func(part string) bool { return strings.Contains(name, part) })
-		if i < 0 {
-			return len(l.service.prefers)
-		}
-		return i
+		return slices.IndexFunc(prefers, func(part string) bool { return strings.Contains(name, part) })
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return names
 }
 
-// Quota words a model's share of the service's free plan; false where we know of none.
+// Quota describes how many requests the service's free plan gives a model. It reports false unless each model has its own quota.
 func (l Listing) Quota(model string) (msg.Message, bool) {
 	free := l.service.limitsFor(config.Backend{Model: model})
 	return msg.BackendsQuota(model, free.daily, free.requests), free.daily > 0 && l.service.quotaByModel

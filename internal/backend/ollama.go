@@ -33,7 +33,7 @@ func isCloudModel(name string) bool {
 // inCloud reports that a local server passes the code on to ollama.com.
 func (e *endpoint) inCloud() bool { return isLocal(e.base) && isCloudModel(e.model) }
 
-// isOllama asks a server that goes by Ollama's name or port whether it is one, since it may be a proxy that has only /v1.
+// isOllama reports whether Ollama's own API is there. A server with Ollama's name or port may be a proxy that has only /v1, so we ask it.
 func (e *endpoint) isOllama(ctx context.Context) (bool, error) {
 	if e.service.Name != "ollama" {
 		return false, nil
@@ -97,8 +97,8 @@ type ollamaAnswer struct {
 
 func (e *endpoint) chatWithOllama(ctx context.Context, r Request) (Reply, error) {
 	request := ollamaRequest{Model: e.model}
-	naming, _ := json.Marshal(request)
-	shown, err := e.send(ctx, http.MethodPost, ollamaAPI+"show", naming)
+	onlyModel, _ := json.Marshal(request)
+	shown, err := e.send(ctx, http.MethodPost, ollamaAPI+"show", onlyModel)
 	if err != nil {
 		return Reply{}, err
 	}

@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"parecer/internal/sys/disk"
 )
 
 // opencodeEvent is a line of `opencode run --format json`, version 1 or 2.
@@ -75,13 +73,4 @@ func opencodeSettings() userSettings {
 		return userSettings{model: os.Getenv(strings.TrimSuffix(name, "}"))}
 	}
 	return userSettings{model: config.Model}
-}
-
-// userFile is the text of a tool's configuration file, or nothing.
-func userFile(path string) string {
-	if !filepath.IsAbs(path) {
-		return ""
-	}
-	text, _ := disk.ReadText(os.DirFS(filepath.Dir(path)), filepath.Base(path))
-	return text
 }

@@ -23,15 +23,15 @@ type pacer struct {
 	slots  *semaphore.Weighted
 	size   int64 // how many slots there are
 
-	mu        sync.Mutex
-	spent     []*booking      // oldest first
-	corrected chan struct{}   // closed when a request's real cost is known
-	open      context.Context // is cancelled to end the waits of the requests that have joined
-	close     context.CancelCauseFunc
+	mu         sync.Mutex
+	recent     []*reservation  // of the last minute, oldest first
+	corrected  chan struct{}   // closed when a request's real cost is known
+	waiting    context.Context // cancelled to end the waits of the requests that have joined
+	endWaiting context.CancelCauseFunc
 }
 
-// booking is one request's share of a minute.
-type booking struct {
+// reservation is one request's share of a minute.
+type reservation struct {
 	at     time.Time
 	tokens int
 }
@@ -46,7 +46,7 @@ type serverKey struct {
 	size   int64
 }
 
-// shared is process-wide, since a round builds a Backend anew for each reviewer that is pinned to it.
+// shared holds the pacers of the whole process, since a round builds a Backend anew for each reviewer that is pinned to it.
 var shared = struct {
 	sync.Mutex
 	pacers  map[pacerKey]*pacer
@@ -62,7 +62,7 @@ func (b *Backend) pacer() *pacer {
 		return p
 	}
 	p := &pacer{limits: b.limits, size: int64(cmp.Or(b.limits.parallel, unlimited)), corrected: make(chan struct{})}
-	p.open, p.close = context.WithCancelCause(context.Background())
+	p.waiting, p.endWaiting = context.WithCancelCause(context.Background())
 	server := serverKey{cmp.Or(b.Host, b.Name), p.size}
 	if shared.servers[server] == nil {
 		shared.servers[server] = semaphore.NewWeighted(p.size)
@@ -76,48 +76,48 @@ func (b *Backend) pacer() *pacer {
 func (p *pacer) join() context.Context {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.open
+	return p.waiting
 }
 
 // failWaiting ends the waits of the requests that have joined so far: they would wait only to meet the same failure.
 func (p *pacer) failWaiting(failure *Failure) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.close(failure)
-	p.open, p.close = context.WithCancelCause(context.Background())
+	p.endWaiting(failure)
+	p.waiting, p.endWaiting = context.WithCancelCause(context.Background())
 }
 
-// book reserves room for a request in the current minute. Where there is none, it says when there will be.
-// The channel closes sooner if another request turns out to have cost less than was booked.
-func (p *pacer) book(tokens int) (booked *booking, until time.Time, sooner <-chan struct{}) {
+// reserve reserves room for a request in the current minute. Where there is none, it says when there will be.
+// The channel closes sooner if another request turns out to have cost less than was reserved.
+func (p *pacer) reserve(tokens int) (reserved *reservation, until time.Time, sooner <-chan struct{}) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now := time.Now()
-	p.spent = slices.DeleteFunc(p.spent, func(s *booking) bool { return now.Sub(s.at) >= minute })
-	// The oldest requests leave the minute first. An empty minute takes any request.
-	for staying := p.spent; len(staying) > 0 && !p.fits(staying, tokens); staying = staying[1:] {
+	p.recent = slices.DeleteFunc(p.recent, func(s *reservation) bool { return now.Sub(s.at) >= minute })
+	// We count off the oldest requests until this one fits beside the rest. Alone in a minute, any request fits.
+	for staying := p.recent; len(staying) > 0 && !p.fits(staying, tokens); staying = staying[1:] {
 		until = staying[0].at.Add(minute)
 	}
 	if !until.IsZero() {
 		return nil, until, p.corrected
 	}
-	booked = &booking{now, tokens}
-	p.spent = append(p.spent, booked)
-	return booked, until, nil
+	reserved = &reservation{now, tokens}
+	p.recent = append(p.recent, reserved)
+	return reserved, until, nil
 }
 
-func (p *pacer) fits(beside []*booking, tokens int) bool {
-	for _, s := range beside {
+func (p *pacer) fits(others []*reservation, tokens int) bool {
+	for _, s := range others {
 		tokens += s.tokens
 	}
-	return (p.limits.requests == 0 || len(beside) < p.limits.requests) && (p.limits.tokens == 0 || tokens <= p.limits.tokens)
+	return (p.limits.requests == 0 || len(others) < p.limits.requests) && (p.limits.tokens == 0 || tokens <= p.limits.tokens)
 }
 
 // correct replaces a request's estimate with its real cost.
-func (p *pacer) correct(booked *booking, tokens int) {
+func (p *pacer) correct(reserved *reservation, tokens int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	booked.tokens = tokens
+	reserved.tokens = tokens
 	close(p.corrected)
 	p.corrected = make(chan struct{})
 }

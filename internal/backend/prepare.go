@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,43 +16,20 @@ import (
 	"parecer/internal/sys/proc"
 )
 
-func emptyFolder() (string, error) { return os.MkdirTemp("", "parecer-start-") }
-
-// prepare builds the command and the folder where it starts. undo leaves the
-// copy as it was but for the reviewer's own writes; call it even after an error.
-func (c *cli) prepare(r Request, release aitool.Invocation) (cmd proc.Cmd, undo func(), err error) {
-	s := &startFolder{dir: r.Dir}
+// prepare builds the command for one request, and puts the files that it needs in the folder where it starts.
+// The caller must undo s afterwards, even after an error.
+func (c *cli) prepare(s *startFolder, r Request, release aitool.Invocation) (cmd proc.Cmd, err error) {
 	if c.spec.Outside {
-		s.dir, err = emptyFolder()
-		if err != nil {
-			return cmd, s.undo, err
+		if s.dir, err = s.tempFolder(); err != nil {
+			return cmd, err
 		}
-		s.later(func() error { return os.RemoveAll(s.dir) })
 	}
 	if err := s.hide(c.spec.Hide); err != nil {
-		return cmd, s.undo, err
+		return cmd, err
 	}
-
 	cmd = proc.Cmd{Dir: s.dir, Env: without(environment(r, s.dir), c.spec.Unset)}
-	cmd.Args = slices.Concat(c.spec.Args, release.Args, c.user.args)
-	if c.model != "" {
-		cmd.Args = append(cmd.Args, c.spec.ModelArgs...)
-	}
-	schema, schemaFile := "", ""
-	if r.Schema != "" {
-		cmd.Args = append(cmd.Args, c.spec.SchemaArgs...)
-		schema, schemaFile, err = s.schema(r.Schema)
-		if err != nil {
-			return cmd, s.undo, err
-		}
-	}
-	inArgs := strings.NewReplacer("{model}", c.model, "{copy}", r.Dir, "{here}", s.dir, "{schema}", schema, "{schema_file}", schemaFile)
-	for i, arg := range cmd.Args {
-		cmd.Args[i] = inArgs.Replace(arg)
-	}
-
-	if c.dialect.forbid != nil {
-		cmd.Args = append(cmd.Args, c.dialect.forbid(c.privateFolders(r))...)
+	if cmd.Args, err = c.arguments(s, r, release); err != nil {
+		return cmd, err
 	}
 
 	inJSON := strings.NewReplacer("{model}", escape(c.model), "{copy}", escape(r.Dir), "{here}", escape(s.dir))
@@ -67,11 +45,34 @@ func (c *cli) prepare(r Request, release aitool.Invocation) (cmd proc.Cmd, undo 
 		}
 		for name, text := range part.Files {
 			if err := s.write(name, text); err != nil {
-				return cmd, s.undo, err
+				return cmd, err
 			}
 		}
 	}
-	return cmd, s.undo, nil
+	return cmd, nil
+}
+
+// arguments joins the tool's arguments for one request, and fills in their placeholders.
+func (c *cli) arguments(s *startFolder, r Request, release aitool.Invocation) (args []string, err error) {
+	args = slices.Concat(c.spec.Args, release.Args, c.user.args)
+	if c.model != "" {
+		args = append(args, c.spec.ModelArgs...)
+	}
+	var schema, schemaFile string
+	if r.Schema != "" {
+		args = append(args, c.spec.SchemaArgs...)
+		if schema, schemaFile, err = s.schema(r.Schema); err != nil {
+			return nil, err
+		}
+	}
+	fill := strings.NewReplacer("{model}", c.model, "{copy}", r.Dir, "{here}", s.dir, "{schema}", schema, "{schema_file}", schemaFile)
+	for i, arg := range args {
+		args[i] = fill.Replace(arg)
+	}
+	if c.adapter.forbid != nil {
+		args = append(args, c.adapter.forbid(c.privateFolders(r))...)
+	}
+	return args, nil
 }
 
 // escape fits a path inside a JSON string.
@@ -86,13 +87,23 @@ type startFolder struct {
 	steps []func() error
 }
 
-func (s *startFolder) later(step func() error) { s.steps = append(s.steps, step) }
+func (s *startFolder) onUndo(step func() error) { s.steps = append(s.steps, step) }
 
-// undo ignores errors: what stays out of place was changed by the reviewer, and is recorded as its write.
+// undo takes back our changes, the last first. It ignores errors: a step fails only where the reviewer has changed
+// the same file, and that is then recorded as the reviewer's write.
 func (s *startFolder) undo() {
 	for _, step := range slices.Backward(s.steps) {
 		_ = step()
 	}
+}
+
+// tempFolder makes an empty folder outside the reviewed copy, which undo removes.
+func (s *startFolder) tempFolder() (string, error) {
+	dir, err := os.MkdirTemp("", "parecer-start-")
+	if err == nil {
+		s.onUndo(func() error { return os.RemoveAll(dir) })
+	}
+	return dir, err
 }
 
 // hide renames, at any depth and in any letter case, what the tool would load as its own configuration.
@@ -118,11 +129,12 @@ func (s *startFolder) hide(names []string) error {
 		if err := os.Rename(path, path+suffix); err != nil {
 			return err
 		}
-		s.later(func() error { return os.Rename(path+suffix, path) })
+		s.onUndo(func() error { return os.Rename(path+suffix, path) })
 	}
 	return nil
 }
 
+// write makes a file with its folders. undo removes the file, and each folder that is then empty.
 func (s *startFolder) write(name, text string) error {
 	path := s.dir
 	for part := range strings.SplitSeq(name, "/") {
@@ -131,7 +143,7 @@ func (s *startFolder) write(name, text string) error {
 		}
 		path = filepath.Join(path, part)
 		made := path
-		s.later(func() error { return os.Remove(made) })
+		s.onUndo(func() error { return os.Remove(made) })
 	}
 	return os.WriteFile(path, []byte(text), 0o600)
 }
@@ -142,11 +154,10 @@ func (s *startFolder) schema(text string) (line, file string, err error) {
 	if err := json.Compact(&compact, []byte(text)); err != nil {
 		return "", "", err
 	}
-	dir, err := emptyFolder()
+	dir, err := s.tempFolder()
 	if err != nil {
 		return "", "", err
 	}
-	s.later(func() error { return os.RemoveAll(dir) })
 	file = filepath.Join(dir, "schema.json")
 	return compact.String(), file, os.WriteFile(file, compact.Bytes(), 0o600)
 }
@@ -161,4 +172,37 @@ func (c *cli) privateFolders(r Request) []string {
 		inside := folder + string(filepath.Separator)
 		return err != nil || strings.HasPrefix(r.Dir+string(filepath.Separator), inside) || strings.HasPrefix(program, inside)
 	})
+}
+
+// environment is what a reviewer's process starts with. PWD is set because OpenCode trusts it more than its real
+// working directory. PATH is extended because the launchers that npm installs need to find node.
+func environment(r Request, dir string) []string {
+	return proc.CleanEnv(
+		RoleVariable+"="+r.Role, KindVariable+"="+string(r.Kind), "PWD="+dir, "OLDPWD="+dir,
+		"PATH="+strings.Join(aitool.SearchPath(), string(os.PathListSeparator)),
+	)
+}
+
+func without(env []string, names []string) []string {
+	return slices.DeleteFunc(env, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
+}
+
+// overlay lays one JSON object's members over another's, so that a provider
+// that the user defines in a variable survives our settings in the same one.
+// Anything that is not a pair of objects is simply replaced.
+func overlay(under, over string) string {
+	var merged map[string]json.RawMessage
+	if err := readJSON([]byte(under), &merged); err != nil || merged == nil {
+		return over
+	}
+	var top map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(over), &top); err != nil {
+		return over
+	}
+	maps.Copy(merged, top)
+	text, _ := json.Marshal(merged) // members that were just decoded always encode
+	return string(text)
 }

@@ -19,14 +19,10 @@ type response struct {
 	body       []byte
 }
 
+// completion decodes the answer, and reports whether it is a model's reply.
 func (r response) completion() (done completion, ok bool) {
-	if r.status != http.StatusOK {
-		return done, false
-	}
-	if err := json.Unmarshal(r.body, &done); err != nil {
-		return done, false
-	}
-	return done, !done.failed()
+	ok = r.status == http.StatusOK && json.Unmarshal(r.body, &done) == nil && !done.failed()
+	return done, ok
 }
 
 // refusal classifies an answer that is no reply. It goes by the service's own words, and never by what the model wrote.
@@ -39,13 +35,13 @@ func (e *endpoint) refusal(r response) *Failure {
 		}
 		status = said.status()
 		if status == 0 && said.Generation != "" {
-			status = http.StatusBadGateway // the service took the request, and lost its model on the way
+			status = http.StatusBadGateway // the service took the request, and its model broke off
 		}
 	}
 	upstream, cause := said.upstream()
 	failure := classify(errorText(status, said.Message, said.Type, string(said.Code), string(said.Status), string(said.Details), upstream, cause), nil)
 	failure.Detail, failure.Said = oneLine(e.key.mask(errorText(status, said.Message, upstream))), said.Generation
-	failure.badLuck = status == http.StatusBadRequest && (said.Generation != "" || bytes.HasSuffix(said.Code, []byte(`_failed"`)))
+	failure.badOutput = status == http.StatusBadRequest && (said.Generation != "" || bytes.HasSuffix(said.Code, []byte(`_failed"`)))
 	if failure.Class == record.Login && status >= http.StatusInternalServerError {
 		failure.Class = record.Network // the service could not log in to its own provider
 	}
@@ -90,8 +86,8 @@ func (r response) refusesMaxTokens() bool {
 	return r.status == http.StatusBadRequest && (names("max_completion_tokens") || names("max_tokens") && names("unsupported_parameter"))
 }
 
-// excessTokens is by how much Groq says that a request passes a whole minute's limit; 0 for any other answer.
-// It answers 413 about all tokens, and 429 about those of the reply alone.
+// excessTokens reads from Groq's refusal how many tokens a request has beyond a whole minute's limit. It is 0 for any
+// other answer. Groq answers 413 when all the tokens are too many, and 429 when those of the reply alone are.
 func (r response) excessTokens() int {
 	if r.status != http.StatusRequestEntityTooLarge && r.status != http.StatusTooManyRequests {
 		return 0

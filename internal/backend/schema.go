@@ -11,7 +11,7 @@ import (
 	"parecer/internal/record"
 )
 
-// schemaRefusalLasts is how long a back end that refused a schema is asked without one. Services do gain support.
+// schemaRefusalLasts is how long a back end that refused a schema is asked without one. After that, it may have gained support.
 const schemaRefusalLasts = 30 * 24 * time.Hour
 
 // EnforcesSchema reports whether the back end is sent Request.Schema: it has a way to take one, and has not refused one lately.
@@ -41,8 +41,8 @@ func (b *Backend) rememberSchemaRefusal() {
 	}
 }
 
-// mayBeAboutSchema reports a failure that the same request might not meet without its schema. Services word their
-// refusals in many ways, so any "bad request" counts. Only the answer to the second request shows who was right.
+// mayBeAboutSchema reports whether the same request might succeed without its schema. Services word their
+// refusals in many ways, so any "bad request" counts. Only the answer to a second request shows whether the schema was the cause.
 func (f *Failure) mayBeAboutSchema() bool {
 	switch f.Class {
 	case record.Login, record.Quota, record.RateLimit, record.TooLarge:

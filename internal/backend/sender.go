@@ -16,9 +16,9 @@ import (
 
 const (
 	// The pauses before each retry double from firstPause, so that the last one comes after a busy minute is over.
-	firstPause = time.Second
-	maxRetries = 6
-	maxBadLuck = 2 // each of these retries costs a whole reply
+	firstPause    = time.Second
+	maxRetries    = 6
+	maxBadOutputs = 2 // each of these retries costs a whole reply
 
 	// defaultTimeout serves a request that states none.
 	defaultTimeout = 540 * time.Second
@@ -30,26 +30,27 @@ type sender struct {
 	backend *Backend
 	request Request
 	pacer   *pacer
-	open    context.Context // ends when another request met a failure that this one would meet too
+	joined  context.Context // ends when another request met a failure that this one would meet too
 
 	held   int64         // how many of the pacer's slots it has
-	left   time.Duration // of the timeout; waiting behind our own requests takes none of it
-	waited bool          // the user was last told of a wait
+	left   time.Duration // what remains of the timeout; waiting behind our own requests does not count
+	waited bool          // the last thing that the user was told is that it waits
 	said   string        // what the model said in the tries that failed
 }
 
 func (b *Backend) sendWithRetries(ctx context.Context, r Request) (Reply, error) {
 	pacer := b.pacer()
-	s := &sender{backend: b, request: r, pacer: pacer, open: pacer.join(), left: cmp.Or(r.Timeout, defaultTimeout)}
+	s := &sender{backend: b, request: r, pacer: pacer, joined: pacer.join(), left: cmp.Or(r.Timeout, defaultTimeout)}
 	defer func() { pacer.slots.Release(s.held) }()
 
 	waits, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(s.open, cancel)()
+	stopWatching := context.AfterFunc(s.joined, cancel)
+	defer stopWatching()
 
 	reply, err := s.run(ctx, waits)
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
-		err = context.Cause(s.open)
+		err = context.Cause(s.joined)
 	}
 	if err != nil && s.said != "" {
 		failure := *failureOf(ctx, err) // a copy, since other requests may have been given the same one
@@ -67,11 +68,11 @@ func (s *sender) run(ctx, waits context.Context) (Reply, error) {
 	}
 	withSchema := s.request.Schema != ""
 	for retries := 0; ; retries++ {
-		booked, err := s.pace(waits)
+		reserved, err := s.pace(waits)
 		if err != nil {
 			return Reply{}, err
 		}
-		reply, failure := s.ask(ctx, booked)
+		reply, failure := s.ask(ctx, reserved)
 		if failure == nil {
 			if withSchema && s.request.Schema == "" {
 				s.backend.rememberSchemaRefusal()
@@ -79,13 +80,13 @@ func (s *sender) run(ctx, waits context.Context) (Reply, error) {
 			reply.Earlier = s.said + reply.Earlier
 			return reply, nil
 		}
-		if failure.badLuck && retries < maxBadLuck {
+		if failure.badOutput && retries < maxBadOutputs {
 			continue
 		}
 		if s.request.Schema != "" && failure.mayBeAboutSchema() {
 			debug.Logf(debug.Request, "%s is asked again without the schema: %s", s.backend.Name, failure.Detail)
 			s.request.Schema = ""
-			s.pacer.correct(booked, 0)
+			s.pacer.correct(reserved, 0)
 			continue
 		}
 		if failure.Class == record.Quota {
@@ -97,7 +98,8 @@ func (s *sender) run(ctx, waits context.Context) (Reply, error) {
 	}
 }
 
-func (s *sender) ask(ctx context.Context, booked *booking) (Reply, *Failure) {
+// ask makes one try, and notes the time and the tokens that it took.
+func (s *sender) ask(ctx context.Context, reserved *reservation) (Reply, *Failure) {
 	if s.waited {
 		s.show(msg.ReviewerAskingNow(s.backend.Name))
 		s.waited = false
@@ -115,17 +117,18 @@ func (s *sender) ask(ctx context.Context, booked *booking) (Reply, *Failure) {
 			s.said += failure.Said + "\n"
 		}
 		if failure.retryable {
-			s.pacer.correct(booked, 0) // no model read it
+			s.pacer.correct(reserved, 0) // the service turned it away, so it took no tokens
 		}
 		return Reply{}, failure
 	}
 	if reply.InputTokens > 0 {
-		s.pacer.correct(booked, reply.InputTokens+reply.OutputTokens)
+		s.pacer.correct(reserved, reply.InputTokens+reply.OutputTokens)
 	}
 	return reply, nil
 }
 
-// prepareRetry waits, or takes the whole server, so that another try may succeed. Where none would, it returns the failure.
+// prepareRetry gets ready for another try: it pauses, or it takes all of the server's slots so as to run alone.
+// It returns the failure if another try would not help.
 func (s *sender) prepareRetry(waits context.Context, failure *Failure, retries int) error {
 	if failure.contextShared && s.held < s.pacer.size {
 		return s.takeSlots(waits, s.pacer.size)
@@ -150,7 +153,7 @@ func (s *sender) prepareRetry(waits context.Context, failure *Failure, retries i
 			return err
 		}
 	}
-	return s.sleep(waits, until, nil)
+	return sleep(waits, until, nil)
 }
 
 // takeSlots gives up the slots that the sender has, and waits for this many.
@@ -168,28 +171,28 @@ func (s *sender) takeSlots(waits context.Context, slots int64) error {
 }
 
 // pace waits until the request fits into the minute.
-func (s *sender) pace(waits context.Context) (*booking, error) {
+func (s *sender) pace(waits context.Context) (*reservation, error) {
 	var announced time.Time
 	for {
 		// A slot may come free in the very moment in which the waiting requests are failed.
-		if s.open.Err() != nil {
+		if s.joined.Err() != nil {
 			return nil, context.Canceled
 		}
-		booked, until, sooner := s.pacer.book(s.pacer.limits.cost(s.request.Prompt))
-		if booked != nil {
-			return booked, nil
+		reserved, until, sooner := s.pacer.reserve(s.pacer.limits.cost(s.request.Prompt))
+		if reserved != nil {
+			return reserved, nil
 		}
 		if !until.Equal(announced) {
 			s.announce(msg.ReviewerPacing(s.backend.Name, secondsUntil(until)))
 			announced = until
 		}
-		if err := s.sleep(waits, until, sooner); err != nil {
+		if err := sleep(waits, until, sooner); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func (s *sender) sleep(waits context.Context, until time.Time, sooner <-chan struct{}) error {
+func sleep(waits context.Context, until time.Time, sooner <-chan struct{}) error {
 	select {
 	case <-time.After(time.Until(until)):
 	case <-sooner:

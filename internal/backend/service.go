@@ -1,8 +1,6 @@
 package backend
 
 import (
-	"cmp"
-	"net"
 	"net/url"
 	"slices"
 	"strings"
@@ -121,37 +119,4 @@ func (s Service) limitsFor(settings config.Backend) limits {
 		return limits{output: l.output}
 	}
 	return l
-}
-
-// ParseAddress reads a base_url, also one that was copied with the path of the call.
-func ParseAddress(text string) (*url.URL, bool) {
-	base, err := url.Parse(strings.TrimSuffix(strings.TrimRight(text, "/"), "/chat/completions"))
-	if err != nil {
-		return nil, false
-	}
-	return base, base.Host != "" && (base.Scheme == "http" || base.Scheme == "https")
-}
-
-// origin is the scheme, host and port, spelled one way.
-func origin(base *url.URL) string {
-	usualPort := "443"
-	if base.Scheme == "http" {
-		usualPort = "80"
-	}
-	return base.Scheme + "://" + net.JoinHostPort(strings.ToLower(base.Hostname()), cmp.Or(base.Port(), usualPort))
-}
-
-// isLocal reports an address on the user's own machine or network, where the user decides what answers.
-func isLocal(base *url.URL) bool {
-	host := strings.TrimSuffix(strings.ToLower(base.Hostname()), ".")
-	if ip := net.ParseIP(host); ip != nil {
-		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || ip.IsLinkLocalUnicast()
-	}
-	ownDomain := func(suffix string) bool { return strings.HasSuffix(host, suffix) }
-	return !strings.Contains(host, ".") || slices.ContainsFunc([]string{".localhost", ".local", ".internal"}, ownDomain)
-}
-
-// IsLoopback reports an address on this very machine.
-func IsLoopback(base *url.URL) bool {
-	return strings.EqualFold(base.Hostname(), "localhost") || net.ParseIP(base.Hostname()).IsLoopback()
 }

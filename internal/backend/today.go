@@ -40,7 +40,7 @@ func RequestsToday(cfg config.Config) []Today {
 	return counts
 }
 
-// noteSpent adds a try to the list of requests. A review does not fail for want of that list.
+// noteSpent adds a try to the list of requests. That list only informs, so a review goes on if it cannot be written.
 func (b *Backend) noteSpent(spent usage.Spent) {
 	if spent.Requests == 0 {
 		return

@@ -20,7 +20,7 @@ const (
 	// A tool's events hold more than the reply: the prompt's echo and every file that was read.
 	maxEvents = 64 << 20
 	maxEvent  = 16 << 20
-	maxNoise  = 16 << 10
+	maxNoise  = 16 << 10 // how much is kept of stderr, and of the lines that are no events
 
 	// maxTries is how many failed requests in a row end a run that the tool would go on retrying.
 	maxTries = 3
@@ -31,34 +31,34 @@ type transcript struct {
 	spec aitool.Reviewer
 	stop context.CancelCauseFunc
 
-	mu           sync.Mutex // stdout and stderr arrive side by side
-	reply        Reply      // Text is what the model said since its last tool call
-	ended        bool       // the tool reported a proper end
-	answerHidden bool       // the model answered, and the tool has not shown the answer
-	fatal        string     // the error that the tool ended on
-	cost         *float64   // in US dollars, where the tool says
-	tries        int
-	silence      *time.Timer
+	mu           sync.Mutex  // stdout and stderr arrive side by side
+	reply        Reply       // Text is what the model said since its last tool call
+	ended        bool        // the tool reported a proper end
+	answerHidden bool        // the model answered, and the tool has not shown the answer
+	fatal        string      // the error that the tool ended on
+	cost         *float64    // in US dollars, where the tool says
+	tries        int         // requests that have failed in a row
+	silence      *time.Timer // stops a tool that stays silent for too long after a rate limit
 }
 
-// runOnce runs the tool once.
+// runOnce starts the tool, gives it the prompt, and follows its output to the end.
 func (c *cli) runOnce(parent context.Context, cmd proc.Cmd, r Request) (Reply, *Failure) {
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
 	t := &transcript{spec: c.spec, stop: stop}
 	stderr, stray := proc.NewEnds(maxNoise), proc.NewEnds(maxNoise)
-	events := &lines{stop: stop, each: func(line []byte) { t.event(c.dialect, line, stray) }}
+	events := &lineWriter{stop: stop, each: func(line []byte) { t.event(c.adapter, line, stray) }}
 	cmd.Stdin, cmd.MaxOutput = strings.NewReader(c.input(r)), MaxReply
-	cmd.Stderr = io.MultiWriter(stderr, &lines{stop: stop, each: t.notice})
-	if c.dialect.decode != nil {
+	cmd.Stderr = io.MultiWriter(stderr, &lineWriter{stop: stop, each: t.notice})
+	if c.adapter.decode != nil {
 		cmd.Stdout = events
 	}
 
 	result, err := proc.Run(ctx, cmd)
 	events.each(events.partial)
 	t.stopSilenceTimer()
-	if c.dialect.usage != nil {
-		t.reply.InputTokens, t.reply.OutputTokens = c.dialect.usage(cmd.Dir)
+	if c.adapter.usage != nil {
+		t.reply.InputTokens, t.reply.OutputTokens = c.adapter.usage(cmd.Dir)
 	}
 	r.spent.Add(usage.Spent{InputTokens: t.reply.InputTokens, OutputTokens: t.reply.OutputTokens, Cost: t.cost})
 	if errors.Is(err, proc.ErrOutputLimit) {
@@ -69,7 +69,7 @@ func (c *cli) runOnce(parent context.Context, cmd proc.Cmd, r Request) (Reply, *
 	if err != nil {
 		return Reply{}, failureOf(parent, err)
 	}
-	if c.dialect.decode == nil {
+	if c.adapter.decode == nil {
 		t.reply.Text, t.ended = string(result.Stdout), true
 	}
 	result.Stdout, result.Stderr = append(result.Stdout, stray.Bytes()...), stderr.Bytes()
@@ -92,15 +92,13 @@ func (t *transcript) outcome(result proc.Result) (Reply, *Failure) {
 	case result.Code != 0:
 		return Reply{}, classify(errorOutput(result), t.spec.Failures)
 	case !t.ended:
-		failure := cutOff()
-		failure.Said = t.reply.Text
-		return Reply{}, failure
+		return Reply{}, cutOff(t.reply.Text)
 	}
 	return t.reply, nil
 }
 
 // event takes one line of stdout. What is not JSON is kept aside, in case it explains a failure.
-func (t *transcript) event(d dialect, line []byte, stray io.Writer) {
+func (t *transcript) event(d adapter, line []byte, stray io.Writer) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	line = bytes.TrimSpace(line)
@@ -154,7 +152,7 @@ func (t *transcript) addText(text string) {
 	t.tries = 0
 }
 
-// dropText drops what the model said on the way to a tool call: it is not the reply.
+// dropText forgets what the model said before a tool call, since that is not its reply.
 func (t *transcript) dropText() { t.reply.Text, t.tries = "", 0 }
 
 // keepEarlier sets aside an answer that the tool makes the model give again.
@@ -165,15 +163,15 @@ func (t *transcript) keepEarlier() {
 	t.reply.Text = ""
 }
 
-// lines hands a stream on line by line, in bounded memory.
-type lines struct {
+// lineWriter calls each for every line that is written to it, and stops a program that prints too much.
+type lineWriter struct {
 	each    func([]byte)
 	stop    context.CancelCauseFunc
 	partial []byte
 	total   int
 }
 
-func (l *lines) Write(p []byte) (int, error) {
+func (l *lineWriter) Write(p []byte) (int, error) {
 	l.total += len(p)
 	if l.total > maxEvents || len(l.partial) > maxEvent {
 		l.stop(proc.ErrOutputLimit)

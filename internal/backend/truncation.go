@@ -61,6 +61,17 @@ func fillsWindow(tokens int) bool {
 	return false
 }
 
+// toolCountShowsCut reports whether the token count that an AI tool gives shows that its server cut the prompt.
+func toolCountShowsCut(prompt string, tokens int) bool {
+	// A server cuts from the start, so a prompt that easily fits the window has arrived whole.
+	if isWholeWindow(tokens) && len(prompt) > 2*tokens {
+		return true
+	}
+	// A tool's own instructions alone nearly fill the smallest window. A lower count therefore
+	// covers only part of the request, and says nothing about a cut.
+	return tokens >= smallestWindow && surelyCut(prompt, tokens)
+}
+
 // isWholeWindow is fillsWindow for an AI tool, whose count cannot be checked with a second request. An honest count
 // may come near a power of two by chance, so only the exact size of a window is refused, or one token less.
 func isWholeWindow(tokens int) bool {

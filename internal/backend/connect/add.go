@@ -23,12 +23,12 @@ type Request struct {
 	Shared               bool // into config.toml, for the whole team
 }
 
-// User follows an addition, and answers its questions where CanAnswer.
+// User is the person who adds a back end. They are asked questions only if CanAnswer is true.
 type User interface {
 	Text(msg.Message) string
 	Note(msg.Message)
 	Warn(msg.Message)
-	// Agree names a variable and its address, before the variable is first sent there.
+	// Agree tells the person that a variable will be sent to an address, and records that it may be.
 	Agree(consent.Pair) error
 	CanAnswer() bool
 	AskKey(ctx context.Context, question msg.Message) (string, error)
@@ -44,7 +44,7 @@ type Added struct {
 	Changed  []string // paths
 }
 
-// addition is one back end on its way into the settings.
+// addition is the state of one call of Add.
 type addition struct {
 	Request
 	project Project
@@ -109,26 +109,29 @@ func CheckName(name string) error {
 	return nil
 }
 
-// resolve settles the way to the model: the flag's, else the project's, the user's earlier one, a known service's, or a tool.
+// resolve works out how the model is reached. In order of preference, that is the address of --base-url,
+// what the settings already say of this name, a known service's address, or an AI tool's program.
 func (a *addition) resolve() error {
 	if a.Model != "" && !backend.IsModelName(a.Model) {
 		return msg.Usage(msg.BackendsBadModel(a.Model))
 	}
 	a.settings = config.Backend{BaseURL: strings.TrimRight(a.BaseURL, "/"), Model: a.Model}.Over(a.known())
-	service, _ := backend.ServiceNamed(a.Name)
 	_, isTool := aitool.OfBackend(a.Name)
-	if a.settings.Command == nil && !isTool {
+	isProgram := isTool || a.settings.Command != nil
+	if !isProgram {
+		service, _ := backend.ServiceNamed(a.Name)
 		a.settings.BaseURL = cmp.Or(a.settings.BaseURL, service.BaseURL)
 	}
-	if theirs := a.project.Config.Backends[a.Name].BaseURL; a.BaseURL == "" && theirs != "" && a.settings.BaseURL != "" && theirs != a.settings.BaseURL {
-		a.user.Note(msg.ConsentOtherAddress(debug.Scrub(theirs), a.Name))
-	}
+	inProject := a.project.Config.Backends[a.Name]
 	switch {
 	case a.settings.BaseURL != "":
+		if a.BaseURL == "" && inProject.BaseURL != "" && inProject.BaseURL != a.settings.BaseURL {
+			a.user.Note(msg.ConsentOtherAddress(debug.Scrub(inProject.BaseURL), a.Name))
+		}
 		return a.checkAddress()
-	case a.settings.Command == nil && !isTool && a.project.Config.Backends[a.Name].Withheld:
+	case !isProgram && inProject.Withheld:
 		return msg.Person(msg.ConsentNeedsInit())
-	case a.settings.Command == nil && !isTool:
+	case !isProgram:
 		return msg.Usage(msg.BackendsUnknownService(ServiceNames(), a.Name))
 	case a.Key != "":
 		return msg.Usage(msg.BackendsTakesNoKey(a.Name))
@@ -137,7 +140,7 @@ func (a *addition) resolve() error {
 }
 
 // known is what the settings already say of this name. The project's table counts only once init has run in the clone.
-// A known service is at its own address unless the person gave another, so that its key cannot be led elsewhere.
+// It is also ignored where it puts a known service at an address that the person never gave, which would get their key.
 func (a *addition) known() config.Backend {
 	own := a.files.user.Tables[a.Name]
 	table, inProject := a.project.Config.Backends[a.Name]
@@ -174,8 +177,9 @@ func ServiceNames() string {
 	return strings.Join(names, ", ")
 }
 
+// edit puts the back end first in each file that should have it, in memory.
 func (a *addition) edit() error {
-	// A command belongs to its project, so only there is it remembered.
+	// A command belongs to its project, so it is left out of the user's own list of back ends.
 	if a.settings.Command == nil {
 		if err := a.put(a.files.user, a.files.user.Tables[a.Name], a.files.user.Order); err != nil {
 			return err
@@ -217,7 +221,7 @@ func (a *addition) put(f *file, table config.Backend, order []string) error {
 	})
 }
 
-// changed is now, or the zero value where that is no change.
+// changed gives the new value if it differs from the old one, and otherwise the zero value, which SetTable does not write.
 func changed[T comparable](was, now T) T {
 	var none T
 	if was == now {

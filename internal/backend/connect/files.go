@@ -21,7 +21,7 @@ type Project struct {
 
 func (p Project) exists() bool { return p.Root != "" }
 
-// file is a settings file under edit. Nothing is written until every edit is known to work.
+// file is a settings file that is being edited in memory. Nothing is written until every edit is known to work.
 type file struct {
 	config.BackendFile
 	config.Backends // as it was read
@@ -45,11 +45,8 @@ func openFile(dir, name, shown string) (*file, error) {
 	return f, err
 }
 
-// save deletes a file that is left empty.
+// save writes the file, or deletes it if it is left empty.
 func (f *file) save() error {
-	if f.Text == f.original {
-		return nil
-	}
 	root, err := disk.Create(f.dir)
 	if err != nil {
 		return err

@@ -39,7 +39,7 @@ func Remove(ctx context.Context, p Project, name string, shared bool) (Removed, 
 		}
 		done.TeamStillHas = !shared && all.shared.names(name)
 	}
-	// The keys go first: a keyring may refuse, and then the settings still lead to them.
+	// The keys are deleted first. If the keyring refuses, the settings stay, so that the user can try again.
 	done.KeyDeleted, err = keyring.Delete(ctx, name)
 	if err != nil {
 		return Removed{}, err
@@ -94,12 +94,12 @@ func (f *file) drop(name string, fallback []string) error {
 			return err
 		}
 	}
-	// A file that only repeats the team's order would keep the user from following its later changes.
-	var idle config.BackendFile
-	if err := idle.SetOrder(fallback); err != nil {
+	// A file that only repeats the team's order would keep the user from following its later changes, so it is emptied.
+	var onlyOrder config.BackendFile
+	if err := onlyOrder.SetOrder(fallback); err != nil {
 		return err
 	}
-	if f.Text == idle.Text && f.name != config.Path {
+	if f.Text == onlyOrder.Text && f.name != config.Path {
 		f.Text = ""
 	}
 	return nil

@@ -22,7 +22,7 @@ const (
 	maxNamed    = 12 // models in one message
 )
 
-// CleanKey takes a pasted key out of its blanks and quotes.
+// CleanKey trims the blanks and quotes around a pasted key, and refuses what cannot be a key.
 func CleanKey(text string) (string, error) {
 	key := strings.Trim(strings.TrimSpace(text), `"'`)
 	odd := func(r rune) bool { return r > unicode.MaxASCII || r == ' ' || !unicode.IsPrint(r) }
@@ -35,7 +35,7 @@ func CleanKey(text string) (string, error) {
 	return key, nil
 }
 
-// checkService gets a key that the service takes, and one of its models.
+// checkService makes sure that the service accepts the key, asking for one where needed, and then settles on a model.
 func (a *addition) checkService(ctx context.Context) error {
 	base, _ := backend.ParseAddress(a.settings.BaseURL)
 	service, known := backend.ServiceOf(a.Name, base)
@@ -120,12 +120,14 @@ func (a *addition) explain(failure *backend.Failure, host string) error {
 	return err
 }
 
+// chooseModel keeps the model that was given. Otherwise it asks the person, or with nobody to ask, keeps the earlier model
+// or takes the first on offer.
 func (a *addition) chooseModel(ctx context.Context, listing backend.Listing, knownService bool, host string) error {
 	offered, earlier := listing.Offered(), a.settings.Model
 	keeps := earlier != "" && !listing.Lacks(earlier)
 	switch {
 	case a.Model != "" && listing.Lacks(a.Model):
-		// No refusal, since a service may answer to names that it does not list.
+		// This is only a warning, since a service may answer to names that it does not list.
 		a.user.Warn(msg.BackendsUnlisted(host, a.Model, FirstFew(offered), a.Name))
 		return nil
 	case (a.Model != "" || keeps) && listing.Empty():
@@ -143,7 +145,7 @@ func (a *addition) chooseModel(ctx context.Context, listing backend.Listing, kno
 		a.settings.Model, err = a.user.AskModel(ctx, offered, a.labels(listing, offered))
 		return err
 	case !knownService && len(offered) > 1:
-		// Any of them may cost money.
+		// We do not pick among an unknown service's models, since any of them may cost money.
 		return msg.Usage(msg.BackendsWhichModel(host, FirstFew(offered)))
 	}
 	a.settings.Model, a.offered = offered[0], a.labels(listing, offered)

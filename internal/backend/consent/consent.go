@@ -5,7 +5,7 @@
 //   - Until init has run in a clone, no command of its settings runs, and nothing goes to an address that only they name.
 //   - A variable goes to an address only after a person's command has named that pair in this clone.
 //
-// What was agreed lies in the git directory, where no commit can put anything.
+// What was agreed is kept in the git directory, where no commit can put anything.
 package consent
 
 import (
@@ -30,7 +30,7 @@ const agreedDir = "parecer/variables"
 // Pair is a variable and the address that its value is sent to.
 type Pair struct{ Variable, Address string }
 
-// PairOf gives a back end's pair, if it has one.
+// PairOf gives a back end's variable and address. It reports false for a back end that sends no variable.
 func PairOf(b config.Backend) (Pair, bool) {
 	return Pair{b.KeyEnv, strings.TrimRight(b.BaseURL, "/")}, b.KeyEnv != "" && b.BaseURL != "" && len(b.Command) == 0
 }
@@ -70,7 +70,7 @@ func (p Pair) Agree(repo *git.Repo) error {
 	return root.Write(p.file(), []byte(p.String()), 0o666)
 }
 
-// Initialised reports whether init has run in this clone. It leaves there the script through which the hooks start parecer.
+// Initialised reports whether init has run in this clone. The sign is the script, written by init, through which the hooks start parecer.
 func Initialised(repo *git.Repo) bool {
 	return exists(filepath.Join(repo.CommonDir, hookmanager.LaunchDir, "parecer"))
 }
@@ -85,7 +85,7 @@ func Restrict(repo *git.Repo, cfg config.Config) config.Config {
 	cfg.Uninitialised = !Initialised(repo)
 	var own config.Backends
 	if cfg.Uninitialised {
-		own, _ = config.ReadUserBackends() // a file that cannot be read vouches for nothing
+		own, _ = config.ReadUserBackends() // if the file cannot be read, none of its addresses count as the person's own
 	}
 	cfg.Backends = maps.Clone(cfg.Backends)
 	for name, b := range cfg.Backends {

@@ -1,7 +1,7 @@
 // Package keyring keeps the keys of services: in the system's keyring, or where
 // there is none, in a file that only the user can read.
 //
-// The file lists every key, also those that lie in the system's keyring. So a
+// The file lists every key, also those that are kept in the system's keyring. So a
 // back end that has no stored key never waits for a keyring.
 package keyring
 
@@ -23,13 +23,13 @@ import (
 
 const fileName = "keys.toml"
 
-// Account is what a key was given for. With the origin in it, a key never follows a back end to another address.
+// Account is what a key was given for. It includes the origin, so that a key is never sent on when a back end's address changes.
 type Account struct {
 	Backend string `toml:"backend"`
 	Origin  string `toml:"origin"` // scheme://host:port
 }
 
-// Place is where a key lies.
+// Place is where a key is kept.
 type Place string
 
 // The places, as "backends list --json" names them.
@@ -48,20 +48,18 @@ type entries struct {
 	Keys []entry `toml:"keys"`
 }
 
-// Path is where the file lies.
+// Path is where the file is kept.
 func Path() (string, error) {
 	dir, err := config.UserDir()
 	return filepath.Join(dir, fileName), err
 }
 
-// Find says where an account's key lies, without opening the system's keyring.
+// Find says where an account's key is kept, without opening the system's keyring.
 func Find(account Account) (Place, error) {
 	e, found, err := lookUp(account)
 	switch {
-	case err != nil:
+	case err != nil || !found:
 		return Nowhere, err
-	case !found:
-		return Nowhere, nil
 	case e.Key == "":
 		return System, nil
 	}
@@ -81,8 +79,8 @@ func Get(ctx context.Context, account Account) (string, error) {
 	return e.Key, err
 }
 
-// Set stores a key. A keyring that is there and does not open is an error:
-// its user expects keys to be encrypted, so none goes to the file unasked.
+// Set stores a key. If there is a keyring and it does not open, that is an error. Its user expects keys to be
+// encrypted, so we do not fall back on the file.
 func Set(ctx context.Context, account Account, key string) (Place, error) {
 	unlock, err := config.LockUserFile(ctx, fileName)
 	if err != nil {
@@ -184,4 +182,14 @@ func write(all []entry) error {
 		return err
 	}
 	return root.Write(fileName, data, 0o600)
+}
+
+// InFile lists the keys that are kept in the file, for masking them. It never opens the system's keyring.
+func InFile() []string {
+	all, _ := read() // asking a back end says what is wrong with the file
+	var keys []string
+	for _, e := range all {
+		keys = append(keys, e.Key)
+	}
+	return keys
 }

@@ -20,7 +20,7 @@ const service = "parecer"
 // timeout bounds a call to the keyring. A locked one waits for a password, perhaps on a screen that nobody sees.
 const timeout = 20 * time.Second
 
-// errNoKeyring is met over ssh, by a user who stored the key from the desktop.
+// errNoKeyring is what a user gets over ssh, after storing the key from the desktop.
 var errNoKeyring = errors.New("this session has no keyring")
 
 func turnedOff() bool { return strings.EqualFold(os.Getenv(Variable), "off") }
@@ -41,6 +41,16 @@ func systemSet(ctx context.Context, account Account, key string) (taken bool, er
 }
 
 func systemGet(ctx context.Context, account Account) (string, error) {
+	return onStoredKey(ctx, func() (string, error) { return system.Get(service, account.label()) })
+}
+
+func systemDelete(ctx context.Context, account Account) error {
+	_, err := onStoredKey(ctx, func() (string, error) { return "", system.Delete(service, account.label()) })
+	return err
+}
+
+// onStoredKey does some work on a key that was put in the system's keyring. The user may have taken it out since, which is no error.
+func onStoredKey(ctx context.Context, work func() (string, error)) (string, error) {
 	if turnedOff() {
 		return "", nil
 	}
@@ -48,29 +58,12 @@ func systemGet(ctx context.Context, account Account) (string, error) {
 		if !present() {
 			return "", errNoKeyring
 		}
-		key, err := system.Get(service, account.label())
+		key, err := work()
 		if errors.Is(err, system.ErrNotFound) {
-			return "", nil // its user took it out
+			return "", nil
 		}
 		return key, err
 	})
-}
-
-func systemDelete(ctx context.Context, account Account) error {
-	if turnedOff() {
-		return nil
-	}
-	_, err := call(ctx, func() (struct{}, error) {
-		if !present() {
-			return struct{}{}, errNoKeyring
-		}
-		err := system.Delete(service, account.label())
-		if errors.Is(err, system.ErrNotFound) {
-			return struct{}{}, nil
-		}
-		return struct{}{}, err
-	})
-	return err
 }
 
 // call gives the library, which takes no context, a deadline. A call that hangs is left behind.

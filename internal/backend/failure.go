@@ -1,19 +1,66 @@
 package backend
 
 import (
+	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 
 	"parecer/internal/aitool"
 	"parecer/internal/record"
+	"parecer/internal/sys/proc"
 	"parecer/internal/text/msg"
 )
 
-// commonSymptoms are the providers' own words, which every tool passes on. The
+// Failure is why a back end gave no reply.
+type Failure struct {
+	Class  record.Class
+	Detail string      // the back end's own words, on one short line; may be empty
+	Advice msg.Message // what we know and what to do; its ID may be empty
+	Said   string      // what there is of a reply that was cut off
+
+	retryable     bool          // the same request may be answered later
+	wait          time.Duration // how long the service asked us to wait
+	waitStated    bool          // it did ask, perhaps for no time at all
+	contextShared bool          // the request may fit when no other is running
+	badOutput     bool          // the service rejected what its own model wrote, which the next try may get right
+	onlyReasoning bool          // the model answered only in its reasoning, as some do under a schema
+}
+
+func (f *Failure) Error() string {
+	return strings.Join(strings.Fields(string(f.Class)+": "+f.Detail+" "+f.Advice.ID), " ")
+}
+
+func advised(class record.Class, advice msg.Message) *Failure {
+	return &Failure{Class: class, Advice: advice}
+}
+
+func oversized() *Failure {
+	return advised(record.Unreadable, msg.ReviewerFlood(MaxReply>>20))
+}
+
+// cutOff is the failure for a reply that ended too soon. said is the part that arrived.
+func cutOff(said string) *Failure {
+	return &Failure{Class: record.Unreadable, Advice: msg.ReviewerCutOff(), Said: said}
+}
+
+// failureOf gives any error a class.
+func failureOf(ctx context.Context, err error) *Failure {
+	if f, ok := errors.AsType[*Failure](err); ok {
+		return f
+	}
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return advised(record.Timeout, msg.ReviewerTimeout())
+	}
+	return &Failure{Class: record.Other, Detail: oneLine(err.Error())}
+}
+
+// commonSymptoms match the providers' error messages, which every tool passes on. The first match wins, and the
 // order matters: Groq calls a prompt that is too large a rate limit, Gemini calls
 // a limit per minute a quota, and a guardrail answers with the status of a bad key.
 var commonSymptoms = sync.OnceValue(func() []aitool.Symptom {
@@ -41,7 +88,8 @@ var commonSymptoms = sync.OnceValue(func() []aitool.Symptom {
 	}
 })
 
-// classify reads an error's text. It is never given a model's reply or the prompt.
+// classify finds the class of an error's text, trying a tool's own symptoms first. It must never be given a model's
+// reply or the prompt, since reviewed code may well speak of quotas and logins.
 func classify(text string, own []aitool.Symptom) *Failure {
 	failure := &Failure{Class: record.Other, Detail: oneLine(text)}
 	for _, s := range slices.Concat(own, commonSymptoms()) {
@@ -74,4 +122,14 @@ func oneLine(text string) string {
 		return string(line[:maxDetail]) + "..."
 	}
 	return string(line)
+}
+
+// errorOutput is what a program that failed said about it.
+func errorOutput(result proc.Result) string {
+	for _, output := range [][]byte{result.Stderr, result.Stdout} {
+		if text := strings.TrimSpace(string(output)); text != "" {
+			return text
+		}
+	}
+	return "exit status " + strconv.Itoa(result.Code)
 }
