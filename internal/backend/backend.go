@@ -73,6 +73,8 @@ type Backend struct {
 	root         string // the real repository
 	limits       limits
 	statedFamily string // from the settings; it overrides the family that a model's name suggests
+	destination  string
+	takesSchema  bool // it has a way to be given a JSON Schema
 	via          transport
 	withheld     bool // a clone's settings name it, and the person has not agreed to them
 }
@@ -82,8 +84,6 @@ type transport interface {
 	ask(ctx context.Context, r Request) (Reply, error)
 	check(ctx context.Context) error
 	installed() bool
-	destination() string
-	takesSchema() bool
 }
 
 // New builds the back end of this name: a command or an endpoint where the
@@ -133,7 +133,7 @@ func (b *Backend) familyOf(model string) string {
 func (b *Backend) Installed() bool { return b.via.installed() }
 
 // Destination names where the code goes: a tool and its model, a host, or a command.
-func (b *Backend) Destination() string { return b.via.destination() }
+func (b *Backend) Destination() string { return b.destination }
 
 // Check tests the program and, where it can be done without spending quota,
 // the login. Its error is a *Failure.

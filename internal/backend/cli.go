@@ -47,21 +47,16 @@ func (b *Backend) useTool(t aitool.Tool) error {
 	}
 	b.via, b.Kind, b.HasTools = c, record.ByTool, true
 	b.Family, b.OwnCopy = t.Family, spec.OwnCopy
+	b.destination, b.takesSchema = t.Name, spec.SchemaArgs != nil
+	if b.Model != "" {
+		b.destination += " (" + b.Model + ")"
+	}
 	b.MaxInput = cmp.Or(b.MaxInput, spec.MaxInput)
 	if spec.CutsAt > 0 {
 		b.MaxInput = min(b.MaxInput, spec.CutsAt)
 	}
 	return nil
 }
-
-func (c *cli) destination() string {
-	if model := cmp.Or(c.model, c.user.model); model != "" {
-		return c.tool.Name + " (" + model + ")"
-	}
-	return c.tool.Name
-}
-
-func (c *cli) takesSchema() bool { return c.spec.SchemaArgs != nil }
 
 func (c *cli) installed() bool {
 	_, ok := aitool.Find(c.tool.Programs...)

@@ -26,13 +26,9 @@ type command struct {
 
 func (b *Backend) useCommand(words []string) {
 	b.via, b.Kind = command{words, b.root}, record.ByCommand
-	b.OwnCopy, b.HasTools = true, true
+	b.OwnCopy, b.HasTools, b.destination = true, true, strings.Join(words, " ")
 	b.MaxInput = cmp.Or(b.MaxInput, commandMaxInput)
 }
-
-func (c command) destination() string { return strings.Join(c.words, " ") }
-
-func (c command) takesSchema() bool { return false }
 
 func (c command) installed() bool {
 	_, err := c.resolve()

@@ -66,6 +66,7 @@ func (b *Backend) useEndpoint(settings config.Backend) error {
 		return msg.Usage(msg.ReviewerEndpointModel(b.Name))
 	}
 	b.via, b.limits, b.Host, b.Kind = e, e.limits, e.host(), endpointKind(e.base)
+	b.destination, b.takesSchema = b.Host+" ("+b.Model+")", !e.inCloud()
 	switch {
 	case settings.Lookups != nil:
 		b.Lookups = *settings.Lookups
@@ -76,8 +77,6 @@ func (b *Backend) useEndpoint(settings config.Backend) error {
 	return nil
 }
 
-func (e *endpoint) destination() string { return e.host() + " (" + e.model + ")" }
-
 // host is where the code ends up.
 func (e *endpoint) host() string {
 	if e.inCloud() {
@@ -85,8 +84,6 @@ func (e *endpoint) host() string {
 	}
 	return e.base.Host
 }
-
-func (e *endpoint) takesSchema() bool { return !e.inCloud() }
 
 func (e *endpoint) installed() bool { return e.key.available() }
 

@@ -16,7 +16,7 @@ const schemaRefusalLasts = 30 * 24 * time.Hour
 
 // EnforcesSchema reports whether the back end is sent Request.Schema: it has a way to take one, and has not refused one lately.
 func (b *Backend) EnforcesSchema() bool {
-	if !b.via.takesSchema() {
+	if !b.takesSchema {
 		return false
 	}
 	note, err := os.Stat(b.schemaRefusalFile())

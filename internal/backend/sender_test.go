@@ -134,7 +134,7 @@ type groq struct {
 	limit int
 
 	mu               sync.Mutex
-	spent            []booking
+	spent            []reservation
 	served, refusals int
 }
 
@@ -143,7 +143,7 @@ func (g *groq) serve(w http.ResponseWriter, r *http.Request) {
 	defer g.mu.Unlock()
 	request := requestIn(r)
 	tokens := len(request.Messages[0].Content)/4 + request.MaxTokens
-	g.spent = slices.DeleteFunc(g.spent, func(s booking) bool { return time.Since(s.at) >= time.Minute })
+	g.spent = slices.DeleteFunc(g.spent, func(s reservation) bool { return time.Since(s.at) >= time.Minute })
 	total := tokens
 	for _, s := range g.spent {
 		total += s.tokens
@@ -157,7 +157,7 @@ func (g *groq) serve(w http.ResponseWriter, r *http.Request) {
 		answering(429, fmt.Sprintf(groqMinute, time.Until(g.spent[0].at.Add(time.Minute)).Seconds()+0.001))(w, r)
 	default:
 		g.served++
-		g.spent = append(g.spent, booking{time.Now(), tokens})
+		g.spent = append(g.spent, reservation{time.Now(), tokens})
 		answering(200, lgtm)(w, r)
 	}
 }
