@@ -12,7 +12,7 @@ import (
 
 // Over gives b's settings, with under's where b leaves one out.
 func (b Backend) Over(under Backend) Backend {
-	// The two ways to a model exclude each other, so they are taken as a pair.
+	// A back end has a command or an address, never both, so the two keys are taken from the same table.
 	if b.Command == nil && b.BaseURL == "" {
 		b.Command, b.BaseURL = under.Command, under.BaseURL
 	}
@@ -63,7 +63,7 @@ func (f BackendFile) Read() (Backends, error) {
 	if err != nil {
 		return Backends{}, err
 	}
-	file, err := parse(source{f.Path, text})
+	file, err := parse(f.Path, text)
 	if err != nil {
 		return Backends{}, err
 	}
@@ -71,7 +71,7 @@ func (f BackendFile) Read() (Backends, error) {
 	if err := decode(file, &cfg); err != nil {
 		return Backends{}, err
 	}
-	return Backends{cfg.Review.Backends, cfg.Review.Backends != nil, cfg.Backends}, cfg.checkBackends(file.source)
+	return Backends{cfg.Review.Backends, cfg.Review.Backends != nil, cfg.Backends}, cfg.checkBackends(file)
 }
 
 // SetOrder sets review.backends.
@@ -89,7 +89,7 @@ func (f *BackendFile) SetTable(name string, b Backend) error {
 	if err != nil {
 		return err
 	}
-	// Set goes by names in any letter case, and would change the table of another back end.
+	// Set ignores letter case, so it would change the table of another back end whose name differs only in that.
 	for other := range had.Tables {
 		if other != name && strings.EqualFold(other, name) {
 			return msg.Usage(msg.BackendsCannotEdit(f.Path))
@@ -138,10 +138,7 @@ func (f *BackendFile) RemoveTable(name string) error {
 	edited := BackendFile{f.Path, f.Text[:len(f.Text)-len(body)] + before + after}
 	// A back end that is written inline, or with dotted keys, has no such table and is still there.
 	left, err := edited.Read()
-	if err != nil {
-		return msg.Usage(msg.BackendsCannotEdit(f.Path))
-	}
-	if _, stays := left.Tables[name]; stays {
+	if _, stays := left.Tables[name]; stays || err != nil {
 		return msg.Usage(msg.BackendsCannotEdit(f.Path))
 	}
 	if start < end {

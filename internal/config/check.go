@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +13,7 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// check refuses values that the types let through, and settles letter case.
+// check refuses wrong values that have the right type. It also puts words such as "Prefer" in the letter case of their constants.
 func (c *Config) check(file source) error {
 	for i, id := range c.Tools {
 		c.Tools[i] = strings.ToLower(id)
@@ -37,8 +38,9 @@ func (c *Config) check(file source) error {
 		file.need("review.parallel", r.Parallel > 0, msg.ConfigNotPositive),
 		file.need("review.rounds", min(r.Rounds.Code, r.Rounds.Tests, r.Rounds.Plan) > 0, msg.ConfigNotPositive),
 		c.checkBackends(file),
+		file.need("review.skip", r.Skip.valid(), msg.ConfigBadGlob),
 		c.checkPaths(file),
-		c.CI.check(file),
+		c.checkCI(file),
 	)
 }
 
@@ -61,17 +63,41 @@ func (c *Config) checkBackends(file source) error {
 	return nil
 }
 
+func (c *Config) checkPaths(file source) error {
+	for _, rule := range c.Paths {
+		if err := cmp.Or(
+			file.need("paths.match", len(rule.Match) > 0 && !slices.Contains(rule.Match, ""), msg.ConfigEmpty),
+			file.need("paths.match", Globs(rule.Match).valid(), msg.ConfigBadGlob),
+		); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Config) checkCI(file source) error {
+	if c.CI.Binary == "" {
+		return nil
+	}
+	return cmp.Or(
+		file.need("ci.binary", regexp.MustCompile(`^https?://\S+$`).MatchString(c.CI.Binary), msg.CiBadBinary),
+		file.need("ci.sha256", regexp.MustCompile(`^[0-9a-fA-F]{64}$`).MatchString(c.CI.SHA256), msg.CiBadChecksum),
+	)
+}
+
 func (g Globs) valid() bool {
 	return !slices.ContainsFunc(g, func(pattern string) bool { return !doublestar.ValidatePattern(pattern) })
 }
 
-func (s source) need(key string, ok bool, complaint func(key, place string) msg.Message) error {
+// need gives an error that names the key and its line, unless ok is true.
+func (s source) need(key string, ok bool, message func(key, place string) msg.Message) error {
 	if ok {
 		return nil
 	}
-	return msg.Usage(complaint(key, s.place(strings.Split(key, ".")...)))
+	return msg.Usage(message(key, s.place(strings.Split(key, ".")...)))
 }
 
+// oneOf refuses a value that is not among the allowed ones in some letter case, and gives it the allowed one's case.
 func oneOf[T ~string](file source, key string, value *T, allowed ...T) error {
 	names := make([]string, len(allowed))
 	for i, candidate := range allowed {

@@ -1,7 +1,11 @@
-// Package config loads .agents/config.toml and the headers of .agents/ files into checked values.
+// Package config reads a project's settings, and edits them without disturbing their layout.
+//
+// [Load] reads .agents/config.toml over the defaults, checks it, and applies the person's config.local.toml. [Set] and [Merge]
+// change the text of such a file. [ParseDocument] reads the header of a Markdown file in .agents/.
 package config
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -52,63 +56,12 @@ type Project struct {
 	Test string `toml:"test"`
 }
 
-// Independence says how much a reviewer of another family matters.
-type Independence string
-
-// The values of gate.independent.
-const (
-	Prefer  Independence = "prefer"
-	Require Independence = "require"
-)
-
-// CommitMode says which commits are reviewed.
-type CommitMode string
-
-// The values of gate.pre_commit.
-const (
-	CommitTasks  CommitMode = "tasks"
-	CommitAlways CommitMode = "always"
-	CommitChecks CommitMode = "checks"
-)
-
-// PushMode says whether pre-push may call a model.
-type PushMode string
-
-// The values of gate.pre_push.
-const (
-	PushReview PushMode = "review"
-	PushCheck  PushMode = "check"
-)
-
 // Globs is a list of patterns over slash paths or branch names.
 type Globs []string
 
 // Match reports whether any pattern matches.
 func (g Globs) Match(name string) bool {
 	return slices.ContainsFunc(g, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
-}
-
-// Gate is the [gate] table.
-type Gate struct {
-	Trunk       string          `toml:"trunk"`
-	Remote      string          `toml:"remote"` // whose trunk is the base
-	Protected   Globs           `toml:"protected"`
-	RequireSpec bool            `toml:"require_spec"`
-	NoSpec      Globs           `toml:"no_spec"`
-	Exempt      Globs           `toml:"exempt"`
-	Drafts      Globs           `toml:"drafts"`
-	BlockOn     record.Severity `toml:"block_on"`
-	Independent Independence    `toml:"independent"`
-	Waivers     bool            `toml:"waivers"`
-	PreCommit   CommitMode      `toml:"pre_commit"`
-	PrePush     PushMode        `toml:"pre_push"`
-
-	WithoutParecer WithoutParecer `toml:"without_parecer"`
-	AfterReview    AfterReview    `toml:"after_review"`
-	RecordsBranch  string         `toml:"records_branch"` // "" where records are committed with the code
-	RecordMessage  string         `toml:"record_message"` // "" for the one of the project's language
-	DraftPush      bool           `toml:"draft_push"`
-	Branch         string         `toml:"branch"`
 }
 
 // Review is the [review] table.
@@ -128,7 +81,7 @@ type Review struct {
 	Challenge  bool `toml:"challenge"`  // have new blocking findings checked by a second call; only the base's value counts
 }
 
-// Rounds holds the caps.
+// Rounds says how many rounds of each kind may fail in a row before a person must decide.
 type Rounds struct {
 	Code  int `toml:"code"`
 	Tests int `toml:"tests"`
@@ -224,4 +177,31 @@ func Default(language Language) Config {
 			Rounds:   Rounds{Code: 3, Tests: 1, Plan: 3},
 		},
 	}
+}
+
+// Initial is what init writes for a new project. It exempts more files than Default. Default cannot do the same,
+// since that would let more through in every project whose settings leave the key out.
+func Initial(language Language) Config {
+	cfg := Default(language)
+	cfg.Gate.Exempt = append(cfg.Gate.Exempt, "README.md", "docs/**/*.{png,jpg,jpeg,gif,webp,svg}")
+	return cfg
+}
+
+// NamedReviewers lists, in order, every reviewer that the settings name.
+func (c Config) NamedReviewers() []string {
+	r := c.Review
+	names := slices.Concat(r.Change, r.Final, r.Plan, r.Tests, slices.Collect(maps.Keys(c.Reviewers)))
+	for _, rule := range c.Paths {
+		names = append(names, rule.Reviewers...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// CI is the [ci] table.
+type CI struct {
+	Source string `toml:"source"` // the git URL that CI builds parecer from
+	Binary string `toml:"binary"` // the URL of a Linux archive, which CI downloads instead
+	SHA256 string `toml:"sha256"` // of that archive
+	Review bool   `toml:"review"` // whether CI runs the round that a branch lacks
 }

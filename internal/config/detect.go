@@ -18,7 +18,7 @@ func DetectTest(fsys fs.FS) string {
 	if command := testIn(fsys); command != "" {
 		return command
 	}
-	// Both sh and cmd.exe read this form. Parentheses would keep a "cd" to themselves only in sh.
+	// The command must work in sh and in cmd.exe. Only sh undoes a "cd" inside parentheses, so each "cd" starts from the folder before.
 	var steps []string
 	up := ""
 	for _, p := range subprojects(fsys, ".", subprojectDepth) {
@@ -32,7 +32,7 @@ func DetectTest(fsys fs.FS) string {
 	return strings.Join(steps, " && ")
 }
 
-// IsPortable is false for a test command that starts a wrapper script, which each system spells its own way.
+// IsPortable is false for a test command that starts a wrapper script, which has another name on Windows.
 func IsPortable(test string) bool {
 	return !strings.HasPrefix(test, ".") && !strings.Contains(test, "&& .")
 }
@@ -81,12 +81,13 @@ func testIn(fsys fs.FS) string {
 		}
 		return false
 	}
+	isNode := hasTestScript(fsys)
 	switch {
-	case hasTestScript(fsys) && has("pnpm-lock.yaml"):
+	case isNode && has("pnpm-lock.yaml"):
 		return "pnpm test"
-	case hasTestScript(fsys) && has("yarn.lock"):
+	case isNode && has("yarn.lock"):
 		return "yarn test"
-	case hasTestScript(fsys):
+	case isNode:
 		return "npm test"
 	case has("pom.xml") && has("mvnw"):
 		return wrapper("mvnw", ".cmd") + " test"

@@ -21,20 +21,23 @@ func Set(text, key, value string) (string, error) {
 }
 
 func set(text, key, value string) string {
-	if s, found := scan(text).find(key); found {
+	all := scan(text)
+	if s, found := all.find(key); found {
 		return replaceValue(text, s, value)
 	}
 	dot := strings.LastIndexByte(key, '.')
-	if s, found := scan(text).find(key[:max(dot, 0)]); found && strings.HasPrefix(s.value, "{") {
+	table, name := key[:max(dot, 0)], key[dot+1:]
+	assignment := name + " = " + value
+	if s, found := all.find(table); found && strings.HasPrefix(s.value, "{") {
 		// The key is in an inline table, such as review.rounds, whose values are plain words and numbers.
-		inner := regexp.MustCompile(`\b` + regexp.QuoteMeta(key[dot+1:]) + `\s*=\s*\w+`)
-		if assignment := key[dot+1:] + " = " + value; inner.MatchString(s.value) {
+		inner := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\s*=\s*\w+`)
+		if inner.MatchString(s.value) {
 			return replaceValue(text, s, inner.ReplaceAllLiteralString(s.value, assignment))
 		} else if strings.Contains(s.value, "=") {
 			return replaceValue(text, s, "{ "+assignment+","+s.value[1:])
 		}
 	}
-	return insert(text, "["+key[:max(dot, 0)]+"]", key[dot+1:]+" = "+value+lineEndOf(text))
+	return insert(text, "["+table+"]", assignment+lineEndOf(text))
 }
 
 // insert adds lines at the end of the table with this header, and the table if there is none.
@@ -50,7 +53,7 @@ func insert(text, header, lines string) string {
 	return text[:at] + lines + text[at:]
 }
 
-// replaceValue keeps the comments inside the old value, on lines of their own.
+// replaceValue gives a statement a new value. Comments inside the old one, as in a long list, move to the lines above it.
 func replaceValue(text string, s statement, value string) string {
 	_, comments := scanValue(s.value)
 	comments = slices.DeleteFunc(comments, func(comment string) bool { return strings.Contains(value, comment) })
@@ -64,3 +67,6 @@ func lineEndOf(text string) string {
 	}
 	return "\n"
 }
+
+// Setting is a key with a value, written in TOML.
+type Setting struct{ Key, Value string }

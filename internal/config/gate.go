@@ -6,8 +6,69 @@ import (
 	"strconv"
 	"strings"
 
+	"parecer/internal/record"
 	"parecer/internal/story/spec"
 	"parecer/internal/text/msg"
+)
+
+// Gate is the [gate] table.
+type Gate struct {
+	Trunk       string          `toml:"trunk"`
+	Remote      string          `toml:"remote"` // whose trunk is the base
+	Protected   Globs           `toml:"protected"`
+	RequireSpec bool            `toml:"require_spec"`
+	NoSpec      Globs           `toml:"no_spec"`
+	Exempt      Globs           `toml:"exempt"`
+	Drafts      Globs           `toml:"drafts"`
+	BlockOn     record.Severity `toml:"block_on"`
+	Independent Independence    `toml:"independent"`
+	Waivers     bool            `toml:"waivers"`
+	PreCommit   CommitMode      `toml:"pre_commit"`
+	PrePush     PushMode        `toml:"pre_push"`
+
+	WithoutParecer WithoutParecer `toml:"without_parecer"`
+	AfterReview    AfterReview    `toml:"after_review"`
+	RecordsBranch  string         `toml:"records_branch"` // "" where records are committed with the code
+	RecordMessage  string         `toml:"record_message"` // "" for the one of the project's language
+	DraftPush      bool           `toml:"draft_push"`
+	Branch         string         `toml:"branch"`
+}
+
+// Independence says how much a reviewer of another family matters.
+type Independence string
+
+// The values of gate.independent.
+const (
+	Prefer  Independence = "prefer"
+	Require Independence = "require"
+)
+
+// CommitMode says which commits are reviewed.
+type CommitMode string
+
+// The values of gate.pre_commit.
+const (
+	CommitTasks  CommitMode = "tasks"
+	CommitAlways CommitMode = "always"
+	CommitChecks CommitMode = "checks"
+)
+
+// PushMode says whether pre-push may call a model.
+type PushMode string
+
+// The values of gate.pre_push.
+const (
+	PushReview PushMode = "review"
+	PushCheck  PushMode = "check"
+)
+
+// WithoutParecer says what the committed hook lines do in a clone where init never ran.
+type WithoutParecer string
+
+// The values of gate.without_parecer.
+const (
+	BlockWithout WithoutParecer = "block"
+	WarnWithout  WithoutParecer = "warn"
 )
 
 // AfterReview says what a plain "git push" does once its hook has committed a round's records.

@@ -11,27 +11,23 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// source is a settings file, kept to say where a mistake is.
-type source struct{ path, text string }
-
-// parsed is a file whose syntax has been read, so that it can be decoded twice for the price of once.
-type parsed struct {
-	source
-	meta toml.MetaData
-	root toml.Primitive
+// source is a settings file whose syntax has been read. Its path and text are kept to say where a mistake is.
+type source struct {
+	path, text string
+	meta       toml.MetaData
+	root       toml.Primitive
 }
 
-func parse(file source) (parsed, error) {
-	var root toml.Primitive
-	meta, err := toml.Decode(file.text, &root)
-	if err != nil {
-		return parsed{}, msg.Usage(msg.ConfigSyntax(file.path)).Because(err)
+func parse(path, text string) (file source, err error) {
+	file = source{path: path, text: text}
+	if file.meta, err = toml.Decode(text, &file.root); err != nil {
+		return source{}, msg.Usage(msg.ConfigSyntax(path)).Because(err)
 	}
-	return parsed{file, meta, root}, nil
+	return file, nil
 }
 
 // decode fills target and refuses a key that it has no place for.
-func decode[T Config | local](file parsed, target *T) error {
+func decode[T Config | local](file source, target *T) error {
 	if err := file.meta.PrimitiveDecode(file.root, target); err != nil {
 		return msg.Usage(msg.ConfigSyntax(file.path)).Because(err)
 	}
@@ -67,28 +63,25 @@ func nearestKey(t reflect.Type, key toml.Key) string {
 	return slices.MinFunc(validKeys(t, nil, key), func(a, b toml.Key) int { return cost(a) - cost(b) }).String()
 }
 
-// validKeys lists the keys of t under prefix. A named table takes its name from typed.
+// validKeys lists the keys of t under prefix. A table that the user names, such as [backends.NAME], gets the name that they typed.
 func validKeys(t reflect.Type, prefix, typed toml.Key) []toml.Key {
-	if t.Kind() == reflect.Map {
+	var keys []toml.Key
+	switch t.Kind() {
+	case reflect.Map:
 		name := "NAME"
 		if len(typed) > 2 {
 			name = typed[1]
 		}
 		return validKeys(t.Elem(), append(slices.Clone(prefix), name), typed)
-	}
-	if t.Kind() == reflect.Slice {
+	case reflect.Slice:
 		return validKeys(t.Elem(), prefix, typed)
-	}
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	var keys []toml.Key
-	for field := range t.Fields() {
-		if field.Tag.Get("toml") == "-" {
-			continue
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if name := field.Tag.Get("toml"); name != "-" {
+				key := append(slices.Clone(prefix), name)
+				keys = append(append(keys, key), validKeys(field.Type, key, typed)...)
+			}
 		}
-		key := append(slices.Clone(prefix), field.Tag.Get("toml"))
-		keys = append(append(keys, key), validKeys(field.Type, key, typed)...)
 	}
 	return keys
 }

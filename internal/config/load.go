@@ -3,23 +3,12 @@ package config
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"strings"
 
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
 )
-
-// local is what config.local.toml may override.
-type local struct {
-	Author *string `toml:"author"`
-	Review struct {
-		Backends   *[]string `toml:"backends"`
-		Background *bool     `toml:"background"`
-	} `toml:"review"`
-	Backends map[string]Backend `toml:"backends"`
-}
 
 // Load reads the settings of the project at root, with the local overrides.
 func Load(root string) (Config, error) {
@@ -30,26 +19,6 @@ func Load(root string) (Config, error) {
 	return WithLocal(cfg, root)
 }
 
-// WithLocal applies the person's own overrides for the project at root.
-func WithLocal(cfg Config, root string) (Config, error) {
-	text, err := disk.ReadText(os.DirFS(LocalRoot(root)), LocalPath)
-	if errors.Is(err, fs.ErrNotExist) {
-		return cfg, nil
-	} else if err != nil {
-		return cfg, err
-	}
-	file, err := parse(source{LocalPath, text})
-	if err != nil {
-		return cfg, err
-	}
-	var mine local
-	if err := decode(file, &mine); err != nil {
-		return cfg, err
-	}
-	cfg.override(mine)
-	return cfg, cfg.check(file.source)
-}
-
 // Read reads config.toml alone, from a work tree or a commit.
 func Read(fsys fs.FS) (Config, error) {
 	text, err := disk.ReadText(fsys, Path)
@@ -58,7 +27,7 @@ func Read(fsys fs.FS) (Config, error) {
 	} else if err != nil {
 		return Default(English), err
 	}
-	return Parse(text)
+	return parseConfig(text)
 }
 
 // IsMissing reports whether err says that there is no config.toml.
@@ -66,20 +35,24 @@ func IsMissing(err error) bool { return msg.Is(err, msg.ConfigMissingID) }
 
 // Parse reads the decoded text of config.toml. The language is set even on an error.
 func Parse(text string) (Config, error) {
-	// Some callers decode the file themselves, to edit it.
+	// The caller may have decoded the file itself, to edit it, and so skipped the checks of disk.ReadText.
 	if _, err := disk.UserText(Path, []byte(text)); err != nil {
 		return Default(English), err
 	}
-	file, err := parse(source{Path, text})
+	return parseConfig(text)
+}
+
+func parseConfig(text string) (Config, error) {
+	file, err := parse(Path, text)
 	if err != nil {
 		return Default(English), err
 	}
-	// The language picks the defaults, and a newer format explains unknown keys.
+	// Two keys are looked up first. The language picks the defaults, and a newer format would explain unknown keys.
 	var first struct {
 		Format   int
 		Language Language
 	}
-	_ = file.meta.PrimitiveDecode(file.root, &first)
+	_ = file.meta.PrimitiveDecode(file.root, &first) // decode, below, reports a value of the wrong type
 	language := English
 	if strings.EqualFold(string(first.Language), string(Portuguese)) {
 		language = Portuguese
@@ -91,26 +64,8 @@ func Parse(text string) (Config, error) {
 	if err := decode(file, &cfg); err != nil {
 		return Default(language), err
 	}
-	if err := cfg.check(file.source); err != nil {
+	if err := cfg.check(file); err != nil {
 		return Default(language), err
 	}
 	return cfg, nil
-}
-
-func (c *Config) override(mine local) {
-	if mine.Author != nil {
-		c.Author = *mine.Author
-	}
-	if mine.Review.Backends != nil {
-		c.Review.Backends = *mine.Review.Backends
-	}
-	if mine.Review.Background != nil {
-		c.Review.Background = *mine.Review.Background
-	}
-	backends := map[string]Backend{}
-	maps.Copy(backends, c.Backends)
-	for name, b := range mine.Backends {
-		backends[name] = b.Over(backends[name])
-	}
-	c.Backends = backends
 }

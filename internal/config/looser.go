@@ -64,7 +64,7 @@ func (c Config) Looser(strict Config, branchNames []string) []string {
 // beyond lists the patterns that may match a name which the others do not.
 func (g Globs) beyond(others Globs) Globs {
 	return slices.DeleteFunc(slices.Clone(g), func(pattern string) bool {
-		// A plain name that another pattern matches adds nothing. Of two patterns, that cannot be told.
+		// A plain name adds nothing if another pattern matches it. We cannot tell whether one pattern with wildcards includes another.
 		return slices.Contains(others, pattern) || !strings.ContainsAny(pattern, `*?[{\`) && others.Match(pattern)
 	})
 }
@@ -98,6 +98,7 @@ func (r PathRule) isKeptBy(other PathRule) bool {
 	return tests && within(r.Match, other.Match) && within(r.Reviewers, other.Reviewers)
 }
 
+// cannotFail recognises a test command that always succeeds, such as "true" or "npm test || true".
 func cannotFail(command string) bool {
 	command = strings.Join(strings.Fields(command), " ")
 	onlyEchoes := strings.HasPrefix(command+" ", "echo ") && !strings.ContainsAny(command, "&|;")

@@ -44,7 +44,7 @@ func Merge(base, ours, theirs string) (merged string, clean bool) {
 			ours = ours[:mine.from] + ours[mine.end():]
 		}
 	}
-	var clashes statements
+	var conflicts statements
 	for _, next := range after {
 		old, hadIt := before.find(next.key)
 		mine, hasIt := settings(ours).find(next.key)
@@ -57,10 +57,10 @@ func Merge(base, ours, theirs string) (merged string, clean bool) {
 		case mine.means(old):
 			ours = replaceValue(ours, mine, next.value)
 		default:
-			clashes = append(clashes, next)
+			conflicts = append(conflicts, next)
 		}
 	}
-	return mark(ours, clashes), len(clashes) == 0
+	return markConflicts(ours, conflicts), len(conflicts) == 0
 }
 
 func withLastLineEnd(text string) string {
@@ -70,6 +70,7 @@ func withLastLineEnd(text string) string {
 	return text + "\n"
 }
 
+// meaningOf gives a piece of TOML in a form that is the same for every layout of the same values.
 func meaningOf(text string) string {
 	var values map[string]any
 	if _, err := toml.Decode(text, &values); err != nil {
@@ -91,26 +92,27 @@ func commentAbove(text string, at int) string {
 	return text[from:at]
 }
 
-// mark goes from the end of the text to its start, since a text with markers cannot be scanned again.
-func mark(text string, clashes statements) string {
-	type clash struct {
+// markConflicts puts conflict markers around our version of each setting and theirs. It finds all the places first, since a text with
+// markers cannot be scanned, and then writes from the end of the text, so that the earlier places do not move.
+func markConflicts(text string, conflicts statements) string {
+	type conflict struct {
 		from, to int
 		theirs   string
 	}
-	var places []clash
-	for _, next := range clashes {
+	var places []conflict
+	for _, next := range conflicts {
 		mine, hasIt := settings(text).find(next.key)
 		_, at, hasTable := scan(text).span(tableName(next.table))
 		switch {
 		case hasIt:
-			places = append(places, clash{mine.from, mine.end(), next.text})
+			places = append(places, conflict{mine.from, mine.end(), next.text})
 		case hasTable:
-			places = append(places, clash{at, at, next.text})
+			places = append(places, conflict{at, at, next.text})
 		default:
-			places = append(places, clash{len(text), len(text), next.table + "\n" + next.text})
+			places = append(places, conflict{len(text), len(text), next.table + "\n" + next.text})
 		}
 	}
-	slices.SortStableFunc(places, func(a, b clash) int { return b.from - a.from })
+	slices.SortStableFunc(places, func(a, b conflict) int { return b.from - a.from })
 	for _, c := range places {
 		text = text[:c.from] + "<<<<<<< project\n" + text[c.from:c.to] + "=======\n" + c.theirs + ">>>>>>> template\n" + text[c.to:]
 	}

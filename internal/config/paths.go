@@ -1,15 +1,13 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
 	"parecer/internal/record"
-	"parecer/internal/text/msg"
 )
 
-// PathRule is a [[paths]] table: what a change needs besides, when it touches some files.
+// PathRule is a [[paths]] table: the further test and reviewers that a change needs when it touches some files.
 type PathRule struct {
 	Match     Patterns `toml:"match"`
 	Test      string   `toml:"test"`
@@ -43,7 +41,7 @@ func (c Config) Touched(files []string) []PathRule {
 }
 
 // Reviewing names the reviewers of a kind of round on these files. Those of
-// [[paths]] join a change or a task, which is where each line is read.
+// [[paths]] take part only in the round of a change or a task, since that is the one which reads each line.
 func (c Config) Reviewing(kind record.Kind, files []string) []string {
 	names, _ := c.Review.For(kind)
 	names = slices.Clone(names)
@@ -53,15 +51,4 @@ func (c Config) Reviewing(kind record.Kind, files []string) []string {
 		}
 	}
 	return names
-}
-
-func (c *Config) checkPaths(file source) error {
-	err := file.need("review.skip", c.Review.Skip.valid(), msg.ConfigBadGlob)
-	for _, rule := range c.Paths {
-		err = cmp.Or(err,
-			file.need("paths.match", len(rule.Match) > 0 && !slices.Contains(rule.Match, ""), msg.ConfigEmpty),
-			file.need("paths.match", Globs(rule.Match).valid(), msg.ConfigBadGlob),
-		)
-	}
-	return err
 }

@@ -1,6 +1,10 @@
 package config
 
-import "strings"
+import (
+	"strings"
+
+	"parecer/internal/text/nesting"
+)
 
 // The TOML library keeps no positions, and drops comments when it encodes. So everything that
 // edits a settings file, or names a line of it, finds its place with the scanner in this file.
@@ -100,7 +104,7 @@ func scanValue(text string) (size int, comments []string) {
 			end := lineEnd(text, i)
 			comments, i = append(comments, strings.TrimSpace(text[i:end])), end-1
 		case c == '"' || c == '\'':
-			i += stringSize(text[i:]) - 1
+			i += nesting.TOMLStringSize(text[i:]) - 1
 		case c == '[' || c == '{':
 			depth++
 		case c == ']' || c == '}':
@@ -111,20 +115,4 @@ func scanValue(text string) (size int, comments []string) {
 		size = i + 1
 	}
 	return size, comments
-}
-
-func stringSize(text string) int {
-	quote := text[:1]
-	if long := strings.Repeat(quote, 3); strings.HasPrefix(text, long) {
-		quote = long
-	}
-	for i := len(quote); i < len(text); i++ {
-		if text[i] == '\\' && quote[0] == '"' {
-			i++
-		} else if strings.HasPrefix(text[i:], quote) {
-			// A long string may end in quotes of its own.
-			return len(text) - len(strings.TrimLeft(text[i:], quote))
-		}
-	}
-	return len(text)
 }

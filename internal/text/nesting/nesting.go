@@ -1,8 +1,9 @@
-// Package nesting measures how deep a file nests, in one pass and before any
-// parser sees it: the parsers' time and memory grow with the square of the depth.
+// Package nesting measures how deep a file nests, so that it can be refused before any parser sees it.
+// That takes one pass, while the parsers' time and memory grow with the square of the depth.
 package nesting
 
 import (
+	"cmp"
 	"path"
 	"strings"
 	"unicode"
@@ -23,7 +24,7 @@ func TooDeep(name, text string) int {
 	case ".json", ".jsonc":
 		return inJSON(text)
 	case ".yml", ".yaml":
-		return inYAML(text)
+		return cmp.Or(inBrackets(text), inLists(text))
 	case ".md", ".mdc":
 		return InMarkdown(text)
 	}
@@ -33,17 +34,7 @@ func TooDeep(name, text string) int {
 // InMarkdown is TooDeep for lists and quotations, and for the YAML of a frontmatter.
 func InMarkdown(text string) int {
 	parts := frontmatter.Split(text)
-	if line := inBrackets(parts.Open + parts.Header); line > 0 {
-		return line
-	}
-	return inLists(text)
-}
-
-func inYAML(text string) int {
-	if line := inBrackets(text); line > 0 {
-		return line
-	}
-	return inLists(text)
+	return cmp.Or(inBrackets(parts.Open+parts.Header), inLists(text))
 }
 
 // inLists counts the markers that start a line, on top of the items that it is indented under.
@@ -69,7 +60,7 @@ func inLists(text string) int {
 
 // markers gives the columns of the bullets, numbers and ">" that start a line.
 func markers(line string) (columns []int) {
-	// "- - - - -" is a rule, however long.
+	// "- - - - -" is a horizontal line, and no list, however long it is.
 	if strings.Trim(line, "- \t\r\n") == "" && strings.Count(line, "-") > 2 || strings.Trim(line, "* \t\r\n") == "" && strings.Count(line, "*") > 2 {
 		return nil
 	}
@@ -94,6 +85,7 @@ func markers(line string) (columns []int) {
 	return columns
 }
 
+// markerWidth is the length of the bullet, number or ">" that text starts with, or 0.
 func markerWidth(text string) int {
 	if text[0] == '>' {
 		return 1
@@ -113,7 +105,7 @@ func markerWidth(text string) int {
 	return len(text) - len(after)
 }
 
-// inBrackets counts every bracket: YAML's plain strings make quotes no guide to what is text.
+// inBrackets counts every bracket, also those inside strings. YAML's strings need no quotes, so only a parser could tell them apart.
 func inBrackets(text string) int {
 	depth := 0
 	for i := range len(text) {
@@ -159,11 +151,7 @@ func inTOML(text string) int {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"', '\'':
-			quote := text[i : i+1]
-			if strings.HasPrefix(text[i:], quote+quote+quote) {
-				quote = text[i : i+3]
-			}
-			i += quoted(text[i:], quote) - 1
+			i += TOMLStringSize(text[i:]) - 1
 		case '#':
 			i += upTo(text[i:], "\n") - 1
 		case '.':
@@ -184,6 +172,14 @@ func inTOML(text string) int {
 		}
 	}
 	return 0
+}
+
+// TOMLStringSize is the length, with its quotes, of the TOML string that text starts with.
+func TOMLStringSize(text string) int {
+	if strings.HasPrefix(text, `"""`) || strings.HasPrefix(text, "'''") {
+		return quoted(text, text[:3])
+	}
+	return quoted(text, text[:1])
 }
 
 // quoted is the length of the string that text starts with. Only a triple quote spans lines.
