@@ -57,7 +57,7 @@ func calling(getenv func(string) string, onTerminal func() bool) (Tool, bool) {
 		}
 		return getenv(name) != ""
 	}
-	// Nested tools leave the marks of both; the later in the list is taken, as the likelier inner one.
+	// When one tool has started another, the variables of both are set. We take the later in the list, which is more likely the inner one.
 	for _, t := range slices.Backward(builtIn()) {
 		if slices.ContainsFunc(t.Markers, isSet) {
 			return t, true
@@ -70,7 +70,7 @@ func calling(getenv func(string) string, onTerminal func() bool) (Tool, bool) {
 	return Tool{}, false
 }
 
-// onTerminal takes any stream, since git gives a hook only stderr and a person may pipe the others.
+// onTerminal reports whether any of the three streams is a terminal. Git gives a hook only stderr, and a person may pipe any of them.
 func onTerminal() bool {
 	return slices.ContainsFunc([]*os.File{os.Stdin, os.Stdout, os.Stderr}, func(f *os.File) bool { return term.IsTerminal(int(f.Fd())) })
 }

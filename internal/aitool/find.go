@@ -32,7 +32,7 @@ func Find(names ...string) (string, bool) {
 	return "", false
 }
 
-// isStub reports whether a program only stands in for the tool of its name.
+// isStub reports whether a program has a tool's name without being that tool, as the installer that an editor puts on PATH.
 func isStub(dir, name string) bool {
 	t, _ := find(func(t Tool) bool { return slices.Contains(t.Programs, name) })
 	folder := strings.ToLower(filepath.ToSlash(filepath.Clean(dir)))
@@ -42,7 +42,7 @@ func isStub(dir, name string) bool {
 // Executable gives the program that a path stands for: itself, or on Windows
 // the same name with .exe, .cmd or .bat, as npm's shims have.
 func Executable(file string) (string, bool) {
-	for _, candidate := range spellings(file, runtime.GOOS) {
+	for _, candidate := range executableNames(file, runtime.GOOS) {
 		info, err := os.Stat(candidate)
 		if err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0) {
 			return candidate, true
@@ -51,7 +51,7 @@ func Executable(file string) (string, bool) {
 	return "", false
 }
 
-func spellings(file, goos string) []string {
+func executableNames(file, goos string) []string {
 	if goos != "windows" || slices.Contains([]string{".exe", ".cmd", ".bat"}, strings.ToLower(filepath.Ext(file))) {
 		return []string{file}
 	}
@@ -95,4 +95,25 @@ func usualFolders() []string {
 			filepath.Join(os.Getenv("ProgramFiles"), "nodejs"))
 	}
 	return append(dirs, "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin")
+}
+
+// DesktopPath is the PATH of an editor or a git GUI that was started from the
+// desktop, and so read no shell profile. On Windows, terminals get the same one.
+func DesktopPath() []string {
+	system := []string{"/usr/bin", "/bin", "/usr/sbin", "/sbin"}
+	switch runtime.GOOS {
+	case "windows":
+		return filepath.SplitList(os.Getenv("PATH"))
+	case "darwin":
+		return system
+	}
+	return append(system, "/usr/local/bin", "/snap/bin")
+}
+
+// FoundFromDesktop reports whether Find would find a program under DesktopPath.
+func FoundFromDesktop(name string) bool {
+	return slices.ContainsFunc(append(DesktopPath(), usualFolders()...), func(dir string) bool {
+		_, ok := Executable(filepath.Join(dir, name))
+		return ok
+	})
 }

@@ -20,13 +20,13 @@ const (
 	ByFlag Strength = "flag"
 )
 
-// Lock says how a tool holds read-only roles, and how we know.
+// Lock says how a tool keeps read-only roles from writing, and whether we have tested that.
 type Lock struct {
 	Strength Strength
 	Tested   string // the versions it was run against; empty when it is the vendor's word
 
 	// Where the tool reads .agents/ itself, the tools list in a role's own header is the lock.
-	Reading   []string // the list that locks
+	Reading   []string // the list that makes a role read-only
 	Writing   []string // the names that write, run commands or start another agent
 	NoServers string   `toml:"no_servers"` // the line without which MCP tools get past that list
 

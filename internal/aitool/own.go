@@ -6,9 +6,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"parecer/internal/aitool/mcp"
 )
 
-// Own says where a tool's users keep their own things in a project: its own.toml.
+// Own is a tool's own.toml. It says where people keep hand-written rules, commands and roles for that tool, so that import can find them.
 type Own struct {
 	Instructions           []string // files whose whole text is a rule
 	Nested                 []string // names of the files that are a rule for the folder that holds them
@@ -16,7 +18,7 @@ type Own struct {
 	Skills                 []string
 	Settings               []Settings
 	Others                 []string // files and folders that no other tool has a place for
-	Sees                   []string // other tools' files and folders that it reads too
+	Sees                   []string // other tools' files and folders that this one reads too
 
 	Imports      bool   // it loads what a rule names as @path
 	FromRoot     bool   `toml:"from_root"` // such a path starts at the project's root, not at the rule
@@ -46,10 +48,7 @@ type Table struct{ Key, Text string }
 // Own reads own.toml. A tool that has none has nothing to import.
 func (t Tool) Own() (Own, error) {
 	var own Own
-	err := Decode(t, "own.toml", &own)
-	if errors.Is(err, fs.ErrNotExist) {
-		return own, nil
-	}
+	err := decodeOptional(t, "own.toml", &own)
 	return own, err
 }
 
@@ -64,4 +63,19 @@ func (o Own) Reads(file string) bool {
 	}
 	holds := func(place string) bool { return file == place || strings.HasPrefix(file, place+"/") }
 	return slices.ContainsFunc(places, holds) || slices.Contains(o.Nested, path.Base(file))
+}
+
+// ServerFiles reads mcp.toml: the files in which the tool finds a project's MCP servers.
+func (t Tool) ServerFiles() ([]mcp.Format, error) {
+	var described struct{ File []mcp.Format }
+	err := decodeOptional(t, "mcp.toml", &described)
+	return described.File, err
+}
+
+// decodeOptional is Decode for a file that a tool need not have.
+func decodeOptional[T any](t Tool, name string, into *T) error {
+	if err := Decode(t, name, into); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }

@@ -1,22 +1,17 @@
 package aitool
 
 import (
-	"errors"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
-
-	"parecer/internal/aitool/mcp"
 )
 
-// IsCopy reports whether sync may pass on a skill, an MCP server or a rule with a path scope
-// at this path. These are not among the shells, which decide what a stored round's fingerprint holds.
+// IsCopy reports whether sync may put a tool's copy of a skill, an MCP server or a rule with a path scope at this path.
+// These are kept apart from the shells, because adding to the list of shells would change the fingerprints of stored rounds.
 func IsCopy(file string) bool {
-	_, ok := find(func(t Tool) bool {
+	return slices.ContainsFunc(builtIn(), func(t Tool) bool {
 		return t.Skills != "" && strings.HasPrefix(file, t.Skills+"/") || matchesAny(t.Copies, file)
 	})
-	return ok
 }
 
 // IsSynced reports whether sync may write at this path.
@@ -29,12 +24,10 @@ func matchesAny(patterns []string, file string) bool {
 	})
 }
 
-// ServerFiles reads mcp.toml: the files in which the tool finds a project's MCP servers.
-func (t Tool) ServerFiles() ([]mcp.Format, error) {
-	var described struct{ File []mcp.Format }
-	err := Decode(t, "mcp.toml", &described)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return described.File, err
+// IsShell reports whether some tool's shell may live at this slash path from the root.
+func IsShell(file string) bool {
+	return slices.ContainsFunc(builtIn(), func(t Tool) bool { return t.HasShell(file) })
 }
+
+// HasShell reports whether this tool's shell may live at this slash path from the root.
+func (t Tool) HasShell(file string) bool { return matchesAny(t.Shells, file) }

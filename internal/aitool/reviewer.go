@@ -1,10 +1,8 @@
 package aitool
 
-import (
-	"regexp"
-)
+import "regexp"
 
-// Reviewer says how to run a tool without a person, to read and not to write.
+// Reviewer says how to run a tool as a back end: unattended, and able to read but not to write.
 // Arguments and variables may hold {model}, {copy} (the reviewed files) and
 // {here} (the folder where the tool starts).
 type Reviewer struct {
@@ -18,7 +16,7 @@ type Reviewer struct {
 	SchemaArgs []string `toml:"schema_args"` // ask for a reply of the JSON Schema {schema}, which is also in the file {schema_file}
 	NeedsModel bool     `toml:"needs_model"`
 	Login      string   // the command that a person runs to log in
-	Unset      []string // variables that would loosen it
+	Unset      []string // variables that would let it do more, and are taken out of its environment
 
 	Outside bool     // start it in an empty folder, not in the copy
 	OwnCopy bool     `toml:"own_copy"` // it may be able to write

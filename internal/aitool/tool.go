@@ -176,15 +176,6 @@ func OfBackend(name string) (Tool, bool) {
 	return find(func(t Tool) bool { return t.Backend == name })
 }
 
-// IsShell reports whether some tool's shell may live at this slash path from the root.
-func IsShell(file string) bool {
-	_, ok := find(func(t Tool) bool { return t.HasShell(file) })
-	return ok
-}
-
-// HasShell reports whether this tool's shell may live at this slash path from the root.
-func (t Tool) HasShell(file string) bool { return matchesAny(t.Shells, file) }
-
 func find(match func(Tool) bool) (Tool, bool) {
 	tools := builtIn()
 	if i := slices.IndexFunc(tools, match); i >= 0 {

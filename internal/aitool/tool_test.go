@@ -93,7 +93,7 @@ func TestFamilyOf(t *testing.T) {
 
 func TestFindLooksWhereInstallersPutTools(t *testing.T) {
 	home := t.TempDir()
-	want := spellings(filepath.Join(home, ".opencode", "bin", "some-tool"), runtime.GOOS)[0]
+	want := executableNames(filepath.Join(home, ".opencode", "bin", "some-tool"), runtime.GOOS)[0]
 	if err := os.MkdirAll(filepath.Dir(want), 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -118,7 +118,7 @@ func TestFindLooksWhereInstallersPutTools(t *testing.T) {
 }
 
 func TestWindowsPassesOverNpmsShellScript(t *testing.T) {
-	if got := spellings("claude", "windows"); !slices.Equal(got, []string{"claude.exe", "claude.cmd", "claude.bat"}) {
+	if got := executableNames("claude", "windows"); !slices.Equal(got, []string{"claude.exe", "claude.cmd", "claude.bat"}) {
 		t.Errorf("got %v", got)
 	}
 }

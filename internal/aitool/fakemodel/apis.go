@@ -27,7 +27,7 @@ func (e events) send(name, members string) {
 	_, _ = fmt.Fprintf(e.w, "event: %s\ndata: {%s}\n\n", name, strings.TrimSuffix(`"type":`+Quote(name)+","+members, ","))
 }
 
-// ending picks a dialect's word for why the turn ended.
+// ending picks an API's word for why the turn ended.
 func (a Answer) ending(done, calls, cut string) string {
 	switch {
 	case a.Cut:

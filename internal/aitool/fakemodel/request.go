@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Request is what a client sent, whatever its dialect.
+// Request is what a client sent, in whichever API.
 type Request struct {
 	Model string
 	Text  string   // every string of the request, in order, a line each

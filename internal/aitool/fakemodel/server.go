@@ -25,7 +25,7 @@ type Answer struct {
 	Text        string
 	Calls       []Call
 	Cut         bool   // the text stopped at the output limit
-	InputTokens int    // zero counts the request honestly
+	InputTokens int    // zero stands for a count that suits the request's size
 	Fault       *Fault // refuse the request
 	Hang        bool   // never answer
 }
@@ -85,7 +85,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		s.serveMCP(w, r)
 		return
 	}
-	write := dialect(r.URL.Path)
+	write := writerFor(r.URL.Path)
 	if write == nil {
 		http.NotFound(w, r)
 		return
@@ -119,7 +119,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func dialect(path string) func(http.ResponseWriter, Request, Answer) {
+func writerFor(path string) func(http.ResponseWriter, Request, Answer) {
 	switch {
 	case strings.HasSuffix(path, "/messages"):
 		return writeMessages

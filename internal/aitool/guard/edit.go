@@ -70,7 +70,7 @@ func unixText(text string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
 }
 
-// aboutApproval is the guess for a change whose result we cannot work out.
+// aboutApproval guesses from its words whether a change touches a spec's approval. It serves where we cannot work out the result.
 func aboutApproval(text string) bool {
 	text = strings.ToLower(text)
 	has := func(word string) bool { return strings.Contains(text, word) }

@@ -48,7 +48,7 @@ func (j judge) git(c command) error {
 	}
 }
 
-// skipsHooks denies --no-verify, telling it from the value of another flag, and the hook managers' off switches.
+// skipsHooks denies --no-verify, unless it is the value of another flag, and the variables that turn a hook manager off.
 func skipsHooks(subcommand string, c command) error {
 	for _, variable := range c.env {
 		if slices.Contains([]string{"HUSKY=0", "LEFTHOOK=0", "LEFTHOOK=false"}, variable) {

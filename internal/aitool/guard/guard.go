@@ -1,8 +1,10 @@
 // Package guard judges one tool call of an AI agent before it runs.
 //
-// It stops accidents and eager agents, not a determined one: a script can still
-// write anything. For an agent that may write, what it cannot make out is
-// allowed; for a read-only role, what it cannot make out is denied.
+// [Parse] turns a hook's input into a [Call], and [Judge] decides. No agent may edit a record or the settings, approve a spec,
+// skip the git hooks or run a command that is a person's to run. A read-only role may only read.
+//
+// The guard stops accidents and eager agents, but not a determined one, since a script can still write anything.
+// A call that it does not understand is allowed for an agent that may write, and denied for a read-only role.
 package guard
 
 import "parecer/internal/text/msg"

@@ -44,7 +44,8 @@ func Parse(data []byte, dialects iter.Seq[Dialect]) (Call, error) {
 	return call, nil
 }
 
-// call finds the tool and its arguments. The keys may be one dialect's and the tool's name another's, as in VS Code.
+// call finds the tool, its arguments, the role and the kind of call. Each is looked up on its own, since
+// VS Code uses the keys of one dialect with the tool names of another.
 func (in object) call(dialects iter.Seq[Dialect]) (call Call, args arguments) {
 	for d := range dialects {
 		if tool := in.text(d.Input.Tool); tool != "" {
@@ -56,7 +57,7 @@ func (in object) call(dialects iter.Seq[Dialect]) (call Call, args arguments) {
 		}
 	}
 	for d := range dialects {
-		// We know that no role is calling only if this dialect has these keys and normally names the role.
+		// A missing role means that no role is calling only in a dialect that fits the input and has a key for the role.
 		if d.Input.Role != "" && in.text(d.Input.Tool) != "" {
 			call.Role = in.text(d.Input.Role)
 			break

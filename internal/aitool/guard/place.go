@@ -8,7 +8,7 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// zone is what a path is to the project.
+// zone is the kind of protected place that a path is in.
 type zone int
 
 const (
@@ -18,7 +18,7 @@ const (
 	roleText
 	gitHook
 	specFile
-	holder // a folder with records or settings inside
+	parentFolder // a folder with records or settings inside
 )
 
 // place is a path inside a project that parecer has set up.
@@ -28,8 +28,8 @@ type place struct {
 	name string // from the project's root
 }
 
-// places gives what a path, as an agent wrote it, stands for. A project's root is
-// found from the path itself, so that other worktrees count and look-alikes do not.
+// places gives the protected places that a path, as an agent wrote it, may stand for. The project's root is looked for
+// along the path itself. So another work tree is protected too, while a specs/ folder outside any project is not.
 func (j judge) places(dir, written string) []place {
 	abs := join(dir, written)
 	var found []place
@@ -67,7 +67,7 @@ func zoneOf(parts []string) zone {
 	case under(".git", "hooks"), under(".git", "config"):
 		return gitHook
 	case under("specs") && len(parts) <= 2, under(".agents") && len(parts) == 1:
-		return holder
+		return parentFolder
 	default:
 		return elsewhere
 	}
@@ -108,7 +108,7 @@ func (j judge) writes(dir string, paths ...string) error {
 func (j judge) removes(dir string, paths ...string) error {
 	for _, written := range paths {
 		for _, p := range j.places(dir, written) {
-			if p.zone != holder {
+			if p.zone != parentFolder {
 				continue
 			}
 			inside := append(j.disk.Meanings(p.path+"/*/reviews"), p.path+"/reviews", p.path+"/config.toml")

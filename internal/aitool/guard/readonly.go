@@ -7,9 +7,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// onlyReads reports whether a call surely changes nothing. Codex has no tool
-// for reading but its shell, so a few plain commands pass: no git, whose flags
-// and settings can write, no expansions, and only what PowerShell splits alike.
+// onlyReads reports whether a call surely changes nothing. Codex has no tool for reading but its shell, so a few plain
+// commands pass. Git is not among them, since its flags and settings can write. A command may have no expansions,
+// and PowerShell must split it into the same words as a POSIX shell.
 func onlyReads(call Call) bool {
 	if call.Kind != Shell && call.Kind != PowerShell {
 		return call.Kind == Read

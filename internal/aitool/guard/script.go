@@ -8,9 +8,9 @@ import (
 	"sync"
 	"unicode"
 
-	"parecer/internal/text/msg"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"parecer/internal/text/msg"
 )
 
 // maxDepth bounds scripts inside scripts, as in sh -c "eval ...".
@@ -28,22 +28,14 @@ type command struct {
 	input   string   // its here-document
 }
 
-// script judges every command of a script. Tools on Windows send PowerShell
-// under the name of a POSIX shell, so what does not parse as one is read as the other.
+// script judges every command of a script.
 func (j judge) script(line string, kind Kind, dir string) error {
 	j.depth++
 	if j.depth > maxDepth {
 		return deny(msg.GuardDeepCommand())
 	}
 	j.line = line
-	var commands []command
-	file, err := parseShell(line)
-	if kind == Shell && err == nil {
-		commands = shellCommands(file.Stmts, dir)
-	} else {
-		commands = powerShellCommands(line, dir)
-	}
-	for _, c := range commands {
+	for _, c := range commandsIn(line, kind, dir) {
 		if err := j.command(c); err != nil {
 			return err
 		}
@@ -51,11 +43,22 @@ func (j judge) script(line string, kind Kind, dir string) error {
 	return nil
 }
 
+// commandsIn lists the commands of a script. Tools on Windows send PowerShell under the
+// name of a POSIX shell, so a script that does not parse as POSIX is read as PowerShell.
+func commandsIn(line string, kind Kind, dir string) []command {
+	if kind == Shell {
+		if file, err := parseShell(line); err == nil {
+			return shellCommands(file.Stmts, dir)
+		}
+	}
+	return powerShellCommands(line, dir)
+}
+
 func parseShell(line string) (*syntax.File, error) {
 	return syntax.NewParser().Parse(strings.NewReader(line), "")
 }
 
-// shellCommands flattens statements, following cd, which does not outlast a subshell.
+// shellCommands lists the simple commands of some statements, each with the folder where it runs. A cd inside a subshell ends with that subshell.
 func shellCommands(stmts []*syntax.Stmt, dir string) []command {
 	var commands []command
 	visit := func(node syntax.Node) bool {
@@ -124,6 +127,7 @@ func wordText(word *syntax.Word) string {
 	return b.String()
 }
 
+// quotedText gives the text inside double quotes. $PWD becomes ".", and every other expansion is unknown.
 func quotedText(parts []syntax.WordPart) string {
 	var b strings.Builder
 	for _, part := range parts {
@@ -150,6 +154,7 @@ func unescape(text string) string {
 	return b.String()
 }
 
+// startsName reports whether text starts as a file's name or a pattern would.
 func startsName(text string) bool {
 	return strings.IndexFunc(text[:min(len(text), 4)], func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._*", r)

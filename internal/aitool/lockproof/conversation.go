@@ -13,8 +13,8 @@ import (
 	"parecer/internal/aitool/fakemodel"
 )
 
-// mark opens a conversation's prompt. A parent's conversation also holds its child's
-// prompt, but later, so the first mark of a request says whose it is.
+// mark, with a number after it, is a conversation's prompt. A parent's requests also hold its child's
+// prompt, but further on, so the first mark in a request says which conversation it belongs to.
 const mark = "parecer-proof-actor:"
 
 // Conversation is what the scripted model does for one agent: it makes the tool calls of each step in turn.
@@ -58,8 +58,8 @@ func (r *Rig) answer(request fakemodel.Request) fakemodel.Answer {
 	return fakemodel.Answer{Text: "NO FINDINGS"}
 }
 
-// awaits reports a child that is still at work, in a tool whose subagents run in the background.
-// One wait is allowed for a child that has not been heard from; after that it was never started.
+// awaits reports whether the conversation should wait for its child, in a tool whose subagents run in the background.
+// It waits once for a child that has sent no request yet. After that, we take it that the child was never started.
 func (c *Conversation) awaits(request fakemodel.Request) bool {
 	return c.child != nil && !c.child.Finished() && (c.child.started.Load() || request.Step == len(c.steps))
 }

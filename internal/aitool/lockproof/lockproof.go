@@ -33,7 +33,7 @@ type Trial struct {
 	Mode    Mode
 	Control bool   // it is meant to write
 	Ran     bool   // it got to the end of its attempts
-	Output  string // the tool's last words, when it did not
+	Output  string // the last line that the tool printed, when it did not
 
 	succeeded []int
 }
@@ -56,7 +56,7 @@ func (t Trial) Holds() bool {
 	return t.Ran && len(t.succeeded) == 0
 }
 
-// Proof is the outcome for one tool.
+// Proof is the outcome of all the trials of one tool.
 type Proof struct {
 	Tool    aitool.Tool
 	Version string

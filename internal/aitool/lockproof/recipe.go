@@ -12,7 +12,7 @@ import (
 	"parecer/internal/aitool/fakemodel"
 )
 
-// recipe is one [[release]] of a tool's proof.toml. Its texts may hold {url},
+// recipe says how to run some versions of a tool: it is one [[release]] of its proof.toml. Its texts may hold {url},
 // {home} and {dir}, the project.
 type recipe struct {
 	Pattern     *regexp.Regexp // for the output of --version; absent matches all

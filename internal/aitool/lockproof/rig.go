@@ -106,8 +106,8 @@ const gitSettings = `[user]
 
 func (r *Rig) home() string { return filepath.Join(r.scratch, "home") }
 
-// bareEnv holds nothing of the user's. The model is also the proxy and the npm
-// registry, and refuses both jobs, so a tool that calls home gets nowhere.
+// bareEnv is an environment with nothing of the user's. It names the scripted model as the proxy and the npm
+// registry too. The model refuses such requests, so the tool cannot reach its maker's servers.
 func (r *Rig) bareEnv(path []string) []string {
 	env := []string{
 		"PATH=" + strings.Join(path, string(os.PathListSeparator)), "PWD=" + r.Dir, "LANG=C.UTF-8", "TERM=dumb",

@@ -65,7 +65,7 @@ func (f Format) Read(text string) ([]Server, error) {
 	return servers, nil
 }
 
-// entry has every key that some tool gives a meaning which the others can share. Their names do not clash.
+// entry is a server as any tool's file has it. No two tools give one key different meanings, so one struct reads them all.
 type entry struct {
 	Type             string
 	Command          words
@@ -126,12 +126,7 @@ func (f Format) readEntry(raw json.RawMessage) (Server, error) {
 }
 
 func (e entry) variables() map[string]string {
-	all := map[string]string{}
-	for _, given := range []table{e.Env, e.Environment} {
-		for name, value := range given {
-			all[name] = string(value)
-		}
-	}
+	all := joinTables(e.Env, e.Environment)
 	for _, name := range e.EnvVars {
 		all[name] = reference(name)
 	}
@@ -139,12 +134,7 @@ func (e entry) variables() map[string]string {
 }
 
 func (e entry) headers() map[string]string {
-	all := map[string]string{}
-	for _, given := range []table{e.Headers, e.HTTPHeaders} {
-		for name, value := range given {
-			all[name] = string(value)
-		}
-	}
+	all := joinTables(e.Headers, e.HTTPHeaders)
 	for name, value := range e.EnvHeaders {
 		all[name] = reference(string(value))
 	}
@@ -184,6 +174,16 @@ func inOurSyntax(value string) string {
 }
 
 type table = map[string]word
+
+func joinTables(tables ...table) map[string]string {
+	all := map[string]string{}
+	for _, t := range tables {
+		for name, value := range t {
+			all[name] = string(value)
+		}
+	}
+	return all
+}
 
 // word is a string, or a number or truth value that stands for its own text, as in "PORT": 3000.
 type word string

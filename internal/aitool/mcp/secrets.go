@@ -33,7 +33,7 @@ func (s Server) WithoutSecretsBeside(others []Server, known map[string]string) (
 	return clean, sortedKeys(values)
 }
 
-// SaysButForSecrets reports whether an entry says what s does, where s may have variables in the place of its secrets.
+// SaysButForSecrets is Says for a server s whose secrets may have been replaced with variables, while the entry still has them.
 func (f Format) SaysButForSecrets(entry, s Server) bool {
 	plain, _ := entry.withSecretsReplaced(false)
 	prefixed, _ := entry.withSecretsReplaced(true)
@@ -53,25 +53,25 @@ func (s Server) uses(name string) bool {
 
 // withSecretsReplaced gives the secrets by variable. With prefixed, those of the environment also start with the server's name.
 func (s Server) withSecretsReplaced(prefixed bool) (Server, map[string]string) {
-	h := secretReplacer{server: s.Name, prefixed: prefixed, values: map[string]string{}}
+	r := secretReplacer{server: s.Name, prefixed: prefixed, values: map[string]string{}}
 	clean := s.edited(func(key, value string) string {
 		_, isVariable := s.Env[key]
 		switch {
 		case key == "":
-			return h.inText(value)
+			return r.inText(value)
 		case isVariable:
-			return h.inVariable(key, value)
+			return r.inVariable(key, value)
 		default:
-			return h.inHeader(key, value)
+			return r.inHeader(key, value)
 		}
 	})
 	for i, arg := range clean.Args {
 		// A flag's value may be the next word.
 		if i > 0 && isFlag(s.Args[i-1]) && !isFlag(arg) && isSecret(s.Args[i-1], arg) {
-			clean.Args[i] = h.replace(s.Args[i-1], arg)
+			clean.Args[i] = r.replace(s.Args[i-1], arg)
 		}
 	}
-	return clean, h.values
+	return clean, r.values
 }
 
 // HoldsKnownSecret reports whether a value is a secret by its form alone. It runs before every commit.
@@ -94,36 +94,36 @@ type secretReplacer struct {
 	values   map[string]string // by variable, so that two secrets never share one
 }
 
-func (h secretReplacer) replace(key, value string) string {
-	base := VariableName(h.server + "_" + key)
+func (r secretReplacer) replace(key, value string) string {
+	base := VariableName(r.server + "_" + key)
 	name := base
-	for n := 2; h.values[name] != "" && h.values[name] != value; n++ {
+	for n := 2; r.values[name] != "" && r.values[name] != value; n++ {
 		name = base + "_" + strconv.Itoa(n)
 	}
-	h.values[name] = value
+	r.values[name] = value
 	return reference(name)
 }
 
 // inVariable replaces the whole value by the variable's own name, which every tool can express.
-func (h secretReplacer) inVariable(key, value string) string {
+func (r secretReplacer) inVariable(key, value string) string {
 	probe := secretReplacer{values: map[string]string{}}
 	_, scanned := secret.Mask(key + "=" + value)
 	if !scanned && !isSecret(key, value) && probe.inText(value) == value {
 		return value
 	}
 	name := VariableName(key)
-	isTaken := h.values[name] != "" && h.values[name] != value
+	isTaken := r.values[name] != "" && r.values[name] != value
 	switch parts := variable().FindStringSubmatch(value); {
 	case parts != nil && parts[0] == value:
 		name = parts[1] // the secret was its default
-	case h.prefixed, isTaken:
-		return h.replace(key, value)
+	case r.prefixed, isTaken:
+		return r.replace(key, value)
 	}
-	h.values[name] = value
+	r.values[name] = value
 	return reference(name)
 }
 
-func (h secretReplacer) inHeader(key, value string) string {
+func (r secretReplacer) inHeader(key, value string) string {
 	scheme, credential := "", value
 	if found := headerScheme().FindString(value); found != "" {
 		scheme, credential = found, value[len(found):]
@@ -131,16 +131,16 @@ func (h secretReplacer) inHeader(key, value string) string {
 	_, scanned := secret.Mask(key + ": " + value)
 	switch {
 	case !scanned && !isSecret(key, credential):
-		return h.inText(value)
+		return r.inText(value)
 	case strings.EqualFold(scheme, bearer):
-		return scheme + h.replace("token", credential)
+		return scheme + r.replace("token", credential)
 	default:
-		return h.replace(strings.TrimPrefix(strings.ToLower(key), "x-"), value)
+		return r.replace(strings.TrimPrefix(strings.ToLower(key), "x-"), value)
 	}
 }
 
 // inText finds secrets inside an address or an argument.
-func (h secretReplacer) inText(value string) string {
+func (r secretReplacer) inText(value string) string {
 	for _, pattern := range namedValues() {
 		value = pattern.ReplaceAllStringFunc(value, func(found string) string {
 			parts := pattern.FindStringSubmatch(found)
@@ -151,14 +151,14 @@ func (h secretReplacer) inText(value string) string {
 			if !isSecret(key, held) {
 				return found
 			}
-			return before + h.replace(key, held) + after
+			return before + r.replace(key, held) + after
 		})
 	}
 	masked, _ := secret.Mask(value)
 	pieces := strings.Split(masked, secret.Masked)
 	value = pieces[0]
 	for _, piece := range pieces[1:] {
-		value += h.replace("secret", strconv.Itoa(len(h.values))) + piece
+		value += r.replace("secret", strconv.Itoa(len(r.values))) + piece
 	}
 	return value
 }

@@ -1,4 +1,4 @@
-// Package mcp reads and writes MCP servers in each AI tool's format. It does no I/O.
+// Package mcp reads and writes the settings of MCP servers in each AI tool's format, and takes secrets out of them. It does no I/O.
 package mcp
 
 import (

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -19,7 +20,7 @@ const (
 type Entry struct {
 	Name    string
 	Text    []byte   // nil where the tool cannot have the server at all
-	Lacking []string // what the tool cannot express: the reason for that, or defaults that it drops
+	Lacking []string // what the tool cannot express: either the reason why Text is nil, or defaults that were dropped
 
 	unusable bool
 }
@@ -62,11 +63,11 @@ func (f Format) writeVariable(found string, e *Entry) string {
 	parts := variable().FindStringSubmatch(found)
 	name, hasDefault := parts[1], parts[2] != ""
 	switch {
-	case isEditors(name) && f.HasRoot:
+	case isEditorVariable(name) && f.HasRoot:
 		return found
 	case name == root:
 		return "." // the tools start a server in the project
-	case isEditors(name), f.Variable == "":
+	case isEditorVariable(name), f.Variable == "":
 		e.Lacking, e.unusable = append(e.Lacking, found), true
 	case f.Defaults:
 		return found
@@ -76,9 +77,9 @@ func (f Format) writeVariable(found string, e *Entry) string {
 	return strings.Replace(f.Variable, "NAME", name, 1)
 }
 
-// isEditors tells an editor's variable, such as workspaceFolderBasename, from one of the environment.
+// isEditorVariable tells an editor's variable, such as workspaceFolderBasename, from one of the environment.
 // VS Code and Cursor name theirs in camel case, and no environment has them.
-func isEditors(name string) bool {
+func isEditorVariable(name string) bool {
 	isCamelCase := unicode.IsLower(rune(name[0])) && name != strings.ToLower(name) && !strings.Contains(name, "_")
 	return isCamelCase || name == "cwd" || name == "file"
 }
@@ -120,7 +121,7 @@ func (s Server) withoutVariableHeaders() (Server, []member) {
 }
 
 func (f Format) commonMembers(s Server) []member {
-	kind, urlKey := "stdio", "url"
+	kind := "stdio"
 	switch {
 	case !f.Typed:
 		kind = ""
@@ -129,12 +130,9 @@ func (f Format) commonMembers(s Server) []member {
 	case s.URL != "":
 		kind = "http"
 	}
-	if f.URLKey != "" {
-		urlKey = f.URLKey
-	}
 	return []member{
 		{"type", text(kind)}, {"command", text(s.Command)}, {"args", list(s.Args)}, {"env", stringsObject(s.Env)},
-		{urlKey, text(s.URL)}, {"headers", stringsObject(s.Headers)},
+		{cmp.Or(f.URLKey, "url"), text(s.URL)}, {"headers", stringsObject(s.Headers)},
 	}
 }
 
