@@ -11,23 +11,6 @@ import (
 	"parecer/internal/record"
 )
 
-// The vocabulary that every format shares.
-type (
-	Finding  = record.Row
-	Severity = record.Severity
-	Bucket   = record.Bucket
-)
-
-// The severities and the buckets.
-const (
-	Low      = record.Low
-	Medium   = record.Medium
-	High     = record.High
-	Critical = record.Critical
-	Fix      = record.Fix
-	Note     = record.Note
-)
-
 // Upgrade fills in what a round of format 1 does not store, so that it can be used like any other. Its files stay as they are.
 func Upgrade(round *record.Round) {
 	findings, readable := read(round.Replies)
@@ -43,8 +26,8 @@ func read(replies []record.Reply) (findings []record.Finding, readable bool) {
 	groups := map[spot][]remark{}
 	for _, reply := range replies {
 		parsed := parse(reply.Text)
-		readable = readable && parsed.Readable()
-		for _, f := range parsed.Findings {
+		readable = readable && parsed.isVerdict()
+		for _, f := range parsed.findings {
 			groups[spotOf(f)] = append(groups[spotOf(f)], remark{f, reply.Role, reply.Backend, reply.Family})
 		}
 	}
@@ -69,7 +52,7 @@ func read(replies []record.Reply) (findings []record.Finding, readable bool) {
 }
 
 type remark struct {
-	Finding
+	record.Row
 	role, backend, family string
 }
 
@@ -85,7 +68,7 @@ type spot struct {
 	problem string
 }
 
-func spotOf(f Finding) spot {
+func spotOf(f record.Row) spot {
 	if f.Line > 0 {
 		return spot{file: f.File, line: f.Line}
 	}
@@ -111,8 +94,8 @@ func mergeSpot(group []remark) entry {
 	var problems, fixes, families []string
 	for _, r := range group {
 		m.Severity = max(m.Severity, r.Severity)
-		if r.Bucket == Fix {
-			m.Bucket = Fix
+		if r.Bucket == record.Fix {
+			m.Bucket = record.Fix
 		}
 		problems, fixes = append(problems, r.Problem), append(fixes, r.Fix)
 		m.Reviewers, m.Backends = append(m.Reviewers, r.role), append(m.Backends, r.backend)

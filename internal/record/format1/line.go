@@ -3,12 +3,14 @@ package format1
 import (
 	"slices"
 	"strings"
+
+	"parecer/internal/record"
 )
 
 // readFinding reads one line as a finding. Its bucket is empty unless the line names one.
-func readFinding(line string) (Finding, bool) {
+func readFinding(line string) (record.Row, bool) {
 	line = withoutBullet(line)
-	var bucket Bucket
+	var bucket record.Bucket
 	if label, rest, ok := strings.Cut(line, ":"); ok && !strings.Contains(label, "|") && bucketNamed(label) != "" {
 		bucket, line = bucketNamed(label), strings.TrimPrefix(rest, "**")
 	}
@@ -54,7 +56,7 @@ func cells(line string) []string {
 }
 
 // readCells reads "severity | place | problem | fix", with the extra columns that tables bring.
-func readCells(row []string) (f Finding, ok bool) {
+func readCells(row []string) (f record.Row, ok bool) {
 	if len(row) > 3 && patterns().number.MatchString(strings.Join(words(row[0]), " ")) {
 		row = row[1:]
 	}
@@ -94,7 +96,7 @@ func withLead(lead string, texts []string) []string {
 }
 
 // readSentence reads "**High** src/cart.ts:42 - problem - fix" and "[P1] problem - src/cart.ts:42".
-func readSentence(line string) (f Finding, ok bool) {
+func readSentence(line string) (f record.Row, ok bool) {
 	line = patterns().link.ReplaceAllStringFunc(line, linkedPlace)
 	at := patterns().place.FindStringSubmatchIndex(line)
 	if at == nil {
@@ -120,7 +122,7 @@ func readSentence(line string) (f Finding, ok bool) {
 const separators = " :|,-–—"
 
 // leadingSeverity reads a severity that is set apart at the start of text, unlike the one in "High-level notes".
-func leadingSeverity(text string) (Severity, string) {
+func leadingSeverity(text string) (record.Severity, string) {
 	at := patterns().lead.FindStringSubmatchIndex(text)
 	if at == nil {
 		return 0, text

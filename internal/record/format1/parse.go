@@ -1,32 +1,36 @@
 package format1
 
-import "strings"
+import (
+	"strings"
 
-// Reply is what could be read from a reviewer's answer.
-type Reply struct {
-	Findings []Finding
-	Unread   []string // lines that may hold a finding and could not be read
-	Clear    bool     // the reviewer said that there is nothing to fix
+	"parecer/internal/record"
+)
+
+// reading is what could be read from a reviewer's answer.
+type reading struct {
+	findings []record.Row
+	unread   []string // lines that may hold a finding and could not be read
+	allClear bool     // the reviewer said that there is nothing to fix
 }
 
-// Readable reports whether the reply is a verdict: it has findings or an
+// isVerdict reports whether the reply is a verdict: it has findings or an
 // all-clear, and no line that might hide a finding.
-func (r Reply) Readable() bool { return len(r.Unread) == 0 && (r.Clear || len(r.Findings) > 0) }
+func (r reading) isVerdict() bool { return len(r.unread) == 0 && (r.allClear || len(r.findings) > 0) }
 
 // parse reads a reply. The result depends on the text alone.
-func parse(text string) Reply {
+func parse(text string) reading {
 	lines, unclosed := ownWords(text)
 	var p parser
 	for _, line := range lines {
 		p.read(strings.TrimSpace(line))
 	}
 	if !p.hasFix {
-		p.Unread = append(p.Unread, p.refusals...)
+		p.unread = append(p.unread, p.refusals...)
 	}
 	if unclosed != "" {
-		p.Unread = append(p.Unread, unclosed)
+		p.unread = append(p.unread, unclosed)
 	}
-	return p.Reply
+	return p.reading
 }
 
 // section is the kind of heading that a line stands under.
@@ -40,7 +44,7 @@ const (
 )
 
 type parser struct {
-	Reply
+	reading
 	section     section
 	level       int // of the heading that began the section
 	fenced      bool
@@ -63,23 +67,23 @@ func (p *parser) read(line string) {
 	case isRefusal(line):
 		p.refusals = append(p.refusals, line)
 	case isAllClear(line) && (p.section != fixSection || saysNone(line)):
-		p.Clear = true
+		p.allClear = true
 	case p.section == fixSection && saysNone(line):
-		p.Clear = p.Clear || !saysNoMore(line)
+		p.allClear = p.allClear || !saysNoMore(line)
 	case p.section == fixSection, looksLikeFinding(line), p.section == noHeading && startsWithPlace(line):
-		p.Unread = append(p.Unread, line)
+		p.unread = append(p.unread, line)
 	}
 }
 
-func (p *parser) add(f Finding) {
+func (p *parser) add(f record.Row) {
 	if f.Bucket == "" {
-		f.Bucket = Fix
+		f.Bucket = record.Fix
 		if p.section == noteSection {
-			f.Bucket = Note
+			f.Bucket = record.Note
 		}
 	}
-	p.hasFix = p.hasFix || f.Bucket == Fix
-	p.Findings = append(p.Findings, f)
+	p.hasFix = p.hasFix || f.Bucket == record.Fix
+	p.findings = append(p.findings, f)
 }
 
 // fence follows code fences. Their content is read, as whole replies come in
@@ -115,7 +119,7 @@ func (p *parser) heading(line string) bool {
 		if !saysNone(rest) {
 			return false
 		}
-		p.Clear = true
+		p.allClear = true
 	default:
 		// "Note: the tests did not run" is a remark, and moves no later finding.
 		return named == noteSection && saysNone(rest)

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"parecer/internal/record"
 )
 
 // The vocabulary of replies in English, Portuguese and Spanish, in the form that words gives.
@@ -53,23 +55,23 @@ func allIn(said []string, vocabulary string) bool {
 	return !slices.ContainsFunc(said, func(w string) bool { return !isIn(w, vocabulary) })
 }
 
-func severityNamed(word string) Severity {
+func severityNamed(word string) record.Severity {
 	switch word {
 	case "critical", "blocker", "p0", "critico", "critica":
-		return Critical
+		return record.Critical
 	case "high", "major", "p1", "alta", "alto", "grave":
-		return High
+		return record.High
 	case "medium", "moderate", "p2", "media", "medio", "moderada", "moderado":
-		return Medium
+		return record.Medium
 	case "low", "minor", "nit", "p3", "baixa", "baixo", "baja", "bajo":
-		return Low
+		return record.Low
 	}
 	return 0
 }
 
 // severityIn reads a cell that holds a severity and nothing else of meaning. Of two, the worse counts.
-func severityIn(cell string) Severity {
-	var worst Severity
+func severityIn(cell string) record.Severity {
+	var worst record.Severity
 	for _, word := range words(cell) {
 		severity := severityNamed(word)
 		if severity == 0 && !isIn(word, severityLabels+" finding achado") && !patterns().number.MatchString(word) {
@@ -110,12 +112,12 @@ func sectionNamed(label string) section {
 	return noHeading
 }
 
-func bucketNamed(label string) Bucket {
+func bucketNamed(label string) record.Bucket {
 	switch sectionNamed(label) {
 	case fixSection:
-		return Fix
+		return record.Fix
 	case noteSection:
-		return Note
+		return record.Note
 	default:
 		return ""
 	}

@@ -16,31 +16,33 @@ type Challenge struct {
 // Is reports whether there is an answer, and it has this ruling.
 func (c *Challenge) Is(ruling record.Ruling) bool { return c != nil && c.Ruling == ruling }
 
-// statement is a problem at one place.
-type statement struct{ place, problem string }
+// placedProblem identifies a problem within one round, by its place and its words.
+type placedProblem struct{ place, problem string }
 
-func statementOf(row record.Row) statement { return statement{row.Place(), gist(row.Problem)} }
+func placedProblemOf(row record.Row) placedProblem {
+	return placedProblem{row.Place(), gist(row.Problem)}
+}
 
-func answersIn(r record.Round) map[statement]*Challenge {
-	answers := map[statement]*Challenge{}
+func answersIn(r record.Round) map[placedProblem]*Challenge {
+	answers := map[placedProblem]*Challenge{}
 	for _, challenge := range r.Challenges {
 		for _, answer := range challenge.Answers {
-			answers[statement{answer.Place, gist(answer.Problem)}] = &Challenge{answer, challenge.Backend}
+			answers[placedProblem{answer.Place, gist(answer.Problem)}] = &Challenge{answer, challenge.Backend}
 		}
 	}
 	return answers
 }
 
-// hear gives each of the finding's problems the challenger's answer to it.
-func (m *Merged) hear(answers map[statement]*Challenge) {
+// attachAnswers gives each of the finding's problems the challenger's answer to it.
+func (m *Merged) attachAnswers(answers map[placedProblem]*Challenge) {
 	if len(answers) == 0 {
 		return
 	}
 	for i := range m.problems {
-		m.problems[i].Challenge = answers[statementOf(m.problems[i].Row)]
+		m.problems[i].Challenge = answers[placedProblemOf(m.problems[i].Row)]
 	}
 	first := m.problems[0].Challenge
-	if first != nil && !slices.ContainsFunc(m.problems, func(p Part) bool { return !p.Challenge.Is(first.Ruling) }) {
+	if first != nil && !slices.ContainsFunc(m.problems, func(p Merged) bool { return !p.Challenge.Is(first.Ruling) }) {
 		m.Challenge = first
 	}
 }
@@ -48,7 +50,8 @@ func (m *Merged) hear(answers map[statement]*Challenge) {
 // Challengeable lists the findings, or parts of findings, that a challenge may
 // keep from blocking. Each was raised by one back end. earlier are the branch's earlier rounds.
 func Challengeable(r record.Round, earlier []record.Round, blockOn record.Severity) []Merged {
-	// A reply that blocked without being restated may hold more than its rows, so it must not come to pass without a person.
+	// A reply in prose that was never restated may hold findings that we could not read. Refuting the ones
+	// that we did read must not make it pass, so its findings are not challenged.
 	var unrestated []string
 	for _, said := range r.Replies {
 		if ReadReply(said).Form == reply.Prose {
@@ -60,7 +63,7 @@ func Challengeable(r record.Round, earlier []record.Round, blockOn record.Severi
 	var open []Merged
 	for i, m := range Judge(r, blockOn).Findings[:len(r.Findings)] { // those that people added come after these
 		units := slices.DeleteFunc(m.Apart(), func(unit Merged) bool { return !unit.Blocking })
-		// Two reviewers who object to one line agree, whatever words each has chosen.
+		// Two reviewers who object to one line count as agreeing, whatever their words, and that needs no challenge.
 		var roles, backends []string
 		for _, unit := range units {
 			roles, backends = append(roles, unit.Reviewers...), append(backends, unit.Backends...)
@@ -94,5 +97,5 @@ func upheldIn(rounds []record.Round, blockOn record.Severity) []Open {
 // repeats reports whether a finding is an earlier one again. Models seldom
 // use the same words twice, so a finding on the same unchanged line counts too.
 func (o Open) repeats(earlier Open) bool {
-	return o.complaint() == earlier.complaint() || o.File == earlier.File && o.Seen.Line != "" && o.Seen.Line == earlier.Seen.Line
+	return o.key() == earlier.key() || o.File == earlier.File && o.Seen.Line != "" && o.Seen.Line == earlier.Seen.Line
 }

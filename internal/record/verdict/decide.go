@@ -57,7 +57,7 @@ func added(d record.Decision, index int, blockOn record.Severity) Merged {
 // target is some of a finding's problems.
 type target struct {
 	finding  *Merged
-	problems []Part
+	problems []Merged
 }
 
 // targets finds what a decision is about: the findings or parts at its place
@@ -70,7 +70,7 @@ func (v *Verdict) targets(d record.Decision) []target {
 			continue
 		}
 		here = append(here, target{m, m.problems})
-		part := slices.IndexFunc(m.Parts, func(p Part) bool { return gist(p.Problem) == gist(d.Problem) })
+		part := slices.IndexFunc(m.Parts, func(p Merged) bool { return gist(p.Problem) == gist(d.Problem) })
 		switch {
 		case gist(m.Problem) == gist(d.Problem):
 			same = append(same, target{m, m.problems})
@@ -89,8 +89,8 @@ func (v *Verdict) targets(d record.Decision) []target {
 // other on its line, so an old rejection never hides a new problem.
 func Carry(earlier []record.Round, next record.Round) []record.Decision {
 	rejected := rejections(earlier)
-	rejectionOf := func(p Part) *record.Decision { return rejected[complaint{p.File, gist(p.Problem)}] }
-	isNew := func(p Part) bool { return rejectionOf(p) == nil }
+	rejectionOf := func(p Merged) *record.Decision { return rejected[fileProblem{p.File, gist(p.Problem)}] }
+	isNew := func(p Merged) bool { return rejectionOf(p) == nil }
 	var carried []record.Decision
 	for _, m := range Judge(next, record.Low).Findings {
 		units := []Merged{m}
@@ -109,25 +109,25 @@ func Carry(earlier []record.Round, next record.Round) []record.Decision {
 	return carried
 }
 
-// complaint is a problem in a file, on whatever line it now stands.
-type complaint struct{ file, problem string }
+// fileProblem identifies a problem from round to round. It leaves out the line, since edits move lines.
+type fileProblem struct{ file, problem string }
 
-// rejections holds the complaints whose latest decision is a rejection.
-func rejections(rounds []record.Round) map[complaint]*record.Decision {
-	rejected := map[complaint]*record.Decision{}
+// rejections holds the problems whose latest decision is a rejection.
+func rejections(rounds []record.Round) map[fileProblem]*record.Decision {
+	rejected := map[fileProblem]*record.Decision{}
 	for _, r := range rounds {
 		if len(r.Decisions) == 0 {
 			continue
 		}
 		for _, m := range Judge(r, record.Low).Findings {
 			// Reviewers may repeat the merged text, as well as each problem's own.
-			for _, p := range append([]Part{{Row: m.Row, Decision: m.Decision}}, m.problems...) {
-				key := complaint{p.File, gist(p.Problem)}
+			for _, p := range append([]Merged{m}, m.problems...) {
+				key := fileProblem{p.File, gist(p.Problem)}
 				switch {
 				case p.Decision == nil:
 				case !p.Rejected():
 					delete(rejected, key)
-				case !p.Decision.Remembered: // whether memory still holds is worked out for each round anew
+				case !p.Decision.Remembered: // one that was recalled from the base is not carried, since Recall decides anew for each round
 					d := *p.Decision
 					d.From = cmp.Or(d.From, r.Name())
 					rejected[key] = &d

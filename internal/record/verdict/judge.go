@@ -1,4 +1,8 @@
-// Package verdict computes a round's result from its findings and decisions.
+// Package verdict says what a round's findings amount to.
+//
+// [Read] merges a new round's replies into findings, once, before the round is stored. [Judge] then works out which
+// of them block, given the challenger's answers and people's decisions. [Raised] follows findings from round to round,
+// and [Carry] and [Recall] pass earlier rejections on to a new round.
 package verdict
 
 import (
@@ -40,7 +44,7 @@ func Judge(r record.Round, blockOn record.Severity) Verdict {
 	answers := answersIn(r)
 	for i, f := range r.Findings {
 		v.Findings[i] = undecided(f, i)
-		v.Findings[i].hear(answers)
+		v.Findings[i].attachAnswers(answers)
 	}
 	for _, d := range r.Decisions {
 		v.apply(d, blockOn)
@@ -53,7 +57,7 @@ func Judge(r record.Round, blockOn record.Severity) Verdict {
 	for i := range v.Findings {
 		m := &v.Findings[i]
 		m.Grounded = m.File != "" && !ungrounded[m.Place()]
-		m.settle(blockOn)
+		m.decideBlocking(blockOn)
 		blocked = blocked || m.Blocking
 	}
 	reviewed := len(r.Replies) > 0 || r.NoCall

@@ -17,8 +17,8 @@ func Rejections(landed, own []record.Round) []Open {
 		for _, o := range raisedIn(round, record.Low) {
 			switch {
 			case o.Accepted():
-				rejected = slices.DeleteFunc(rejected, func(r Open) bool { return r.complaint() == o.complaint() })
-			// A carried rejection may be of a worse finding than the one that the person looked at.
+				rejected = slices.DeleteFunc(rejected, func(r Open) bool { return r.key() == o.key() })
+			// Only a person's own rejection counts. One that was carried may be of a worse finding than the person saw.
 			case i < len(landed) && o.Rejected() && o.Decision.From == "" && o.Seen.Line != "":
 				rejected = append(rejected, o)
 			}
@@ -35,7 +35,7 @@ func Recall(remembered []Open, next record.Round) []record.Decision {
 	var recalled []record.Decision
 	for _, now := range raisedIn(next, record.Low) {
 		i := slices.IndexFunc(remembered, func(then Open) bool {
-			return statementOf(then.Row) == statementOf(now.Row) && now.Severity <= then.Severity
+			return placedProblemOf(then.Row) == placedProblemOf(now.Row) && now.Severity <= then.Severity
 		})
 		if i < 0 || now.Decision != nil || now.Severity == record.Critical {
 			continue

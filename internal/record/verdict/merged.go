@@ -8,6 +8,7 @@ import (
 )
 
 // Merged is what all reviewers said about one place, and what became of it.
+// Where they raised different problems there, each of those is a Merged too, with an id such as "F1.2".
 type Merged struct {
 	record.Row
 	ID        string
@@ -17,45 +18,28 @@ type Merged struct {
 	Blocking  bool             // false once rejected or refuted
 	Decision  *record.Decision // the latest that counts; a rejection only when every problem is rejected
 	Challenge *Challenge       // of a finding with parts, only where all have the same ruling
-	Parts     []Part           // where different problems share the line, each to be decided on its own
+	Parts     []Merged         // where different problems share the line, each to be decided on its own
 
-	problems []Part // one or more, also where they cannot be decided apart
-}
-
-// Part is one of the problems of a merged finding.
-type Part struct {
-	record.Row
-	ID                  string // "F1.2"
-	Reviewers, Backends []string
-	Blocking            bool
-	Decision            *record.Decision
-	Challenge           *Challenge
-
-	promoted bool
+	problems []Merged // like Parts, but also set for a single problem, and where the problems cannot be decided apart
+	promoted bool     // of a problem: a person has said that it blocks
 }
 
 // Rejected reports whether a person refused the finding.
-func (m Merged) Rejected() bool { return isRejection(m.Decision) }
-
-// Rejected reports whether a person refused this problem.
-func (p Part) Rejected() bool { return isRejection(p.Decision) }
-
-func isRejection(d *record.Decision) bool { return d != nil && d.Action == record.Reject }
+func (m Merged) Rejected() bool { return m.Decision != nil && m.Decision.Action == record.Reject }
 
 // dismissed reports whether the problem cannot block: a person rejected it, or the challenger refuted it and nobody promoted it.
-func (p Part) dismissed() bool { return p.Rejected() || p.Challenge.Is(record.Refuted) && !p.promoted }
+func (m Merged) dismissed() bool {
+	return m.Rejected() || m.Challenge.Is(record.Refuted) && !m.promoted
+}
 
 // Apart is the finding as the units that a person decides on: its parts where it has them, else itself.
 func (m Merged) Apart() []Merged {
 	if len(m.Parts) == 0 {
 		return []Merged{m}
 	}
-	units := make([]Merged, len(m.Parts))
-	for i, p := range m.Parts {
-		units[i] = Merged{
-			Row: p.Row, ID: p.ID, Reviewers: p.Reviewers, Backends: p.Backends, Grounded: m.Grounded,
-			Blocking: p.Blocking, Decision: p.Decision, Challenge: p.Challenge, problems: m.Parts[i : i+1],
-		}
+	units := slices.Clone(m.Parts)
+	for i := range units {
+		units[i].Grounded, units[i].problems = m.Grounded, m.Parts[i:i+1]
 	}
 	return units
 }
@@ -67,14 +51,14 @@ func undecided(f record.Finding, index int) Merged {
 		ID:  "F" + strconv.Itoa(index+1), Reviewers: f.Reviewers, Backends: f.Backends,
 	}
 	if len(f.Problems) < 2 {
-		m.problems = []Part{{Row: m.Row, ID: m.ID}}
+		m.problems = []Merged{{Row: m.Row, ID: m.ID}}
 		return m
 	}
 	for i, p := range f.Problems {
 		if len(p.Reviewers) == 0 {
 			p.Reviewers, p.Backends = f.Reviewers, f.Backends
 		}
-		m.problems = append(m.problems, Part{
+		m.problems = append(m.problems, Merged{
 			Row: record.Row{Severity: p.Severity, Bucket: p.Bucket, File: f.File, Line: f.Line, Problem: p.Problem, Fix: p.Fix},
 			ID:  m.ID + "." + strconv.Itoa(i+1), Reviewers: p.Reviewers, Backends: p.Backends,
 		})
@@ -85,9 +69,9 @@ func undecided(f record.Finding, index int) Merged {
 	return m
 }
 
-// settle works out whether the finding blocks. The problems that are not
+// decideBlocking works out whether the finding blocks. The problems that are not
 // dismissed count as they would have, had they been the only ones on the line.
-func (m *Merged) settle(blockOn record.Severity) {
+func (m *Merged) decideBlocking(blockOn record.Severity) {
 	var worst record.Severity
 	var toFix bool
 	var standing *record.Decision
@@ -102,7 +86,7 @@ func (m *Merged) settle(blockOn record.Severity) {
 		p.Blocking = p.promoted && blockOn != record.Never || p.Bucket == record.Fix && p.Severity >= blockOn
 		worst, toFix = max(worst, p.Severity), toFix || p.Bucket == record.Fix
 	}
-	m.Blocking = slices.ContainsFunc(m.problems, func(p Part) bool { return p.Blocking })
+	m.Blocking = slices.ContainsFunc(m.problems, func(p Merged) bool { return p.Blocking })
 	if !m.Blocking && toFix && worst >= blockOn {
 		// A severe Note and a mild Fix on one line block together.
 		m.Blocking = true
@@ -110,7 +94,7 @@ func (m *Merged) settle(blockOn record.Severity) {
 			m.problems[i].Blocking = !m.problems[i].dismissed()
 		}
 	}
-	if m.Rejected() && slices.ContainsFunc(m.problems, func(p Part) bool { return !p.Rejected() }) {
+	if m.Rejected() && slices.ContainsFunc(m.problems, func(p Merged) bool { return !p.Rejected() }) {
 		m.Decision = standing
 	}
 }

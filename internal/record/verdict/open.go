@@ -43,13 +43,13 @@ func Raised(rounds []record.Round, blockOn record.Severity) []Open {
 	for i := range rounds {
 		round := &rounds[i]
 		raised := raisedIn(*round, blockOn)
-		again := map[complaint][]int{}
+		again := map[fileProblem][]int{}
 		for j, o := range raised {
-			again[o.complaint()] = append(again[o.complaint()], j)
+			again[o.key()] = append(again[o.key()], j)
 		}
 		var kept []Open
 		for _, earlier := range all {
-			repeats := again[earlier.complaint()]
+			repeats := again[earlier.key()]
 			for _, j := range repeats {
 				raised[j].inherit(earlier)
 			}
@@ -62,8 +62,8 @@ func Raised(rounds []record.Round, blockOn record.Severity) []Open {
 	return all
 }
 
-// after notes a round that did not repeat the finding. Such a round sees only what
-// is new, so its silence clears only a finding that blocked: it was told to check that.
+// after notes a later round that did not repeat the finding. Such a round sees only what is new. So its silence
+// shows a fix only for a finding that blocked, because those are the ones that it was told to check.
 func (o Open) after(round *record.Round) Open {
 	if len(round.Replies) == 0 {
 		return o // a waiver, or a round with nothing to send
@@ -92,7 +92,7 @@ func raisedIn(round record.Round, blockOn record.Severity) (raised []Open) {
 	return raised
 }
 
-func (o Open) complaint() complaint { return complaint{o.File, gist(o.Problem)} }
+func (o Open) key() fileProblem { return fileProblem{o.File, gist(o.Problem)} }
 
 // inherit keeps an acceptance when a reviewer repeats the finding.
 func (o *Open) inherit(earlier Open) {

@@ -9,8 +9,8 @@ import (
 	"parecer/internal/review/reply"
 )
 
-// SecurityRole is the reviewer whose words lead when findings are merged.
-const SecurityRole = "security"
+// securityRole is the reviewer whose words lead when findings are merged.
+const securityRole = "security"
 
 // Read turns a new round's replies into its findings. It runs once, before the
 // round is stored, so that a later release cannot change the result.
@@ -44,11 +44,11 @@ func ReadReply(said record.Reply) reply.Reading {
 
 // NotAmong gives the findings that say more than the known ones: another problem, or the same one with more weight.
 func NotAmong(known, findings []record.Row) []record.Row {
-	weights := map[statement]int{}
+	weights := map[placedProblem]int{}
 	for _, f := range known {
-		weights[statementOf(f)] = max(weights[statementOf(f)], weight(f))
+		weights[placedProblemOf(f)] = max(weights[placedProblemOf(f)], weight(f))
 	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f record.Row) bool { return weight(f) <= weights[statementOf(f)] })
+	return slices.DeleteFunc(slices.Clone(findings), func(f record.Row) bool { return weight(f) <= weights[placedProblemOf(f)] })
 }
 
 // weight orders findings by how likely they are to block: any Fix is above every Note.
@@ -67,7 +67,7 @@ type remark struct {
 
 // rank puts the security reviewer first.
 func (r remark) rank() int {
-	if r.role == SecurityRole {
+	if r.role == securityRole {
 		return 0
 	}
 	return 1
