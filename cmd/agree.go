@@ -15,7 +15,7 @@ import (
 )
 
 // agreeToVariables names each variable that the project's settings would newly send somewhere, and
-// then lets it be sent. With all, it also names those that may be sent already. An agent agrees to nothing.
+// then lets it be sent. With all, it also names those that may be sent already. Under an AI tool it only warns.
 func (a *app) agreeToVariables(ctx context.Context, all bool) error {
 	repo, cfg, err := a.configured(ctx)
 	if err != nil {
@@ -54,7 +54,8 @@ func (a *app) clonedCommands(root string) (msg.Message, bool) {
 	return msg.ConsentCommands(list), list != ""
 }
 
-// trustedBackends gives the settings for a command that anyone may try on a stranger's repository.
+// trustedBackends gives the settings for a command that may be tried on a stranger's repository.
+// Until init has run there, the person's own back ends take the place of the project's.
 func (a *app) trustedBackends(root string, cfg config.Config) (config.Config, error) {
 	if !cfg.Uninitialised {
 		return cfg, nil

@@ -98,19 +98,19 @@ func (a *app) projectIfAny(ctx context.Context) (connect.Project, error) {
 	return connect.Project{}, err
 }
 
-// backendsToChange is projectIfAny, for a person: whoever picks the back ends picks the judge of the work.
+// backendsToChange is projectIfAny for a command that changes the back ends. Inside a project only a person
+// may do that, since an agent could otherwise choose who reviews its work.
 func (a *app) backendsToChange(ctx context.Context, shared bool) (connect.Project, error) {
 	project, err := a.projectIfAny(ctx)
-	if err != nil {
+	switch {
+	case err != nil:
 		return project, err
-	}
-	if project.Root == "" && shared {
+	case project.Root != "":
+		return project, a.caller.RequirePerson(typed())
+	case shared:
 		return project, msg.Usage(msg.ConfigMissing())
 	}
-	if project.Root == "" {
-		return project, nil
-	}
-	return project, a.caller.RequirePerson(typed())
+	return project, nil
 }
 
 func (a *app) readKey(ctx context.Context) (string, error) {

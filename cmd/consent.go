@@ -9,7 +9,8 @@ import (
 	"parecer/internal/ui"
 )
 
-// consentToCalls follows a statement of the cost. Enter declines, which ends the command with exit 0.
+// consentToCalls asks whether to go on, after the caller has said how many calls that takes. given is the --yes flag.
+// Enter declines, which ends the command with exit 0.
 func (a *app) consentToCalls(ctx context.Context, given bool) error {
 	if given {
 		return nil

@@ -36,7 +36,7 @@ func guardCommand(a *app) *cobra.Command {
 		if err == nil {
 			return nil
 		}
-		// Any other exit code would let the call through.
+		// The AI tools take only this exit code as a denial, so every error must end in it.
 		a.ui.Fail(err)
 		return exit(msg.ExitUsage)
 	}}

@@ -137,7 +137,8 @@ func (t *triage) askAboutEach(ctx context.Context) error {
 	return nil
 }
 
-// ask shows a finding with its code. The answers always come in one order, so that a habit of keys picks the same one.
+// ask shows a finding with its code, and asks what to do about it. The answers always come in the same order,
+// so that the same keys pick the same answer each time.
 func (t *triage) ask(ctx context.Context, f verdict.Open, mayGoBack bool) (choice review.Choice, err error) {
 	t.ui.Note(msg.UiText("\n" + render.FindingText(f.Merged, t.ui.Text) + "\n\n" + story.CodeOf(ctx, t.state, f, 4).Text()))
 	actions, usual := []record.Action{record.Accept, record.Reject, leave}, record.Accept

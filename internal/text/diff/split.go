@@ -110,7 +110,7 @@ func (g gutter) fitting(lines []gitdiff.Line, at position, room int) (int, posit
 	return len(lines), at
 }
 
-// addLongLine spreads one line over several parts, starting with an empty one.
+// addLongLine spreads one line over several parts. The open part must be empty.
 func (p *packer) addLongLine(head string, at position, line gitdiff.Line) {
 	room := p.room() - maxHunkHead
 	for p.lineSize(line) > room {

@@ -9,7 +9,6 @@ import (
 	"go/format"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -26,9 +25,12 @@ type reader func(text string) (canonical string, ok bool)
 // Same reports whether two versions of a file are known to mean the same.
 func Same(file string, before, after []byte) bool {
 	read := readerOf(strings.ToLower(path.Ext(file)))
+	if read == nil {
+		return false
+	}
 	var forms []string
 	for _, data := range [][]byte{before, after} {
-		if read == nil || len(data) > MaxSize || !utf8.Valid(data) {
+		if len(data) > MaxSize || !utf8.Valid(data) {
 			return false
 		}
 		// Every language here reads CRLF as LF, even inside a string.
@@ -69,18 +71,19 @@ func readerOf(extension string) reader {
 	return nil
 }
 
-// wordOrNumber finds words, and also the things whose spelling a formatter changes: numbers, colours and "DOCTYPE".
+// wordOrNumber captures words. It also matches, so as to skip them, the things whose letters a formatter changes: colours, numbers and "DOCTYPE".
 var wordOrNumber = lazily(`(?i)#[0-9a-f]{3,8}\b|\d\w*|doctype|(\pL+)`)
 
-// withWords adds a text's words to its canonical form. Parsers drop comments, and nobody may write an unread one.
+// withWords adds a text's words to its canonical form. Parsers drop comments, so without the words a new comment would pass unreviewed.
 func withWords(read reader) reader {
 	return func(text string) (string, bool) {
 		form, ok := read(text)
 		var words []string
 		for _, match := range wordOrNumber().FindAllStringSubmatch(text, -1) {
-			words = append(words, match[1])
+			if word := match[1]; word != "" {
+				words = append(words, word)
+			}
 		}
-		words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
 		return form + "\x00" + strings.Join(words, " "), ok
 	}
 }

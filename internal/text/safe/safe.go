@@ -1,4 +1,5 @@
-// Package safe keeps other people's text from acting: one function for each kind of output.
+// Package safe escapes text that came from a user or a model, so that a terminal, a page, a CI log or a spreadsheet
+// shows it and does not act on it. There is one function for each kind of output.
 package safe
 
 import (
@@ -10,10 +11,10 @@ import (
 	"unicode/utf8"
 )
 
-// steers reports whether a character moves a cursor, breaks a line or reverses what follows.
-func steers(r rune) bool {
+// isControl reports whether a character moves a cursor, breaks a line or reverses what follows.
+func isControl(r rune) bool {
 	if r <= unicode.MaxLatin1 {
-		return unicode.IsControl(r) // a class's page has millions of these, and the tables are slow
+		return unicode.IsControl(r) // a class's report has millions of characters, and the tables below are slow
 	}
 	return unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
@@ -40,31 +41,31 @@ func UTF8(text string) string {
 // a terminal, a log, and a value that html/template will escape.
 func Line(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), func(r rune) bool {
-		return unicode.IsSpace(r) || steers(r)
+		return unicode.IsSpace(r) || isControl(r)
 	}), " ")
 }
 
-// Name spells out the control characters of a path or another name, as in
+// Name escapes the control characters of a path or another name, as in
 // "a\nb", so that it stays on its line and the reader can still find the file.
 func Name(name string) string {
-	var spelled strings.Builder
+	var escaped strings.Builder
 	for _, r := range name {
-		if steers(r) {
-			spelled.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		if isControl(r) {
+			escaped.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
-			spelled.WriteRune(r)
+			escaped.WriteRune(r)
 		}
 	}
-	return spelled.String()
+	return escaped.String()
 }
 
 // Names is Name for each of a list.
 func Names(names []string) []string {
-	spelled := make([]string, len(names))
+	escaped := make([]string, len(names))
 	for i, name := range names {
-		spelled[i] = Name(name)
+		escaped[i] = Name(name)
 	}
-	return spelled
+	return escaped
 }
 
 // Terminal keeps a text's lines and tabs, and drops every other control
@@ -74,7 +75,7 @@ func Terminal(text string) string {
 		switch {
 		case r == '\r':
 			return '\n'
-		case r != '\n' && r != '\t' && steers(r):
+		case r != '\n' && r != '\t' && isControl(r):
 			return -1
 		}
 		return r
