@@ -64,37 +64,40 @@ func (c *cli) runOnce(parent context.Context, cmd proc.Cmd, r Request) (Reply, *
 	if errors.Is(err, proc.ErrOutputLimit) {
 		return Reply{}, oversized()
 	}
-	// The last line, read just above, may itself have stopped the run.
-	err = cmp.Or(err, context.Cause(ctx))
-	if err != nil {
-		return Reply{}, failureOf(parent, err)
-	}
 	if c.adapter.decode == nil {
 		t.reply.Text, t.ended = string(result.Stdout), true
 	}
 	result.Stdout, result.Stderr = append(result.Stdout, stray.Bytes()...), stderr.Bytes()
-	reply, failure := t.outcome(result)
-	if failure != nil {
+	// The last line, read just above, may itself have stopped the run.
+	failure := t.failure(parent, result, cmp.Or(err, context.Cause(ctx)))
+	if failure == nil {
+		return t.reply, nil
+	}
+	// However the run ended, an answer that the model had already given may hold a finding.
+	if len(t.reply.Earlier) <= MaxReply {
 		failure.Said = t.reply.Earlier + failure.Said
 	}
-	return reply, failure
+	return Reply{}, failure
 }
 
-func (t *transcript) outcome(result proc.Result) (Reply, *Failure) {
+// failure says why a run that has ended gave no reply, or is nil. stopped is the reason why we ended it, if we did.
+func (t *transcript) failure(ctx context.Context, result proc.Result, stopped error) *Failure {
 	switch {
+	case stopped != nil:
+		return failureOf(ctx, stopped)
 	case t.fatal != "":
 		// Some errors say only "see the log", and the log has the cause.
 		failure, logged := classify(t.fatal, t.spec.Failures), classify(string(result.Stderr), t.spec.Failures)
 		if failure.Class == record.Other && failure.Advice.ID == "" && logged.Class != record.Other {
-			return Reply{}, logged
+			return logged
 		}
-		return Reply{}, failure
+		return failure
 	case result.Code != 0:
-		return Reply{}, classify(errorOutput(result), t.spec.Failures)
+		return classify(errorOutput(result), t.spec.Failures)
 	case !t.ended:
-		return Reply{}, cutOff(t.reply.Text)
+		return cutOff(t.reply.Text)
 	}
-	return t.reply, nil
+	return nil
 }
 
 // event takes one line of stdout. What is not JSON is kept aside, in case it explains a failure.

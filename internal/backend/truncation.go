@@ -93,13 +93,13 @@ func (e *endpoint) checkWhole(ctx context.Context, r Request, got Reply) error {
 	r.Prompt += strings.Repeat(" padding", addedWords)
 	r.Schema = "" // some services fail a reply that is too short to fit it
 	answer, err := e.complete(ctx, r, replyTokens)
-	if err != nil {
-		return err
-	}
 	again, ok := answer.completion()
-	if !ok {
-		failure := e.refusal(answer)
-		failure.Said = got.Text
+	if err == nil && !ok {
+		err = e.refusal(answer)
+	}
+	if err != nil {
+		failure := failureOf(ctx, err)
+		failure.Said = got.Text // it cannot count as a review, but it may hold a finding
 		return failure
 	}
 	if again.Usage.Prompt < got.InputTokens+addedWords/2 {
