@@ -70,7 +70,8 @@ func ruleOf(word string) rule {
 	}
 }
 
-// wrapper judges the program that one such as sudo or env starts. We take the first word that has a rule, so we need not know the wrapper's flags.
+// wrapper judges the program that one such as sudo or env starts.
+// We take the first word that has a rule, so we need not know the wrapper's flags.
 func (j judge) wrapper(c command) error {
 	start := slices.IndexFunc(c.words, func(word string) bool { return ruleOf(word) != nil && !strings.Contains(word, "=") })
 	if start < 0 {

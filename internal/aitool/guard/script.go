@@ -58,7 +58,8 @@ func parseShell(line string) (*syntax.File, error) {
 	return syntax.NewParser().Parse(strings.NewReader(line), "")
 }
 
-// shellCommands lists the simple commands of some statements, each with the folder where it runs. A cd inside a subshell ends with that subshell.
+// shellCommands lists the simple commands of some statements, each with the folder where it runs.
+// A cd inside a subshell ends with that subshell.
 func shellCommands(stmts []*syntax.Stmt, dir string) []command {
 	var commands []command
 	visit := func(node syntax.Node) bool {

@@ -71,7 +71,8 @@ func readerOf(extension string) reader {
 	return nil
 }
 
-// wordOrNumber captures words. It also matches, so as to skip them, the things whose letters a formatter changes: colours, numbers and "DOCTYPE".
+// wordOrNumber captures words. It also matches, so as to skip them, the things whose letters a formatter changes:
+// colours, numbers and "DOCTYPE".
 var wordOrNumber = lazily(`(?i)#[0-9a-f]{3,8}\b|\d\w*|doctype|(\pL+)`)
 
 // withWords adds a text's words to its canonical form. Parsers drop comments, so without the words a new comment would pass unreviewed.
