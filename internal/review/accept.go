@@ -20,13 +20,17 @@ type question struct {
 	TextDigest string // of the reviewer's text
 	Key        string // what its reply is kept under
 	Prompt     string
+
+	shorter   string // the prompt without its related code
+	lookUps   int    // the most further requests
+	restating bool   // it asks for a reply to be restated, and not for a review
 }
 
 // model is whoever answers a prompt: a back end, or a person who relays it and answers errLater until then.
 // With a *backend.Failure, the reply's text is what the model had said before it failed.
 type model struct {
 	name string
-	ask  func(ctx context.Context, prompt string, restating bool) (record.Reply, error)
+	ask  func(ctx context.Context, q question) (record.Reply, error)
 }
 
 // acceptor decides what becomes of each reply. Every reply goes through it, whoever gave it:
@@ -59,7 +63,7 @@ func (a *acceptor) accept(ctx context.Context, q question, models []model) (reco
 	said, found := a.kept.get(q.Key)
 	if !found {
 		var err error
-		said, err = models[0].ask(ctx, q.Prompt, false)
+		said, err = models[0].ask(ctx, q)
 		said.TextDigest = q.TextDigest
 		if err != nil {
 			return record.Reply{}, cmp.Or(a.keepFragment(ctx, said, err, models[0]), err)
@@ -126,7 +130,7 @@ func (e *notRestated) Error() string { return "the reply of " + e.reply.Role + "
 func (a *acceptor) restate(ctx context.Context, key string, said record.Reply, models []model) (record.Reply, error) {
 	stuck := &notRestated{key: key, reply: said}
 	for _, m := range models {
-		restatement, err := m.ask(ctx, restatePrompt(said), true)
+		restatement, err := m.ask(ctx, question{Prompt: restatePrompt(said), restating: true})
 		restated := withRestatement(said, restatement)
 		// One that was cut off counts only for a blocking finding that it got to.
 		if a.blocks(restated) || err == nil && !a.needsRestating(restated) {

@@ -19,8 +19,8 @@ type exchange struct {
 }
 
 func (e *exchange) model(name string) model {
-	return model{name, func(_ context.Context, _ string, restating bool) (record.Reply, error) {
-		call := name + map[bool]string{false: " asked: ", true: " restates: "}[restating]
+	return model{name, func(_ context.Context, q question) (record.Reply, error) {
+		call := name + map[bool]string{false: " asked: ", true: " restates: "}[q.restating]
 		if len(e.calls) == 0 || !strings.HasPrefix(e.calls[0], call) {
 			e.t.Fatalf("got the call %q, and %q are to come", call, e.calls)
 		}

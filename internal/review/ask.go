@@ -109,8 +109,8 @@ func (a *asker) models(row int, q Question, first int) []model {
 		if !r.installed {
 			continue
 		}
-		models = append(models, model{r.Name, func(ctx context.Context, prompt string, restating bool) (record.Reply, error) {
-			return a.askModel(ctx, row, q.Reviewer.Name, r, prompt, restating)
+		models = append(models, model{r.Name, func(ctx context.Context, asked question) (record.Reply, error) {
+			return a.askModel(ctx, row, q.Reviewer.Name, r.candidate, asked)
 		}})
 	}
 	return models
@@ -127,6 +127,8 @@ func (a *asker) askBackend(ctx context.Context, row int, reviewer panel.Reviewer
 	questions, ended := make([]question, parts), msg.BackgroundRowKept
 	for part := range questions {
 		questions[part] = a.kept.question(reviewer, r.layout, part)
+		// The parts share the reviewer's look-ups. The last parts get what is left over, since they tend to have the most room.
+		questions[part].lookUps = (r.lookUps + part) / parts
 	}
 	if slices.ContainsFunc(questions, func(q question) bool { _, kept := a.kept.get(q.Key); return !kept }) {
 		a.show(row, msg.ReviewRowAsking(r.Name, parts), false)

@@ -41,7 +41,7 @@ type Brief struct {
 	files         []diff.File // what is sent
 	onlyGenerated bool        // they are generated files, sent because nothing else changed
 	context       []prompt.Section
-	related       func(room int) []prompt.Section
+	related       prompt.Related
 	readable      *lookup.Content // what look-ups are answered from
 	panel         []member
 	challenger    panel.Reviewer

@@ -16,18 +16,18 @@ import (
 
 // askModel is the one place where a reviewer's prompt goes to a back end. It gives the model's last word on the prompt.
 // A reply that is still a look-up is no verdict.
-func (a *asker) askModel(ctx context.Context, row int, role string, r route, prompt string, restating bool) (record.Reply, error) {
-	if !restating {
-		return a.askLooking(ctx, row, role, r.candidate, lookingPrompt{
-			text: prompt, shorter: r.layout.WithoutRelated(prompt), limit: r.lookUps, schema: reply.Schema,
+func (a *asker) askModel(ctx context.Context, row int, role string, c candidate, q question) (record.Reply, error) {
+	if !q.restating {
+		return a.askLooking(ctx, row, role, c, lookingPrompt{
+			text: q.Prompt, shorter: q.shorter, limit: q.lookUps, schema: reply.Schema,
 			requests: func(text string) []string { return reply.Read(text).Requests },
 		})
 	}
-	if len(prompt) > r.MaxInput {
-		return record.Reply{}, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(r.MaxInput)}
+	if len(q.Prompt) > c.MaxInput {
+		return record.Reply{}, &backend.Failure{Class: record.TooLarge, Advice: msg.ReviewOverBudget(c.MaxInput)}
 	}
-	a.show(row, msg.ReviewRowRestating(r.Name), false)
-	return a.call(ctx, row, role, r.candidate, prompt, reply.Schema(false))
+	a.show(row, msg.ReviewRowRestating(c.Name), false)
+	return a.call(ctx, row, role, c, q.Prompt, reply.Schema(false))
 }
 
 // call is one request to a model.

@@ -19,7 +19,7 @@ type Question struct {
 type route struct {
 	candidate
 	layout  *prompt.Layout // nil when the back end is not installed
-	lookUps int            // the most further requests
+	lookUps int            // the most further requests, for all the parts together
 }
 
 // Compose words each reviewer's question. It refuses a round that could not be
@@ -40,9 +40,6 @@ func Compose(b Brief, run TestRun) ([]Question, error) {
 			}
 			if c.installed && layouts[model] == nil {
 				layouts[model] = material.Fit(model)
-			}
-			if c.installed && len(layouts[model].Parts) > 1 {
-				limit = 0 // the parts fill their prompts, and cost enough requests already
 			}
 			q.routes = append(q.routes, route{c, layouts[model], limit})
 		}

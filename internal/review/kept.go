@@ -147,8 +147,9 @@ func (k *keptReplies) keepChallenge(c record.Challenge) error {
 // question is what a reviewer is asked about one part. Its key leaves the back
 // end and the test output out: a reply to this question stands, whoever gave it.
 func (k *keptReplies) question(r panel.Reviewer, l *prompt.Layout, part int) question {
-	key := store.Digest([]byte(strings.Join([]string{k.about, r.Name, r.Text, l.Parts[part]}, "\x00")))[:16]
-	return question{Role: r.Name, TextDigest: panel.Digest(r.Text), Key: key, Prompt: l.Prompt(r, part)}
+	key := store.Digest([]byte(strings.Join([]string{k.about, r.Name, r.Text, l.Parts[part].Text}, "\x00")))[:16]
+	text := l.Prompt(r, part)
+	return question{Role: r.Name, TextDigest: panel.Digest(r.Text), Key: key, Prompt: text, shorter: l.WithoutRelated(text, part)}
 }
 
 func (k *keptReplies) get(key string) (record.Reply, bool) {

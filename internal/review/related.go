@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"parecer/internal/gate"
@@ -12,24 +13,35 @@ import (
 	"parecer/internal/review/prompt"
 	"parecer/internal/review/related"
 	"parecer/internal/sys/proc"
+	"parecer/internal/text/diff"
 )
 
 // openContent gives the reviewers that cannot open files their two ways into the reviewed content: look-ups, and related code.
 func (b *Brief) openContent(ctx context.Context, files fs.FS, unrelated func(file string) bool) {
-	kind, change, changed := b.kind(), b.files, b.Round.Files
+	kind := b.kind()
 	b.readable = lookup.Open(files, func(file string) bool { return !mayRead(kind, file) })
 
 	code := lookup.Open(files, unrelated)
-	find := sync.OnceValues(func() (related.Code, []string) {
-		listing := proc.Ahead(code.Paths)
-		// A review can do without either, as it must in a partial clone that is offline.
-		found, _ := related.Find(ctx, code, change)
-		paths, _ := listing()
-		return found, paths
-	})
-	b.related = func(room int) []prompt.Section {
+	// Back ends with different budgets ask about the same files, which are searched for once.
+	var searching sync.Mutex
+	searched := map[string]related.Code{}
+	b.related = func(change []diff.File, room int) []prompt.Section {
 		const codeName, listName = "related code, outside the diff", "the project's files"
-		found, paths := find()
+		var changed []string
+		for _, file := range change {
+			changed = append(changed, file.Path)
+		}
+		searching.Lock()
+		defer searching.Unlock()
+		// A review can do without the search or the list, as it must in a partial clone that is offline.
+		listing := proc.Ahead(code.Paths)
+		key := strings.Join(changed, "\x00")
+		found, known := searched[key]
+		if !known {
+			found, _ = related.Find(ctx, code, change)
+			searched[key] = found
+		}
+		paths, _ := listing()
 		room = min(room, found.Worth())
 		list := related.FileList(paths, changed, room/10)
 		if list != "" {

@@ -92,7 +92,7 @@ var errLater = errors.New("the reply is still to be relayed")
 
 // relay has one reviewer's question answered as far as it can be, with ask as its only model.
 func (p pending) relay(ctx context.Context, replies *acceptor, row int, ask func(prompt string) (record.Reply, error)) (record.Reply, error) {
-	models := []model{{string(record.Relayed), func(_ context.Context, prompt string, _ bool) (record.Reply, error) { return ask(prompt) }}}
+	models := []model{{string(record.Relayed), func(_ context.Context, q question) (record.Reply, error) { return ask(q.Prompt) }}}
 	if err := replies.restateWaiting(ctx, servedBy(p.roles(), row), models); err != nil {
 		return record.Reply{}, err
 	}

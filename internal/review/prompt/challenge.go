@@ -23,7 +23,7 @@ type Challenge struct {
 
 	Diff     []diff.File
 	Sections []Section // the reviewers'; only the task and the spec are sent
-	Related  func(room int) []Section
+	Related  Related
 }
 
 // Disputed is a finding to be checked.
@@ -60,7 +60,7 @@ func (c Challenge) Fit(model Model) (whole, shorter string, shown int) {
 	addDiff := func(disputed bool) {
 		for _, file := range c.Diff {
 			if disputed == slices.ContainsFunc(c.Findings, func(f Disputed) bool { return f.File == file.Path }) && file.Size() < room {
-				text, _ := secret.Mask(strings.Join(diff.Split([]diff.File{file}, room), ""))
+				text, _ := secret.Mask(file.String())
 				add("the diff", text)
 			}
 		}
@@ -74,7 +74,7 @@ func (c Challenge) Fit(model Model) (whole, shorter string, shown int) {
 	shorter = Join(append(slices.Clone(blocks), instructions)...)
 	addDiff(false)
 	if !model.SeesFiles && room >= minRoom {
-		for _, s := range c.Related(min(room, MaxRelated)) {
+		for _, s := range c.Related(c.Diff, min(room, MaxRelated)) {
 			add(s.Name, s.Text)
 		}
 	}

@@ -29,19 +29,19 @@ type Model struct {
 
 // Layout is the material, cut to fit one model's budget.
 type Layout struct {
-	Parts []string // the diff; there are none when the budget is too small for any
-	Cut   []string // the names of the sections that were shortened or left out
+	Parts []diff.Part // the diff; there are none when the budget is too small for any
+	Cut   []string    // the names of the sections that were shortened or left out
 
 	material Material
 	model    Model
 	sections []Section
-	related  func() string // fenced, and ready to stand after the diff
+	related  []func() string // for each part, fenced and ready to stand after it
 }
 
 // Fit lays the material out for a model. The diff is never cut. It is split into
 // parts, and the sections give way where they would take more than half the room.
 func (m Material) Fit(model Model) *Layout {
-	l := &Layout{material: m, model: model, related: func() string { return "" }}
+	l := &Layout{material: m, model: model}
 	// One layout serves every reviewer, so that their prompts start alike and a service can cache that start.
 	room, diffSize := model.Budget, 0
 	for _, r := range m.Reviewers {
@@ -65,18 +65,28 @@ func (m Material) Fit(model Model) *Layout {
 	}
 	l.Parts = diff.Split(m.Diff, room)
 	for i := range l.Parts {
-		l.Parts[i], _ = secret.Mask(l.Parts[i])
-	}
-	if forRelated > 0 {
-		l.related = sync.OnceValue(func() string {
-			text := ""
-			for _, s := range m.Related(forRelated) {
-				text += between + Fence(s.Name, s.Text)
-			}
-			return text
-		})
+		part := &l.Parts[i]
+		part.Text, _ = secret.Mask(part.Text)
+		if len(l.Parts) > 1 && !model.SeesFiles && m.Related != nil {
+			// Every part costs a request, so none is added for related code. It gets the room that its part leaves.
+			forRelated = min(room-len(part.Text)-model.LookUpOffer, MaxRelated)
+		}
+		l.related = append(l.related, m.relatedTo(part.Files, forRelated))
 	}
 	return l
+}
+
+// relatedTo searches for the related code when it is first asked for, since a back end that is only a fallback may never need it.
+func (m Material) relatedTo(change []diff.File, room int) func() string {
+	return sync.OnceValue(func() (text string) {
+		if room < minRoom {
+			return ""
+		}
+		for _, s := range m.Related(change, room) {
+			text += between + Fence(s.Name, s.Text)
+		}
+		return text
+	})
 }
 
 // roomForRelated is the share of related code in what is spare beside the whole diff. It is worth less than the
@@ -132,7 +142,7 @@ func cutTo(text string, room int) string {
 	return strings.ToValidUTF8(text[:room-len(cutMark)], "") + cutMark
 }
 
-// WithoutRelated takes the related code out of one of this layout's prompts, to make room for what the model has asked to read.
-func (l *Layout) WithoutRelated(prompt string) string {
-	return strings.Replace(prompt, l.related(), "", 1)
+// WithoutRelated takes the related code out of a part's prompt, to make room for what the model has asked to read.
+func (l *Layout) WithoutRelated(prompt string, part int) string {
+	return strings.Replace(prompt, l.related[part](), "", 1)
 }

@@ -26,7 +26,7 @@ func TestTheLeastWorthIsCutFirstAndNoPromptPassesItsBudget(t *testing.T) {
 		m := Material{
 			Kind:     rapid.SampledFrom([]record.Kind{record.Change, record.Task, record.Final, record.Plan, record.Tests}).Draw(t, "kind"),
 			Language: config.Portuguese, Challenged: rapid.Bool().Draw(t, "challenged"), Reviewers: []panel.Reviewer{reviewer}, Diff: files,
-			Related: func(room int) []Section {
+			Related: func(_ []diff.File, room int) []Section {
 				return []Section{{Name: "related", Text: strings.Repeat("r", room-FenceSize("related"))}}
 			},
 		}
@@ -51,9 +51,12 @@ func TestTheLeastWorthIsCutFirstAndNoPromptPassesItsBudget(t *testing.T) {
 			if strings.Contains(prompt, "survives") == m.Challenged {
 				t.Fatalf("with a challenge: %v, the prompt is:\n%s", m.Challenged, prompt)
 			}
-			hasExtras := strings.Contains(prompt, "(related)") || has(l.sections, Requirements, "")
-			if hasExtras && (model.SeesFiles || len(l.Parts) > 1) || strings.Contains(l.WithoutRelated(prompt), "(related)") {
+			hasRelated := strings.Contains(prompt, "(related)")
+			if hasRelated && model.SeesFiles || has(l.sections, Requirements, "") && (model.SeesFiles || len(l.Parts) > 1) {
 				t.Fatalf("related code or requirements were sent in %d parts, with tools: %v", len(l.Parts), model.SeesFiles)
+			}
+			if strings.Contains(l.WithoutRelated(prompt, part), "(related)") {
+				t.Fatalf("the related code of part %d cannot give way", part)
 			}
 		}
 		if sent != lines {

@@ -57,9 +57,11 @@ type Material struct {
 
 	Diff     []diff.File
 	Sections []Section // in the order in which they are sent
-	// Related gives the code around the change, in at most room bytes. It is called only when a model that cannot open files is asked.
-	Related func(room int) []Section
+	Related  Related   // it is called only when a model that cannot open files is asked
 }
+
+// Related gives the code around some files' changes, in at most room bytes.
+type Related func(change []diff.File, room int) []Section
 
 // Fence marks text as data. The tag is the text's own digest, so the text cannot close its fence.
 func Fence(name, text string) string {

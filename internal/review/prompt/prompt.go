@@ -55,8 +55,8 @@ func (l *Layout) Prompt(r panel.Reviewer, part int) string {
 	for _, s := range l.sections {
 		blocks = append(blocks, Fence(s.Name, s.Text))
 	}
-	blocks = append(blocks, Fence("the diff", l.Parts[part])+l.related())
-	advice := l.advice(r, l.sections, l.related() != "")
+	blocks = append(blocks, Fence("the diff", l.Parts[part].Text)+l.related[part]())
+	advice := l.advice(r, l.sections, l.related[part]() != "")
 	if len(l.Parts) > 1 {
 		advice += "\n" + fmt.Sprintf(onParts, part+1, len(l.Parts))
 	}
@@ -67,8 +67,7 @@ func (l *Layout) Prompt(r panel.Reviewer, part int) string {
 func (l *Layout) instructionsSize(r panel.Reviewer) int {
 	// A section that is cut takes its advice along, except that a cut architecture page adds some.
 	sections := slices.DeleteFunc(slices.Clone(l.material.Sections), func(s Section) bool { return s.Topic == Architecture })
-	// A split diff has no related code, and the advice on parts is the longer of the two.
-	advice := l.advice(r, sections, false) + "\n" + onParts
+	advice := l.advice(r, sections, !l.model.SeesFiles) + "\n" + onParts
 	// The longer form counts, so that a change splits into the same parts, whose replies are kept, after a back end has refused the schema.
 	return FenceSize("the diff") + len(Join(OnData, l.instructions(r, sections, advice, len(reply.AsJSON) > len(reply.AsLines))))
 }

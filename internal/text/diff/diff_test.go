@@ -34,7 +34,7 @@ func TestEveryKindOfChange(t *testing.T) {
 	if d := cmp.Diff(want, paths(files)); d != "" {
 		t.Error(d)
 	}
-	whole := diff.Split(files, 1<<20)[0]
+	whole := diff.Split(files, 1<<20)[0].Text
 	for _, shown := range []string{
 		"+++ b/ação.txt", "\n+++ two\n+no end\n", "old mode 100644\nnew mode 100755", "new file mode 120000", "rename from old name",
 		"deleted file mode", "\n+Subproject commit 1111111111111111111111111111111111111111\n", "Binary files",
@@ -44,7 +44,7 @@ func TestEveryKindOfChange(t *testing.T) {
 		}
 	}
 	again, err := diff.Parse([]byte(whole))
-	if d := cmp.Diff(want, paths(again)); d != "" || err != nil || diff.Split(again, 1<<20)[0] != whole {
+	if d := cmp.Diff(want, paths(again)); d != "" || err != nil || diff.Split(again, 1<<20)[0].Text != whole {
 		t.Errorf("read back: %v\n%s", err, d)
 	}
 	for _, f := range files {
@@ -102,7 +102,13 @@ func TestSplitDeliversEveryLineWithinTheBudget(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		parts := diff.Split(files, budget)
+		var parts []string
+		for _, part := range diff.Split(files, budget) {
+			parts = append(parts, part.Text)
+			if shown := strings.Count("\n"+part.Text, "\ndiff --git "); shown != len(part.Files) {
+				t.Fatalf("a part shows %d files, and names %d", shown, len(part.Files))
+			}
+		}
 		for _, part := range parts {
 			if len(part) > budget || !strings.HasPrefix(part, "diff --git ") || !utf8.ValidString(part) {
 				t.Fatalf("bad part of %d bytes:\n%s", len(part), part)

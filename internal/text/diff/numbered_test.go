@@ -24,7 +24,8 @@ func TestEachNewLineCarriesItsNumberInAnyPart(t *testing.T) {
 	}
 	const budget = 400
 	lines := 0
-	for _, part := range diff.Split([]diff.File{file}, budget) {
+	for _, split := range diff.Split([]diff.File{file}, budget) {
+		part := split.Text
 		if len(part) > budget {
 			t.Errorf("a part has %d bytes", len(part))
 		}

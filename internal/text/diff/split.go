@@ -15,20 +15,27 @@ const (
 	minRoom = 128
 )
 
+// Part is one of the patches that a change is split into.
+type Part struct {
+	Text  string
+	Files []File // those of which it has some lines
+}
+
 // Split lays the files out, in order, in patches of at most budget bytes. Every
 // line of every hunk is in one of them, under its file's header and with its
 // own line number. A file, a hunk or a line is cut only when no part could hold
 // it whole. The budget is exceeded only if a file's header leaves it no room.
-func Split(files []File, budget int) []string {
+func Split(files []File, budget int) []Part {
 	var p packer
 	for _, f := range files {
-		p.header, p.hasHeader, p.gutter = f.header, false, f.gutter
+		p.File, p.hasHeader = f, false
 		p.budget = max(budget, len(f.header)+maxHunkHead+minRoom)
 		if size := f.Size(); size <= p.budget {
 			if p.part.Len()+size > budget {
 				p.flush()
 			}
 			p.part.WriteString(f.String())
+			p.files = append(p.files, f)
 			continue
 		}
 		for _, hunk := range f.hunks {
@@ -41,17 +48,19 @@ func Split(files []File, budget int) []string {
 
 // packer fills one part after another.
 type packer struct {
-	parts     []string
+	File   // the one being added
+	parts  []Part
+	budget int
+
+	// These describe the open part.
 	part      strings.Builder
-	budget    int
-	header    string // of the file being added
-	hasHeader bool   // whether the open part has that header
-	gutter
+	files     []File
+	hasHeader bool // of the file being added
 }
 
 func (p *packer) flush() {
 	if p.part.Len() > 0 {
-		p.parts = append(p.parts, p.part.String())
+		p.parts, p.files = append(p.parts, Part{p.part.String(), p.files}), nil
 		p.part.Reset()
 	}
 	p.hasHeader = false
@@ -69,25 +78,25 @@ func (p *packer) room() int {
 func (p *packer) open() *strings.Builder {
 	if !p.hasHeader {
 		p.part.WriteString(p.header)
-		p.hasHeader = true
+		p.hasHeader, p.files = true, append(p.files, p.File)
 	}
 	return &p.part
 }
 
 func (p *packer) addHunk(hunk *gitdiff.TextFragment) {
-	if size := p.hunkSize(hunk); size <= p.budget-len(p.header) {
+	if size := p.gutter.hunkSize(hunk); size <= p.budget-len(p.header) {
 		if size > p.room() {
 			p.flush()
 		}
-		p.writeHunk(p.open(), hunk.Header(), startOf(hunk), hunk.Lines)
+		p.gutter.writeHunk(p.open(), hunk.Header(), startOf(hunk), hunk.Lines)
 		return
 	}
 	at, lines := startOf(hunk), hunk.Lines
 	for len(lines) > 0 {
-		count, end := p.fitting(lines, at, p.room()-maxHunkHead)
+		count, end := p.gutter.fitting(lines, at, p.room()-maxHunkHead)
 		switch {
 		case count > 0:
-			p.writeHunk(p.open(), at.hunkHead(end), at, lines[:count])
+			p.gutter.writeHunk(p.open(), at.hunkHead(end), at, lines[:count])
 		case p.part.Len() > 0:
 			p.flush()
 		default:
@@ -113,14 +122,14 @@ func (g gutter) fitting(lines []gitdiff.Line, at position, room int) (int, posit
 // addLongLine spreads one line over several parts. The open part must be empty.
 func (p *packer) addLongLine(head string, at position, line gitdiff.Line) {
 	room := p.room() - maxHunkHead
-	for p.lineSize(line) > room {
+	for p.gutter.lineSize(line) > room {
 		cut := room - int(p.gutter) - 1 - len(continues)
 		for back := 1; back < utf8.UTFMax && !utf8.RuneStart(line.Line[cut]); back++ {
 			cut--
 		}
-		p.open().WriteString(head + "\n" + p.of(line, at) + line.Op.String() + line.Line[:cut] + continues)
+		p.open().WriteString(head + "\n" + p.gutter.of(line, at) + line.Op.String() + line.Line[:cut] + continues)
 		p.flush()
 		line.Line = line.Line[cut:]
 	}
-	p.writeHunk(p.open(), head, at, []gitdiff.Line{line})
+	p.gutter.writeHunk(p.open(), head, at, []gitdiff.Line{line})
 }
