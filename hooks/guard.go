@@ -42,8 +42,8 @@ func Guard(client guard.Client, stdin io.Reader) (guard.Kind, error) {
 	if !filepath.IsAbs(call.Dir) {
 		call.Dir = filepath.Join(here, call.Dir)
 	}
-	// A role stays read-only when it works outside its project.
-	readOnly := call.Role != "" && (isReadOnly(call.Role, here) || call.Dir != here && isReadOnly(call.Role, call.Dir))
+	// Every role may read, so the roles are not looked up for that. A role stays read-only when it works outside its project.
+	readOnly := call.Kind != guard.Read && call.Role != "" && (isReadOnly(call.Role, here) || call.Dir != here && isReadOnly(call.Role, call.Dir))
 	return call.Kind, guard.Judge(call, readOnly, guardDisk{})
 }
 
