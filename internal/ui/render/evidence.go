@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
 )
 
 // Run is one run of a command.
@@ -12,23 +13,18 @@ type Run struct {
 	Command, Output string
 	Code            int
 	When            time.Time
-	Masked          bool
+	Masked          bool // a secret was taken out of the command or its output
 }
 
-// Evidence renders a run as Markdown. The fence is longer than any in the output, which so stays text.
+// Evidence renders a run as Markdown.
 func Evidence(run Run, t msg.Translator) []byte {
-	d := &document{phrases: phrases(t)}
-	d.block("# " + code(run.Command))
-	d.block(d.say(msg.EvidenceRan(run.Code, run.When.UTC().Format("2006-01-02 15:04 UTC"))))
+	d := &document{say: t}
+	d.block("# " + safe.Code(run.Command))
+	d.block(d.say(msg.EvidenceRan(run.Code, run.When.UTC().Format(timeLayout))))
 	if run.Masked {
 		d.block(d.say(msg.EvidenceMasked()))
 	}
 	// With a NUL, git would take the file for a binary.
-	text := strings.ReplaceAll("$ "+run.Command+"\n"+strings.TrimSuffix(run.Output, "\n"), "\x00", "\ufffd")
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += fence
-	}
-	d.block(fence + "text\n" + text + "\n" + fence)
+	d.fenced("text", strings.ReplaceAll("$ "+run.Command+"\n"+strings.TrimSuffix(run.Output, "\n")+"\n", "\x00", "\ufffd"))
 	return d.Bytes()
 }

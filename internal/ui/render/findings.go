@@ -21,11 +21,7 @@ type OpenFindingJSON struct {
 
 // OpenFindingsJSON is never nil, so that it encodes as a list.
 func OpenFindingsJSON(findings []verdict.Open) []OpenFindingJSON {
-	out := make([]OpenFindingJSON, len(findings))
-	for i, f := range findings {
-		out[i] = OpenFindingJSON{findingJSON(f.Merged), f.Round.Name()}
-	}
-	return out
+	return each(findings, func(f verdict.Open) OpenFindingJSON { return OpenFindingJSON{findingJSON(f.Merged), f.Round.Name()} })
 }
 
 // position is where an editor or a scanner should point. Both need a file and
@@ -37,32 +33,31 @@ func position(f verdict.Open) (file string, line int) {
 	return f.File, cmp.Or(f.Line, 1)
 }
 
-func (p phrases) problemAndFix(f verdict.Open) string {
-	text := oneLine(f.Problem)
+func problemAndFix(f verdict.Open, t msg.Translator) string {
+	text := safe.Line(f.Problem)
 	if file, _ := position(f); file != f.File && f.File != "" {
-		text = oneLine(f.Place()) + ": " + text
+		text = safe.Line(f.Place()) + ": " + text
 	}
 	if f.Fix == "" {
 		return text
 	}
-	return strings.TrimSuffix(text, ".") + ". " + p.say(msg.VerdictSmallestFix(oneLine(f.Fix)))
+	return strings.TrimSuffix(text, ".") + ". " + t(msg.VerdictSmallestFix(safe.Line(f.Fix)))
 }
 
 // FindingLines gives "file:line: severity: text" for each finding, as compilers
 // do. The severity is never translated, since problem matchers read it.
 func FindingLines(findings []verdict.Open, t msg.Translator) []string {
-	p := phrases(t)
 	return each(findings, func(f verdict.Open) string {
 		file, line := position(f)
-		text := p.problemAndFix(f)
+		text := problemAndFix(f, t)
 		switch {
 		case f.Blocking:
-			text += " " + p.say(msg.VerdictBlocks())
+			text += " " + t(msg.VerdictBlocks())
 		case f.Accepted():
-			text += " " + p.say(msg.FindingsIsAccepted())
+			text += " " + t(msg.FindingsIsAccepted())
 		}
 		if f.Challenge != nil {
-			text += " [" + p.challenge(f.Challenge, oneLine) + "]"
+			text += " [" + challenge(f.Challenge, safe.Line, t) + "]"
 		}
 		return fmt.Sprintf("%s:%d: %s: %s", safe.Name(file), line, f.Severity, text)
 	})
@@ -81,4 +76,25 @@ func Remarks(findings []verdict.Open, t msg.Translator) string {
 		lines = append(lines, t(msg.FindingsMore(len(findings)-most)))
 	}
 	return t(msg.FindingsRemarks(len(findings))) + "\n  " + strings.Join(lines, "\n  ")
+}
+
+// Excerpt is some consecutive lines of a file.
+type Excerpt []CodeLine
+
+// CodeLine is one line of an excerpt. The marked one is the line that the excerpt is about.
+type CodeLine struct {
+	Number int
+	Text   string
+	Marked bool
+}
+
+// Text is the excerpt for a terminal or a prompt.
+func (e Excerpt) Text() string {
+	return strings.Join(each(e, func(line CodeLine) string {
+		mark := " "
+		if line.Marked {
+			mark = ">"
+		}
+		return fmt.Sprintf("%s %4d | %s", mark, line.Number, line.Text)
+	}), "\n")
 }

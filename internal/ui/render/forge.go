@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
@@ -11,7 +12,7 @@ import (
 	"parecer/internal/text/safe"
 )
 
-// findingKeys tells a forge which findings are the same from one run to the next, so a key holds no line number.
+// findingKeys gives each finding a key by which a forge knows it again in the next run. So a key holds no line number.
 // Findings that are alike in all else are numbered, since a forge shows only one for each key.
 func findingKeys(findings []verdict.Open) []string {
 	seen := map[string]int{}
@@ -33,9 +34,9 @@ func byWeight[T any](f verdict.Open, blocking, serious, minor T) T {
 	return minor
 }
 
-// anchored gives a finding a place that the pull request has. One that names no real place goes to the
-// top of the first reviewed file, since its round's own page may be on another branch.
-func anchored(f verdict.Open) verdict.Open {
+// inPullRequest gives a finding a place that the pull request has. A finding that names no real place goes to the top of the
+// first reviewed file, since its round's verdict.md may be on another branch.
+func inPullRequest(f verdict.Open) verdict.Open {
 	if file, _ := position(f); file == f.File && f.Grounded || len(f.Round.Files) == 0 {
 		return f
 	}
@@ -72,12 +73,11 @@ type diagnostic struct {
 
 // RDJSON describes findings for reviewdog, which posts each message on a pull request as Markdown.
 func RDJSON(findings []verdict.Open, t msg.Translator) Diagnostics {
-	p := phrases(t)
 	var out Diagnostics
 	out.Source.Name = "parecer"
 	out.Diagnostics = each(findings, func(f verdict.Open) diagnostic {
-		f = anchored(f)
-		d := diagnostic{Message: p.severity(f.Severity) + ": " + safe.Markdown(p.problemAndFix(f)), Severity: byWeight(f, "ERROR", "WARNING", "INFO")}
+		f = inPullRequest(f)
+		d := diagnostic{Message: Severity(f.Severity, t) + ": " + safe.Markdown(problemAndFix(f, t)), Severity: byWeight(f, "ERROR", "WARNING", "INFO")}
 		d.Location.Path, d.Location.Range.Start.Line = position(f)
 		return d
 	})
@@ -103,8 +103,8 @@ func CodeQuality(findings []verdict.Open, t msg.Translator) []QualityIssue {
 	severities := map[record.Severity]string{record.Low: "info", record.Medium: "minor", record.High: "major", record.Critical: "critical"}
 	issues := []QualityIssue{}
 	for i, key := range findingKeys(findings) {
-		f := anchored(findings[i])
-		issue := QualityIssue{Description: phrases(t).problemAndFix(f), Check: ruleID(f.Severity), Fingerprint: key, Severity: severities[f.Severity]}
+		f := inPullRequest(findings[i])
+		issue := QualityIssue{Description: problemAndFix(f, t), Check: ruleID(f.Severity), Fingerprint: key, Severity: severities[f.Severity]}
 		issue.Location.Path, issue.Location.Lines.Begin = position(f)
 		issues = append(issues, issue)
 	}
@@ -118,4 +118,34 @@ func FindingAnnotation(f verdict.Open, t msg.Translator) Annotation {
 		note.File, note.Line = file, line
 	}
 	return note
+}
+
+// Level is how GitHub shows an annotation.
+type Level string
+
+// The levels.
+const (
+	Error   Level = "error"
+	Warning Level = "warning"
+	Notice  Level = "notice"
+)
+
+// Annotation is a remark on a pull request.
+type Annotation struct {
+	Level Level
+	File  string
+	Line  int
+	Text  string
+}
+
+// String is the workflow command for GitHub Actions, with its line end. No text in it can start another command.
+func (a Annotation) String() string {
+	properties := "title=parecer"
+	if a.File != "" {
+		properties += ",file=" + safe.AnnotationProperty(a.File)
+	}
+	if a.Line > 0 {
+		properties += ",line=" + strconv.Itoa(a.Line)
+	}
+	return "::" + string(a.Level) + " " + properties + "::" + safe.Annotation(a.Text) + "\n"
 }

@@ -10,38 +10,43 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
 	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
 )
 
 // Markdown renders a round's verdict.md.
 func Markdown(r record.Round, v verdict.Verdict, t msg.Translator) []byte {
-	d := &document{phrases: phrases(t)}
-	d.block("# " + d.say(msg.VerdictTitle(r.Number, d.subject(r.Subject))))
+	d := &document{say: t}
+	d.block("# " + Title(r, t))
 	d.block(d.result(r, v))
 	d.list("", d.facts(r))
-	d.findings(d.say(msg.VerdictFix()), v.Findings, func(m verdict.Merged) bool { return m.Bucket == record.Fix })
-	d.findings(d.say(msg.VerdictNote()), v.Findings, func(m verdict.Merged) bool { return m.Bucket == record.Note })
+	d.list(d.say(msg.VerdictFix()), d.findings(v, record.Fix))
+	d.list(d.say(msg.VerdictNote()), d.findings(v, record.Note))
 	for _, one := range ReviewersJSON(r) {
 		if one.Remarks != "" {
-			d.block(d.say(msg.VerdictAlsoWrote(code(one.Role))))
-			d.block("> " + strings.Join(each(remarkLines(one.Remarks), escape), "\n>\n> "))
+			d.block(d.say(msg.VerdictAlsoWrote(safe.Code(one.Role))))
+			d.block("> " + strings.Join(each(remarkLines(one.Remarks), safe.Markdown), "\n>\n> "))
 		}
 	}
 	d.list(d.say(msg.ChallengeEarlier()), each(r.EarlierFindings, func(f record.Finding) string {
-		return "**" + d.severity(f.Severity) + "** " + code(cmp.Or(record.Row{File: f.File, Line: f.Line}.Place(), "-")) + ": " + escape(f.Problem)
+		return "**" + Severity(f.Severity, d.say) + "** " + safe.Code(cmp.Or(record.Row{File: f.File, Line: f.Line}.Place(), "-")) + ": " + safe.Markdown(f.Problem)
 	}))
 	d.reviewers(r.AllReplies())
 	d.list("", d.incidents(r))
-	d.list(d.say(msg.VerdictRead()), each(r.Files, code))
+	d.list(d.say(msg.VerdictRead()), each(r.Files, safe.Code))
 	d.list(d.say(msg.VerdictUnread()), each(r.Unread, d.unread))
 	return d.Bytes()
 }
 
-// document is Markdown being written.
+// document is Markdown that is being written.
 type document struct {
-	phrases
 	bytes.Buffer
+	say msg.Translator
 }
 
+// timeLayout is how stored pages write a time.
+const timeLayout = "2006-01-02 15:04 UTC"
+
+// block writes a paragraph or a heading, with a blank line before it.
 func (d *document) block(text string) {
 	if d.Len() > 0 {
 		d.WriteString("\n")
@@ -60,22 +65,23 @@ func (d *document) list(heading string, items []string) {
 	d.block("- " + strings.Join(items, "\n- "))
 }
 
-func each[T, Out any](values []T, render func(T) Out) []Out {
-	texts := make([]Out, len(values))
-	for i, value := range values {
-		texts[i] = render(value)
+// fenced writes whole lines as a block of code. Its fence is longer than any in the text, so the text cannot end the block.
+func (d *document) fenced(language, lines string) {
+	fence := "```"
+	for strings.Contains(lines, fence) {
+		fence += fence
 	}
-	return texts
+	d.block(fence + language + "\n" + lines + fence)
 }
 
 func (d *document) result(r record.Round, v verdict.Verdict) string {
 	switch {
 	case r.Waiver != nil:
-		return d.say(msg.VerdictWaived(escape(r.Waiver.Reason), escape(r.Waiver.Who)))
+		return d.say(msg.VerdictWaived(safe.Markdown(r.Waiver.Reason), safe.Markdown(r.Waiver.Who)))
 	case !v.Passed:
 		return d.say(msg.VerdictChanges(len(v.Blocking())))
 	case r.FormattedFrom != "":
-		return d.say(msg.PushFormattedVerdict(escape(r.FormattedFrom)))
+		return d.say(msg.PushFormattedVerdict(safe.Markdown(r.FormattedFrom)))
 	case r.NoCall:
 		return d.say(msg.VerdictNoCall())
 	}
@@ -84,88 +90,84 @@ func (d *document) result(r record.Round, v verdict.Verdict) string {
 
 func (d *document) facts(r record.Round) []string {
 	facts := []string{
-		d.say(msg.VerdictStored(code(r.Branch), r.Created.UTC().Format("2006-01-02 15:04 UTC"))),
-		d.say(msg.VerdictContent(code(cmp.Or(shortID(r.Base), "-")), code(record.Short(r.Fingerprint)))),
-		d.tests(r.Tests),
+		d.say(msg.VerdictStored(safe.Code(r.Branch), r.Created.UTC().Format(timeLayout))),
+		d.say(msg.VerdictContent(safe.Code(cmp.Or(ShortID(r.Base), "-")), safe.Code(record.Short(r.Fingerprint)))),
+		d.say(testResult(r.Tests)),
 	}
 	if len(r.Replies) > 0 {
-		facts = append(facts, d.independence(r, code))
+		facts = append(facts, independence(r, safe.Code, d.say))
 	}
 	if r.NoEvidence {
 		facts = append(facts, d.say(msg.VerdictNoEvidence()))
 	}
 	if len(r.JudgeChanged) > 0 {
-		facts = append(facts, d.say(msg.VerdictJudgeChanged(strings.Join(each(r.JudgeChanged, code), ", "))))
+		facts = append(facts, d.say(msg.VerdictJudgeChanged(codeList(r.JudgeChanged))))
 	}
 	if len(r.Repays) > 0 {
-		facts = append(facts, d.say(msg.VerdictRepays(strings.Join(each(r.Repays, code), ", "))))
+		facts = append(facts, d.say(msg.VerdictRepays(codeList(r.Repays))))
 	}
 	return facts
 }
 
-func shortID(commit string) string { return commit[:min(len(commit), 10)] }
-
-func (p phrases) tests(run record.TestRun) string {
+func testResult(run record.TestRun) msg.Message {
 	switch run {
 	case record.TestsPassed:
-		return p.say(msg.VerdictTestsPassed())
+		return msg.VerdictTestsPassed()
 	case record.TestsFailed:
-		return p.say(msg.VerdictTestsFailed())
+		return msg.VerdictTestsFailed()
 	case record.TestsPassedElsewhere:
-		return p.say(msg.VerdictTestsPassedElsewhere())
+		return msg.VerdictTestsPassedElsewhere()
 	case record.TestsFailedElsewhere:
-		return p.say(msg.VerdictTestsFailedElsewhere())
-	default:
-		return p.say(msg.VerdictTestsNotRun())
+		return msg.VerdictTestsFailedElsewhere()
 	}
+	return msg.VerdictTestsNotRun()
 }
 
-func (p phrases) independence(r record.Round, show func(string) string) string {
+func independence(r record.Round, show func(string) string, t msg.Translator) string {
 	switch {
 	case r.Independent():
-		return p.say(msg.VerdictIndependent(show(r.Author)))
+		return t(msg.VerdictIndependent(show(r.Author)))
 	case r.Author == "":
-		return p.say(msg.VerdictAuthorUnknown())
+		return t(msg.VerdictAuthorUnknown())
 	}
-	return p.say(msg.VerdictSameFamily(show(r.Author)))
+	return t(msg.VerdictSameFamily(show(r.Author)))
 }
 
-func (d *document) findings(heading string, all []verdict.Merged, wanted func(verdict.Merged) bool) {
-	chosen := slices.DeleteFunc(slices.Clone(all), func(m verdict.Merged) bool { return !wanted(m) })
-	d.list(heading, each(chosen, d.finding))
+func (d *document) findings(v verdict.Verdict, bucket record.Bucket) []string {
+	return each(slices.DeleteFunc(slices.Clone(v.Findings), func(m verdict.Merged) bool { return m.Bucket != bucket }), d.finding)
 }
 
 func (d *document) finding(m verdict.Merged) string {
-	head := "**" + m.ID + " " + d.severity(m.Severity) + "**"
+	head := "**" + m.ID + " " + Severity(m.Severity, d.say) + "**"
 	if m.Blocking {
 		head += " " + d.say(msg.VerdictBlocks())
 	}
 	if m.File != "" {
-		head += " " + code(m.Place())
+		head += " " + safe.Code(m.Place())
 	}
-	lines := []string{head + ": " + escape(m.Problem)}
+	lines := []string{head + ": " + safe.Markdown(m.Problem)}
 	if m.Fix != "" {
-		lines = append(lines, d.say(msg.VerdictSmallestFix(escape(m.Fix))))
+		lines = append(lines, d.say(msg.VerdictSmallestFix(safe.Markdown(m.Fix))))
 	}
 	if len(m.Reviewers) > 0 && len(m.Parts) == 0 {
-		lines = append(lines, d.say(msg.VerdictRaisedBy(escape(strings.Join(m.Reviewers, ", ")))))
+		lines = append(lines, d.say(msg.VerdictRaisedBy(safe.Markdown(strings.Join(m.Reviewers, ", ")))))
 	}
 	if !m.Grounded && m.File != "" {
 		lines = append(lines, d.say(msg.VerdictUngrounded()))
 	}
 	if m.Rejected() {
-		lines = append(lines, d.rejection(m.Decision, escape))
+		lines = append(lines, rejection(m.Decision, safe.Markdown, d.say))
 	}
 	if len(m.Parts) == 0 && m.Challenge != nil {
-		lines = append(lines, d.challenge(m.Challenge, escape))
+		lines = append(lines, challenge(m.Challenge, safe.Markdown, d.say))
 	}
 	for _, part := range m.Parts {
-		said := []string{part.ID + ": " + escape(part.Problem), d.say(msg.VerdictRaisedBy(escape(strings.Join(part.Reviewers, ", "))))}
+		said := []string{part.ID + ": " + safe.Markdown(part.Problem), d.say(msg.VerdictRaisedBy(safe.Markdown(strings.Join(part.Reviewers, ", "))))}
 		if part.Challenge != nil {
-			said = append(said, d.challenge(part.Challenge, escape))
+			said = append(said, challenge(part.Challenge, safe.Markdown, d.say))
 		}
 		if part.Rejected() && !m.Rejected() {
-			said = append(said, d.rejection(part.Decision, escape))
+			said = append(said, rejection(part.Decision, safe.Markdown, d.say))
 		}
 		lines = append(lines, strings.Join(said, "\n    - "))
 	}
@@ -180,7 +182,7 @@ func (d *document) reviewers(replies []*record.Reply) {
 	d.block(d.say(msg.VerdictReviewerColumns()) + "\n|---|---|---|---|---|---|")
 	for _, r := range replies {
 		_, _ = fmt.Fprintf(d, "| %s | %s | %s | %s | %.0f s | %s |\n",
-			cell(r.Role), cell(r.Backend), cell(cmp.Or(r.Model, "?")), cell(cmp.Or(r.Family, "?")), r.Seconds, cell(r.File))
+			safe.Cell(r.Role), safe.Cell(r.Backend), safe.Cell(cmp.Or(r.Model, "?")), safe.Cell(cmp.Or(r.Family, "?")), r.Seconds, safe.Cell(r.File))
 	}
 }
 
@@ -188,12 +190,12 @@ func (d *document) reviewers(replies []*record.Reply) {
 func (d *document) incidents(r record.Round) []string {
 	var lines []string
 	for _, reply := range r.Replies {
-		file := code(reply.File)
+		file := safe.Code(reply.File)
 		if reply.Via == record.Relayed {
 			lines = append(lines, d.say(msg.VerdictRelayed(file)))
 		}
 		if reply.Original != nil {
-			lines = append(lines, d.say(msg.VerdictRewritten(code(reply.Original.RewrittenBy), file, code(reply.Original.File))))
+			lines = append(lines, d.say(msg.VerdictRewritten(safe.Code(reply.Original.RewrittenBy), file, safe.Code(reply.Original.File))))
 		}
 		if reply.PathCut {
 			lines = append(lines, d.say(msg.VerdictPathCut(file)))
@@ -202,17 +204,17 @@ func (d *document) incidents(r record.Round) []string {
 			lines = append(lines, d.say(msg.VerdictMasked(file)))
 		}
 		if len(reply.Wrote) > 0 {
-			lines = append(lines, d.say(msg.VerdictWrote(strings.Join(each(reply.Wrote, code), ", "), code(reply.Role))))
+			lines = append(lines, d.say(msg.VerdictWrote(codeList(reply.Wrote), safe.Code(reply.Role))))
 		}
 	}
 	for _, f := range r.Failures {
-		lines = append(lines, d.say(msg.VerdictPassedOver(code(f.Backend), code(string(f.Class)), code(f.Role))))
+		lines = append(lines, d.say(msg.VerdictPassedOver(safe.Code(f.Backend), safe.Code(string(f.Class)), safe.Code(f.Role))))
 	}
 	return lines
 }
 
 func (d *document) unread(u record.Unread) string {
-	file := code(u.File)
+	file := safe.Code(u.File)
 	switch u.Why {
 	case record.LockFile:
 		return d.say(msg.VerdictLockFile(file))
@@ -227,3 +229,5 @@ func (d *document) unread(u record.Unread) string {
 	}
 	return file
 }
+
+func codeList(names []string) string { return strings.Join(each(names, safe.Code), ", ") }

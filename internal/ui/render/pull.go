@@ -7,6 +7,7 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
 	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
 )
 
 // Pull is what a branch's pull request has to say about its review.
@@ -14,15 +15,13 @@ type Pull struct {
 	Rounds   []record.Round // oldest first
 	Findings []verdict.Open
 	BlockOn  record.Severity
-	Issue    int // 0 closes none
+	Issue    int // the issue that the pull request closes; 0 for none
 }
 
 // PullRequest renders the review section of a pull request.
 func PullRequest(pull Pull, t msg.Translator) []byte {
-	d := &document{phrases: phrases(t)}
-	d.block("## " + d.say(msg.PrTitle()))
-	d.block(d.summary(pull))
-	d.history(pull, "### ")
+	d := &document{say: t}
+	d.review(pull)
 	if pull.Issue > 0 {
 		// Forges know the keyword in English only.
 		d.block("Closes #" + strconv.Itoa(pull.Issue))
@@ -30,8 +29,10 @@ func PullRequest(pull Pull, t msg.Translator) []byte {
 	return d.Bytes()
 }
 
-// history lists each finding once, under what became of it, and then the waivers.
-func (d *document) history(pull Pull, level string) {
+// review sums up the rounds. It lists each finding once, under what became of it, and then the waivers.
+func (d *document) review(pull Pull) {
+	d.block("## " + d.say(msg.PrTitle()))
+	d.block(d.summary(pull))
 	var accepted, rejected, open, fixed, waived, repaid []string
 	for _, f := range pull.Findings {
 		switch {
@@ -57,7 +58,7 @@ func (d *document) history(pull Pull, level string) {
 	}
 	section := func(heading msg.Message, items []string) {
 		if len(items) > 0 {
-			d.block(level + d.say(heading))
+			d.block("### " + d.say(heading))
 			d.list("", items)
 		}
 	}
@@ -90,20 +91,20 @@ func (d *document) summary(pull Pull) string {
 	case verdict.Judge(last, pull.BlockOn).Passed:
 		result = msg.PrApproved()
 	}
-	return d.say(msg.PrRounds(independent, relayed, len(pull.Rounds))) + ". " + d.say(msg.PrLatest(d.say(result), escape(Title(last, d.say))))
+	return d.say(msg.PrRounds(independent, relayed, len(pull.Rounds))) + ". " + d.say(msg.PrLatest(d.say(result), safe.Markdown(Title(last, d.say))))
 }
 
 func (d *document) decision(f verdict.Open) string {
-	item := "**" + d.severity(f.Severity) + "**"
+	item := "**" + Severity(f.Severity, d.say) + "**"
 	if f.File != "" {
-		item += " " + code(f.Place())
+		item += " " + safe.Code(f.Place())
 	}
-	item += ": " + escape(f.Problem) + " (" + escape(Title(f.Round, d.say)) + ")"
+	item += ": " + safe.Markdown(f.Problem) + " (" + safe.Markdown(Title(f.Round, d.say)) + ")"
 	if f.Accepted() && f.Stands() {
 		item += " " + d.say(msg.PrNotFixed())
 	}
 	if f.Challenge != nil {
-		item += "\n  - " + d.challenge(f.Challenge, escape)
+		item += "\n  - " + challenge(f.Challenge, safe.Markdown, d.say)
 	}
 	if f.Decision != nil && f.Decision.Reason != "" && f.Decision.Reason != f.Problem {
 		item += "\n  - " + d.reason(f.Decision.Who, f.Decision.Reason)
@@ -112,5 +113,5 @@ func (d *document) decision(f verdict.Open) string {
 }
 
 func (d *document) reason(who, reason string) string {
-	return d.say(msg.PrReason(escape(reason), escape(who)))
+	return d.say(msg.PrReason(safe.Markdown(reason), safe.Markdown(who)))
 }

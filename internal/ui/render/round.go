@@ -9,6 +9,7 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
 	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
 )
 
 // FindingJSON is a finding, as every --json output has it.
@@ -29,13 +30,7 @@ type FindingJSON struct {
 }
 
 // FindingsJSON is never nil, so that it encodes as a list.
-func FindingsJSON(findings []verdict.Merged) []FindingJSON {
-	out := make([]FindingJSON, len(findings))
-	for i, f := range findings {
-		out[i] = findingJSON(f)
-	}
-	return out
-}
+func FindingsJSON(findings []verdict.Merged) []FindingJSON { return each(findings, findingJSON) }
 
 func findingJSON(f verdict.Merged) FindingJSON {
 	out := FindingJSON{
@@ -61,7 +56,7 @@ type ReviewerJSON struct {
 	Family  string     `json:"family"`
 	Model   string     `json:"model"`
 	Via     record.Via `json:"via"`
-	Remarks string     `json:"remarks,omitempty"` // what it wrote beside its rows, where no model restated that
+	Remarks string     `json:"remarks,omitempty"` // what it wrote besides its findings, unless a model restated its reply
 }
 
 // ReviewersJSON names each reviewer once, however many parts it read.
@@ -81,7 +76,7 @@ func ReviewersJSON(r record.Round) []ReviewerJSON {
 	return out
 }
 
-// remarkLines is the start of what a reviewer wrote beside its rows. The record has all of it.
+// remarkLines is the start of what a reviewer wrote besides its findings. The record has all of it.
 func remarkLines(remarks string) []string {
 	const most = 40
 	lines := strings.SplitN(remarks, "\n", most+1)
@@ -89,12 +84,6 @@ func remarkLines(remarks string) []string {
 		lines[most] = "..."
 	}
 	return lines
-}
-
-// Title is a round's name in a sentence, as in "Task 3, round 2".
-func Title(r record.Round, t msg.Translator) string {
-	p := phrases(t)
-	return p.say(msg.VerdictTitle(r.Number, p.subject(r.Subject)))
 }
 
 // Findings lists findings for a terminal, each line ended.
@@ -108,72 +97,103 @@ func Findings(findings []verdict.Merged, t msg.Translator) string {
 
 // FindingText describes one finding for a terminal.
 func FindingText(f verdict.Merged, t msg.Translator) string {
-	p := phrases(t)
-	head := f.ID + " " + p.severity(f.Severity)
+	head := f.ID + " " + Severity(f.Severity, t)
 	switch {
 	case f.Blocking:
-		head += " " + p.say(msg.VerdictBlocks())
+		head += " " + t(msg.VerdictBlocks())
 	case f.Bucket == record.Note:
-		head += " " + p.say(msg.VerdictIsNote())
+		head += " " + t(msg.VerdictIsNote())
 	}
-	lines := []string{strings.TrimSpace(head + " " + oneLine(f.Place()))}
+	lines := []string{strings.TrimSpace(head + " " + safe.Line(f.Place()))}
 	if len(f.Parts) == 0 {
-		lines = append(lines, p.findingBody(f)...)
+		lines = append(lines, findingBody(f, t)...)
 	} else {
 		for _, part := range f.Apart() {
-			lines = append(lines, part.ID+" "+p.severity(part.Severity)+": "+strings.Join(p.findingBody(part), "\n  "))
+			lines = append(lines, part.ID+" "+Severity(part.Severity, t)+": "+strings.Join(findingBody(part, t), "\n  "))
 		}
 	}
 	if !f.Grounded && f.File != "" {
-		lines = append(lines, p.say(msg.VerdictUngrounded()))
+		lines = append(lines, t(msg.VerdictUngrounded()))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func (p phrases) findingBody(f verdict.Merged) []string {
-	lines := []string{oneLine(f.Problem)}
+func findingBody(f verdict.Merged, t msg.Translator) []string {
+	lines := []string{safe.Line(f.Problem)}
 	if f.Fix != "" {
-		lines = append(lines, p.say(msg.VerdictSmallestFix(oneLine(f.Fix))))
+		lines = append(lines, t(msg.VerdictSmallestFix(safe.Line(f.Fix))))
 	}
 	if f.Challenge != nil {
-		lines = append(lines, p.challenge(f.Challenge, oneLine))
+		lines = append(lines, challenge(f.Challenge, safe.Line, t))
 	}
 	switch {
 	case f.Decision == nil && f.Challenge.Is(record.Refuted):
-		lines = append(lines, p.say(msg.ChallengeHowToPromote(f.ID)))
+		lines = append(lines, t(msg.ChallengeHowToPromote(f.ID)))
 	case f.Rejected():
-		lines = append(lines, p.rejection(f.Decision, oneLine))
+		lines = append(lines, rejection(f.Decision, safe.Line, t))
 	case f.Decision != nil:
-		lines = append(lines, p.say(msg.VerdictAccepted(oneLine(f.Decision.Who))))
+		lines = append(lines, t(msg.VerdictAccepted(safe.Line(f.Decision.Who))))
 	}
 	return lines
 }
 
 // Console is a round for a terminal: its findings, who reviewed, what went unread and where it is stored.
 func Console(r record.Round, v verdict.Verdict, t msg.Translator) string {
-	p := phrases(t)
 	var lines []string
 	if reviewers := ReviewersJSON(r); len(reviewers) > 0 {
 		for _, one := range reviewers {
 			if one.Remarks != "" && len(v.Findings) > 0 {
-				lines = append(lines, p.say(msg.VerdictAlsoWrote(oneLine(one.Role))), "  "+strings.Join(each(remarkLines(one.Remarks), oneLine), "\n  "))
+				lines = append(lines, t(msg.VerdictAlsoWrote(safe.Line(one.Role))), "  "+strings.Join(each(remarkLines(one.Remarks), safe.Line), "\n  "))
 			}
 		}
 		names := each(reviewers, func(one ReviewerJSON) string {
-			return oneLine(fmt.Sprintf("%s (%s)", one.Role, cmp.Or(one.Model, one.Backend)))
+			return safe.Line(fmt.Sprintf("%s (%s)", one.Role, cmp.Or(one.Model, one.Backend)))
 		})
-		lines = append(lines, p.say(msg.VerdictReviewedBy(strings.Join(names, ", "))), p.independence(r, oneLine))
+		lines = append(lines, t(msg.VerdictReviewedBy(strings.Join(names, ", "))), independence(r, safe.Line, t))
 	}
 	if len(r.Unread) > 0 {
 		const most = 5
-		names := each(r.Unread[:min(most, len(r.Unread))], func(u record.Unread) string { return oneLine(u.File) })
+		names := each(r.Unread[:min(most, len(r.Unread))], func(u record.Unread) string { return safe.Line(u.File) })
 		if len(r.Unread) > most {
 			names = append(names, "...")
 		}
-		lines = append(lines, p.say(msg.VerdictUnread())+": "+strings.Join(names, ", "))
+		lines = append(lines, t(msg.VerdictUnread())+": "+strings.Join(names, ", "))
 	}
 	if r.Dir != "" {
-		lines = append(lines, p.say(msg.VerdictRecord(r.Dir)))
+		lines = append(lines, t(msg.VerdictRecord(r.Dir)))
 	}
 	return Findings(v.Findings, t) + strings.Join(lines, "\n")
+}
+
+// ChallengeJSON is the challenger's answer to a finding.
+type ChallengeJSON struct {
+	Answer  record.Ruling `json:"answer"`
+	Reason  string        `json:"reason"`
+	Backend string        `json:"backend"`
+}
+
+// challenge words the challenger's answer. show makes the model's words safe for the output.
+func challenge(c *verdict.Challenge, show func(string) string, t msg.Translator) string {
+	if c == nil {
+		return ""
+	}
+	sentence := msg.ChallengeUnsure
+	switch {
+	case c.BadQuote:
+		sentence = msg.ChallengeBadQuote
+	case c.Ruling == record.Confirmed:
+		sentence = msg.ChallengeConfirmed
+	case c.Ruling == record.Refuted:
+		sentence = msg.ChallengeRefuted
+	}
+	return t(sentence(show(c.Backend), show(c.Reason)))
+}
+
+// rejection says who rejected a finding and why. If the rejection is remembered from work that has been merged, it also says
+// from which.
+func rejection(d *record.Decision, show func(string) string, t msg.Translator) string {
+	if d.Remembered {
+		return t(msg.ChallengeRemembered(show(d.Reason), show(d.From), show(d.Who)))
+	}
+	return t(msg.VerdictRejected(show(d.Reason), show(d.Who)))
 }

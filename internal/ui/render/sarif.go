@@ -72,15 +72,14 @@ type sarifLocation struct {
 
 // SARIF describes findings for code scanning. Reviewers have no rules of their own, so there is one for each severity.
 func SARIF(findings []verdict.Open, version string, t msg.Translator) SARIFLog {
-	p := phrases(t)
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "parecer", Version: version}
 	for severity := record.Low; severity <= record.Critical; severity++ {
-		about := sarifText{t(msg.FindingsRule(p.severity(severity)))}
+		about := sarifText{t(msg.FindingsRule(Severity(severity, t)))}
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{ruleID(severity), about, about, sarifText{t(msg.FindingsRuleHelp())}})
 	}
 	for i, key := range findingKeys(findings) {
-		result := p.sarifResult(findings[i])
+		result := sarifResultOf(findings[i], t)
 		result.Fingerprints.Line = key
 		run.Results = append(run.Results, result)
 	}
@@ -89,9 +88,9 @@ func SARIF(findings []verdict.Open, version string, t msg.Translator) SARIFLog {
 
 func ruleID(s record.Severity) string { return "parecer/" + s.String() }
 
-func (p phrases) sarifResult(f verdict.Open) sarifResult {
+func sarifResultOf(f verdict.Open, t msg.Translator) sarifResult {
 	// In a SARIF message, "[a](b)" is a link and "{0}" a placeholder.
-	text := strings.NewReplacer("](", "] (", "{", "{{", "}", "}}").Replace(p.problemAndFix(f))
+	text := strings.NewReplacer("](", "] (", "{", "{{", "}", "}}").Replace(problemAndFix(f, t))
 	result := sarifResult{RuleID: ruleID(f.Severity), Level: byWeight(f, "error", "warning", "note"), Message: sarifText{text}}
 	result.Fingerprints.Finding = fmt.Sprintf("%x", sha256.Sum256([]byte(f.File+"\x00"+f.Problem)))
 	result.Properties.Round, result.Properties.ID, result.Properties.Blocking = f.Round.Name(), f.ID, f.Blocking

@@ -8,7 +8,7 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// Stats sums up the review log. Its JSON is public interface.
+// Stats sums up the review log. Other programs read its JSON, so its fields must stay.
 type Stats struct {
 	Reviews       int            `json:"reviews"` // those that gave a verdict
 	Failed        int            `json:"failed"`
@@ -59,7 +59,7 @@ type BackendStats struct {
 
 	Fixed      int     `json:"fixed"`
 	FixedShare float64 `json:"fixed_share"` // here a finding that later rounds repeated counts once
-	Restated   int     `json:"restated"`    // replies
+	Restated   int     `json:"restated"`    // replies that a model had to restate
 
 	// These count every request from this clone, also one that made no round.
 	Requests     int      `json:"requests"`
@@ -70,39 +70,34 @@ type BackendStats struct {
 
 // StatsTable renders the statistics for a terminal.
 func StatsTable(s Stats, t msg.Translator) string {
-	p := phrases(t)
-	summary := p.say(msg.StatsSummary(s.Failed, s.Reviews, s.Waived))
+	summary := t(msg.StatsSummary(s.Failed, s.Reviews, s.Waived))
 	if s.Reviews > 0 {
-		summary += "\n" + p.say(msg.StatsTime(fmt.Sprintf("%.1f", s.MedianSeconds), fmt.Sprintf("%.1f", s.P90Seconds)))
+		summary += "\n" + t(msg.StatsTime(fmt.Sprintf("%.1f", s.MedianSeconds), fmt.Sprintf("%.1f", s.P90Seconds)))
 	}
-	reviews, approved := p.say(msg.StatsReviews()), p.say(msg.StatsApproved())
+	reviews, approved := t(msg.StatsReviews()), t(msg.StatsApproved())
 	backendHead := []string{
-		p.say(msg.StatsBackend()), p.say(msg.StatsReplies()), p.say(msg.StatsFailures()), p.say(msg.StatsFindings()),
-		p.say(msg.StatsRejected()), p.say(msg.StatsUngrounded()), p.say(msg.StatsFixed()),
+		t(msg.StatsBackend()), t(msg.StatsReplies()), t(msg.StatsFailures()), t(msg.StatsFindings()),
+		t(msg.StatsRejected()), t(msg.StatsUngrounded()), t(msg.StatsFixed()),
 	}
 	costHead := []string{
-		p.say(msg.StatsBackend()), p.say(msg.StatsRequests()), p.say(msg.StatsRestated()), p.say(msg.StatsTokensIn()), p.say(msg.StatsTokensOut()), p.say(msg.StatsCost()),
+		t(msg.StatsBackend()), t(msg.StatsRequests()), t(msg.StatsRestated()), t(msg.StatsTokensIn()), t(msg.StatsTokensOut()), t(msg.StatsCost()),
 	}
 	return Paragraphs(summary,
-		listing([]string{p.say(msg.StatsKind()), reviews, approved}, s.Kinds, func(k KindRate) []string { return k.cells(string(k.Kind)) }),
-		listing([]string{p.say(msg.StatsRound()), reviews, approved}, s.Rounds, func(r RoundRate) []string { return r.cells(strconv.Itoa(r.Round)) }),
-		listing([]string{p.say(msg.StatsClass()), p.say(msg.StatsFailures())}, s.Failures, func(f FailureCount) []string {
+		table([]string{t(msg.StatsKind()), reviews, approved}, s.Kinds, func(k KindRate) []string { return k.cells(string(k.Kind)) }),
+		table([]string{t(msg.StatsRound()), reviews, approved}, s.Rounds, func(r RoundRate) []string { return r.cells(strconv.Itoa(r.Round)) }),
+		table([]string{t(msg.StatsClass()), t(msg.StatsFailures())}, s.Failures, func(f FailureCount) []string {
 			return []string{string(f.Class), strconv.Itoa(f.Count)}
 		}),
-		listing(backendHead, s.Backends, BackendStats.cells),
-		listing(costHead, s.Backends, BackendStats.costCells),
+		table(backendHead, s.Backends, BackendStats.cells),
+		table(costHead, s.Backends, BackendStats.costCells),
 	)
 }
 
-func listing[T any](head []string, values []T, cells func(T) []string) string {
+func table[T any](head []string, values []T, cells func(T) []string) string {
 	if len(values) == 0 {
 		return ""
 	}
-	rows := [][]string{head}
-	for _, value := range values {
-		rows = append(rows, cells(value))
-	}
-	return Grid(rows)
+	return Grid(append([][]string{head}, each(values, cells)...))
 }
 
 func (r Rate) cells(name string) []string {

@@ -1,13 +1,17 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mattn/go-runewidth"
+
 	"parecer/internal/record/verdict"
 	"parecer/internal/story/spec"
 	"parecer/internal/text/msg"
+	"parecer/internal/text/safe"
 )
 
 // Step is where a branch is in the method. The workflows resume from it.
@@ -42,22 +46,22 @@ type Status struct {
 	Capped         bool             // no rounds are left
 	Used, Cap      int              // failed rounds since the last pass
 	Findings       []verdict.Merged // those that block
-	Accepted       []verdict.Open   // not fixed yet, and not among those
+	Accepted       []verdict.Open   // the accepted findings that are not fixed yet, less those in Findings
 	Unplanned      []spec.Link      // criteria that no task covers
 	WaiversOpen    int
 	Requests       []Requests
 	Background     Background // of the checked-out commit
 	Draft          bool       // the remote holds work of this branch that its records do not cover
 	Refusal        string     // what the last push was told, while that still holds
-	Loosened       []string   // the branch's own settings that verify will not go by
+	Loosened       []string   // the settings that the branch loosened, which verify will ignore
 	Step           Step
 	Why            msg.Message
 	Next           string
-	PersonRuns     string // see ForAgent
+	PersonRuns     string // a command that the agent must ask a person to run; see ForAgent
 }
 
-// ForAgent is the status as an AI agent should get it. Where the next command is one that only a person
-// may run, the agent is told to ask for it, and gets one of its own. mayFix lets it fix findings unasked.
+// ForAgent is the status as an AI agent should get it. Where the next command is one that only a person may run, the agent
+// is told to ask for it, and gets another command for itself. With mayFix, it may fix findings without asking.
 func (s Status) ForAgent(mayFix bool) Status {
 	if s.Step != StepTriage && s.Step != StepApproveSpec {
 		return s
@@ -143,40 +147,39 @@ func (s Status) JSON() StatusJSON {
 
 // Text is the status for a terminal.
 func (s Status) Text(t msg.Translator) string {
-	p := phrases(t)
 	var b strings.Builder
-	width := max(9, utf8.RuneCountInString(p.say(msg.StatusSpec()))) // the longest label in Portuguese
+	width := max(9, utf8.RuneCountInString(t(msg.StatusSpec()))) // the longest label in Portuguese
 	if s.Background.State != "" {
-		width = max(width, utf8.RuneCountInString(p.say(msg.BackgroundLabel())))
+		width = max(width, utf8.RuneCountInString(t(msg.BackgroundLabel())))
 	}
-	row := func(label msg.Message, value string) { fmt.Fprintf(&b, "%-*s %s\n", width, p.say(label), value) }
+	row := func(label msg.Message, value string) { fmt.Fprintf(&b, "%-*s %s\n", width, t(label), value) }
 	if s.Branch != "" {
 		row(msg.StatusBranch(), s.Branch)
 	}
 	switch {
 	case s.Spec == nil:
 	case s.Spec.Approved:
-		row(msg.StatusSpec(), p.say(msg.StatusApproved(s.Folder, len(s.Spec.Criteria))))
+		row(msg.StatusSpec(), t(msg.StatusApproved(s.Folder, len(s.Spec.Criteria))))
 	default:
-		row(msg.StatusSpec(), p.say(msg.StatusDraft(s.Folder, len(s.Spec.Criteria))))
+		row(msg.StatusSpec(), t(msg.StatusDraft(s.Folder, len(s.Spec.Criteria))))
 	}
 	if s.Plan != nil {
-		row(msg.StatusTasks(), p.say(msg.StatusDone(s.Plan.Done(), len(s.Plan.Tasks))))
+		row(msg.StatusTasks(), t(msg.StatusDone(s.Plan.Done(), len(s.Plan.Tasks))))
 		for _, task := range s.Plan.Tasks {
 			box := "[ ]"
 			if task.Done {
 				box = "[x]"
 			}
-			fmt.Fprintf(&b, "  %s %s %s\n", box, task.Number, oneLine(task.Title))
+			fmt.Fprintf(&b, "  %s %s %s\n", box, task.Number, safe.Line(task.Title))
 		}
-		b.WriteString(p.unplanned(s.Unplanned))
+		b.WriteString(unplanned(s.Unplanned, t))
 	}
 	if s.Step != StepSetup && s.Step != StepNewSpec {
-		row(msg.StatusReview(), s.reviewLine(p))
+		row(msg.StatusReview(), s.reviewLine(t))
 		b.WriteString(Findings(s.Findings, t))
 	}
 	if s.Background.State != "" {
-		row(msg.BackgroundLabel(), s.Background.line(p))
+		row(msg.BackgroundLabel(), s.Background.line(t))
 		b.WriteString(Findings(s.Background.Findings, t))
 	}
 	if len(s.Accepted) > 0 {
@@ -201,17 +204,73 @@ func (s Status) Text(t msg.Translator) string {
 	if s.Refusal != "" {
 		fmt.Fprintf(&b, "\n%s\n  %s\n", t(msg.StatusRefused()), strings.ReplaceAll(s.Refusal, "\n", "\n  "))
 	}
-	fmt.Fprintf(&b, "\n%s\n%s", p.say(s.Why), p.say(msg.StatusNext(s.Next)))
+	fmt.Fprintf(&b, "\n%s\n%s", t(s.Why), t(msg.StatusNext(s.Next)))
 	return b.String()
 }
 
-func (s Status) reviewLine(p phrases) string {
-	state := p.say(msg.StatusUnreviewed())
+func (s Status) reviewLine(t msg.Translator) string {
+	state := t(msg.StatusUnreviewed())
 	if len(s.Owed) > 0 {
-		state = p.say(msg.StatusOwed(strings.Join(s.Owed, ", "), len(s.Owed)))
+		state = t(msg.StatusOwed(strings.Join(s.Owed, ", "), len(s.Owed)))
 	}
 	if s.Reviewed {
-		state = p.say(msg.StatusReviewed())
+		state = t(msg.StatusReviewed())
 	}
-	return state + "; " + p.say(msg.StatusRounds(s.Used, s.Cap))
+	return state + "; " + t(msg.StatusRounds(s.Used, s.Cap))
+}
+
+// BackgroundState is how far a background review has come.
+type BackgroundState string
+
+// The states.
+const (
+	BackgroundRunning BackgroundState = "running"
+	BackgroundReady   BackgroundState = "ready"
+	BackgroundFailed  BackgroundState = "failed"
+	BackgroundPaused  BackgroundState = "paused" // it was not started, because too many before it blocked
+)
+
+// Background is the background review of a commit. The zero value is none.
+type Background struct {
+	State    BackgroundState
+	Findings []verdict.Merged // once it is ready
+	Failure  string           // why it failed; empty if its process was killed
+}
+
+// backgroundJSON is the part of "status --json" that is about the background review.
+type backgroundJSON struct {
+	State    BackgroundState `json:"background,omitempty"`
+	Paused   bool            `json:"background_paused,omitempty"`
+	Findings []FindingJSON   `json:"background_findings"`
+}
+
+func (b Background) json() backgroundJSON {
+	if b.State == BackgroundPaused {
+		return backgroundJSON{Paused: true, Findings: FindingsJSON(nil)}
+	}
+	return backgroundJSON{State: b.State, Findings: FindingsJSON(b.Findings)}
+}
+
+func (b Background) line(t msg.Translator) string {
+	switch b.State {
+	case BackgroundRunning:
+		return t(msg.BackgroundRunning())
+	case BackgroundReady:
+		return t(msg.BackgroundReady())
+	case BackgroundPaused:
+		return t(msg.BackgroundPaused())
+	}
+	return t(msg.BackgroundFailed(cmp.Or(safe.Line(b.Failure), t(msg.BackgroundKilled()))))
+}
+
+// unplanned gives the lines on the criteria that no task covers.
+func unplanned(links []spec.Link, t msg.Translator) string {
+	if len(links) == 0 {
+		return ""
+	}
+	lines := each(links, func(l spec.Link) string {
+		const widest = 60
+		return t(msg.TraceUnplanned(runewidth.Truncate(safe.Line(l.Text), widest, "..."), l.ID))
+	})
+	return "  " + strings.Join(append(lines, t(msg.TraceUnplannedHow(links[0].ID))), "\n  ") + "\n"
 }

@@ -94,7 +94,8 @@ func (k Task) Text(t msg.Translator) string {
 	return strings.TrimSpace(b.String())
 }
 
-// instructions go as far as the next decision of the person, so that the agent need not ask again in between.
+// instructions lists the agent's steps up to the person's next decision, so that the agent need not run "task" again in
+// between.
 func (k Task) instructions(t msg.Translator) []string {
 	if k.Action == ActionNone {
 		return []string{t(msg.TaskDoNothing(k.Status.Next, t(k.Status.Why)))}
@@ -142,25 +143,4 @@ func (k Task) brief(t msg.Translator) string {
 // Criteria lists criteria with their ids, one a line.
 func Criteria(links []spec.Link) string {
 	return strings.Join(each(links, func(l spec.Link) string { return "- " + l.ID + ": " + l.Text }), "\n")
-}
-
-// Excerpt is some consecutive lines of a file.
-type Excerpt []CodeLine
-
-// CodeLine is one of them. The marked one is the line that the excerpt is about.
-type CodeLine struct {
-	Number int
-	Text   string
-	Marked bool
-}
-
-// Text is the excerpt for a terminal or a prompt.
-func (e Excerpt) Text() string {
-	return strings.Join(each(e, func(line CodeLine) string {
-		mark := " "
-		if line.Marked {
-			mark = ">"
-		}
-		return fmt.Sprintf("%s %4d | %s", mark, line.Number, line.Text)
-	}), "\n")
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
-
 	"parecer/internal/story/spec"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/safe"
@@ -22,7 +20,7 @@ type TraceJSON struct {
 func Trace(links []spec.Link, t msg.Translator) string {
 	var b strings.Builder
 	for _, l := range links {
-		fmt.Fprintf(&b, "%s %s\n", l.ID, oneLine(l.Text))
+		fmt.Fprintf(&b, "%s %s\n", l.ID, safe.Line(l.Text))
 		fmt.Fprintf(&b, "  %s\n", t(msg.TraceTasks(cmp.Or(strings.Join(l.Tasks, ", "), t(msg.TraceNoTask())))))
 		fmt.Fprintf(&b, "  %s\n", t(msg.TraceTests(cmp.Or(strings.Join(safe.Names(l.Tests), ", "), t(msg.TraceNoTest())))))
 	}
@@ -32,16 +30,4 @@ func Trace(links []spec.Link, t msg.Translator) string {
 		b.WriteString("\n" + t(msg.TraceHowToName(untested[0])))
 	}
 	return b.String()
-}
-
-// unplanned is status's lines on the criteria that no task covers.
-func (p phrases) unplanned(links []spec.Link) string {
-	if len(links) == 0 {
-		return ""
-	}
-	lines := each(links, func(l spec.Link) string {
-		const widest = 60
-		return p.say(msg.TraceUnplanned(runewidth.Truncate(oneLine(l.Text), widest, "..."), l.ID))
-	})
-	return "  " + strings.Join(append(lines, p.say(msg.TraceUnplannedHow(links[0].ID))), "\n  ") + "\n"
 }
