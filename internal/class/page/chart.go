@@ -35,6 +35,7 @@ type chart struct {
 	Bars   []bar
 }
 
+// series is a label with its colour, for a chart's legend or for a badge.
 type series struct {
 	Label string
 	Tone  tone
@@ -59,7 +60,7 @@ type segment struct {
 	Percent string
 }
 
-// Segments lays a bar out against the chart's longest.
+// Segments gives the parts of a bar, each as a share of the chart's longest bar.
 func (c chart) Segments(b bar) []segment {
 	longest := 1
 	for _, other := range c.Bars {
@@ -79,25 +80,13 @@ func (c chart) Empty() bool {
 	return !slices.ContainsFunc(c.Bars, func(b bar) bool { return b.total() > 0 })
 }
 
-func resultTone(r report.Result) tone {
-	switch r {
-	case report.Approved:
-		return good
-	case report.Waived:
-		return human
-	case report.Altered:
-		return bad
-	default:
-		return warn
-	}
-}
-
-// roundsChart has a bar for each label, with the results of the reviews that labelOf puts there.
+// roundsChart counts the results of some rounds. It has a bar for each of labels, and one for any other label that labelOf
+// gives a round.
 func (p phrases) roundsChart(title string, labels []string, reviews []report.Review, labelOf func(report.Review) string) chart {
 	results := []report.Result{report.Changes, report.Approved, report.Waived, report.Altered}
 	c := chart{Title: title}
 	for _, result := range results {
-		c.Series = append(c.Series, series{p.resultName(result), resultTone(result)})
+		c.Series = append(c.Series, p.resultStyle(result))
 	}
 	values := map[string][]int{}
 	addBar := func(label string) {
@@ -113,7 +102,7 @@ func (p phrases) roundsChart(title string, labels []string, reviews []report.Rev
 		label := labelOf(r)
 		addBar(label)
 		if r.Looser {
-			r.Result = report.Approved // The student was told so.
+			r.Result = report.Approved // That is the result that the student saw.
 		}
 		values[label][slices.Index(results, r.Result)]++
 	}
@@ -134,14 +123,14 @@ func (p phrases) tasksChart(s report.Story) chart {
 // findingsChart counts each finding once, however many rounds raised it.
 func (p phrases) findingsChart(reviews []report.Review) chart {
 	c := chart{Title: p.say(msg.ReportChartFindings())}
-	for _, look := range outcomes {
-		c.Series = append(c.Series, series{p.say(look.name()), look.tone})
+	for _, style := range outcomes {
+		c.Series = append(c.Series, series{p.say(style.name()), style.tone})
 	}
 	for severity := record.Critical; severity >= record.Low; severity-- {
 		b := bar{p.severity(severity), make([]int, len(outcomes))}
 		for _, r := range reviews {
 			for _, f := range r.Findings {
-				if i := lookOf(f.Outcome); i >= 0 && f.Severity == severity && !f.Carried {
+				if i := styleOf(f.Outcome); i >= 0 && f.Severity == severity && !f.Carried {
 					b.Values[i]++
 				}
 			}
@@ -176,7 +165,8 @@ type linesBar struct {
 	Total    string
 }
 
-// linesBar stripes the reviewed lines where a flag makes the rounds doubtful.
+// linesBar draws some lines by their states. If doubtful, those that a model read are striped, since a flag questions the
+// rounds that say so.
 func (p phrases) linesBar(lines report.Lines, doubtful bool) linesBar {
 	b := linesBar{Total: p.say(msg.PageLines(lines.Total()))}
 	counts := lines.Counts()

@@ -12,77 +12,68 @@ import (
 	"parecer/internal/text/safe"
 )
 
-// tallyKeys are the JSON names of the counts, in the order of tallyCells.
-var tallyKeys = []string{
-	"rounds", "independent", "relayed", "rejected", "waivers", "unreviewed", "missing_audits", "spec_edits", "altered", "unverified",
-}
-
-func tallyCells(t report.Tally) []string {
-	return each([]int{
-		t.Rounds, t.Independent, t.Relayed, t.Rejected, t.Waivers, t.Unreviewed, t.MissingAudits, t.SpecEdits, t.Altered, t.Unverified,
-	}, strconv.Itoa)
-}
-
-// doubtKeys are the JSON names of the Doubts, in the order of their cells.
-var doubtKeys = []string{"open_waivers", "unconfirmed"}
-
-func doubtCells(d report.Doubts) []string {
-	return each([]int{d.OpenWaivers, d.Unconfirmed}, strconv.Itoa)
-}
-
-// rankKeys name the columns of rankCells.
-var rankKeys = []string{"name", "attention", "flags"}
-
-func rankCells(r report.Repo) []string {
-	kinds := each(r.Concerns(), func(r report.Concern) string { return string(r.Kind) })
-	return []string{r.Name, strconv.Itoa(r.Attention), strings.Join(kinds, " ")}
-}
-
 // CSV renders a row for each repository. One that could not be read has its error and no counts.
 func CSV(class report.Class) []byte {
-	first := slices.Concat([]string{"path", "error", "set_up", "shallow", "stories", "commits"}, tallyKeys)
-	rows := [][]string{slices.Concat(first, rankKeys, doubtKeys)}
+	head := []string{"set_up", "shallow", "stories", "commits"}
+	rows := [][]string{header(head)}
 	for _, r := range class.Repos {
-		if !r.Read() {
-			rows = append(rows, countless(r, len(first)))
-			continue
+		if r.Read() {
+			cells := []string{strconv.FormatBool(r.SetUp), strconv.FormatBool(r.Shallow), strconv.Itoa(len(r.Stories)), strconv.Itoa(r.Commits)}
+			rows = append(rows, row(r, cells, r.Tally, r.Doubts))
+		} else {
+			rows = append(rows, rowWithoutCounts(r, len(head)))
 		}
-		about := []string{
-			r.Path, "", strconv.FormatBool(r.SetUp), strconv.FormatBool(r.Shallow), strconv.Itoa(len(r.Stories)), strconv.Itoa(r.Commits),
-		}
-		rows = append(rows, slices.Concat(about, tallyCells(r.Tally), rankCells(r), doubtCells(r.Doubts)))
 	}
-	return sheet(rows)
+	return encodeCSV(rows)
 }
 
 // StoriesCSV renders a row for each story, and one for each repository that has none.
 func StoriesCSV(class report.Class) []byte {
-	first := slices.Concat([]string{"path", "error", "folder", "title", "spec", "audit", "tasks", "done"}, tallyKeys)
-	rows := [][]string{slices.Concat(first, rankKeys, doubtKeys)}
+	head := []string{"folder", "title", "spec", "audit", "tasks", "done"}
+	rows := [][]string{header(head)}
 	for _, r := range class.Repos {
 		if len(r.Stories) == 0 {
-			rows = append(rows, countless(r, len(first)))
+			rows = append(rows, rowWithoutCounts(r, len(head)))
 		}
 		for _, s := range r.Stories {
-			about := []string{r.Path, "", s.Folder, s.Title, string(s.Spec), string(s.Audit), strconv.Itoa(len(s.Tasks)), strconv.Itoa(s.TasksDone())}
-			rows = append(rows, slices.Concat(about, tallyCells(s.Tally), rankCells(r), doubtCells(s.Doubts)))
+			cells := []string{s.Folder, s.Title, string(s.Spec), string(s.Audit), strconv.Itoa(len(s.Tasks)), strconv.Itoa(s.TasksDone())}
+			rows = append(rows, row(r, cells, s.Tally, s.Doubts))
 		}
 	}
-	return sheet(rows)
+	return encodeCSV(rows)
 }
 
-// countless is a row with nothing between the error and the name, which is at a given column.
-func countless(r report.Repo, nameColumn int) []string {
-	return slices.Concat([]string{r.Path, r.Error}, make([]string, nameColumn-2), rankCells(r))
+// header puts the columns that CSV and StoriesCSV share around those that only one of them has.
+func header(own []string) []string {
+	return slices.Concat([]string{"path", "error"}, own, each(tallyCounts(report.Tally{}), count.column),
+		[]string{"name", "attention", "flags"}, each(doubtCounts(report.Doubts{}), count.column))
 }
 
-func sheet(rows [][]string) []byte {
+func row(r report.Repo, own []string, t report.Tally, d report.Doubts) []string {
+	return slices.Concat([]string{r.Path, ""}, own, each(tallyCounts(t), count.cell), rankCells(r), each(doubtCounts(d), count.cell))
+}
+
+func rowWithoutCounts(r report.Repo, ownColumns int) []string {
+	return slices.Concat([]string{r.Path, r.Error}, make([]string, ownColumns+len(tallyCounts(r.Tally))), rankCells(r))
+}
+
+// rankCells are a repository's name, attention and kinds of flag.
+func rankCells(r report.Repo) []string {
+	return []string{r.Name, strconv.Itoa(r.Attention), kindsOf(r.Concerns())}
+}
+
+func kindsOf(concerns []report.Concern) string {
+	return strings.Join(each(concerns, func(c report.Concern) string { return string(c.Kind) }), " ")
+}
+
+// encodeCSV pads each row to the header's width, and keeps a spreadsheet from taking any cell for a formula.
+func encodeCSV(rows [][]string) []byte {
 	var out bytes.Buffer
 	w := csv.NewWriter(&out)
 	for _, row := range rows {
 		padded := make([]string, len(rows[0]))
 		copy(padded, each(row, safe.Spreadsheet))
-		_ = w.Write(padded) // a buffer takes every write
+		_ = w.Write(padded) // Writing to a buffer cannot fail.
 	}
 	w.Flush()
 	return out.Bytes()
@@ -108,7 +99,7 @@ func StudentsCSV(class report.Class) []byte {
 			rows = append(rows, row)
 		}
 	}
-	return sheet(rows)
+	return encodeCSV(rows)
 }
 
 func personCells(own report.Repo, person report.Author) []string {

@@ -6,17 +6,18 @@ import (
 	"parecer/internal/class/report"
 	"parecer/internal/record"
 	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
-// look is how the page shows what became of a finding.
-type look struct {
+// outcomeStyle is how the page shows what became of a finding.
+type outcomeStyle struct {
 	outcome report.Outcome
 	name    func() msg.Message
 	tone    tone
 }
 
 // outcomes lacks report.Repeated, since such a finding is counted where it was last raised.
-var outcomes = []look{
+var outcomes = []outcomeStyle{
 	{report.Fixed, msg.ReportOutcomeFixed, good},
 	{report.Accepted, msg.ReportOutcomeAccepted, warn},
 	{report.Rejected, msg.ReportOutcomeRejected, human},
@@ -26,12 +27,13 @@ var outcomes = []look{
 	{report.Noted, msg.ReportOutcomeNoted, plain},
 }
 
-func lookOf(outcome report.Outcome) int {
-	return slices.IndexFunc(outcomes, func(l look) bool { return l.outcome == outcome })
+// styleOf is an outcome's index in outcomes, or -1.
+func styleOf(outcome report.Outcome) int {
+	return slices.IndexFunc(outcomes, func(l outcomeStyle) bool { return l.outcome == outcome })
 }
 
-func (p phrases) fate(f report.Finding) string {
-	i := lookOf(f.Outcome)
+func (p phrases) outcomeName(f report.Finding) string {
+	i := styleOf(f.Outcome)
 	switch {
 	case f.Carried:
 		return p.say(msg.ReportOutcomeCarried())
@@ -46,7 +48,7 @@ func (p phrases) fate(f report.Finding) string {
 }
 
 func findingTone(f report.Finding) tone {
-	if i := lookOf(f.Outcome); i >= 0 {
+	if i := styleOf(f.Outcome); i >= 0 {
 		return outcomes[i].tone
 	}
 	return plain
@@ -66,7 +68,7 @@ func (p phrases) decision(f report.Finding) string {
 	}
 }
 
-func (p phrases) challenge(c *report.Challenge) string {
+func (p phrases) challenge(c *render.ChallengeJSON) string {
 	switch c.Answer {
 	case record.Refuted:
 		return p.say(msg.PageRefuted(c.Backend))

@@ -20,6 +20,7 @@ import (
 	"parecer/internal/story/spec"
 	"parecer/internal/text/msg"
 	"parecer/internal/text/safe"
+	"parecer/internal/ui/render"
 )
 
 var (
@@ -35,7 +36,7 @@ var (
 type page struct {
 	report.Class
 	Title    string
-	Students []student       // ranked
+	Students []student       // the one with most attention first
 	Sections []template.HTML // one for each student
 	Kinds    []kindOption
 	Headline string
@@ -50,7 +51,7 @@ type page struct {
 type student struct {
 	report.Repo
 	Anchor     string
-	Members    []member // each has an address of their own
+	Members    []member // each has an anchor of their own
 	Concerns   []report.Concern
 	Classmates bool // the page has others to go back to
 }
@@ -58,9 +59,7 @@ type student struct {
 type member struct{ Name, Anchor string }
 
 // Kinds lists the kinds of its flags, for the filter.
-func (s student) Kinds() string {
-	return strings.Join(each(s.Concerns, func(c report.Concern) string { return string(c.Kind) }), " ")
-}
+func (s student) Kinds() string { return kindsOf(s.Concerns) }
 
 // Searchable is all that a search matches: the people, the repository and the stories.
 func (s student) Searchable() string {
@@ -74,16 +73,16 @@ func (s student) Searchable() string {
 // writer renders the pages of one class.
 type writer struct {
 	phrases
-	layout *template.Template
-	terms  string
+	layout   *template.Template
+	judgedBy string
 }
 
 func newWriter(class report.Class, now time.Time, t msg.Translator) (writer, error) {
-	p := phrases(remembering(t))
+	p := phrases(cached(t))
 	labels := p.pageLabels()
 	when := func(at time.Time) string { return at.In(now.Location()).Format(labels.TimeLayout) }
 	layout, err := template.New("page").Funcs(template.FuncMap{
-		"text": func() *pageLabels { return &labels }, "when": when, "short": shortID,
+		"text": func() *pageLabels { return &labels }, "when": when, "short": render.ShortID,
 		"day":          func(at time.Time) string { return strings.Fields(when(at))[0] },
 		"older":        func(n int) string { return p.say(msg.ReportRemarkOlder(n)) },
 		"others":       func(names []string) string { return p.say(msg.PageOthers(strings.Join(names, ", "))) },
@@ -91,12 +90,12 @@ func newWriter(class report.Class, now time.Time, t msg.Translator) (writer, err
 		"alone":        func(r report.Repo) report.Class { return report.Class{Repos: []report.Repo{r}} },
 		"modelShare":   func(l report.Lines) int { return 100 * l.Model / max(l.Total(), 1) },
 
-		"badge": p.concernBadge, "severity": p.severity, "fate": p.fate, "findingTone": findingTone, "decision": p.decision, "challenge": p.challenge,
-		"roundName": p.roundName, "labels": p.countLabels, "figures": p.figures, "badges": p.badges, "alteration": p.alteration,
+		"badge": p.concernBadge, "severity": p.severity, "outcome": p.outcomeName, "findingTone": findingTone, "decision": p.decision, "challenge": p.challenge,
+		"roundName": p.roundName, "figures": p.figures, "badges": p.badges, "alteration": p.alteration,
 		"progress": p.progress, "linesBar": p.linesBar, "lineStates": p.lineStates, "notices": p.notices,
 		"charts": p.charts, "tasksChart": p.tasksChart, "timeline": p.timeline, "provenance": p.provenance, "reviewers": p.reviewerNames,
 	}).Parse(pageTemplate)
-	return writer{p, layout, p.terms(class, when(now))}, err
+	return writer{p, layout, p.judgedBy(class, when(now))}, err
 }
 
 func (w writer) section(name string, data any) (template.HTML, error) {
@@ -105,12 +104,12 @@ func (w writer) section(name string, data any) (template.HTML, error) {
 	return template.HTML(out.String()), err // The template has escaped it.
 }
 
-// page renders a whole file that loads nothing. Its one script only sorts and
-// filters, and the page's policy names it by its digest, so no other could run.
+// page renders a whole file that loads nothing. Its one script only sorts and filters. The page's content security policy
+// names that script by its digest, so no other can run.
 func (w writer) page(content page) ([]byte, error) {
 	script := safe.Terminal(pageScript)
 	digest := sha256.Sum256([]byte(script))
-	content.Terms, content.Style, content.Script, content.ScriptHash = w.terms, pageStyle, template.JS(script), base64.StdEncoding.EncodeToString(digest[:])
+	content.Terms, content.Style, content.Script, content.ScriptHash = w.judgedBy, pageStyle, template.JS(script), base64.StdEncoding.EncodeToString(digest[:])
 	var out strings.Builder
 	err := w.layout.Execute(&out, content)
 	// The template escapes markup, but would let through control characters and those that reverse text.
@@ -124,7 +123,7 @@ func HTML(class report.Class, now time.Time, t msg.Translator) ([]byte, error) {
 		return nil, err
 	}
 	students := studentsOf(class)
-	// The students are rendered side by side, since their timelines are nearly all of the page.
+	// The students are rendered in parallel, since their timelines are nearly all of the page.
 	sections := make([]template.HTML, len(students))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -142,8 +141,8 @@ func HTML(class report.Class, now time.Time, t msg.Translator) ([]byte, error) {
 	})
 }
 
-// remembering translates each message once. A page says the same few for every round.
-func remembering(t msg.Translator) msg.Translator {
+// cached translates each message once. A page repeats the same few messages for every round.
+func cached(t msg.Translator) msg.Translator {
 	var said sync.Map
 	return func(m msg.Message) string {
 		key := m.ID + "\x00" + strconv.Itoa(m.Count)
@@ -159,28 +158,30 @@ func remembering(t msg.Translator) msg.Translator {
 	}
 }
 
-// addresses hands out names that are each used once.
-type addresses map[string]bool
+// uniqueNames holds the names that have been taken.
+type uniqueNames map[string]bool
 
-func (taken addresses) take(name string) string {
-	address := name
-	for n := 2; taken[address]; n++ {
-		address = fmt.Sprintf("%s-%d", name, n)
+// take gives a name, with a number after it if it was taken already.
+func (taken uniqueNames) take(name string) string {
+	unique := name
+	for n := 2; taken[unique]; n++ {
+		unique = fmt.Sprintf("%s-%d", name, n)
 	}
-	taken[address] = true
-	return address
+	taken[unique] = true
+	return unique
 }
 
-// studentsOf names anchors before it ranks, so that an address outlasts a change of rank.
+// studentsOf ranks the repositories. It names their anchors first, so that a link to one still works when the ranking
+// changes.
 func studentsOf(class report.Class) []student {
 	var students []student
-	anchors := addresses{}
+	anchors := uniqueNames{}
 	for _, r := range class.Repos {
 		students = append(students, student{Repo: r, Anchor: anchors.take("student-" + spec.Slug(r.Name)), Concerns: r.Concerns(), Classmates: len(class.Repos) > 1})
 	}
 	for i, s := range students {
 		for _, person := range s.People() {
-			// A member's address has their whole name, where a team's is cut short.
+			// A member's anchor has their whole name, while a team's is cut short.
 			if anchor := "student-" + strings.ReplaceAll(spec.Words(person.Name), " ", "-"); anchor != s.Anchor {
 				students[i].Members = append(students[i].Members, member{person.Name, anchors.take(anchor)})
 			}
@@ -227,18 +228,18 @@ func (p phrases) concernBadge(c report.Concern) series {
 }
 
 func (p phrases) headline(students []student) string {
-	// The students are ranked, so those with no flag come last.
-	flagged := slices.IndexFunc(append(slices.Clip(students), student{}), func(s student) bool { return s.Attention == 0 })
+	flagged := len(slices.DeleteFunc(slices.Clone(students), func(s student) bool { return s.Attention == 0 }))
 	if flagged == 0 {
 		return p.say(msg.PageNoneFlagged())
 	}
 	return p.say(msg.PageFlagged(len(students), flagged))
 }
 
-func (p phrases) terms(class report.Class, now string) string {
+// judgedBy says when the page was made, and by which settings and deadline.
+func (p phrases) judgedBy(class report.Class, now string) string {
 	said := []string{p.say(msg.PageMade(now)), p.say(msg.PageOwnSettings())}
 	if class.Policy != "" {
-		said[1] = p.say(msg.PagePolicy(shortID(class.PolicyCommit), class.PolicyRepository))
+		said[1] = p.say(msg.PagePolicy(render.ShortID(class.PolicyCommit), class.PolicyRepository))
 	}
 	if class.Until != "" {
 		said = append(said, p.say(msg.PageUntil(class.Until)))

@@ -10,6 +10,7 @@ import (
 	"parecer/internal/record"
 	"parecer/internal/story/spec"
 	"parecer/internal/text/msg"
+	"parecer/internal/ui/render"
 )
 
 // Pack is one person's own page: feedback to hand out, and the sheet for their defence.
@@ -36,7 +37,7 @@ func Packs(class report.Class, now time.Time, t msg.Translator) ([]Pack, error) 
 		return nil, err
 	}
 	var packs []Pack
-	names := addresses{}
+	names := uniqueNames{}
 	for _, r := range class.Repos {
 		for _, person := range r.People() {
 			section, err := w.section("pack", w.packOf(r, person))
@@ -55,13 +56,10 @@ func Packs(class report.Class, now time.Time, t msg.Translator) ([]Pack, error) 
 
 func (p phrases) packOf(r report.Repo, person report.Author) pack {
 	own := r.About(person)
-	k := pack{phrases: p, Person: person, Team: r.Name, Progress: own.Progress, Doubtful: r.Doubtful(), Concerns: own.Concerns(), Stories: own.Stories}
-	for _, concern := range k.Concerns {
-		for i := range concern.Flags {
-			concern.Flags[i].With = nil
-		}
+	for i := range own.Flags {
+		own.Flags[i].With = nil // These are the names of other teams.
 	}
-	return k
+	return pack{phrases: p, Person: person, Team: r.Name, Progress: own.Progress, Doubtful: r.Doubtful(), Concerns: own.Concerns(), Stories: own.Stories}
 }
 
 // Timeline is a story's rounds that the person ran or decided something in.
@@ -69,9 +67,9 @@ func (k pack) Timeline(s report.Story) []event {
 	return slices.DeleteFunc(k.timeline(s), func(e event) bool { return e.Review == nil || !e.Review.Involves(k.Person.Name) })
 }
 
-// Questions are drawn from what the person decided, promised and wrote, with no model.
+// Questions are for the person's defence. They are made from what the person wrote, promised and decided, with no model.
 func (k pack) Questions() []string {
-	const perSort = 3
+	const perKind = 3
 	var rejected, waived, fixed, criteria, commits []msg.Message
 	for _, s := range slices.Backward(k.Stories) {
 		for _, r := range s.Reviews {
@@ -87,19 +85,19 @@ func (k pack) Questions() []string {
 				}
 			}
 		}
-		for _, criterion := range s.Criteria[:min(len(s.Criteria), perSort-1)] {
+		for _, criterion := range s.Criteria[:min(len(s.Criteria), perKind-1)] {
 			criteria = append(criteria, msg.PackAskCriterion(strings.TrimRight(criterion, "."), s.Folder))
 		}
 	}
 	largestFirst := func(a, b report.Commit) int { return b.Lines.Total() - a.Lines.Total() }
 	for _, c := range slices.SortedStableFunc(slices.Values(k.Person.Work), largestFirst) {
 		if c.File != "" {
-			commits = append(commits, msg.PackAskCommit(shortID(c.ID), c.File, c.Subject))
+			commits = append(commits, msg.PackAskCommit(render.ShortID(c.ID), c.File, c.Subject))
 		}
 	}
 	var questions []string
-	for _, sort := range [][]msg.Message{commits, criteria, rejected, fixed, waived} {
-		questions = append(questions, each(sort[:min(len(sort), perSort)], k.say)...)
+	for _, kind := range [][]msg.Message{commits, criteria, rejected, fixed, waived} {
+		questions = append(questions, each(kind[:min(len(kind), perKind)], k.say)...)
 	}
 	return questions
 }

@@ -33,7 +33,7 @@ func (p phrases) notices(r report.Repo) (notices []string) {
 func (p phrases) provenance(r report.Review) string {
 	said := p.reviewerNames(r.Reviewers)
 	switch {
-	case r.Unconfirmed: // its family is whatever the student's settings call it
+	case r.Unconfirmed: // It is not called independent, since its family is whatever the student's settings say.
 		return said + " · " + p.say(msg.ReportIsUnconfirmed())
 	case r.Independent:
 		return said + " · " + p.say(msg.ReportIsIndependent())
@@ -74,47 +74,60 @@ func (p phrases) charts(class report.Class) []chart {
 	return []chart{p.attemptsChart(reviews), p.findingsChart(reviews)}
 }
 
-func (p phrases) countLabels() []string {
-	return append(p.tallyLabels(), p.say(msg.ReportOpenWaivers()), p.say(msg.ReportUnconfirmed()))
-}
-
-// figure is a count with its name, toned when it calls for a look.
+// figure is a count as the page shows it.
 type figure struct {
 	series
-	Value string
+	Value int
 }
 
-func (p phrases) figures(r report.Repo) []figure {
-	tones := []tone{plain, plain, plain, human, human, warn, bad, warn, bad, plain, warn, warn}
-	labels := p.countLabels()
-	var figures []figure
-	for i, value := range slices.Concat(tallyCells(r.Shown()), doubtCells(r.Doubts)) {
-		if value == "0" {
-			tones[i] = "zero"
+func (p phrases) figures(r report.Repo) (figures []figure) {
+	for _, c := range slices.Concat(tallyCounts(r.Shown()), doubtCounts(r.Doubts)) {
+		if c.value == 0 {
+			c.tone = "zero"
 		}
-		figures = append(figures, figure{series{labels[i], tones[i]}, value})
+		figures = append(figures, figure{series{p.say(c.label()), c.tone}, c.value})
 	}
 	return figures
 }
 
+// badges sums a story up in a few phrases. The terminal shows them without their tones.
 func (p phrases) badges(s report.Story) []series {
-	var badges []series
-	for _, label := range p.standing(s) {
-		badges = append(badges, series{label, plain})
+	badges := []series{p.specBadge(s.Spec)}
+	if len(s.Tasks) > 0 {
+		badges = append(badges, series{p.say(msg.ReportTasksDone(s.TasksDone(), len(s.Tasks))), plain})
 	}
-	if s.Spec == report.ApprovedSpec {
-		badges[0].Tone = good
+	badges = append(badges, series{p.say(msg.ReportRoundCount(s.ConfirmedIndependent(), s.Relayed, s.Rounds)), plain})
+	if s.Unconfirmed > 0 {
+		badges = append(badges, series{p.say(msg.ReportUnconfirmedCount(s.Unconfirmed)), plain})
 	}
-	switch audit := &badges[len(badges)-1]; s.Audit {
-	case report.AuditPassed:
-		audit.Tone = good
-	case report.AuditWaived:
-		audit.Tone = human
-	case report.AuditMissing:
-		audit.Tone = bad
-	case report.AuditNotDue, report.AuditUnverified:
+	if s.Spec != report.NoSpec {
+		badges = append(badges, p.auditBadge(s.Audit))
 	}
 	return badges
+}
+
+func (p phrases) specBadge(state report.SpecState) series {
+	switch state {
+	case report.ApprovedSpec:
+		return series{p.say(msg.ReportSpecApproved()), good}
+	case report.DraftSpec:
+		return series{p.say(msg.ReportSpecDraft()), plain}
+	}
+	return series{p.say(msg.ReportSpecNone()), plain}
+}
+
+func (p phrases) auditBadge(state report.AuditState) series {
+	switch state {
+	case report.AuditPassed:
+		return series{p.say(msg.ReportAuditPassed()), good}
+	case report.AuditWaived:
+		return series{p.say(msg.ReportAuditWaived()), human}
+	case report.AuditUnverified:
+		return series{p.say(msg.ReportAuditUnverified()), plain}
+	case report.AuditMissing:
+		return series{p.say(msg.ReportAuditMissing()), bad}
+	}
+	return series{p.say(msg.ReportAuditNotDue()), plain}
 }
 
 // event is a point of a story's timeline: a commit or a round.
@@ -137,7 +150,8 @@ func (p phrases) timeline(s report.Story) []event {
 		addCommit(*s.Approval, good, p.say(msg.ReportEventApproval()))
 	}
 	for _, r := range s.Reviews {
-		e := event{Time: r.Time, Tone: resultTone(r.Result), Title: p.roundName(r), Detail: taskTitle(s, r.Subject), Review: &r, Result: p.resultName(r.Result)}
+		result := p.resultStyle(r.Result)
+		e := event{Time: r.Time, Tone: result.Tone, Title: p.roundName(r), Detail: taskTitle(s, r.Subject), Review: &r, Result: result.Label}
 		switch {
 		case r.Repaid:
 			e.Tone, e.Result = good, p.say(msg.ReportResultRepaid())
@@ -158,7 +172,7 @@ func (p phrases) timeline(s report.Story) []event {
 			addCommit(c, bad, p.say(msg.ReportEventUnreviewed()))
 		}
 	}
-	// Commits have whole seconds only.
+	// A commit's time has whole seconds only, so a round's is cut to that too.
 	slices.SortStableFunc(events, func(a, b event) int { return a.Time.Truncate(time.Second).Compare(b.Time.Truncate(time.Second)) })
 	return events
 }

@@ -22,9 +22,9 @@ func Table(class report.Class, stories bool, t msg.Translator) string {
 	rows := p.tallyHead(p.say(msg.ReportRepository()), p.say(msg.ReportAttention()))
 	var reasons, sections []string
 	for _, r := range slices.SortedStableFunc(slices.Values(class.Repos), report.ByAttention) {
-		counts := slices.Repeat([]string{"-"}, len(tallyKeys))
-		if r.Read() {
-			counts = tallyCells(r.Shown())
+		counts := each(tallyCounts(r.Shown()), count.cell)
+		if !r.Read() {
+			counts = slices.Repeat([]string{"-"}, len(counts))
 		}
 		rows = append(rows, append([]string{label(r), strconv.Itoa(r.Attention)}, counts...))
 		reasons = append(reasons, p.reasonLines(r, stories))
@@ -43,7 +43,7 @@ func label(r report.Repo) string {
 	return r.Path
 }
 
-// reasonLines gives the first flag of each kind, or with all as many as a terminal should hold.
+// reasonLines lists a repository's flags: the first of each kind, or with all up to shownFlags of each.
 func (p phrases) reasonLines(r report.Repo, all bool) string {
 	shown := 1
 	if all {
@@ -62,7 +62,7 @@ func (p phrases) reasonLines(r report.Repo, all bool) string {
 	if len(lines) == 1 {
 		return ""
 	}
-	return strings.Join(each(lines, safe.Line), "\n  ")
+	return indented(lines)
 }
 
 func (p phrases) flagLine(f report.Flag) string {
@@ -72,21 +72,14 @@ func (p phrases) flagLine(f report.Flag) string {
 	if f.Commit == "" {
 		return f.Message
 	}
-	return fmt.Sprintf("%s (%s, %s, %s)", f.Message, shortID(f.Commit), f.Who, f.Time.Format(time.DateOnly))
-}
-
-// tallyLabels name the counts, in the order of tallyCells.
-func (p phrases) tallyLabels() []string {
-	return []string{
-		p.say(msg.ReportRounds()), p.say(msg.ReportIndependent()), p.say(msg.ReportRelayed()), p.say(msg.ReportRejected()), p.say(msg.ReportWaivers()),
-		p.say(msg.ReportUnreviewed()), p.say(msg.ReportMissingAudits()), p.say(msg.ReportSpecEdits()), p.say(msg.ReportAltered()), p.say(msg.ReportUnverified()),
-	}
+	return fmt.Sprintf("%s (%s, %s, %s)", f.Message, render.ShortID(f.Commit), f.Who, f.Time.Format(time.DateOnly))
 }
 
 // tallyHead breaks each label before its last word, to keep the table narrow.
 func (p phrases) tallyHead(first ...string) [][]string {
 	upper, lower := make([]string, len(first)), first
-	for _, label := range p.tallyLabels() {
+	for _, c := range tallyCounts(report.Tally{}) {
+		label := p.say(c.label())
 		cut := strings.LastIndex(label, " ") + 1
 		upper, lower = append(upper, label[:cut]), append(lower, label[cut:])
 	}
@@ -98,10 +91,10 @@ func (p phrases) details(r report.Repo) []string {
 	for _, a := range r.Authors {
 		lines = append(lines, p.say(msg.ReportRemarkAuthor(a.Name, a.Unreviewed, a.Commits)))
 	}
-	sections := []string{strings.Join(each(lines, safe.Line), "\n  ")}
+	sections := []string{indented(lines)}
 	for _, s := range r.Stories {
-		lines := append([]string{"specs/" + s.Folder + ": " + strings.Join(p.standing(s), ", ")}, p.remarks(s)...)
-		sections = append(sections, strings.Join(each(lines, safe.Line), "\n  "))
+		summary := strings.Join(each(p.badges(s), func(badge series) string { return badge.Label }), ", ")
+		sections = append(sections, indented(append([]string{"specs/" + s.Folder + ": " + summary}, p.remarks(s)...)))
 	}
 	return sections
 }
@@ -114,49 +107,7 @@ func (p phrases) coverage(r report.Repo) string {
 }
 
 func commitLine(c report.Commit) string {
-	return fmt.Sprintf("%s %s (%s, %s)", shortID(c.ID), c.Subject, c.Author, c.Time.Format(time.DateOnly))
-}
-
-// standing sums a story up in a few phrases.
-func (p phrases) standing(s report.Story) []string {
-	said := []string{p.specState(s.Spec)}
-	if len(s.Tasks) > 0 {
-		said = append(said, p.say(msg.ReportTasksDone(s.TasksDone(), len(s.Tasks))))
-	}
-	said = append(said, p.say(msg.ReportRoundCount(s.ConfirmedIndependent(), s.Relayed, s.Rounds)))
-	if s.Unconfirmed > 0 {
-		said = append(said, p.say(msg.ReportUnconfirmedCount(s.Unconfirmed)))
-	}
-	if s.Spec != report.NoSpec {
-		said = append(said, p.auditState(s.Audit))
-	}
-	return said
-}
-
-func (p phrases) specState(state report.SpecState) string {
-	switch state {
-	case report.ApprovedSpec:
-		return p.say(msg.ReportSpecApproved())
-	case report.DraftSpec:
-		return p.say(msg.ReportSpecDraft())
-	default:
-		return p.say(msg.ReportSpecNone())
-	}
-}
-
-func (p phrases) auditState(state report.AuditState) string {
-	switch state {
-	case report.AuditPassed:
-		return p.say(msg.ReportAuditPassed())
-	case report.AuditWaived:
-		return p.say(msg.ReportAuditWaived())
-	case report.AuditUnverified:
-		return p.say(msg.ReportAuditUnverified())
-	case report.AuditMissing:
-		return p.say(msg.ReportAuditMissing())
-	default:
-		return p.say(msg.ReportAuditNotDue())
-	}
+	return fmt.Sprintf("%s %s (%s, %s)", render.ShortID(c.ID), c.Subject, c.Author, c.Time.Format(time.DateOnly))
 }
 
 func (p phrases) remarks(s report.Story) []string {
@@ -192,3 +143,6 @@ func (p phrases) alteration(a report.Alteration) string {
 	}
 	return p.say(msg.ReportRemarkAltered(a.Dir))
 }
+
+// indented makes a paragraph of some lines, with all but the first indented. No text in one can start another line.
+func indented(lines []string) string { return strings.Join(each(lines, safe.Line), "\n  ") }

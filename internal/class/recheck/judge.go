@@ -5,15 +5,15 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"parecer/internal/class/report"
+	"parecer/internal/class/roster"
 	"parecer/internal/config"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 )
 
-// Judge is the instructor's repository, the only source of settings, texts and programs.
+// Judge is the instructor's repository. Settings, reviewers' texts and programs are taken only from there.
 type Judge struct {
 	Config config.Config
 	Policy *report.Policy // ranks the class; nil where nothing of .agents/ is committed yet
@@ -30,7 +30,7 @@ func NewJudge(ctx context.Context, repo *git.Repo, cfg config.Config, backends, 
 	if len(backends) > 0 {
 		cfg.Review.Backends, cfg.Reviewers = backends, nil
 	}
-	// Who wrote the code is not known here, and this reviewer owes the student nothing.
+	// It is not known here which model wrote the code, so an independent reviewer cannot be required.
 	cfg.Gate.Independent = config.Prefer
 	head, err := repo.Commit(ctx, "HEAD")
 	if err != nil {
@@ -57,8 +57,7 @@ func Resume(out string, clones []string) (report.Opinions, error) {
 
 // cloneAround finds the clone that a place is, or lies in.
 func cloneAround(place string, clones []string) (clone string, found bool) {
-	dir, _ := filepath.Abs(place)
-	for last := ""; dir != last; last, dir = dir, filepath.Dir(dir) {
+	for _, dir := range roster.Upwards(place) {
 		here, err := os.Stat(dir)
 		if err != nil {
 			continue

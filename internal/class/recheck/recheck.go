@@ -34,8 +34,8 @@ type Result struct {
 	Err     error
 }
 
-// Run reads the items that done lacks, and stores each opinion in out as soon as it has it.
-// An outage ends the run, with the results so far. ended hears of each item as it ends.
+// Run reviews the items that done has no opinion on, and stores each opinion in the folder out as soon as it has it. An
+// outage, such as a spent quota, ends the run with the results so far. ended is called for each item as it ends.
 func Run(ctx context.Context, judge Judge, items []Item, done report.Opinions, out string, ob review.Observer, ended func(Result)) ([]Result, error) {
 	results := make([]Result, len(items))
 	var outage error
@@ -46,7 +46,7 @@ func Run(ctx context.Context, judge Judge, items []Item, done report.Opinions, o
 			continue
 		}
 		if !known {
-			results[i].Err = judge.obtain(ctx, item, done, out, ob)
+			results[i].Err = judge.askAndStore(ctx, item, done, out, ob)
 		}
 		err := results[i].Err
 		switch {
@@ -66,7 +66,7 @@ func Run(ctx context.Context, judge Judge, items []Item, done report.Opinions, o
 	return results, outage
 }
 
-// isAboutThePiece tells a failure that the next piece may be spared from one that it would only repeat.
+// isAboutThePiece reports whether a failure concerns one piece only. Any other would only happen again with the next piece.
 func isAboutThePiece(err error) bool {
 	switch msg.ExitOf(err) {
 	case msg.ExitLogin, msg.ExitQuota, msg.ExitRateLimit, msg.ExitNetwork:
@@ -76,7 +76,7 @@ func isAboutThePiece(err error) bool {
 	}
 }
 
-func (j Judge) obtain(ctx context.Context, item Item, done report.Opinions, out string, ob review.Observer) error {
+func (j Judge) askAndStore(ctx context.Context, item Item, done report.Opinions, out string, ob review.Observer) error {
 	opinion, err := j.ask(ctx, item, ob)
 	if err != nil {
 		return err

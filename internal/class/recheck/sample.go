@@ -15,9 +15,9 @@ type Item struct {
 	Clone, Name string
 }
 
-// Sample picks size pieces, or with 0 one for each repository. Every repository gets
-// its turn before any gets a second, those with more attention first. The same
-// class always gives the same sample, and a larger sample holds every smaller one.
+// Sample picks size pieces, or with 0 one for each repository. Every repository gives one piece before any gives a second,
+// and those with more attention come first. The same class always gives the same sample, and a larger sample holds every
+// smaller one.
 func Sample(readings []report.Reading, size int) []Item {
 	ranked := slices.SortedStableFunc(slices.Values(readings), func(a, b report.Reading) int { return report.ByAttention(a.Repo, b.Repo) })
 	var turns [][]Item
@@ -36,17 +36,17 @@ func Sample(readings []report.Reading, size int) []Item {
 	return items[:min(cmp.Or(size, len(turns[0])), len(items))]
 }
 
-// storiesFirst puts stories before chores, and among each what no confirmed reviewer read.
+// storiesFirst puts stories before chores, and among each first what only unconfirmed reviewers read.
 // It orders the rest by their keys, which are digests and so favour no story.
 func storiesFirst(a, b report.Piece) int {
+	return cmp.Or(trueFirst(a.InStory, b.InStory), trueFirst(a.Doubtful, b.Doubtful), cmp.Compare(a.Key, b.Key))
+}
+
+func trueFirst(a, b bool) int {
 	switch {
-	case a.InStory && !b.InStory:
-		return -1
-	case b.InStory && !a.InStory:
-		return 1
-	case a.Doubtful == b.Doubtful:
-		return cmp.Compare(a.Key, b.Key)
-	case a.Doubtful:
+	case a == b:
+		return 0
+	case a:
 		return -1
 	}
 	return 1

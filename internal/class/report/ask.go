@@ -16,15 +16,17 @@ import (
 	"parecer/internal/text/diff"
 )
 
-// ask puts a work to the gate, with the rounds that it brought and any whose records came later.
-func (a *analysis) ask(ctx context.Context, w *work, late []brought) error {
+// ask gets the gate's answer on a work. The gate is shown the rounds that the work's commits add, and the late ones, whose
+// records were committed after it.
+func (a *analysis) ask(ctx context.Context, w *work, late []addedRound) error {
 	rounds := slices.Clone(late)
 	var changes []diff.Change
 	for _, n := range w.own {
-		rounds, changes = append(rounds, a.facts[n.Index].rounds...), append(changes, n.Own...)
+		rounds = append(rounds, a.facts[n.Index].rounds...)
+		changes = append(changes, n.Own...)
 	}
-	if !isGated(w.head) && len(rounds) == 0 {
-		return nil // It is from before the set-up.
+	if !afterSetUp(w.head) && len(rounds) == 0 {
+		return nil // There was no gate yet.
 	}
 	if candidates := a.apartAbout(changes, w.head); len(candidates) > 0 {
 		// No commit says which rounds of the records branch are this work's, so the gate is asked which of them it can use.
@@ -33,29 +35,25 @@ func (a *analysis) ask(ctx context.Context, w *work, late []brought) error {
 		}
 		rounds = append(rounds, a.usedBy(w, candidates)...)
 	}
-	if w.landed && a.endsAtDeadline(ctx, w, rounds) {
-		w.landed = false
-	}
-	w.unavailable = a.project.Config.Gate.RecordsBranch != "" && len(a.recordTips) == 0 && len(rounds) == 0
+	w.landed = w.landed && !a.endsAtDeadline(ctx, w, rounds)
+	w.unavailable = a.project.RecordsApart() && len(a.recordTips) == 0 && len(rounds) == 0
 	return a.assess(ctx, w, rounds, changes)
 }
 
-func (a *analysis) assess(ctx context.Context, w *work, rounds []brought, changes []diff.Change) error {
-	slices.SortFunc(rounds, func(x, y brought) int { return byAge(x.entry, y.entry) })
-	rounds = slices.CompactFunc(rounds, func(x, y brought) bool { return x.entry == y.entry })
-	r, err := a.rulesOf(ctx, w)
-	if err != nil {
-		return err
-	}
-	past := branch.Past{Git: a.history.Within(w.own), Head: w.head.ID, Paths: r.paths, Panels: a.panels, Bases: []git.ID{a.repo.EmptyTree()}}
+// assess shows the gate a work with some rounds, and stores the answer in the work.
+func (a *analysis) assess(ctx context.Context, w *work, rounds []addedRound, changes []diff.Change) error {
+	slices.SortFunc(rounds, func(x, y addedRound) int { return byAge(x.entry, y.entry) })
+	rounds = slices.CompactFunc(rounds, func(x, y addedRound) bool { return x.entry == y.entry })
+	r := a.rulesOf(w)
+	past := branch.Past{Git: a.history.Within(w.own), Head: w.head.ID, Paths: r.paths, Panels: a.panels}
 	for _, tip := range a.recordTips {
-		past.Apart = append(past.Apart, a.repo.Tree(ctx, tip.ID))
-	}
-	if len(w.bases) > 0 {
-		past.Bases = nil
+		past.Apart = append(past.Apart, a.treeAt(ctx, tip))
 	}
 	for _, base := range w.bases {
 		past.Bases = append(past.Bases, base.ID)
+	}
+	if len(w.bases) == 0 {
+		past.Bases = []git.ID{a.repo.EmptyTree()}
 	}
 	w.rounds = nil
 	for _, b := range rounds {
@@ -66,17 +64,18 @@ func (a *analysis) assess(ctx context.Context, w *work, rounds []brought, change
 			past.Rounds = append(past.Rounds, round)
 		}
 	}
-	project := branch.New(a.repo, r.judge, nil, "")
-	a.name(ctx, w, rounds, changes)
+	project := branch.New(a.repo, r.enforced, nil, "")
+	a.findStoryOf(ctx, w, rounds, changes)
 	if !project.IsShared(w.branchName) {
 		past.Branch = w.branchName
 	}
-	// A branch that has not landed may still be under way, as one that is pushed is.
+	// A branch that has not landed may be unfinished, so it is judged like a push, and not like a pull request.
 	stage := gate.Push
 	if w.landed {
 		stage = gate.Verify
 	}
-	// The quick answer is taken where it is a pass, or where no round could make it one.
+	// The gate is asked the quick way first. The slow way is needed only if that fails and there are rounds, which might
+	// then pass.
 	for past.Quick = true; ; past.Quick = false {
 		state, err := project.Then(ctx, past)
 		if err != nil {
@@ -93,16 +92,16 @@ func (a *analysis) assess(ctx context.Context, w *work, rounds []brought, change
 	}
 }
 
-// name finds a work's story and the name of its branch: by its last round on code, else
-// by the branch that still ends in it, and else by the last story that it touches.
-func (a *analysis) name(ctx context.Context, w *work, rounds []brought, changes []diff.Change) {
+// findStoryOf sets a work's folder and the name of its branch. The best evidence is its last round on code, then a branch
+// that still ends in it, and then the last story that it changes. These are tried from the worst to the best.
+func (a *analysis) findStoryOf(ctx context.Context, w *work, rounds []addedRound, changes []diff.Change) {
 	for _, change := range changes {
-		if folder, found := folderOf(change.Path); found {
+		if folder := folderOf(change.Path); folder != "" {
 			w.folder, w.branchName = folder, path.Base(folder)
 		}
 	}
 	if name := a.names[w.head]; name != "" && len(rounds) == 0 {
-		if story, err := a.project.StoryOf(a.repo.Tree(ctx, w.head.ID), name); err == nil && story.Spec != nil {
+		if story, err := a.project.StoryOf(a.treeAt(ctx, w.head), name); err == nil && story.Spec != nil {
 			w.folder, w.branchName = story.Folder, name
 		}
 	}
@@ -111,32 +110,35 @@ func (a *analysis) name(ctx context.Context, w *work, rounds []brought, changes 
 			continue
 		}
 		w.folder, w.branchName = b.story.Folder, b.Branch
-		// A story's branch may have been renamed since. A branch of its folder's name always finds it.
+		// The story's folder may have been renamed since the round. The gate always finds a folder from a branch of the same
+		// name.
 		folder := path.Dir(path.Dir(b.dir))
-		if hasSpec, _ := a.repo.Tree(ctx, w.head.ID).Has(path.Join(folder, gate.SpecFile)); hasSpec {
+		if hasSpec, _ := a.treeAt(ctx, w.head).Has(path.Join(folder, gate.SpecFile)); hasSpec {
 			w.branchName = path.Base(folder)
 		}
 		return
 	}
 }
 
-// rulesOf are those of a work's base, so that a branch cannot loosen its own gate. Work that sets parecer up goes by its own.
-func (a *analysis) rulesOf(ctx context.Context, w *work) (*rules, error) {
+// rulesOf gives the rules of a work's base, so that a branch cannot loosen its own gate. The work that sets parecer up
+// has none on its base, and is judged by its own.
+func (a *analysis) rulesOf(w *work) *rules {
 	if len(w.bases) > 0 && w.bases[0].SetUp {
-		return a.rulesAt(ctx, w.bases[0])
+		return a.rulesAt(w.bases[0])
 	}
-	return a.rulesAt(ctx, w.head)
+	return a.rulesAt(w.head)
 }
 
-// endsAtDeadline reports whether the trunk only seems to end in a story, because a branch
-// that went on past the deadline was fast-forwarded later and left no merge to date.
-func (a *analysis) endsAtDeadline(ctx context.Context, w *work, rounds []brought) bool {
-	if len(rounds) == 0 || !a.facts[w.head.Index].onLine || len(w.head.Children) > 0 {
+// endsAtDeadline reports whether a work only seems to have landed. A branch that went on past the deadline and was then
+// fast-forwarded leaves no merge with a late date, so cutting the history at the deadline shows its first half on the trunk.
+// The sign of this is that the story's folder changed after the deadline.
+func (a *analysis) endsAtDeadline(ctx context.Context, w *work, rounds []addedRound) bool {
+	if len(rounds) == 0 || !a.firstParents[w.head] || len(w.head.Children) > 0 {
 		return false
 	}
 	folder := rounds[len(rounds)-1].story.Folder
-	then, _ := a.repo.Tree(ctx, w.head.ID).Find(folder)
-	return slices.ContainsFunc(a.later, func(tip git.ID) bool {
+	then, _ := a.treeAt(ctx, w.head).Find(folder)
+	return slices.ContainsFunc(a.lateTips, func(tip git.ID) bool {
 		now, err := a.repo.Tree(ctx, tip).Find(folder)
 		return err == nil && now.ID != then.ID
 	})
@@ -152,18 +154,19 @@ func (a *analysis) noteApart(e *entry) {
 		files = append(files, unread.File)
 	}
 	for _, file := range files {
-		a.apart[file] = append(a.apart[file], brought{e, e.Dir})
+		a.apartByFile[file] = append(a.apartByFile[file], addedRound{e, e.Dir})
 	}
 }
 
-// apartAbout lists the rounds of the records branch that may be about some changes: those of each story that named one of the files.
-func (a *analysis) apartAbout(changes []diff.Change, head *coverage.Node) (rounds []brought) {
-	const mostStories, mostRounds = 20, 100 // for each file, and of each story
-	// A round cannot be about work that its own base came after.
+// apartAbout lists the rounds of the records branch that may be about some changes. For each story with a round that names
+// one of the changed files, it takes that story's newest rounds.
+func (a *analysis) apartAbout(changes []diff.Change, head *coverage.Node) (rounds []addedRound) {
+	const mostStories, mostRounds = 20, 100 // stories for each file, and rounds of each story
+	// A round cannot be about work that is older than the round's base.
 	mayPrecede := func(e *entry) bool { return e.apart && (e.base == nil || e.base.Index < head.Index) }
 	seen := map[*story]bool{}
 	for _, change := range changes {
-		named, stories := a.apart[change.Path], 0
+		named, stories := a.apartByFile[change.Path], 0
 		for i := len(named) - 1; i >= 0 && stories < mostStories; i-- {
 			s := named[i].story
 			if !mayPrecede(named[i].entry) || seen[s] {
@@ -172,7 +175,7 @@ func (a *analysis) apartAbout(changes []diff.Change, head *coverage.Node) (round
 			seen[s], stories = true, stories+1
 			for j, taken := len(s.entries)-1, 0; j >= 0 && taken < mostRounds; j-- {
 				if e := s.entries[j]; mayPrecede(e) {
-					rounds, taken = append(rounds, brought{e, e.Dir}), taken+1
+					rounds, taken = append(rounds, addedRound{e, e.Dir}), taken+1
 				}
 			}
 		}
@@ -181,24 +184,25 @@ func (a *analysis) apartAbout(changes []diff.Change, head *coverage.Node) (round
 }
 
 // usedBy keeps the candidates that the gate used for a work, with the other rounds of their branch.
-func (a *analysis) usedBy(w *work, candidates []brought) []brought {
-	return slices.DeleteFunc(candidates, func(b brought) bool {
-		// A branch's name may be used again. The rounds of its earlier work then stand on commits that had landed before.
+func (a *analysis) usedBy(w *work, candidates []addedRound) []addedRound {
+	return slices.DeleteFunc(candidates, func(b addedRound) bool {
+		// A branch's name may have been used before. The rounds of that earlier work ran on commits that had already landed.
 		head := a.history.Commit(git.ID(b.Head))
-		isEarlier := head != nil && len(w.bases) > 0 && head.Index < w.bases[0].Index && a.facts[head.Index].landed
+		isEarlier := head != nil && len(w.bases) > 0 && head.Index < w.bases[0].Index && a.landed[head]
 		return !slices.ContainsFunc(w.Rounds, func(used record.Round) bool {
 			return path.Dir(used.Dir) == path.Dir(b.dir) && (b.Base == used.Base || !isEarlier)
 		})
 	})
 }
 
-// isFromFork reports whether a merge brought in a fork's pull request, whose records are on the fork where they travel apart.
+// isFromFork reports whether a merge brought in a fork's pull request. If records are kept on a branch of their own, that
+// work's records are in the fork, where we cannot read them.
 func (a *analysis) isFromFork(merge *coverage.Node) bool {
-	if a.project.Config.Gate.RecordsBranch == "" || a.found.Address == "" {
+	if !a.project.RecordsApart() || a.result.Address == "" {
 		return false
 	}
 	named := regexp.MustCompile(`^Merge pull request #\d+ from ([^/]+)/`).FindStringSubmatch(a.notes[merge.ID].Subject)
-	return named != nil && !strings.EqualFold(named[1], path.Base(path.Dir(a.found.Address)))
+	return named != nil && !strings.EqualFold(named[1], path.Base(path.Dir(a.result.Address)))
 }
 
 func byAge(x, y *entry) int {

@@ -1,13 +1,20 @@
-// Package report reads what happened in repositories, for report, recheck, defence, stats and pr.
-// It writes nothing in them and runs nothing from them.
+// Package report reads what happened in repositories, for the commands report, recheck, defence, stats and pr.
+// It writes nothing in a student's repository, and runs nothing from it.
 //
 // One repository is read in these steps:
 //
-//  1. Its commits are loaded once, as they stood at the deadline (timeline.go), with every story and round (records.go).
-//  2. The history is cut into works: each landing on the trunk, and each branch that has not landed (work.go).
-//  3. The gate says of each work what verify would have said (ask.go). The report has no rule of its own for that.
+//  1. Its commits are loaded as they stood at the deadline (timeline.go), with every story and round (records.go).
+//  2. The history is cut into works (work.go). A work is a range of commits that verify would have judged as a whole:
+//     either a landing, which is what one merge, squash or fast-forward added to a shared branch, or a branch that has
+//     not landed yet. The shared branches are the trunk and the protected ones.
+//  3. The gate says whether each work passes (ask.go). The report has no rule of its own for that.
 //  4. Each line of code that a work added (lines.go) gets a state from that answer and the work's rounds (states.go).
-//  5. Flags are raised on the lines, the stories and the settings, and weighed by the code that they concern (rank.go).
+//  5. The lines and commits are added up for each author and story (count.go).
+//  6. Flags are raised on the lines, the stories and the settings, and weighed by the code that they concern (rank.go).
+//
+// For example, a student merges a reviewed branch and then commits straight to the trunk. That makes two works. The
+// gate passes the first, so its lines count as read by a model. It refuses the second, so those lines count as
+// unreviewed, and their commit gets a flag.
 package report
 
 import (
@@ -26,26 +33,26 @@ import (
 // maxMinutes keeps one repository that makes git hang from holding up a class.
 const maxMinutes = 5
 
-// Request says which repositories to read, and by what.
+// Request says which repositories to read, and what to judge them by.
 type Request struct {
 	Clones   []string
 	Roster   roster.Roster
 	Policy   *Policy  // nil judges each repository by its own settings
 	Until    string   // the last day that counts, as 2006-01-02; "" for no deadline
-	Earlier  bool     // verdicts from before parecer excuse the work up to them
+	Earlier  bool     // work is excused up to the last verdict that the team wrote before it used parecer
 	Opinions Opinions // what recheck found
 	Say      msg.Translator
 }
 
-// Reading is one repository's report, with the work that recheck can read again.
+// Reading is one repository's report, with what is needed to compare it with others and to recheck it.
 type Reading struct {
 	Repo
-	Approved []Piece
-	rounds   []ownRound
+	Approved []Piece   // the work that recheck can review again
+	rounds   []roundID // to find rounds that another repository has too
 }
 
-// ReadClass reads the clones side by side, in their order, and then names the teams
-// that have none. One that cannot be read stops no other. done is called after each clone.
+// ReadClass reads the clones in parallel. The result has them in the order given, and then the roster's teams that have no
+// clone. A clone that cannot be read gets a flag, and does not stop the others. done is called after each clone.
 func ReadClass(ctx context.Context, req Request, done func()) ([]Reading, error) {
 	rows := rowsOf(req.Clones, req.Roster.Teams)
 	readings := make([]Reading, len(rows))
@@ -75,9 +82,10 @@ func ReadClass(ctx context.Context, req Request, done func()) ([]Reading, error)
 	return readings, nil
 }
 
+// readRow reads a row's clone. Where there is nothing to read, the report has only a flag that says why.
 func (req Request) readRow(ctx context.Context, r row) Reading {
 	missing := func(why msg.Message) Reading {
-		repo := NewRepo(r.dir, r.name())
+		repo := newRepo(r)
 		repo.Flags = []Flag{{Kind: NoRepository, Message: req.Say(why), Who: repo.Name}}
 		repo.Authors = newPeople(r.team.Students, nil).list()
 		return Reading{Repo: repo}
@@ -88,24 +96,19 @@ func (req Request) readRow(ctx context.Context, r row) Reading {
 	case r.dir == "":
 		return missing(msg.FlagNoClone(roster.Shown(r.team.Address)))
 	}
-	found, err := req.readInTime(ctx, r)
+	ctx, cancel := context.WithTimeout(ctx, maxMinutes*time.Minute)
+	defer cancel()
+	reading, err := req.read(ctx, r)
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		err = msg.Other(msg.ReportTooSlow(maxMinutes))
+	}
 	if err != nil {
 		debug.Logf(debug.Gate, "report of %s: %v", r.dir, err)
 		sentence := req.Say(sentenceFor(err))
-		found = missing(msg.FlagUnreadable(sentence))
-		found.Error = sentence
+		reading = missing(msg.FlagUnreadable(sentence))
+		reading.Error = sentence
 	}
-	return found
-}
-
-func (req Request) readInTime(ctx context.Context, r row) (Reading, error) {
-	ctx, cancel := context.WithTimeout(ctx, maxMinutes*time.Minute)
-	defer cancel()
-	found, err := req.read(ctx, r)
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return Reading{}, msg.Other(msg.ReportTooSlow(maxMinutes))
-	}
-	return found, err
+	return reading
 }
 
 func (req Request) read(ctx context.Context, r row) (Reading, error) {
@@ -114,14 +117,14 @@ func (req Request) read(ctx context.Context, r row) (Reading, error) {
 		return Reading{}, err
 	}
 	defer repo.Close()
-	a, err := newAnalysis(ctx, req, repo, r)
+	a, err := analyse(ctx, req, repo, r)
 	if err != nil {
 		return Reading{}, err
 	}
-	return a.finish(ctx)
+	return a.describe(ctx)
 }
 
-// sentenceFor keeps git's own output, and the temporary paths in it, out of a report.
+// sentenceFor words an error for the report. It leaves out git's own output, which names temporary paths.
 func sentenceFor(err error) msg.Message {
 	ours, ok := errors.AsType[*msg.Error](err)
 	if !ok || ours.Is(msg.GitFailedID) || ours.Is(msg.GitNoObjectID) {

@@ -14,8 +14,8 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// Clones replaces each folder of clones among dirs by its subfolders, so that
-// a class can be named without a shell's wildcards.
+// Clones gives the clones that some folders stand for. A folder that only holds clones is replaced by its subfolders, so
+// that a class can be named without a shell's wildcards.
 func Clones(dirs []string) []string {
 	var clones []string
 	for _, dir := range dirs {
@@ -41,7 +41,7 @@ func isFolder(dir string) bool {
 }
 
 func subfolders(dir string) []string {
-	entries, _ := os.ReadDir(dir) // Reading it as a clone will say what is wrong with it.
+	entries, _ := os.ReadDir(dir) // If this fails, reading the folder as a clone will report why.
 	var dirs []string
 	for _, entry := range entries {
 		sub := filepath.Join(dir, entry.Name())
@@ -52,7 +52,7 @@ func subfolders(dir string) []string {
 	return dirs
 }
 
-// Isolate opens a clone so that nothing in it can run and nothing is written to it. Close it.
+// Isolate opens a clone so that nothing in it can run and nothing is written to it. The caller closes the result.
 func Isolate(ctx context.Context, dir string) (*git.Repo, error) {
 	if !isFolder(dir) {
 		return nil, msg.Usage(msg.ReportNoFolder())
@@ -79,7 +79,7 @@ func Isolate(ctx context.Context, dir string) (*git.Repo, error) {
 	return view, nil
 }
 
-// row is a clone, a team of the roster, or both.
+// row is one row of the report: a clone, a team of the roster, or both.
 type row struct {
 	dir  string
 	team roster.Team
@@ -100,8 +100,8 @@ func rowsOf(clones []string, teams []roster.Team) []row {
 		}
 		origin := git.OriginOf(dir)
 		byOrigin[roster.Key(origin)], byPlace[roster.Key(absolute(dir))] = i, i
-		// If the clone's origin is on a server, that address alone says which team it belongs to. If it is a folder, that
-		// may have moved.
+		// If a clone's origin is on a server, that address alone says which team it belongs to. A folder may have moved
+		// since it was cloned, so such a clone may be matched by its name too.
 		if origin == "" || filepath.IsAbs(origin) {
 			byName[strings.ToLower(rows[i].name())] = i
 		}
@@ -133,6 +133,6 @@ func rowsOf(clones []string, teams []roster.Team) []row {
 }
 
 func absolute(dir string) string {
-	full, _ := filepath.Abs(dir) // without a working directory, the path as it was given must do
+	full, _ := filepath.Abs(dir) // This fails only with no working directory, and the path is then used as given.
 	return cmp.Or(full, dir)
 }

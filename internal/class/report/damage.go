@@ -17,22 +17,16 @@ import (
 )
 
 // findDamage notes the rounds that were edited or removed, and reports whether one of them had passed.
-func (a *analysis) findDamage(ctx context.Context, stories []*story, works []*work) (lostRound bool, err error) {
+func (a *analysis) findDamage(ctx context.Context) (lostPassing bool, err error) {
 	tips, err := a.tipsToInspect(ctx)
 	if err != nil {
 		return false, err
 	}
-	byFolder := map[string]*story{}
-	for _, s := range stories {
-		byFolder[s.Folder] = s
-	}
-	var reverted []string // A revert takes its work's records along.
-	for _, w := range works {
-		for _, n := range w.own {
-			for _, change := range n.Own {
-				if w.Reverts && !change.New.Exists() {
-					reverted = append(reverted, change.Path)
-				}
+	var reverted []string // A revert removes the records of the work that it undoes, and that is no damage.
+	for _, w := range a.works {
+		for _, change := range ownChanges(w.own) {
+			if w.Reverts && !change.New.Exists() {
+				reverted = append(reverted, change.Path)
 			}
 		}
 	}
@@ -41,36 +35,36 @@ func (a *analysis) findDamage(ctx context.Context, stories []*story, works []*wo
 		if err != nil {
 			return false, err
 		}
-		for i, held := range slices.Concat(damage.Altered, damage.Lost) {
-			folder, _ := folderOf(held.Path)
-			removed := i >= len(damage.Altered) && path.Base(held.Path) == store.RoundFile
-			if s := byFolder[folder]; s != nil {
-				s.damage[path.Dir(held.Path)] = s.damage[path.Dir(held.Path)] || removed
+		for i, file := range slices.Concat(damage.Altered, damage.Lost) {
+			removed := i >= len(damage.Altered) && path.Base(file.Path) == store.RoundFile
+			if s := a.storyIn[folderOf(file.Path)]; s != nil {
+				s.damage[path.Dir(file.Path)] = s.damage[path.Dir(file.Path)] || removed
 			}
 		}
 	}
-	for _, s := range stories {
+	for _, s := range a.stories {
 		for _, e := range s.entries {
 			if _, damaged := s.damage[e.Dir]; damaged {
-				lostRound = lostRound || e.passes
-				e.distrust()
+				lostPassing = lostPassing || e.passes
+				e.markAltered()
 			}
 		}
 		s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool { return s.damage[e.Dir] })
 	}
-	return lostRound, nil
+	return lostPassing, nil
 }
 
-// tipsToInspect are the newest tip, the shared ones, and as many more as it takes to reach every
-// commit that takes something from a record. Each tip holds nearly all the records, so inspecting all would be quadratic.
+// tipsToInspect picks the tips whose history is checked for damage: the newest, the shared ones, and as many more as it
+// takes to reach every commit that damages a record. Each tip holds nearly all the records, so checking all of them would
+// take quadratic time.
 func (a *analysis) tipsToInspect(ctx context.Context) ([]*coverage.Node, error) {
 	var suspects []*coverage.Node
-	for _, n := range a.commits {
-		takes, err := a.takesFromRecord(ctx, n.Own)
+	for n, change := range ownChanges(a.commits) {
+		damages, err := a.damagesRecord(ctx, change)
 		if err != nil {
 			return nil, err
 		}
-		if takes {
+		if damages {
 			suspects = append(suspects, n)
 		}
 	}
@@ -88,30 +82,20 @@ func (a *analysis) tipsToInspect(ctx context.Context) ([]*coverage.Node, error) 
 	return chosen, nil
 }
 
-func (a *analysis) takesFromRecord(ctx context.Context, changes []diff.Change) (bool, error) {
-	for _, change := range changes {
-		if !change.Old.Exists() {
-			continue
-		}
-		if _, isRecord := store.Owner(change.Path); !isRecord {
-			continue
-		}
-		if !change.Old.IsFile() || !change.New.IsFile() {
-			return true, nil
-		}
-		before, err := a.repo.Blob(ctx, git.ID(change.Old.ID), disk.MaxText)
-		if err != nil {
-			return false, err
-		}
-		after, err := a.repo.Blob(ctx, git.ID(change.New.ID), disk.MaxText)
-		if err != nil {
-			return false, err
-		}
-		if !store.Keeps(change.Path, before, after) {
-			return true, nil
-		}
+// damagesRecord reports whether a change removes a file of a record, or does more than add to it what may be added.
+func (a *analysis) damagesRecord(ctx context.Context, change diff.Change) (bool, error) {
+	if !change.Old.Exists() {
+		return false, nil
 	}
-	return false, nil
+	if _, isRecord := store.Owner(change.Path); !isRecord || !change.Old.IsFile() || !change.New.IsFile() {
+		return isRecord, nil
+	}
+	before, err := a.repo.Blob(ctx, git.ID(change.Old.ID), disk.MaxText)
+	if err != nil {
+		return false, err
+	}
+	after, err := a.repo.Blob(ctx, git.ID(change.New.ID), disk.MaxText)
+	return err == nil && !store.Keeps(change.Path, before, after), err
 }
 
 // describeDamage lists and flags a story's damaged rounds.
@@ -133,36 +117,30 @@ func (a *analysis) describeDamage(s *story) []Alteration {
 }
 
 // flagDropped flags the rounds that collect once saw, and that a force-push took away. A rebase keeps its rounds.
-func (a *analysis) flagDropped(stories []*story) {
+func (a *analysis) flagDropped() {
 	// A rebase after the deadline moves the rounds into commits that are too late to count. They were not dropped.
-	if len(a.later) > 0 {
+	if len(a.lateTips) > 0 {
 		return
 	}
-	known := map[string]bool{}
-	for _, s := range stories {
+	known := map[string]bool{} // by a round's name
+	for _, s := range a.stories {
 		for dir := range s.stored {
 			known[path.Base(dir)] = true
 		}
 	}
-	rewritten := map[*coverage.Node]bool{}
+	var oldTips []*coverage.Node
 	for _, ref := range a.refs {
 		if strings.HasPrefix(ref.Name, git.RewrittenRefs) {
-			rewritten[a.history.Commit(ref.ID)] = true
+			oldTips = append(oldTips, a.history.Commit(ref.ID))
 		}
 	}
-	for _, n := range slices.Backward(a.history.Commits()) {
-		if !rewritten[n] || a.live[n.ID] {
-			continue
-		}
-		for _, parent := range n.Parents {
-			rewritten[parent] = true
-		}
-		for _, change := range n.Own {
-			name, isRecord := store.Owner(change.Path)
-			if isRecord && !known[path.Base(name.Dir)] {
-				known[path.Base(name.Dir)] = true
-				a.flag(AlteredRecord, n, msg.FlagRecordDropped(name.Dir))
-			}
+	wasPushed := withAncestors(oldTips)
+	dropped := filter(a.history.Commits(), func(n *coverage.Node) bool { return wasPushed[n] && !a.live[n.ID] })
+	slices.Reverse(dropped)
+	for n, change := range ownChanges(dropped) {
+		if name, isRecord := store.Owner(change.Path); isRecord && !known[path.Base(name.Dir)] {
+			known[path.Base(name.Dir)] = true
+			a.flag(AlteredRecord, n, msg.FlagRecordDropped(name.Dir))
 		}
 	}
 }

@@ -14,16 +14,17 @@ import (
 
 // describeRounds lists a story's rounds with what became of each finding, and flags what people decided in them.
 func (a *analysis) describeRounds(ctx context.Context, s *story) ([]Review, error) {
-	latest := map[[2]string]verdict.Open{} // by the round and the id with which each finding was last raised
-	for _, o := range s.raised(s.entries) {
-		latest[[2]string{o.Round.Dir, o.ID}] = o
+	type findingKey struct{ round, id string }
+	latest := map[findingKey]verdict.Open{} // each finding under the last round that raised it
+	for _, o := range raised(s.entries) {
+		latest[findingKey{o.Round.Dir, o.ID}] = o
 	}
 	reviews := []Review{}
 	for i, e := range s.entries {
 		waivedLater := slices.ContainsFunc(s.entries[i:], func(later *entry) bool { return later.Waiver != nil })
 		for j := range e.review.Findings {
 			f := &e.review.Findings[j]
-			o, isLatest := latest[[2]string{e.Dir, f.ID}]
+			o, isLatest := latest[findingKey{e.Dir, f.ID}]
 			f.Who, f.Outcome = a.people.named(f.Who), f.outcome(isLatest, o.Fixed, waivedLater)
 			if f.Severity == record.Critical && f.Outcome == Rejected && !f.Carried {
 				a.flagPerson(RejectedCritical, e.written, f.Who, msg.FlagCritical(f.Problem, f.Reason.Reason))
@@ -44,16 +45,16 @@ func (a *analysis) describeRounds(ctx context.Context, s *story) ([]Review, erro
 	return reviews, nil
 }
 
-// raised follows the findings through some of a story's rounds.
-func (s *story) raised(entries []*entry) []verdict.Open {
+// raised lists each finding of some rounds once, with what became of it by the last of them.
+func raised(entries []*entry) []verdict.Open {
 	rounds, blockOn := make([]record.Round, len(entries)), record.High
 	for i, e := range entries {
-		rounds[i], blockOn = e.Round, e.rules.judge.Gate.BlockOn
+		rounds[i], blockOn = e.Round, e.rules.enforced.Gate.BlockOn
 	}
 	return verdict.Raised(rounds, blockOn)
 }
 
-// outcome says what became of a finding. Only what a person accepted is called accepted.
+// outcome says what became of a finding. A finding counts as accepted only if a person decided so.
 func (f Finding) outcome(isLatest, fixed, waivedLater bool) Outcome {
 	switch {
 	case f.Decision == record.Reject:
@@ -74,24 +75,26 @@ func (f Finding) outcome(isLatest, fixed, waivedLater bool) Outcome {
 	return Noted
 }
 
-// flagWaiver flags a story's waiver while it is open, and any Critical finding that it went past.
+// flagWaiver flags the waiver at an index of a story's rounds while it is open. It also flags each Critical finding that
+// still stood when the waiver let the work through.
 func (a *analysis) flagWaiver(ctx context.Context, s *story, index int) error {
 	e := s.entries[index]
 	if !e.isNewWork() {
 		return nil
 	}
 	if e.repaidBy == nil {
-		waived := where(s.lines, func(l *line) bool { return l.round == e })
+		waived := filter(s.lines, func(l *line) bool { return l.round == e })
 		a.flagPerson(OpenWaiver, e.added, e.Waiver.Who, msg.FlagWaived(e.Waiver.Reason, path.Base(s.Folder))).Lines = len(waived)
 	}
-	all := s.raised(s.entries)
-	for _, o := range s.raised(s.entries[:index]) {
+	all := raised(s.entries)
+	for _, o := range raised(s.entries[:index]) {
 		since := slices.IndexFunc(s.entries[:index], func(earlier *entry) bool { return earlier.Dir == o.Round.Dir })
 		flaggedBefore := slices.ContainsFunc(s.entries[since:index], func(earlier *entry) bool { return earlier.Waiver != nil })
 		if o.Severity != record.Critical || !o.Blocking || o.Fixed || flaggedBefore {
 			continue
 		}
-		// A later round is sent only what is new, so its silence counts only if it read the finding's file or repaid the waiver.
+		// A later round is sent only what is new. If it does not raise the finding again, that shows a fix only where it
+		// read the finding's file or repaid the waiver.
 		settled := slices.ContainsFunc(all, func(later verdict.Open) bool {
 			return later.File == o.File && later.Problem == o.Problem && (later.Rejected() || later.Fixed && (later.Reread != nil || e.repaidBy != nil))
 		})
@@ -106,7 +109,7 @@ func (a *analysis) flagWaiver(ctx context.Context, s *story, index int) error {
 	return nil
 }
 
-// wasEdited reports whether the line that a finding is about was gone from the content that a waiver let through.
+// wasEdited reports whether the line that a finding is about had been changed by the time of a waiver.
 func (a *analysis) wasEdited(ctx context.Context, o verdict.Open, waiver *entry) (bool, error) {
 	if o.Seen.Blob == "" || o.Round.Fingerprint == waiver.Fingerprint {
 		return false, nil

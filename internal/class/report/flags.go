@@ -2,45 +2,33 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"parecer/internal/gate/coverage"
-	"parecer/internal/record/store"
 	"parecer/internal/text/msg"
 )
 
-// This file raises the flags that are about lines of code. A draft raises none.
+// This file raises the flags that are about lines of code. Lines that are still a draft get none.
 
-// flag raises a flag on a commit and its author. The caller may add to it until the next is raised.
+// flag raises a flag on a commit and its author. The caller may fill in more of it, until the next flag is raised.
 func (a *analysis) flag(kind FlagKind, n *coverage.Node, sentence msg.Message) *Flag {
 	return a.flagPerson(kind, n, "", sentence)
 }
 
-// flagPerson raises a flag on whoever a record names; with no name, on the commit's author.
+// flagPerson raises a flag on the person whom a record names by git's user name. With no name, it is on the commit's author.
 func (a *analysis) flagPerson(kind FlagKind, n *coverage.Node, userName string, sentence msg.Message) *Flag {
 	c := a.commitOf(n)
 	who := cmp.Or(a.people.named(userName), c.Author)
-	a.found.Flags = append(a.found.Flags, Flag{Kind: kind, Message: a.Say(sentence), Commit: c.ID, Who: who, Time: c.Time})
-	return &a.found.Flags[len(a.found.Flags)-1]
+	a.result.Flags = append(a.result.Flags, Flag{Kind: kind, Message: a.Say(sentence), Commit: c.ID, Who: who, Time: c.Time})
+	return &a.result.Flags[len(a.result.Flags)-1]
 }
 
 // flagLines raises one flag on some lines, at the commit of the last of them.
 func (a *analysis) flagLines(kind FlagKind, lines []*line, sentence msg.Message) {
 	a.flag(kind, lines[len(lines)-1].writtenIn(), sentence).Lines = len(lines)
-}
-
-// where picks some of the lines.
-func where(lines []*line, wanted func(*line) bool) (picked []*line) {
-	for _, l := range lines {
-		if wanted(l) {
-			picked = append(picked, l)
-		}
-	}
-	return picked
 }
 
 // mainFile is the file that holds most of some lines.
@@ -52,41 +40,41 @@ func mainFile(lines []*line) string {
 	return slices.MinFunc(slices.Collect(maps.Keys(counts)), func(x, y string) int { return cmp.Or(counts[y]-counts[x], strings.Compare(x, y)) })
 }
 
+// flagUnread flags a repository in which more than a fifth of the code was never sent to a reviewer.
 func (a *analysis) flagUnread() {
-	unread := where(a.lines, func(l *line) bool { return l.state == Unread })
+	unread := filter(a.lines, func(l *line) bool { return l.state == Unread })
 	if 5*len(unread) > len(a.lines) {
 		a.flagLines(UnreadCode, unread, msg.FlagNeverSent(len(unread), mainFile(unread), len(a.lines)))
 	}
 }
 
-// flagOutsideStories leaves out the first code that the gate saw, if it had no spec: a project's scaffold is a chore.
-func (a *analysis) flagOutsideStories(stories []*story) {
-	hasSpec := map[string]bool{}
-	for _, s := range stories {
-		hasSpec[s.Folder] = s.hadSpec
-	}
-	lines := where(a.lines, func(l *line) bool { return l.state != Draft && isGated(l.commit) })
-	if len(lines) == 0 || !a.needsSpecs {
+// flagOutsideStories flags a repository in which more than half of the code belongs to no story with a spec.
+func (a *analysis) flagOutsideStories() {
+	lines := filter(a.lines, func(l *line) bool { return l.state != Draft && afterSetUp(l.commit) })
+	if len(lines) == 0 || !a.current.enforced.Gate.RequireSpec {
 		return
 	}
-	if first := lines[0]; !hasSpec[first.folder()] {
-		lines = where(lines, func(l *line) bool { return l.work != first.work || l.folder() != first.folder() })
+	hasSpec := func(l *line) bool { return a.storyIn[l.folder()] != nil && a.storyIn[l.folder()].hadSpec }
+	// The first code after the set-up is often the project's scaffold, which needs no spec.
+	if first := lines[0]; !hasSpec(first) {
+		lines = filter(lines, func(l *line) bool { return l.work != first.work || l.folder() != first.folder() })
 	}
-	outside := where(lines, func(l *line) bool { return l.state != Unreviewed && !hasSpec[l.folder()] })
+	outside := filter(lines, func(l *line) bool { return l.state != Unreviewed && !hasSpec(l) })
 	if 2*len(outside) > len(lines) {
 		a.flagLines(CodeOutsideStories, outside, msg.FlagNoStory(len(outside), mainFile(outside), len(lines)))
 	}
 }
 
-// flagSpecAfterCode goes by the order of the commits. Where a squash has lost that, a round that ran with no spec still shows it.
+// flagSpecAfterCode flags a story's code that was committed before its spec was approved. A squash puts both in one commit,
+// and then only a round that ran with no spec shows that the code came first.
 func (a *analysis) flagSpecAfterCode(s *story) {
 	if s.approval == nil {
 		return
 	}
-	var beforeApproval []bool
-	early := where(s.lines, func(l *line) bool {
+	var beforeApproval []bool // Finding these walks the whole history, and most stories never need them.
+	early := filter(s.lines, func(l *line) bool {
 		n := l.writtenIn()
-		if l.state == Draft || !isGated(n) {
+		if l.state == Draft || !afterSetUp(n) {
 			return false
 		}
 		if n.Index < s.approval.Index && beforeApproval == nil {
@@ -100,8 +88,9 @@ func (a *analysis) flagSpecAfterCode(s *story) {
 	}
 }
 
+// flagUnconfirmed flags a story's code that only unconfirmed reviewers read.
 func (a *analysis) flagUnconfirmed(s *story) {
-	lines := where(s.lines, func(l *line) bool { return l.state == Unconfirmed && l.round != nil })
+	lines := filter(s.lines, func(l *line) bool { return l.state == Unconfirmed && l.round != nil })
 	backends := map[string]bool{}
 	var last *entry
 	for _, l := range lines {
@@ -118,78 +107,21 @@ func (a *analysis) flagUnconfirmed(s *story) {
 
 // flagNoWork flags a repository with no code, or else each student of a team who wrote none of it.
 func (a *analysis) flagNoWork() {
-	if len(a.commits) == 0 || a.found.Shallow {
+	if len(a.commits) == 0 || a.result.Shallow {
 		return
 	}
 	newest := a.commits[len(a.commits)-1]
 	if len(a.lines) == 0 {
-		a.flag(NoWork, newest, msg.FlagNoCode()).Who = a.found.Name
+		a.flag(NoWork, newest, msg.FlagNoCode()).Who = a.result.Name
 		return
 	}
-	idle, strangers := a.people.idle()
+	idle, unlisted := a.people.idle()
 	for _, name := range idle {
 		sentence := msg.FlagNoOwnCode(name)
-		if len(strangers) > 0 {
-			sentence = msg.FlagNoOwnCodeKnown(name, strings.Join(strangers, ", "))
+		if len(unlisted) > 0 {
+			sentence = msg.FlagNoOwnCodeKnown(name, strings.Join(unlisted, ", "))
 		}
 		f := a.flag(NoWork, newest, sentence)
 		f.Who, f.Lines = name, len(a.lines)/len(a.people.students)
-	}
-}
-
-// ownRound is a round of a repository that the policy does not have, as flagCopies compares it.
-type ownRound struct {
-	identity string
-	flag     Flag // raised if another repository has the round too
-	dir      string
-}
-
-// identity is the same for two copies of a round, wherever they were moved to and whatever name was put in them.
-func (e *entry) identity() string {
-	return fmt.Sprint(e.Subject, e.Base, e.Head, e.Fingerprint, e.Created.Unix())
-}
-
-func (a *analysis) ownRounds(stories []*story) (rounds []ownRound) {
-	for _, s := range stories {
-		linesOf := map[*entry]int{}
-		for _, l := range s.lines {
-			linesOf[l.round]++
-		}
-		for _, e := range s.entries {
-			if e.review.Result != Altered && !a.Policy.has(path.Join(e.Dir, store.RoundFile), e.version) {
-				c := a.commitOf(e.added)
-				rounds = append(rounds, ownRound{e.identity(), Flag{Kind: CopiedRecords, Commit: c.ID, Who: c.Author, Time: c.Time, Lines: linesOf[e]}, e.Dir})
-			}
-		}
-	}
-	return rounds
-}
-
-// flagCopies flags every repository that shares a round with another. The records cannot say who copied whom.
-func flagCopies(readings []Reading, say msg.Translator) {
-	holders := map[string][]int{}
-	for i, reading := range readings {
-		for _, round := range reading.rounds {
-			holders[round.identity] = append(holders[round.identity], i)
-		}
-	}
-	const mostNamed = 5
-	for i := range readings {
-		shared := slices.DeleteFunc(readings[i].rounds, func(round ownRound) bool { return len(holders[round.identity]) < 2 })
-		if len(shared) == 0 {
-			continue
-		}
-		f := shared[0].flag
-		f.Message, f.Who, f.Lines = say(msg.FlagSameRounds(shared[0].dir, len(shared))), readings[i].Name, 0
-		for _, round := range shared {
-			f.Lines += round.flag.Lines
-			others := holders[round.identity]
-			for _, other := range others[:min(len(others), mostNamed+1)] {
-				if other != i && len(f.With) < mostNamed && !slices.Contains(f.With, readings[other].Name) {
-					f.With = append(f.With, readings[other].Name)
-				}
-			}
-		}
-		readings[i].Flags = append(readings[i].Flags, f)
 	}
 }

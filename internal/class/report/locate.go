@@ -16,7 +16,7 @@ import (
 type Place struct {
 	Folder   string
 	From, To git.ID   // the commits before and after its work; To has its records
-	Files    []string // that its work changed. Other work may have come between those commits.
+	Files    []string // the files that its work changed; other work may have come between those commits
 }
 
 // Locate finds the code of a story on whichever branches hold it, reviewed or not. name is its
@@ -27,16 +27,12 @@ func Locate(ctx context.Context, dir, name string) (Place, error) {
 		return Place{}, err
 	}
 	defer repo.Close()
-	a, err := newAnalysis(ctx, Request{Say: func(msg.Message) string { return "" }}, repo, row{dir: dir})
+	a, err := analyse(ctx, Request{Say: func(msg.Message) string { return "" }}, repo, row{dir: dir})
 	if err != nil {
 		return Place{}, err
 	}
-	stories, err := a.measureAll(ctx)
-	if err != nil {
-		return Place{}, err
-	}
-	stories = slices.DeleteFunc(stories, func(s *story) bool {
-		return len(s.lines) == 0 || name == "" && !s.hadSpec || name != "" && !branch.NamesStory(name, s.Folder)
+	stories := filter(a.stories, func(s *story) bool {
+		return len(s.lines) > 0 && (name == "" && s.hadSpec || name != "" && branch.NamesStory(name, s.Folder))
 	})
 	if len(stories) == 0 || name != "" && len(stories) > 1 {
 		return Place{}, nil
@@ -53,7 +49,7 @@ func (a *analysis) placeOf(s *story) Place {
 		if l.work.head.Index > last.head.Index {
 			last = l.work
 		}
-		// Lines that were only removed have no story of their own, so a commit's other files go with the rest of it.
+		// A file that only lost lines has none here to name it, so every file of each commit is taken.
 		if !seen[l.commit] {
 			for _, change := range l.commit.Own {
 				files[change.Path] = true

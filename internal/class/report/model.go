@@ -8,13 +8,14 @@ import (
 	"parecer/internal/class/roster"
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
+	"parecer/internal/ui/render"
 )
 
-// Class is the report on one or many repositories. Its JSON is public interface.
+// Class is the report on one or many repositories. Other programs read its JSON, so its fields must stay.
 type Class struct {
 	Repos  []Repo `json:"repos"`
-	Policy string `json:"policy,omitempty"` // the instructor's repository, where one was given
-	// These name it for a reader who lacks that folder.
+	Policy string `json:"policy,omitempty"` // the folder of the instructor's repository, where one was given
+	// The next two fields name that repository for a reader who lacks the folder.
 	PolicyRepository string `json:"policy_repository,omitempty"`
 	PolicyCommit     string `json:"policy_commit,omitempty"`
 
@@ -22,7 +23,7 @@ type Class struct {
 	Until  string   `json:"until,omitempty"` // the last day that counts, as 2006-01-02
 }
 
-// Repo is the report on one repository. With an Error, or with no Path, it has only its name and its flag.
+// Repo is the report on one repository. If it has an Error or no Path, it has only a name, its students and one flag.
 type Repo struct {
 	Path  string `json:"path"`
 	Error string `json:"error"`
@@ -43,8 +44,8 @@ type Repo struct {
 
 	Lines          Lines    `json:"lines"`
 	Progress       Progress `json:"progress"`
-	TemplateBehind int      `json:"template_behind"`     // the policy's versions that it lacks
-	Unavailable    []Commit `json:"unavailable_commits"` // whose records are in another repository, such as a fork
+	TemplateBehind int      `json:"template_behind"`     // how many versions of the policy it lacks
+	Unavailable    []Commit `json:"unavailable_commits"` // commits whose records are in another repository, such as a fork
 
 	InRoster bool `json:"-"`
 }
@@ -56,18 +57,6 @@ type Progress struct {
 	TasksDone    int       `json:"tasks_done"`
 	Tasks        int       `json:"tasks"`
 	LastActivity time.Time `json:"last_activity,omitzero"`
-}
-
-// progressOf counts the stories that have a spec. One is done when its tasks are, or, with no tasks, when its audit has passed.
-func progressOf(stories []Story, lastActivity time.Time) Progress {
-	p := Progress{LastActivity: lastActivity}
-	for _, s := range stories {
-		if s.Spec != NoSpec && !s.handedOut {
-			p.Stories, p.Tasks, p.TasksDone = p.Stories+1, p.Tasks+len(s.Tasks), p.TasksDone+s.TasksDone()
-			p.StoriesDone += one(s.TasksDone() == len(s.Tasks) && (len(s.Tasks) > 0 || s.Audit == AuditPassed))
-		}
-	}
-	return p
 }
 
 // Author is one person's share of a repository.
@@ -93,15 +82,19 @@ type Recheck struct {
 	Student   Review     `json:"student_round"`
 }
 
-// NewRepo is an empty report, whose lists are empty in JSON rather than null.
-func NewRepo(path, name string) Repo {
-	return Repo{Path: path, Name: name, Uncovered: []Commit{}, Unavailable: []Commit{}, Stories: []Story{}, Flags: []Flag{}, Authors: []Author{}, Rechecks: []Recheck{}}
+// newRepo is an empty report. Its lists are not nil, so that JSON has no null for them.
+func newRepo(r row) Repo {
+	return Repo{
+		Path: r.dir, Name: r.name(), Uncovered: []Commit{}, Unavailable: []Commit{}, Stories: []Story{}, Flags: []Flag{},
+		Authors: []Author{}, Rechecks: []Recheck{},
+	}
 }
 
 // Read reports whether there was a history to read.
 func (r Repo) Read() bool { return r.Path != "" && r.Error == "" }
 
-// Doubts count the rounds and waivers of a Tally that deserve a second look. They come last in JSON and CSV.
+// Doubts count the rounds and waivers that deserve a second look. They are apart from Tally because JSON and CSV have them
+// after the other columns.
 type Doubts struct {
 	OpenWaivers int `json:"open_waivers"`
 	Unconfirmed int `json:"unconfirmed"` // rounds
@@ -119,19 +112,6 @@ type Tally struct {
 	SpecEdits     int `json:"spec_edits"`
 	Altered       int `json:"altered"`
 	Unverified    int `json:"unverified"`
-}
-
-func (t *Tally) add(other Tally) {
-	t.Rounds += other.Rounds
-	t.Waivers += other.Waivers
-	t.Rejected += other.Rejected
-	t.Unreviewed += other.Unreviewed
-	t.Independent += other.Independent
-	t.Relayed += other.Relayed
-	t.MissingAudits += other.MissingAudits
-	t.SpecEdits += other.SpecEdits
-	t.Altered += other.Altered
-	t.Unverified += other.Unverified
 }
 
 // Story is one folder of specs/.
@@ -196,7 +176,7 @@ type Commit struct {
 	Draft   bool      `json:"draft,omitempty"` // it has no review, and is not merged yet
 
 	Lines Lines  `json:"-"`
-	File  string `json:"-"` // that holds most of them
+	File  string `json:"-"` // the file that holds most of its lines
 }
 
 // Alteration is a round that is not as it was stored.
@@ -231,8 +211,8 @@ type Review struct {
 	Repaid      bool           `json:"repaid"`      // a waiver that a later review settled
 	Unconfirmed bool           `json:"unconfirmed"` // only commands, local endpoints or relayed replies reviewed
 
-	Who        string   `json:"who"`            // ran it
-	Looser     bool     `json:"passed_looser"`  // it passed only under looser settings than it is judged by
+	Who        string   `json:"who"`            // who ran it
+	Looser     bool     `json:"passed_looser"`  // it passed only because the student's settings were looser than the course's
 	MoreRounds []Reason `json:"another_rounds"` // the decisions to go on past the cap
 }
 
@@ -241,8 +221,6 @@ func (r Review) Involves(name string) bool {
 	return r.Who == name || slices.ContainsFunc(r.MoreRounds, func(more Reason) bool { return more.Who == name }) ||
 		slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Who == name && !f.Carried })
 }
-
-func (r Review) isOpenWaiver() bool { return r.Waiver != nil && !r.Repaid }
 
 // Reason is why a person decided as they did.
 type Reason struct {
@@ -261,15 +239,15 @@ type Reviewer struct {
 	Host string              `json:"host"`
 }
 
-// UnknownKind stands for what a format 1 round does not say.
-const UnknownKind record.ReviewerKind = "unknown"
+// unknownKind is the kind of a reviewer in a format 1 round, which does not record it.
+const unknownKind record.ReviewerKind = "unknown"
 
 // unconfirmed reports whether the student's own machine could have made the reply up.
 func (r Reviewer) unconfirmed() bool {
 	return r.Kind == record.ByCommand || r.Kind == record.ByLocalEndpoint || r.Kind == record.ByRelay
 }
 
-// Finding is a merged finding with what was decided about it.
+// Finding is a finding of a round, with what was decided about it.
 type Finding struct {
 	ID       string          `json:"id"`
 	Severity record.Severity `json:"severity"`
@@ -280,15 +258,8 @@ type Finding struct {
 	Carried  bool            `json:"carried"`  // the decision repeats an earlier round's
 	Reason
 
-	Outcome   Outcome    `json:"outcome,omitempty"`
-	Challenge *Challenge `json:"challenge,omitempty"`
-}
-
-// Challenge is a second look's answer to a finding.
-type Challenge struct {
-	Answer  record.Ruling `json:"answer"`
-	Reason  string        `json:"reason"`
-	Backend string        `json:"backend"`
+	Outcome   Outcome               `json:"outcome,omitempty"`
+	Challenge *render.ChallengeJSON `json:"challenge,omitempty"`
 }
 
 // Outcome is what became of a finding.
@@ -325,7 +296,7 @@ func ReviewOf(r record.Round, v verdict.Verdict) Review {
 	}
 	review.Unconfirmed = len(r.Replies) > 0
 	for _, reply := range r.Replies {
-		who := Reviewer{reply.Role, reply.Backend, reply.Family, reply.Model, cmp.Or(reply.Kind, UnknownKind), reply.Host}
+		who := Reviewer{reply.Role, reply.Backend, reply.Family, reply.Model, cmp.Or(reply.Kind, unknownKind), reply.Host}
 		review.Unconfirmed = review.Unconfirmed && who.unconfirmed()
 		if !slices.Contains(review.Reviewers, who) {
 			review.Reviewers = append(review.Reviewers, who)
@@ -345,80 +316,14 @@ func findingOf(m verdict.Merged) Finding {
 		f.Decision, f.Carried, f.Reason = d.Action, d.From != "", Reason{d.Who, d.Reason}
 	}
 	if c := m.Challenge; c != nil {
-		f.Challenge = &Challenge{c.Ruling, c.Reason, c.Backend}
+		f.Challenge = &render.ChallengeJSON{Answer: c.Ruling, Reason: c.Reason, Backend: c.Backend}
 	}
 	return f
 }
 
 // FindingsWith lists the round's findings with one outcome, less those that only repeat an earlier decision.
 func (r Review) FindingsWith(outcome Outcome) []Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Carried || f.Outcome != outcome })
-}
-
-// count fills in the tallies and the attention from the details.
-func (r *Repo) count() {
-	r.Tally, r.Doubts = Tally{}, Doubts{}
-	for i := range r.Stories {
-		s := &r.Stories[i]
-		s.Tally, s.Doubts = s.count(), s.doubts()
-		r.add(s.Tally)
-		r.OpenWaivers, r.Unconfirmed = r.OpenWaivers+s.OpenWaivers, r.Unconfirmed+s.Unconfirmed
-	}
-	r.Unreviewed = len(r.Uncovered)
-	r.Progress = progressOf(r.Stories, r.Progress.LastActivity)
-	r.rank()
-}
-
-// Shown is the tally as a person reads it. JSON and CSV count a round as independent on
-// its record's word; here a script that names another family is not called that.
-func (r Repo) Shown() Tally {
-	t := r.Tally
-	t.Independent = 0
-	for _, s := range r.Stories {
-		t.Independent += s.ConfirmedIndependent()
-	}
-	return t
-}
-
-func (s Story) ConfirmedIndependent() (count int) {
-	for _, r := range s.Reviews {
-		count += one(r.Independent && !r.Unconfirmed)
-	}
-	return count
-}
-
-func (s Story) doubts() (d Doubts) {
-	for _, r := range s.Reviews {
-		d.OpenWaivers += one(r.isOpenWaiver())
-		d.Unconfirmed += one(r.Unconfirmed)
-	}
-	return d
-}
-
-func (s Story) count() Tally {
-	t := Tally{
-		Rounds: len(s.Reviews), Unreviewed: len(s.Uncovered), SpecEdits: len(s.Edits), Altered: len(s.Damage), Unverified: len(s.Older),
-		MissingAudits: one(s.Audit == AuditMissing),
-	}
-	for _, r := range s.Reviews {
-		t.add(Tally{Waivers: one(r.Waiver != nil), Independent: one(r.Independent), Relayed: one(r.Relayed), Rejected: len(r.FindingsWith(Rejected))})
-	}
-	return t
-}
-
-func one(counts bool) int {
-	if counts {
-		return 1
-	}
-	return 0
-}
-
-// TasksDone counts the ticked tasks.
-func (s Story) TasksDone() (count int) {
-	for _, task := range s.Tasks {
-		count += one(task.Done)
-	}
-	return count
+	return filter(r.Findings, func(f Finding) bool { return f.Outcome == outcome && !f.Carried })
 }
 
 // Lacks reports whether a finding of the recheck is one that the student's round does not have.

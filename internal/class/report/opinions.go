@@ -21,30 +21,31 @@ import (
 // Piece is what recheck reviews again: all the work that a branch had when one of its rounds passed.
 type Piece struct {
 	Dir      string // the round's folder
-	Folder   string // the story's
+	Folder   string // the story's folder
 	From, To git.ID
-	Key      string // names the round, in any clone and after any rebase
+	Key      string // identifies the round, in any clone and after any rebase
 	InStory  bool   // it has a spec, unlike a chore
-	Doubtful bool   // no confirmed reviewer read it
+	Doubtful bool   // only unconfirmed reviewers read it
 
-	// A piece outlives the reading of its repository, so it holds values and nothing that leads to the history.
+	// A piece is kept after its repository has been read. It holds no pointer into the history, so that memory can be freed.
 	who      string
 	lines    int
 	review   Review
 	standing []Finding
 }
 
-// pieces lists the approved work: for each story of each work, all up to its last passing round. What was waived was never approved.
-func (a *analysis) pieces(stories []*story) (pieces []Piece) {
-	for _, s := range stories {
+// pieces lists the approved work. Each work gives one piece for each story in it, up to that story's last passing round.
+// Work that was only waived gives none.
+func (a *analysis) pieces() (pieces []Piece) {
+	for _, s := range a.stories {
 		standing := slices.Clip(s.standingFindings())
-		// The lines of one work stand together.
-		for rest := where(s.lines, func(l *line) bool { return l.round != nil }); len(rest) > 0; {
+		// The lines of one work are next to each other in the list.
+		for rest := filter(s.lines, func(l *line) bool { return l.round != nil }); len(rest) > 0; {
 			end := slices.IndexFunc(rest, func(l *line) bool { return l.work != rest[0].work })
 			if end < 0 {
 				end = len(rest)
 			}
-			if piece, approved := a.pieceOf(s, rest[:end]); approved {
+			if piece, approved := pieceOf(s, rest[:end]); approved {
 				piece.standing, pieces = standing, append(pieces, piece)
 			}
 			rest = rest[end:]
@@ -53,13 +54,16 @@ func (a *analysis) pieces(stories []*story) (pieces []Piece) {
 	return pieces
 }
 
-func (a *analysis) pieceOf(s *story, lines []*line) (Piece, bool) {
-	var e *entry
+// pieceOf makes a piece of the lines that one work added to a story. It reports false if no reviewer approved them.
+func pieceOf(s *story, lines []*line) (Piece, bool) {
+	var e *entry // the last approving round on a change, or else the first audit
 	w := lines[0].work
-	alone := w.Reviewed // The work is this story's, and all of it has passed.
+	alone := w.Reviewed // All of the work has passed, and all of it is this story's.
 	for _, round := range w.rounds {
 		alone = alone && round.story == s
-		if round = cmp.Or(round.repaidBy, round); round.story == s && round.passes && round.isAboutCode() && len(round.Replies) > 0 && (e == nil || round.reviewsCode()) {
+		round = cmp.Or(round.repaidBy, round)
+		approves := round.story == s && round.passes && round.isAboutCode() && len(round.Replies) > 0
+		if approves && (e == nil || round.reviewsCode()) {
 			e = round
 		}
 	}
@@ -102,7 +106,7 @@ const opinionSuffix = ".recheck.json"
 // File is the opinion's name in recheck's folder.
 func (o Opinion) File() string { return o.Key + opinionSuffix }
 
-// Opinions are by their pieces' keys.
+// Opinions holds each opinion under the key of its piece.
 type Opinions map[string]Opinion
 
 // LoadOpinions reads what recheck left in a folder.
@@ -129,7 +133,7 @@ func LoadOpinions(dir string) (Opinions, error) {
 	return opinions, nil
 }
 
-// Compare sets an opinion beside the student's round.
+// Compare sets an opinion beside the student's round, and notes the blocking findings that only the opinion has.
 func (p Piece) Compare(o Opinion) Recheck {
 	recheck := Recheck{Dir: p.Dir, Commit: string(p.To), Reviewers: o.Reviewers, Findings: o.Findings, Lacking: []string{}, Student: p.review}
 	for _, f := range o.Findings {
@@ -162,6 +166,7 @@ func cutPlace(place string) (file string, line int) {
 	return place[:colon], line
 }
 
+// compareOpinions adds what recheck found to the report, and flags each blocking finding that the student's round lacks.
 func (a *analysis) compareOpinions(pieces []Piece) {
 	for _, piece := range pieces {
 		opinion, asked := a.Opinions[piece.Key]
@@ -169,7 +174,7 @@ func (a *analysis) compareOpinions(pieces []Piece) {
 			continue
 		}
 		recheck := piece.Compare(opinion)
-		a.found.Rechecks = append(a.found.Rechecks, recheck)
+		a.result.Rechecks = append(a.result.Rechecks, recheck)
 		for _, f := range recheck.Findings {
 			if recheck.Lacks(f) {
 				a.flagPerson(RecheckDisagrees, a.history.Commit(piece.To), piece.who,

@@ -6,21 +6,22 @@ import (
 	"strings"
 
 	"parecer/internal/class/roster"
+	"parecer/internal/story/spec"
 	"parecer/internal/sys/git"
 )
 
 // people gives each author of a repository one name, however many they committed under.
 type people struct {
-	students []roster.Student
-	authors  []*Author          // the students first, in their order
-	byEmail  map[string]*Author // those whom the roster does not know by name or address
-	byAlias  map[string]*Author // by every name that they committed under
-	helped   map[*Author]bool   // a commit with code names them as a co-author
+	students  []roster.Student
+	authors   []*Author          // the students first, in their order
+	byEmail   map[string]*Author // the authors whom the roster does not know by name or address
+	byAlias   map[string]*Author // by every name that they committed under
+	coAuthors map[*Author]bool   // the students whom a commit with code names as a co-author
 }
 
-// newPeople takes the commits that the students may have made.
+// newPeople matches a team's students with the authors of the repository's commits.
 func newPeople(students []roster.Student, notes []git.Note) *people {
-	p := &people{students: students, byEmail: map[string]*Author{}, byAlias: map[string]*Author{}, helped: map[*Author]bool{}}
+	p := &people{students: students, byEmail: map[string]*Author{}, byAlias: map[string]*Author{}, coAuthors: map[*Author]bool{}}
 	for i, s := range students {
 		author := &Author{Name: s.Name, Student: &students[i]}
 		if len(s.Emails) > 0 {
@@ -28,7 +29,7 @@ func newPeople(students []roster.Student, notes []git.Note) *people {
 		}
 		p.authors = append(p.authors, author)
 	}
-	// Where a student works alone and no commit has their name or address, they commit under a nickname.
+	// If a student works alone and no commit has their name or address, the commits are taken to be theirs under a nickname.
 	isKnown := func(note git.Note) bool { return p.student(note) != nil }
 	isAlone := len(students) == 1 && !slices.ContainsFunc(notes, isKnown)
 	for _, note := range notes {
@@ -50,7 +51,7 @@ func (p *people) student(note git.Note) *Author {
 		return slices.Contains(s.Emails, strings.ToLower(note.Email)) || slices.Contains(s.Emails, strings.ToLower(note.OwnEmail))
 	})
 	if i < 0 {
-		i = slices.IndexFunc(p.students, func(s roster.Student) bool { return roster.FoldName(s.Name) == roster.FoldName(note.Author) })
+		i = slices.IndexFunc(p.students, func(s roster.Student) bool { return spec.Words(s.Name) == spec.Words(note.Author) })
 	}
 	if i < 0 {
 		return nil
@@ -69,11 +70,11 @@ func (p *people) of(note git.Note) *Author {
 	return author
 }
 
-// noteHelpers notes the co-authors of a commit with code, as pairs and a forge's squash name them.
-func (p *people) noteHelpers(note git.Note) {
+// noteCoAuthors notes the co-authors of a commit with code. Pairs name each other that way, and so does a forge's squash.
+func (p *people) noteCoAuthors(note git.Note) {
 	for _, coAuthor := range note.CoAuthors {
 		name, email, _ := strings.Cut(strings.TrimSuffix(coAuthor, ">"), "<")
-		p.helped[p.student(git.Note{Author: name, Email: email})] = true
+		p.coAuthors[p.student(git.Note{Author: name, Email: email})] = true
 	}
 }
 
@@ -86,16 +87,16 @@ func (p *people) named(userName string) string {
 }
 
 // idle names the students who wrote no code, and the people outside the roster who wrote some.
-func (p *people) idle() (students, strangers []string) {
+func (p *people) idle() (students, unlisted []string) {
 	for _, author := range p.authors {
 		switch wrote := author.Lines.Total() > 0 || len(author.Work) > 0; {
-		case author.Student != nil && !wrote && !p.helped[author]:
+		case author.Student != nil && !wrote && !p.coAuthors[author]:
 			students = append(students, author.Name)
 		case author.Student == nil && wrote && !isBot(author.Name):
-			strangers = append(strangers, author.Name)
+			unlisted = append(unlisted, author.Name)
 		}
 	}
-	return students, strangers
+	return students, unlisted
 }
 
 // list has every student, even one with no commit, and whoever else wrote code or work that needed a review.
@@ -111,17 +112,17 @@ func (p *people) list() []Author {
 
 // People are those to grade: the roster's students, or with no roster every author.
 func (r Repo) People() []Author {
-	return slices.DeleteFunc(slices.Clone(r.Authors), func(author Author) bool { return r.InRoster && author.Student == nil || isBot(author.Name) })
+	return filter(r.Authors, func(author Author) bool { return (author.Student != nil || !r.InRoster) && !isBot(author.Name) })
 }
 
 // About is one person's share of the repository: the stories that they had a part in, and the flags that are not a teammate's.
 func (r Repo) About(person Author) Repo {
 	people := r.People()
-	r.Flags = slices.DeleteFunc(slices.Clone(r.Flags), func(f Flag) bool {
-		return f.Who != person.Name && slices.ContainsFunc(people, func(other Author) bool { return other.Name == f.Who })
+	r.Flags = filter(r.Flags, func(f Flag) bool {
+		return f.Who == person.Name || !slices.ContainsFunc(people, func(other Author) bool { return other.Name == f.Who })
 	})
-	r.Stories = slices.DeleteFunc(slices.Clone(r.Stories), func(s Story) bool {
-		return !slices.Contains(s.Authors, person.Name) && !slices.ContainsFunc(s.Reviews, func(round Review) bool { return round.Involves(person.Name) })
+	r.Stories = filter(r.Stories, func(s Story) bool {
+		return slices.Contains(s.Authors, person.Name) || slices.ContainsFunc(s.Reviews, func(round Review) bool { return round.Involves(person.Name) })
 	})
 	r.Progress = progressOf(r.Stories, person.LastActivity)
 	r.rank()

@@ -34,14 +34,14 @@ const (
 	RecheckDisagrees    FlagKind = "recheck-disagrees"
 )
 
-// Flag is a reason to talk, never proof.
+// Flag is a reason to talk to a student. It is never proof of anything.
 type Flag struct {
 	Kind    FlagKind  `json:"kind"`
 	Message string    `json:"message"`
 	Commit  string    `json:"commit"` // empty where there is no history to point at
 	Who     string    `json:"who"`
 	Time    time.Time `json:"time,omitzero"` // the commit's
-	Lines   int       `json:"lines"`         // of code that it concerns
+	Lines   int       `json:"lines"`         // how many lines of code it concerns
 
 	Compared []Comparison `json:"compared,omitempty"`
 	// With names the other teams that it involves. They are kept out of Message, which a student's own page shows.
@@ -55,16 +55,17 @@ type Comparison struct {
 	Student string `json:"student"`
 }
 
-// weighing gives a kind of flag its weight: least where it concerns no code, and most where it concerns all of it.
-type weighing struct {
+// flagWeight is the weight of a kind of flag. It grows from least, where the flags concern no code, to most, where they
+// concern all of it.
+type flagWeight struct {
 	kind        FlagKind
 	least, most int
 	label       func() msg.Message
 }
 
-// Heaviest is what leaves nothing to grade, then what makes the records doubtful or
-// leaves the code unread, then what the method lacks, then what the records openly admit.
-var weighings = []weighing{
+// The heaviest flags are those that leave nothing to grade. Next come those that make the records doubtful or leave code
+// unread, then the steps of the method that were skipped, and last what the records openly admit.
+var flagWeights = []flagWeight{
 	{NoRepository, 100, 100, msg.FlagNoRepository},
 	{NotSetUp, 100, 100, msg.FlagNotSetUp},
 	{NoWork, 50, 100, msg.FlagNoWork},
@@ -97,9 +98,8 @@ type Concern struct {
 // Concerns groups the flags by kind, heaviest first.
 func (r Repo) Concerns() []Concern {
 	var concerns []Concern
-	for _, w := range weighings {
-		flags := slices.DeleteFunc(slices.Clone(r.Flags), func(f Flag) bool { return f.Kind != w.kind })
-		if len(flags) > 0 {
+	for _, w := range flagWeights {
+		if flags := filter(r.Flags, func(f Flag) bool { return f.Kind == w.kind }); len(flags) > 0 {
 			slices.SortStableFunc(flags, func(a, b Flag) int { return b.Lines - a.Lines })
 			concerns = append(concerns, Concern{w.kind, w.label(), w.weigh(flags, r.Lines.Total()), flags})
 		}
@@ -108,8 +108,9 @@ func (r Repo) Concerns() []Concern {
 	return concerns
 }
 
-// weigh adds one for each repeat, up to the kind's least weight, so that one habit cannot bury all else.
-func (w weighing) weigh(flags []Flag, allLines int) int {
+// weigh gives the weight of all flags of the kind together. Each flag after the first adds one, but no more than the kind's
+// least weight in all, so that one habit cannot outweigh everything else.
+func (w flagWeight) weigh(flags []Flag, allLines int) int {
 	if allLines == 0 && w.kind == NoWork {
 		return w.most
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -17,38 +18,43 @@ import (
 
 // rules are one version of a repository's settings.
 type rules struct {
-	paths    gate.Paths // exempts a file only where both do
-	own      config.Config
-	judge    config.Config // own, or the policy's nearest version where own is looser than all
-	loosened bool
+	own      config.Config // as the repository has them
+	enforced config.Config // the same, unless they are looser than every version of the policy; then its nearest version
+	paths    gate.Paths    // exempts a file only if both of those do
 }
 
-// rulesAt gives the rules for work that starts from a commit, so that a later
-// change of settings rewrites no history. nil is the empty tree.
-func (a *analysis) rulesAt(ctx context.Context, base *coverage.Node) (*rules, error) {
-	if base == nil {
-		base = &coverage.Node{}
-	}
-	if known := a.rules[base.Settings]; known != nil {
-		return known, nil
-	}
-	cfg, err := branch.PastSettings(ctx, a.repo, base.ID)
-	if err != nil {
-		return nil, err
-	}
-	r := &rules{own: cfg, judge: cfg}
-	if a.course != nil {
-		nearest, looser := a.course.nearest(cfg, a.branchNames())
-		if len(looser) > 0 {
-			r.judge, r.loosened = nearest, true
+// readRules reads every version of the settings that the history has. Work is judged by the version that it started
+// from, so that a later change of the settings does not change the report on earlier work.
+func (a *analysis) readRules(ctx context.Context, trunk *coverage.Node) error {
+	a.rules = map[string]*rules{}
+	noCommit := &coverage.Node{}
+	for _, n := range append([]*coverage.Node{cmp.Or(trunk, noCommit), noCommit}, a.history.Commits()...) {
+		if a.rules[n.Settings] != nil {
+			continue
+		}
+		own, err := branch.PastSettings(ctx, a.repo, n.ID)
+		if err != nil {
+			return err
+		}
+		r := &rules{own: own, enforced: own, paths: branch.PathsOf(own)}
+		a.rules[n.Settings] = r
+		if a.course == nil {
+			continue
+		}
+		if nearest, looser := a.course.nearest(own, a.branchNames()); len(looser) > 0 {
+			r.enforced = nearest
+			r.paths.Exempt = func(file string) bool { return own.Gate.Exempt.Match(file) && nearest.Gate.Exempt.Match(file) }
 		}
 	}
-	r.paths = branch.PathsOf(cfg)
-	if r.loosened {
-		r.paths.Exempt = func(file string) bool { return r.own.Gate.Exempt.Match(file) && r.judge.Gate.Exempt.Match(file) }
+	return nil
+}
+
+// rulesAt gives the rules for work that starts from a commit. For nil, they are the defaults.
+func (a *analysis) rulesAt(n *coverage.Node) *rules {
+	if n == nil {
+		return a.rules[""]
 	}
-	a.rules[base.Settings] = r
-	return r, nil
+	return a.rules[n.Settings]
 }
 
 func (a *analysis) branchNames() []string {
@@ -60,78 +66,53 @@ func (a *analysis) branchNames() []string {
 	return slices.Compact(names)
 }
 
-// gateFiles are those without which the gate no longer runs.
-var gateFiles = []string{config.Path, ".github/workflows/parecer.yml"}
+// workflowFile runs the gate in CI.
+const workflowFile = ".github/workflows/parecer.yml"
 
-// flagSettings flags each loosening once, on the first commit that has it, even if it was put back or force-pushed away.
-func (a *analysis) flagSettings(ctx context.Context) error {
-	flagged := map[string]bool{}
-	for _, n := range a.history.Commits() {
-		if a.Policy.hasCommit(n.ID) {
-			continue
-		}
-		for _, change := range n.Own {
-			if !slices.Contains(gateFiles, change.Path) {
-				continue
-			}
-			if !change.New.Exists() && !flagged[change.Path] {
-				flagged[change.Path] = true
-				a.flag(GateLoosened, n, msg.FlagGateRemoved(change.Path))
-			}
-			if change.Path != config.Path || !change.New.Exists() {
-				continue
-			}
-			if err := a.flagLooser(ctx, n, change, flagged); err != nil {
-				return err
-			}
+// flagSettings flags each way in which the gate was loosened or removed. Each is flagged once, on the first commit that
+// has it, even if it was undone or force-pushed away since.
+func (a *analysis) flagSettings() {
+	flagged := map[string]bool{} // the files that were removed, and the settings that were loosened
+	for n, change := range ownChanges(a.studentCommits(a.history.Commits())) {
+		switch {
+		case change.Path == config.Path && change.New.Exists():
+			a.flagLooser(n, change, flagged)
+		case (change.Path == config.Path || change.Path == workflowFile) && !change.New.Exists() && !flagged[change.Path]:
+			flagged[change.Path] = true
+			a.flag(GateLoosened, n, msg.FlagGateRemoved(change.Path))
 		}
 	}
-	return nil
 }
 
-func (a *analysis) flagLooser(ctx context.Context, n *coverage.Node, change diff.Change, flagged map[string]bool) error {
-	now, err := a.rulesAt(ctx, n)
-	if err != nil {
-		return err
-	}
-	// With no policy, the settings that a repository starts with stand for the course's, and each later version is compared with the one before.
-	strict := now.judge
+func (a *analysis) flagLooser(n *coverage.Node, change diff.Change, flagged map[string]bool) {
+	now, strict := a.rulesAt(n).own, a.rulesAt(n).enforced
+	// With no policy, the first settings are taken for the course's, and each later version is compared with the one before.
 	if a.course == nil && change.Old.Exists() {
-		before, err := a.rulesAt(ctx, n.First())
-		if err != nil {
-			return err
-		}
-		strict = before.own
+		strict = a.rulesAt(n.First()).own
 	}
-	looser := slices.DeleteFunc(now.own.Looser(strict, a.branchNames()), func(setting string) bool { return flagged[setting] })
+	branchNames := a.branchNames()
+	looser := slices.DeleteFunc(now.Looser(strict, branchNames), func(setting string) bool { return flagged[setting] })
 	if len(looser) == 0 {
-		return nil
+		return
 	}
+	isStillLooser := func(tip *coverage.Node) bool {
+		return slices.ContainsFunc(a.rulesAt(tip).own.Looser(strict, branchNames), func(setting string) bool { return slices.Contains(looser, setting) })
+	}
+	sentence := msg.FlagLooserForATime
+	if slices.ContainsFunc(a.tips(), isStillLooser) {
+		sentence = msg.FlagLooser
+	}
+	f := a.flag(GateLoosened, n, sentence(strings.Join(looser, ", ")))
 	for _, setting := range looser {
 		flagged[setting] = true
-	}
-	sentence := msg.FlagLooserForATime(strings.Join(looser, ", "))
-	for _, tip := range a.tips() {
-		last, err := a.rulesAt(ctx, tip)
-		if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(last.own.Looser(strict, a.branchNames()), func(setting string) bool { return slices.Contains(looser, setting) }) {
-			sentence = msg.FlagLooser(strings.Join(looser, ", "))
-			break
-		}
-	}
-	f := a.flag(GateLoosened, n, sentence)
-	for _, setting := range looser {
 		key, _, _ := strings.Cut(setting, " ")
-		if compared := (Comparison{key, settingIn(strict, key), settingIn(now.own, key)}); !slices.Contains(f.Compared, compared) {
+		if compared := (Comparison{key, settingIn(strict, key), settingIn(now, key)}); !slices.Contains(f.Compared, compared) {
 			f.Compared = append(f.Compared, compared)
 		}
 	}
-	return nil
 }
 
-// settingIn spells the value of a dotted key, as config.toml would.
+// settingIn gives the line of config.toml that sets a dotted key to its value in cfg.
 func settingIn(cfg config.Config, key string) string {
 	var value any
 	data, _ := toml.Marshal(cfg) // Settings that were read from TOML can be written as TOML.

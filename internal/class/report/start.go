@@ -12,8 +12,8 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// isGated reports whether a commit was made with parecer already set up.
-func isGated(n *coverage.Node) bool {
+// afterSetUp reports whether a commit was made with parecer already set up.
+func afterSetUp(n *coverage.Node) bool {
 	return slices.ContainsFunc(n.Parents, func(parent *coverage.Node) bool { return parent.SetUp })
 }
 
@@ -31,16 +31,16 @@ func (a *analysis) isHandedOut(n *coverage.Node) bool {
 // flagStart flags a repository that never set parecer up, and code that was merged before it did.
 func (a *analysis) flagStart() {
 	if len(a.commits) == 0 {
-		a.found.Flags = append(a.found.Flags, Flag{Kind: NotSetUp, Message: a.Say(msg.FlagNoCommits()), Who: a.found.Name})
+		a.result.Flags = append(a.result.Flags, Flag{Kind: NotSetUp, Message: a.Say(msg.FlagNoCommits()), Who: a.result.Name})
 		return
 	}
-	if !a.found.SetUp {
+	if !a.result.SetUp {
 		a.flag(NotSetUp, a.commits[len(a.commits)-1], msg.FlagNeverSetUp()).Lines = len(a.lines)
 		return
 	}
-	// Any new repository has some settings in files whose names start with a dot.
-	early := where(a.lines, func(l *line) bool {
-		return l.state == Unreviewed && !isGated(l.commit) && !strings.Contains("/"+l.now, "/.")
+	// Files whose names start with a dot are left out, since any new repository has some for its tools.
+	early := filter(a.lines, func(l *line) bool {
+		return l.state == Unreviewed && !afterSetUp(l.commit) && !strings.Contains("/"+l.now, "/.")
 	})
 	if len(early) > 0 {
 		a.flagLines(LateStart, early, msg.FlagEarlyCode(mainFile(early), len(early)))
@@ -53,21 +53,7 @@ func (a *analysis) flagStart() {
 
 // addsOlderVerdict reports whether a commit from before parecer brings a verdict that the team kept by hand.
 func (a *analysis) addsOlderVerdict(n *coverage.Node) bool {
-	return !isGated(n) && slices.ContainsFunc(n.Own, func(c diff.Change) bool {
+	return !afterSetUp(n) && slices.ContainsFunc(n.Own, func(c diff.Change) bool {
 		return c.New.Exists() && isOlderVerdict(c.Path) && !a.Policy.has(c.Path, c.New)
 	})
-}
-
-// earlierHistory holds, with --earlier, the commits from before parecer up to the last verdict that the team kept by hand.
-func (a *analysis) earlierHistory() map[*coverage.Node]bool {
-	excused := map[*coverage.Node]bool{}
-	for _, n := range slices.Backward(a.commits) {
-		if excused[n] || a.Earlier && a.addsOlderVerdict(n) {
-			excused[n] = true
-			for _, parent := range n.Parents {
-				excused[parent] = true
-			}
-		}
-	}
-	return excused
 }

@@ -50,25 +50,26 @@ func (l *Lines) add(state LineState) {
 type mention struct {
 	round *entry
 	state LineState // that it gives the file's lines
-	upTo  int       // the index of the last commit that it can have seen
+	upTo  int       // the index of the last commit that the round can have seen
 }
 
 // setStates gives each line of a work its state. The gate has said which commits are covered, and the records say who read each file.
 func (a *analysis) setStates(ctx context.Context, w *work, lines []*line) {
 	mentions := a.mentionsIn(ctx, w)
-	// A later round vouches for what an altered one passed, but nothing says any more who read that.
+	// If a round was altered, a later one may still cover the work, but no record says who read the files that only the
+	// altered round named. Those files count as not reviewed.
 	lostRound := slices.ContainsFunc(w.rounds, func(e *entry) bool { return e.review.Result == Altered })
 	var last *line
 	for _, l := range lines {
 		switch {
 		case last != nil && last.commit == l.commit && last.file == l.file && last.now == l.now:
-			l.state, l.round = last.state, last.round
+			l.state, l.round = last.state, last.round // This only saves working out the same answer again.
 		case a.facts[l.commit.Index].covered && (!lostRound || len(mentions[l.now]) > 0):
 			l.state, l.round = stateBy(l.commit, slices.Concat(mentions[l.file], mentions[anyFile]))
 			if l.round == nil {
 				l.state, l.round = stateBy(l.commit, mentions[l.now])
 			}
-		case w.unavailable, a.earlier[l.commit]:
+		case w.unavailable, a.excused[l.commit]:
 			l.state = Unconfirmed
 		case w.landed:
 			l.state = Unreviewed
@@ -112,7 +113,8 @@ func (a *analysis) lastSeenBy(ctx context.Context, e *entry, w *work) int {
 	if w.has[e.added] {
 		return e.added.Index
 	}
-	// With the records apart, the round was about the commit that was checked out, or about work that was committed next.
+	// The round's record is on the records branch, or came after the work. The round was then about the commit that was
+	// checked out when it ran, or about uncommitted changes, which the next commit holds.
 	head := a.history.Commit(git.ID(e.Head))
 	if !w.has[head] && (head == nil || !slices.Contains(w.bases, head)) {
 		return w.head.Index
@@ -133,29 +135,31 @@ func (e *entry) lineState() LineState {
 	return Model
 }
 
-// stateBy gives the state of a commit's lines in one file, from the rounds that name that file.
+// stateBy gives the state of a commit's lines in one file, and the round that gives it, from the rounds that name that file.
 func stateBy(n *coverage.Node, mentions []mention) (LineState, *entry) {
-	if later := slices.DeleteFunc(slices.Clone(mentions), func(m mention) bool { return m.upTo < n.Index }); len(later) > 0 {
-		mentions = later
+	// Rounds from before the commit count only if none came after it.
+	if after := filter(mentions, func(m mention) bool { return m.upTo >= n.Index }); len(after) > 0 {
+		mentions = after
 	}
-	isAudit := func(m mention) bool { return !m.round.reviewsCode() }
-	firsts := slices.DeleteFunc(slices.Clone(mentions), func(m mention) bool { return isAudit(m) || len(m.round.Repays) > 0 })
-	if len(firsts) == 0 {
-		firsts = mentions
+	// Audits and repayments read code for a second time, so they count only if no other round names the file.
+	readers := filter(mentions, func(m mention) bool { return m.round.reviewsCode() && len(m.round.Repays) == 0 })
+	if len(readers) == 0 {
+		readers = mentions
 	}
-	if len(firsts) == 0 {
+	if len(readers) == 0 {
 		return Unread, nil
+	}
+	for i := range readers {
+		if repaid := readers[i].round.repaidBy; repaid != nil {
+			readers[i].state = repaid.lineState()
+		}
 	}
 	// A round is sent only what is new, so the first after the commit is the one that read these lines.
 	// Where one commit holds the work of several rounds, as a squash does, the worst of them counts.
-	for i := range firsts {
-		if repaid := firsts[i].round.repaidBy; repaid != nil {
-			firsts[i].state = repaid.lineState()
-		}
-	}
-	first := slices.MinFunc(firsts, func(x, y mention) int { return cmp.Or(x.upTo-y.upTo, int(y.state-x.state)) })
-	// An audit is sent the whole story. It does not repay a waiver, though.
-	if first.state == Unconfirmed && slices.ContainsFunc(mentions, func(m mention) bool { return isAudit(m) && m.state == Model }) {
+	first := slices.MinFunc(readers, func(x, y mention) int { return cmp.Or(x.upTo-y.upTo, int(y.state-x.state)) })
+	// An audit is sent the whole story, so it makes up for an unconfirmed round. It does not repay a waiver, though.
+	isAuditByModel := func(m mention) bool { return !m.round.reviewsCode() && m.state == Model }
+	if first.state == Unconfirmed && slices.ContainsFunc(mentions, isAuditByModel) {
 		return Model, first.round
 	}
 	return first.state, first.round

@@ -18,7 +18,7 @@ import (
 	"parecer/internal/ui/render"
 )
 
-// history is what stats are made of.
+// history is what the statistics are worked out from.
 type history struct {
 	log      []store.LogEntry
 	rounds   []record.Round // those of the log that can still be found
@@ -27,8 +27,8 @@ type history struct {
 	blockOn  record.Severity
 }
 
-// Stats sums up this clone's log and requests. Findings are rejected or fixed after their
-// line is written, so those are counted from the rounds, on whichever branch they now lie.
+// Stats sums up this clone's log of reviews and its requests. A finding is rejected or fixed after its round was logged, so
+// those are counted from the records, on whichever branch they now lie.
 func Stats(ctx context.Context, p *branch.Project, entries []store.LogEntry) (render.Stats, error) {
 	h := history{log: entries, blockOn: p.Config.Gate.BlockOn}
 	places := []fs.FS{os.DirFS(p.Repo.Root), p.Kept().FS()}
@@ -36,7 +36,7 @@ func Stats(ctx context.Context, p *branch.Project, entries []store.LogEntry) (re
 		places = append(places, p.Repo.Tree(ctx, ref.ID))
 	}
 	byBranch := map[string][]record.Round{}
-	for _, e := range slices.DeleteFunc(slices.Clone(entries), func(e store.LogEntry) bool { return !isVerdict(e) }) {
+	for _, e := range filter(entries, isVerdict) {
 		for _, place := range places {
 			if round, err := store.Read(place, e.Dir); err == nil {
 				h.rounds, byBranch[e.Branch] = append(h.rounds, round), append(byBranch[e.Branch], round)
@@ -57,6 +57,7 @@ func Stats(ctx context.Context, p *branch.Project, entries []store.LogEntry) (re
 	return h.summarise(), err
 }
 
+// markFixed checks the findings against the checked-out code, to see which of them have been fixed.
 func markFixed(ctx context.Context, p *branch.Project, findings []verdict.Open) error {
 	name, head, err := p.Head(ctx)
 	if err != nil || len(findings) == 0 {
@@ -79,6 +80,7 @@ func (t tallies[K, Row]) at(key K) *Row {
 	return t[key]
 }
 
+// rows lists a table's rows in the order of their keys.
 func rows[K cmp.Ordered, Row, Out any](t tallies[K, Row], finish func(K, Row) Out) []Out {
 	out := []Out{}
 	for _, key := range slices.Sorted(maps.Keys(t)) {
@@ -103,8 +105,8 @@ func (h history) summarise() render.Stats {
 		case isVerdict(e):
 			s.Reviews++
 			seconds = append(seconds, e.Seconds)
-			count(kinds.at(e.Subject.Kind()), e)
-			count(rounds.at(e.Round), e)
+			addToRate(kinds.at(e.Subject.Kind()), e)
+			addToRate(rounds.at(e.Round), e)
 		}
 	}
 	slices.Sort(seconds)
@@ -116,10 +118,11 @@ func (h history) summarise() render.Stats {
 	return s
 }
 
-// isVerdict leaves out the rounds that needed no reviewer, which would flatter the rates.
+// isVerdict reports whether reviewers answered in a logged round. A round that needed none always passes, and would raise
+// the approval rates.
 func isVerdict(e store.LogEntry) bool { return e.Dir != "" && len(e.Reviewers) > 0 }
 
-func count(rate *render.Rate, e store.LogEntry) {
+func addToRate(rate *render.Rate, e store.LogEntry) {
 	rate.Reviews++
 	if e.Result == string(Approved) {
 		rate.Approved++
@@ -165,7 +168,7 @@ func (h history) byBackend() []render.BackendStats {
 	}
 	for _, e := range h.requests {
 		spent.at(e.Backend).Add(e.Spent)
-		backends.at(e.Backend) // one that only gave lessons or previews has a row too
+		backends.at(e.Backend) // A back end that only gave lessons or previews gets a row too.
 	}
 	return rows(backends, func(name string, b render.BackendStats) render.BackendStats {
 		b.Backend, b.RejectedShare, b.UngroundedShare = name, share(b.Rejected, b.Findings), share(b.Ungrounded, b.Findings)

@@ -20,7 +20,7 @@ func (a *analysis) describeStory(ctx context.Context, s *story) error {
 		return err
 	}
 	described := Story{
-		Folder: path.Base(s.Folder), Spec: NoSpec, Tasks: s.tasks(), Older: s.older(), Criteria: []string{},
+		Folder: path.Base(s.Folder), Spec: NoSpec, Tasks: s.tasks(), Older: s.olderVerdicts(), Criteria: []string{}, Authors: []string{},
 		Uncovered: append([]Commit{}, s.uncovered...), Edits: []Commit{}, Damage: a.describeDamage(s), Reviews: reviews,
 	}
 	if s.Spec == nil && s.Plan == nil && len(s.entries)+len(s.damage)+len(described.Older) == 0 {
@@ -44,16 +44,16 @@ func (a *analysis) describeStory(ctx context.Context, s *story) error {
 		described.Lines.add(l.state)
 		commits[l.writtenIn()] = true
 	}
-	described.Authors = []string{}
 	for n := range commits {
-		if n != nil && !slices.Contains(described.Authors, a.commitOf(n).Author) {
+		if n != nil {
 			described.Authors = append(described.Authors, a.commitOf(n).Author)
 		}
 	}
 	slices.Sort(described.Authors)
+	described.Authors = slices.Compact(described.Authors)
 	a.flagUnconfirmed(s)
 	a.flagSpecAfterCode(s)
-	a.found.Stories = append(a.found.Stories, described)
+	a.result.Stories = append(a.result.Stories, described)
 	return nil
 }
 
@@ -72,8 +72,8 @@ func (s *story) tasks() []Task {
 	return tasks
 }
 
-// older lists the verdicts that parecer did not write.
-func (s *story) older() []string {
+// olderVerdicts lists the verdicts that parecer did not write.
+func (s *story) olderVerdicts() []string {
 	files := []string{}
 	for _, file := range slices.Sorted(maps.Keys(s.files)) {
 		if s.files[file].Exists() && isOlderVerdict(file) {
@@ -86,30 +86,31 @@ func (s *story) older() []string {
 // traceSpec finds the commit that approved the spec, and those that changed its words from then on.
 func (a *analysis) traceSpec(ctx context.Context, s *story, described *Story) error {
 	file := path.Join(s.Folder, gate.SpecFile)
-	counted := map[string]bool{}        // a squash repeats its branch's edit
-	reopened := map[diff.Version]bool{} // made a draft again, which must not hide the edit that follows
-	for _, n := range s.touches {
-		i := slices.IndexFunc(n.Own, func(change diff.Change) bool { return change.Path == file })
-		if i < 0 {
+	// A squash repeats its branch's edit, so each new wording is counted once.
+	counted := map[string]bool{}
+	// A spec that was approved and then made a draft again still counts as approved, or that would hide the edit that follows.
+	reopened := map[diff.Version]bool{}
+	for n, change := range ownChanges(s.touches) {
+		if change.Path != file {
 			continue
 		}
-		before, err := a.specOf(ctx, n.Own[i].Old)
+		before, err := a.specOf(ctx, change.Old)
 		if err != nil {
 			return err
 		}
-		after, err := a.specOf(ctx, n.Own[i].New)
+		after, err := a.specOf(ctx, change.New)
 		if err != nil {
 			return err
 		}
 		if after == nil {
-			continue // it was moved or reverted with its story
+			continue // The spec was moved or reverted with its story.
 		}
-		wasApproved := before != nil && (before.Approved || reopened[n.Own[i].Old])
-		reopened[n.Own[i].New] = wasApproved && !after.Approved
+		wasApproved := before != nil && (before.Approved || reopened[change.Old])
+		reopened[change.New] = wasApproved && !after.Approved
 		switch {
 		case wasApproved && after.Wording != before.Wording && !counted[after.Wording]:
 			counted[after.Wording], described.Edits = true, append(described.Edits, a.commitOf(n))
-			if isGated(n) {
+			if afterSetUp(n) {
 				a.flag(SpecEdited, n, msg.FlagSpecChanged(described.Folder))
 			}
 		case after.Approved && described.Approval == nil:
@@ -119,7 +120,7 @@ func (a *analysis) traceSpec(ctx context.Context, s *story, described *Story) er
 	return nil
 }
 
-// specOf is nil where a version holds no spec. Each version is parsed once.
+// specOf parses a version of a spec, once. It gives nil where the version holds none.
 func (a *analysis) specOf(ctx context.Context, v diff.Version) (*spec.Spec, error) {
 	if parsed, known := a.specs[v]; known {
 		return parsed, nil

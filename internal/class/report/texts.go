@@ -5,31 +5,15 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"parecer/internal/config"
 	"parecer/internal/gate/coverage"
 	"parecer/internal/review/panel"
 	"parecer/internal/setup/agents"
-	"parecer/internal/setup/builtin"
 	"parecer/internal/setup/reconcile"
 	"parecer/internal/sys/disk"
-	"parecer/internal/sys/git"
-	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
 )
-
-// bodyOf is the text that a reviewer is sent of a file. Its header is not sent.
-func bodyOf(file, text string) string {
-	document, err := config.ParseDocument(file, text)
-	if err != nil {
-		return text
-	}
-	return document.Body
-}
-
-// digestOf identifies a reviewer's text, as a round's text_digest does.
-func digestOf(file, text string) string { return panel.Digest(bodyOf(file, text)) }
 
 // compareTexts sets two texts side by side, without most of what they share at their start and end.
 func compareTexts(file, course, student string) []Comparison {
@@ -51,19 +35,7 @@ func compareTexts(file, course, student string) []Comparison {
 	return []Comparison{{file, shown(ours), shown(theirs)}}
 }
 
-// builtInTexts holds "NAME DIGEST" for the reviewers of every release.
-var builtInTexts = sync.OnceValue(func() map[string]bool {
-	known := map[string]bool{}
-	texts, _ := builtin.EveryText("parecer") // they are embedded, and no reviewer's text names the prefix
-	for _, text := range texts {
-		if agents.IsReviewerText(text.Path) {
-			known[agents.NameOf(text.Path)+" "+digestOf(text.Path, string(text.Content))] = true
-		}
-	}
-	return known
-})
-
-// hasReviewer reports whether the settings have a role review anything.
+// hasReviewer reports whether the settings name a role as a reviewer of anything.
 func hasReviewer(cfg config.Config, name string) bool {
 	names := slices.Concat(cfg.Review.Change, cfg.Review.Final, cfg.Review.Plan, cfg.Review.Tests)
 	for _, paths := range cfg.Paths {
@@ -72,64 +44,59 @@ func hasReviewer(cfg config.Config, name string) bool {
 	return slices.ContainsFunc(names, func(listed string) bool { return config.SameRole(listed, name) })
 }
 
-// manifestAt is empty where a commit has none that can be read.
-func (a *analysis) manifestAt(ctx context.Context, id git.ID) reconcile.Manifest {
-	text, _ := disk.ReadText(a.repo.Tree(ctx, id), reconcile.ManifestPath)
+// manifestAt gives the manifest that sync left in a commit. It is empty where there is none that can be read.
+func (a *analysis) manifestAt(ctx context.Context, n *coverage.Node) reconcile.Manifest {
+	text, _ := disk.ReadText(a.treeAt(ctx, n), reconcile.ManifestPath)
 	m, _ := reconcile.ParseManifest([]byte(text))
 	return m
 }
 
-// flagTexts flags each reviewer's text that the course did not give: in a commit, or else in a round that was run with it.
-func (a *analysis) flagTexts(ctx context.Context, stories []*story) error {
-	flagged := map[string]bool{} // by "NAME DIGEST"
-	for _, n := range a.history.Commits() {
-		if !n.SetUp || a.Policy.hasCommit(n.ID) {
-			continue
-		}
-		for _, change := range n.Own {
-			if !agents.IsReviewerText(change.Path) {
-				continue
-			}
-			if err := a.flagText(ctx, n, change, flagged); err != nil {
+// isFromTemplate reports whether a commit's manifest says that a template wrote a file as it is. A student could edit the
+// manifest too, so this is asked only where there is no policy.
+func (a *analysis) isFromTemplate(ctx context.Context, n *coverage.Node, file string) bool {
+	text, _ := agents.ReadText(a.treeAt(ctx, n), file)
+	return a.manifestAt(ctx, n).Templates[file].Has([]byte(text))
+}
+
+// flagTexts flags each text that reviewers were given, and that is not the course's. The flag is on the commit that
+// changed it, or, if no commit did, on a round that was run with it.
+func (a *analysis) flagTexts(ctx context.Context) error {
+	flagged := map[string]bool{} // "NAME DIGEST" for a reviewer's text, and "NAME" for a reviewer who was left out
+	for n, change := range ownChanges(a.studentCommits(a.history.Commits())) {
+		if n.SetUp && agents.IsReviewerText(change.Path) {
+			if err := a.flagText(ctx, n, change.Path, flagged); err != nil {
 				return err
 			}
 		}
 	}
-	for _, s := range stories {
-		for _, e := range s.entries {
-			a.flagTextsSent(e, flagged)
-		}
+	for _, e := range a.entries() {
+		a.flagTextsSent(e, flagged)
 	}
-	return a.flagGuidance(ctx, stories)
+	return a.flagGuidance(ctx)
 }
 
-func (a *analysis) flagText(ctx context.Context, n *coverage.Node, change diff.Change, flagged map[string]bool) error {
-	name := agents.NameOf(change.Path)
-	r, err := a.rulesAt(ctx, n)
-	if err != nil {
-		return err
-	}
+// flagText flags a commit that removes or edits the text of one of the course's reviewers.
+func (a *analysis) flagText(ctx context.Context, n *coverage.Node, file string, flagged map[string]bool) error {
+	name := agents.NameOf(file)
+	inSettings := hasReviewer(a.rulesAt(n).own, name)
 	// A reviewer that the student adds can only make the gate stricter.
-	if a.course != nil && !a.course.hasReviewer(name) || a.course == nil && !hasReviewer(r.own, name) {
+	if a.course != nil && !a.course.hasReviewer(name) || a.course == nil && !inSettings {
 		return nil
 	}
 	// A text may have moved to another file, so it is looked up by the reviewer's name.
-	document, err := agents.Reviewer(a.repo.Tree(ctx, n.ID), name)
+	document, err := agents.Reviewer(a.treeAt(ctx, n), name)
 	if msg.Is(err, msg.GitFailedID) {
 		return err
 	}
-	digest := panel.Digest(document.Body)
-	if flagged[name+" "+digest] {
-		return nil
-	}
-	switch {
-	case document.Path == "" && !hasReviewer(r.own, name): // no longer asked for, which is for the settings to answer
+	switch key := name + " " + panel.Digest(document.Body); {
+	case flagged[key]:
+	case document.Path == "" && !inSettings: // The reviewer was taken out of the settings too, which flagSettings flags.
 	case document.Path == "":
-		flagged[name+" "+digest] = true
-		a.flag(ReviewerTextChanged, n, msg.FlagTextRemoved(change.Path, name))
-	case !a.isGiven(ctx, n, change, document):
-		flagged[name+" "+digest] = true
-		before, _ := agents.Reviewer(a.repo.Tree(ctx, firstID(n)), name)
+		flagged[key] = true
+		a.flag(ReviewerTextChanged, n, msg.FlagTextRemoved(file, name))
+	case !a.isGiven(ctx, n, file, document):
+		flagged[key] = true
+		before, _ := agents.Reviewer(a.treeAt(ctx, n.First()), name)
 		if a.course != nil {
 			before.Body = cmp.Or(a.course.newest[name], before.Body)
 		}
@@ -138,33 +105,22 @@ func (a *analysis) flagText(ctx context.Context, n *coverage.Node, change diff.C
 	return nil
 }
 
-// isGiven reports whether a text is the course's. Without a policy we can only ask the manifest, which the student could
-// have edited.
-func (a *analysis) isGiven(ctx context.Context, n *coverage.Node, change diff.Change, document agents.Document) bool {
+// isGiven reports whether a reviewer's text, as a commit has it, is the course's.
+func (a *analysis) isGiven(ctx context.Context, n *coverage.Node, file string, document agents.Document) bool {
 	digest := panel.Digest(document.Body)
 	if a.course != nil {
 		return a.course.knows(document.Name, digest)
 	}
-	if builtInTexts()[document.Name+" "+digest] {
+	if builtIn().knows(document.Name, digest) {
 		return true
 	}
-	// Only a change to an existing text is flagged. The project's first texts, and a new reviewer's, replace none.
-	before, _ := agents.Reviewer(a.repo.Tree(ctx, firstID(n)), document.Name)
-	if before.Path == "" || !isGated(n) || panel.Digest(before.Body) == digest {
-		return true
-	}
-	text, _ := agents.ReadText(a.repo.Tree(ctx, n.ID), change.Path)
-	return a.manifestAt(ctx, n.ID).Templates[change.Path].Has([]byte(text))
+	// With no policy, only a change to an existing text is flagged. The project's first texts, and a new reviewer's, replace none.
+	before, _ := agents.Reviewer(a.treeAt(ctx, n.First()), document.Name)
+	return before.Path == "" || !afterSetUp(n) || panel.Digest(before.Body) == digest || a.isFromTemplate(ctx, n, file)
 }
 
-func firstID(n *coverage.Node) git.ID {
-	if n.First() == nil {
-		return ""
-	}
-	return n.First().ID
-}
-
-// flagTextsSent finds what no commit shows: settings or a text that were changed only in the work tree.
+// flagTextsSent flags a round that left out a reviewer, or that was run with another text than the course's. This finds
+// changes that were made only in the work tree, which no commit shows.
 func (a *analysis) flagTextsSent(e *entry, flagged map[string]bool) {
 	dir := strings.TrimPrefix(e.Dir, "specs/")
 	for _, lack := range e.lacks {

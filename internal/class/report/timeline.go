@@ -11,22 +11,25 @@ import (
 	"parecer/internal/sys/git"
 )
 
-// timeline is a repository's commits and branches as they stood at the deadline.
+// timeline is a repository's commits and branches as they stood at the deadline. A commit counts if it was made by then.
 type timeline struct {
-	notes map[git.ID]git.Note // of the commits that count
-	live  map[git.ID]bool     // some branch has it; the others were only kept by collect
-	refs  []git.Ref           // each moved back to its last commit that counts
-	trunk git.Ref
-	later []git.ID // the tips of the branches that went on after the deadline
+	notes      map[git.ID]git.Note // the author, date and subject of each commit that counts
+	live       map[git.ID]bool     // the commits that some branch has; collect kept the others from before a force-push
+	refs       []git.Ref           // each moved back to its last commit that counts
+	trunk      git.Ref
+	checkedOut git.ID
+	lateTips   []git.ID // the tips of the branches that went on after the deadline
+}
 
-	// findSharedBranches fills these in. Each lists commits newest first.
+// branchTips sorts a repository's branches by what they are for. Each list has the newest commit first.
+type branchTips struct {
 	sharedTips []*coverage.Node // of the trunk and the protected branches
 	workTips   []*coverage.Node // of the branches that work is done on
 	recordTips []*coverage.Node // of gate.records_branch
 
-	names map[*coverage.Node]string // of the branches that work is done on
-
-	checkedOut git.ID
+	names        map[*coverage.Node]string // the branch's name for each of workTips
+	landed       map[*coverage.Node]bool   // the commits that a shared branch has
+	firstParents map[*coverage.Node]bool   // those of them that lie on its chain of first parents
 }
 
 func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, error) {
@@ -38,12 +41,13 @@ func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, 
 	if err != nil {
 		return timeline{}, err
 	}
-	trunk, err := branch.Trunk(ctx, repo, slices.DeleteFunc(slices.Clone(refs), func(ref git.Ref) bool { return git.IsKept(ref.Name) }), head)
+	branches := filter(refs, isBranch)
+	trunk, err := branch.Trunk(ctx, repo, branches, head)
 	if err != nil {
 		return timeline{}, err
 	}
-	// In a clone that collect keeps, the checked-out files may have been left behind a force-push.
-	if slices.ContainsFunc(refs, func(ref git.Ref) bool { return git.IsKept(ref.Name) }) && trunk.ID != "" {
+	// In a clone that collect updates, the checked-out commit may be one that a force-push has since replaced.
+	if len(branches) < len(refs) && trunk.ID != "" {
 		head = trunk.ID
 	}
 	trunk.ID = cmp.Or(trunk.ID, head)
@@ -52,25 +56,26 @@ func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, 
 	for _, ref := range append(refs, git.Ref{ID: head}) {
 		if ref.ID != "" {
 			ends = append(ends, ref.ID)
-			t.live[ref.ID] = t.live[ref.ID] || !git.IsKept(ref.Name)
+			t.live[ref.ID] = t.live[ref.ID] || isBranch(ref)
 		}
 	}
 	all, err := repo.Notes(ctx, ends, trunk.ID)
 	if err != nil {
 		return timeline{}, err
 	}
+	// Children come first, so one pass marks all that the branches have.
 	for _, note := range all {
 		for _, parent := range note.Parents {
 			t.live[parent] = t.live[parent] || t.live[note.ID]
 		}
 	}
-	stood := t.count(all, until)
-	t.trunk, t.checkedOut = git.Ref{Name: trunk.Name, ID: stood[trunk.ID]}, stood[head]
+	asOfDeadline := t.applyDeadline(all, until)
+	t.trunk, t.checkedOut = git.Ref{Name: trunk.Name, ID: asOfDeadline[trunk.ID]}, asOfDeadline[head]
 	for _, ref := range refs {
-		if stood[ref.ID] != ref.ID {
-			t.later = append(t.later, ref.ID)
+		if asOfDeadline[ref.ID] != ref.ID {
+			t.lateTips = append(t.lateTips, ref.ID)
 		}
-		ref.ID = stood[ref.ID]
+		ref.ID = asOfDeadline[ref.ID]
 		if ref.ID != "" {
 			t.refs = append(t.refs, ref)
 		}
@@ -78,19 +83,19 @@ func readTimeline(ctx context.Context, repo *git.Repo, until string) (timeline, 
 	return t, nil
 }
 
-// findSharedBranches sorts the branches by what they are for. A branch is shared if the repository's
-// settings, the policy's or the forge's default say so, since all code on any other would be a draft.
-func (a *analysis) findSharedBranches(r *rules) {
+// sortBranches fills in branchTips. A branch is shared if the repository's settings, the policy's or the forge's default
+// say so. Any of the three is enough, since a student could otherwise make merged code look like a draft.
+func (a *analysis) sortBranches() {
 	a.names = map[*coverage.Node]string{}
-	judged := branch.New(a.repo, r.judge, nil, "")
+	enforced := branch.New(a.repo, a.current.enforced, nil, "")
 	for _, ref := range append(a.branches(), a.trunk, git.Ref{ID: a.checkedOut}) {
 		tip, name, tips := a.history.Commit(ref.ID), ref.Branch(), &a.workTips
 		switch {
 		case tip == nil, ref.Name == git.RemoteHead, name == "gh-pages": // A published site is built, and not written.
 			continue
-		case name != "" && name == r.own.Gate.RecordsBranch && !tip.SetUp:
+		case name != "" && name == a.current.own.Gate.RecordsBranch && !tip.SetUp:
 			tips = &a.recordTips
-		case ref == a.trunk, name != "" && (name == a.trunk.Name || a.project.IsShared(name) || judged.IsShared(name)):
+		case ref == a.trunk, name != "" && (name == a.trunk.Name || a.project.IsShared(name) || enforced.IsShared(name)):
 			tips = &a.sharedTips
 		case name != "":
 			a.names[tip] = name
@@ -101,23 +106,29 @@ func (a *analysis) findSharedBranches(r *rules) {
 		slices.SortFunc(*tips, func(x, y *coverage.Node) int { return y.Index - x.Index })
 		*tips = slices.Compact(*tips)
 	}
-}
-
-// count marks the commits that were made by the deadline. For every commit, it gives the nearest such commit along its first
-// parents.
-func (t timeline) count(childrenFirst []git.Note, until string) map[git.ID]git.ID {
-	stood := map[git.ID]git.ID{}
-	for _, note := range slices.Backward(childrenFirst) {
-		// A commit whose parent is too late holds that late work too, so it does not count, whatever its own date says.
-		late := until != "" && note.Day > until || slices.ContainsFunc(note.Parents, func(parent git.ID) bool { return stood[parent] != parent })
-		switch {
-		case !late:
-			stood[note.ID], t.notes[note.ID] = note.ID, note
-		case len(note.Parents) > 0:
-			stood[note.ID] = stood[note.Parents[0]]
+	a.landed, a.firstParents = withAncestors(a.sharedTips), map[*coverage.Node]bool{}
+	for _, tip := range a.sharedTips {
+		for n := tip; n != nil; n = n.First() {
+			a.firstParents[n] = true
 		}
 	}
-	return stood
+}
+
+// applyDeadline notes the commits that count. It maps each of them to itself, and each late commit to the nearest of them
+// along its first parents.
+func (t timeline) applyDeadline(childrenFirst []git.Note, until string) map[git.ID]git.ID {
+	asOfDeadline := map[git.ID]git.ID{}
+	for _, note := range slices.Backward(childrenFirst) {
+		// A commit whose parent is too late holds that late work too, so it does not count, whatever its own date says.
+		late := until != "" && note.Day > until || slices.ContainsFunc(note.Parents, func(parent git.ID) bool { return asOfDeadline[parent] != parent })
+		switch {
+		case !late:
+			asOfDeadline[note.ID], t.notes[note.ID] = note.ID, note
+		case len(note.Parents) > 0:
+			asOfDeadline[note.ID] = asOfDeadline[note.Parents[0]]
+		}
+	}
+	return asOfDeadline
 }
 
 // ends lists the commits that count and have no child that does, in a fixed order.
@@ -132,6 +143,7 @@ func (t timeline) ends() []git.ID {
 }
 
 // branches are the refs that the repository still has.
-func (t timeline) branches() []git.Ref {
-	return slices.DeleteFunc(slices.Clone(t.refs), func(ref git.Ref) bool { return git.IsKept(ref.Name) })
-}
+func (t timeline) branches() []git.Ref { return filter(t.refs, isBranch) }
+
+// isBranch is false for a ref with which collect keeps commits that a force-push took away.
+func isBranch(ref git.Ref) bool { return !git.IsKept(ref.Name) }

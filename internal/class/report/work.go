@@ -16,7 +16,7 @@ import (
 // This file cuts a history into the ranges that verify would have been asked about: each landing on the trunk
 // or a protected branch, and each branch that has not landed. Whether a range passes is for the gate to say.
 
-// How far back the start of a landing is looked for, where no merge marks it.
+// These limit the search for the start of a landing that no merge marks.
 const (
 	maxSpan     = 500 // commits in one landing
 	maxDistance = 50  // commits between a round's record and the work that it is about
@@ -26,113 +26,102 @@ const (
 // work is a range of commits, with the gate's answer on it.
 type work struct {
 	head   *coverage.Node
-	bases  []*coverage.Node        // the newest first
-	has    map[*coverage.Node]bool // the commits between them
-	own    []*coverage.Node        // those that no other work has, parents first
-	landed bool
+	bases  []*coverage.Node        // the commits that it starts from, newest first
+	has    map[*coverage.Node]bool // the commits after the bases, up to the head
+	own    []*coverage.Node        // the commits that are counted with this work and no other, parents first
+	landed bool                    // a shared branch has it
 
-	rounds     []*entry // that it brought, oldest first
+	rounds     []*entry // oldest first
 	folder     string   // of the story that it is about; "" where there is none
 	branchName string
 	branch.Assessment
-	covered     []git.ID // the commits whose content passes, where the whole does not
+	covered     []git.ID // if the whole work does not pass, the commits up to which it does
 	unavailable bool     // its records lie in another repository
 }
 
 // commitFacts are what the report has learned of one commit.
 type commitFacts struct {
-	work        *work
-	rounds      []brought
-	landed      bool // the trunk or a protected branch has it
-	onLine      bool // it is among the first parents of such a branch
-	covered     bool // it is part of content that the gate passes
+	work        *work        // the work that it is counted with
+	rounds      []addedRound // the rounds whose records it adds
+	covered     bool         // it is part of content that the gate passes
 	touchesCode bool
 }
 
-// brought is a round that a commit adds, with the folder that it has there. Its story may have been renamed since.
-type brought struct {
+// addedRound is a round with the folder in which a commit added it. The story's folder may have been renamed since.
+type addedRound struct {
 	*entry
 	dir string
 }
 
-// findWorks gives the landings, oldest first, and then the branches that have not landed.
-func (a *analysis) findWorks(ctx context.Context, stories []*story) ([]*work, error) {
-	a.noteCommits(stories)
-	var works []*work
+// findWorks cuts the history into works, and has the gate judge each. It walks each shared branch backwards, one landing
+// at a time, and then takes each branch that has not landed as a whole.
+func (a *analysis) findWorks(ctx context.Context) error {
+	a.indexRounds()
+	a.works = nil
 	for _, tip := range a.sharedTips {
-		var waiting []brought // records that came after the work that they are about
+		var waiting []addedRound // rounds whose work has not been found yet, because it was committed before their records
 		for top := tip; top != nil && a.facts[top.Index].work == nil; {
 			w, below, err := a.landingAt(ctx, top, &waiting)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			works, top = append(works, w), below
+			a.works, top = append(a.works, w), below
 		}
 	}
-	slices.SortFunc(works, func(x, y *work) int { return x.head.Index - y.head.Index })
+	slices.SortFunc(a.works, func(x, y *work) int { return x.head.Index - y.head.Index })
 	for _, tip := range a.workTips {
-		if a.facts[tip.Index].landed || slices.Contains(a.recordTips, tip) {
+		if a.landed[tip] || slices.Contains(a.recordTips, tip) {
 			continue
 		}
-		w := a.rangeTo(tip, nil, func(n *coverage.Node) bool { return a.facts[n.Index].landed })
+		w := a.rangeTo(tip, nil, func(n *coverage.Node) bool { return a.landed[n] })
 		if err := a.ask(ctx, w, nil); err != nil {
-			return nil, err
+			return err
 		}
-		a.keep(w, w)
-		works = append(works, w)
+		a.assign(w, w)
+		a.works = append(a.works, w)
 	}
-	return works, nil
+	return nil
 }
 
-func (a *analysis) noteCommits(stories []*story) {
-	a.facts = make([]commitFacts, len(a.history.Commits()))
-	for _, tip := range a.sharedTips {
-		for n := tip; n != nil; n = n.First() {
-			a.facts[n.Index].landed, a.facts[n.Index].onLine = true, true
-		}
-	}
+// indexRounds starts the facts afresh. It lists each round under the commits that add it, or, for a round of the records
+// branch, under the files that it names.
+func (a *analysis) indexRounds() {
+	a.facts, a.apartByFile = make([]commitFacts, len(a.history.Commits())), map[string][]addedRound{}
 	byName := map[string][]*entry{}
-	a.apart = map[string][]brought{}
-	for _, s := range stories {
-		for _, e := range s.entries {
-			byName[path.Base(e.Dir)] = append(byName[path.Base(e.Dir)], e)
-			if e.apart {
-				a.noteApart(e)
-			}
+	for _, e := range a.entries() {
+		byName[path.Base(e.Dir)] = append(byName[path.Base(e.Dir)], e)
+		if e.apart {
+			a.noteApart(e)
 		}
 	}
-	for _, rounds := range a.apart {
-		slices.SortFunc(rounds, func(x, y brought) int { return byAge(x.entry, y.entry) })
+	for _, rounds := range a.apartByFile {
+		slices.SortFunc(rounds, func(x, y addedRound) int { return byAge(x.entry, y.entry) })
 	}
-	for _, n := range slices.Backward(a.commits) {
-		facts := &a.facts[n.Index]
-		for _, parent := range n.Parents {
-			a.facts[parent.Index].landed = a.facts[parent.Index].landed || facts.landed
+	for n, change := range ownChanges(a.commits) {
+		if path.Base(change.Path) != store.RoundFile || change.Old.Exists() {
+			continue
 		}
-		for _, change := range n.Own {
-			if path.Base(change.Path) != store.RoundFile || change.Old.Exists() {
-				continue
-			}
-			dir := path.Dir(change.Path)
-			namesakes := byName[path.Base(dir)]
-			if len(namesakes) > 0 && !namesakes[0].apart {
-				i := max(0, slices.IndexFunc(namesakes, func(e *entry) bool { return e.Dir == dir }))
-				facts.rounds = append(facts.rounds, brought{namesakes[i], dir})
-			}
+		// If no round has this folder any more, its story was renamed, and the round is found by its own name.
+		dir := path.Dir(change.Path)
+		if sameName := byName[path.Base(dir)]; len(sameName) > 0 && !sameName[0].apart {
+			i := max(0, slices.IndexFunc(sameName, func(e *entry) bool { return e.Dir == dir }))
+			a.facts[n.Index].rounds = append(a.facts[n.Index].rounds, addedRound{sameName[i], dir})
 		}
 	}
 }
 
-// rangeTo is the work from a base, which may be nil, up to a commit. Any commit that isBase accepts ends it too.
+// rangeTo is the work that a head has and a base lacks, as in "git log base..head". The base may be nil. Any commit that
+// isBase accepts counts as a base too.
 func (a *analysis) rangeTo(head, base *coverage.Node, isBase func(*coverage.Node) bool) *work {
-	w := &work{head: head, has: map[*coverage.Node]bool{}, landed: a.facts[head.Index].landed}
-	// Commits are visited newest first, so each knows by then whether a base contains it.
+	w := &work{head: head, has: map[*coverage.Node]bool{}, landed: a.landed[head]}
+	// Commits are visited newest first, so a commit's children have been visited before it. open counts the commits of
+	// inHead that are still to be visited.
 	inHead, inBase, open := map[*coverage.Node]bool{head: true}, map[*coverage.Node]bool{base: true}, 1
 	start := head.Index
 	if base != nil {
 		start = max(start, base.Index)
 	}
-	belowFork := map[*coverage.Node]bool{}
+	belowFork := map[*coverage.Node]bool{} // the ancestors of the work's bases, which are no bases themselves
 	for i := start; open > 0; i-- {
 		n := a.history.Commits()[i]
 		if inHead[n] {
@@ -158,15 +147,17 @@ func (a *analysis) rangeTo(head, base *coverage.Node, isBase func(*coverage.Node
 	return w
 }
 
-// keep gives a work the commits of a range that have none yet, and notes which of them are covered.
-func (a *analysis) keep(w, span *work) {
-	w.own = slices.DeleteFunc(slices.Clone(span.own), func(n *coverage.Node) bool { return a.facts[n.Index].work != nil })
+// assign gives a work those commits of a span that belong to no work yet, and notes which of them are covered. The span is
+// the work's own range, and may go on to later commits that needed no review.
+func (a *analysis) assign(w, span *work) {
+	w.own = filter(span.own, func(n *coverage.Node) bool { return a.facts[n.Index].work == nil })
 	for _, n := range w.own {
 		a.facts[n.Index].work = w
 	}
 	for _, id := range w.covered {
 		a.facts[a.history.Commit(id).Index].covered = true
 	}
+	// The content of a covered commit includes that of its parents, so they are covered too.
 	for _, n := range slices.Backward(span.own) {
 		facts := &a.facts[n.Index]
 		facts.covered = facts.covered || w.Reviewed && w.has[n]
@@ -178,14 +169,13 @@ func (a *analysis) keep(w, span *work) {
 	}
 }
 
-// landingAt finds the landing that ends at a commit of a shared branch, and the commit that it landed on.
-func (a *analysis) landingAt(ctx context.Context, top *coverage.Node, waiting *[]brought) (w *work, below *coverage.Node, err error) {
-	last, head, hints, err := a.lastWork(ctx, top)
-	if err != nil {
-		return nil, nil, err
-	}
-	late := slices.DeleteFunc(*waiting, func(b brought) bool { return b.added.Index > top.Index+maxDistance })
-	*waiting = slices.Concat(late, hints)
+// landingAt finds the landing that ends at a commit of a shared branch, and the commit that it landed on. It tries each
+// likely start, and takes the first from which the gate passes the work. If there is none, the landing is one merge, or one
+// commit.
+func (a *analysis) landingAt(ctx context.Context, top *coverage.Node, waiting *[]addedRound) (w *work, below *coverage.Node, err error) {
+	last, head, rounds := a.lastWork(top)
+	late := slices.DeleteFunc(*waiting, func(b addedRound) bool { return b.added.Index > top.Index+maxDistance })
+	*waiting = slices.Concat(late, rounds)
 	for _, start := range a.startsOf(last, *waiting) {
 		w = a.rangeTo(head, start, nil)
 		if err := a.ask(ctx, w, late); err != nil {
@@ -193,7 +183,7 @@ func (a *analysis) landingAt(ctx context.Context, top *coverage.Node, waiting *[
 		}
 		if w.Reviewed && len(w.Rounds) > 0 {
 			*waiting = nil
-			a.keep(w, a.rangeTo(top, start, nil))
+			a.assign(w, a.rangeTo(top, start, nil))
 			return w, start, nil
 		}
 	}
@@ -205,33 +195,30 @@ func (a *analysis) landingAt(ctx context.Context, top *coverage.Node, waiting *[
 	if err := a.ask(ctx, w, late); err != nil {
 		return nil, nil, err
 	}
-	a.keep(w, a.rangeTo(top, last.First(), nil))
+	a.assign(w, a.rangeTo(top, last.First(), nil))
 	return w, last.First(), nil
 }
 
-// lastWork goes back from a commit to the last that is a merge or needs a review. It also gives
-// the rounds on code that came with or after that one, and the commit that brought the newest of them.
-func (a *analysis) lastWork(ctx context.Context, top *coverage.Node) (last, head *coverage.Node, rounds []brought, err error) {
+// lastWork goes back from top to the last commit that is a merge or needs a review. The commits after that one may add
+// its records, so it also gives the rounds on code that it passed, and as head the newest commit that adds one.
+func (a *analysis) lastWork(top *coverage.Node) (last, head *coverage.Node, rounds []addedRound) {
 	for last = top; ; last = last.First() {
 		for _, b := range a.facts[last.Index].rounds {
 			if b.isAboutCode() {
 				head, rounds = cmp.Or(head, last), append(rounds, b)
 			}
 		}
-		r, err := a.rulesAt(ctx, last.First())
-		if err != nil {
-			return nil, nil, nil, err
-		}
-		if len(last.Parents) != 1 || a.facts[last.First().Index].work != nil || slices.ContainsFunc(last.Own, r.paths.Covers) {
-			return last, cmp.Or(head, last), rounds, nil
+		needsReview := slices.ContainsFunc(last.Own, a.rulesAt(last.First()).paths.Covers)
+		if needsReview || len(last.Parents) != 1 || a.facts[last.First().Index].work != nil {
+			return last, cmp.Or(head, last), rounds
 		}
 	}
 }
 
 // mergeAt judges a merge by the branch that it brought in, as verify saw that on the pull request.
-func (a *analysis) mergeAt(ctx context.Context, merge, top *coverage.Node, late []brought) (*work, error) {
+func (a *analysis) mergeAt(ctx context.Context, merge, top *coverage.Node, late []addedRound) (*work, error) {
 	// What another shared branch had, as when develop goes into main, is judged on that branch.
-	isShared := func(n *coverage.Node) bool { return a.facts[n.Index].onLine && n != merge }
+	isShared := func(n *coverage.Node) bool { return a.firstParents[n] && n != merge }
 	whole := a.rangeTo(merge, merge.First(), isShared)
 	w := whole
 	if side := merge.Parents[1]; len(merge.Parents) == 2 && whole.has[side] {
@@ -240,7 +227,8 @@ func (a *analysis) mergeAt(ctx context.Context, merge, top *coverage.Node, late 
 			return nil, err
 		}
 	}
-	// The merge may have added something, or have been reviewed as a whole.
+	// If the branch passes and the merge adds nothing, the merge is covered. Otherwise the gate is asked about the merge as
+	// a whole, since that may be what was reviewed.
 	if w != whole && w.Reviewed && len(merge.Own) == 0 {
 		w.covered = append(w.covered, merge.ID)
 	} else {
@@ -256,33 +244,35 @@ func (a *analysis) mergeAt(ctx context.Context, merge, top *coverage.Node, late 
 	}
 	w.unavailable = w.unavailable || a.isFromFork(merge)
 	span := a.rangeTo(top, merge.First(), func(n *coverage.Node) bool { return n.Index < merge.Index && isShared(n) })
-	a.keep(w, span)
+	a.assign(w, span)
 	return w, nil
 }
 
-// startsOf lists the commits that a landing with no merge may have started from: a squash, a rebase or a fast-forward. A
-// round says what its base was and how many files it was about, so those are the starts to ask about, longest first.
-func (a *analysis) startsOf(last *coverage.Node, rounds []brought) (starts []*coverage.Node) {
-	if len(last.Parents) == 0 || !isGated(last) {
+// startsOf lists the commits that a landing may have started from, where a squash, a rebase or a fast-forward left no merge
+// to show it. A round records its base and how many files it was about. So the likely starts are that base, and the commits
+// that differ from the last one in that many files. The longest range comes first.
+func (a *analysis) startsOf(last *coverage.Node, rounds []addedRound) (starts []*coverage.Node) {
+	if len(last.Parents) == 0 || !afterSetUp(last) {
 		return nil
 	}
-	hints := a.hintsFor(last, rounds)
+	nearby := a.roundsNear(last, rounds)
 	sizes, oldest := map[int]bool{}, last.Index
-	for _, e := range hints {
+	for _, e := range nearby {
 		sizes[e.Changed] = true
 		oldest = min(oldest, cmp.Or(e.base, a.history.Commits()[0]).Index)
 	}
+	// Walking back, changed counts the files that differ between the parent of n (before) and the last commit (after).
 	before, after := map[string]diff.Version{}, map[string]diff.Version{}
 	changed := 0
-	for n, span := last, 0; len(hints) > 0 && n.First() != nil && n.First().Index >= oldest && span < maxSpan; n, span = n.First(), span+1 {
+	for n, span := last, 0; len(nearby) > 0 && n.First() != nil && n.First().Index >= oldest && span < maxSpan; n, span = n.First(), span+1 {
 		for _, change := range n.Changes {
-			if !hints[0].rules.paths.Covers(change) {
+			if !nearby[0].rules.paths.Covers(change) {
 				continue
 			}
 			if _, known := after[change.Path]; !known {
 				before[change.Path], after[change.Path] = change.New, change.New
 			}
-			changed += one(change.Old != after[change.Path]) - one(before[change.Path] != after[change.Path])
+			changed += countIf(change.Old != after[change.Path]) - countIf(before[change.Path] != after[change.Path])
 			before[change.Path] = change.Old
 		}
 		if sizes[changed] {
@@ -294,30 +284,31 @@ func (a *analysis) startsOf(last *coverage.Node, rounds []brought) (starts []*co
 		starts = slices.Delete(starts, maxStarts/2, len(starts)-maxStarts/2)
 	}
 	// A branch that merged the trunk in, and was then fast-forwarded, has its base off the first parents.
-	for _, e := range hints {
-		if base := e.base; base != nil && base.Index < last.Index && a.facts[base.Index].landed && !slices.Contains(starts, base) {
+	for _, e := range nearby {
+		if base := e.base; base != nil && base.Index < last.Index && a.landed[base] && !slices.Contains(starts, base) {
 			starts = append(starts, base)
 		}
 	}
 	return starts
 }
 
-// hintsFor picks the rounds that may be about the work up to a commit: the newest that came with it, or else the last before it.
-func (a *analysis) hintsFor(last *coverage.Node, rounds []brought) []*entry {
+// roundsNear picks the newest passing rounds that may be about the work up to a commit. They are those that came with it, or
+// else the last ones before it.
+func (a *analysis) roundsNear(last *coverage.Node, rounds []addedRound) []*entry {
 	if len(last.Parents) > 1 && len(rounds) == 0 {
 		return nil
 	}
-	// Work may have been taken back to what an earlier round passed.
+	// A commit with no round may have gone back to content that an earlier round passed.
 	for n, distance := last, 0; len(rounds) == 0 && len(n.Parents) == 1 && distance < maxDistance; n, distance = n.First(), distance+1 {
 		rounds = a.facts[n.First().Index].rounds
 	}
-	var hints []*entry
+	var nearby []*entry
 	for _, b := range slices.Concat(rounds, a.apartAbout(last.Changes, last)) {
 		if b.passes && b.isAboutCode() {
-			hints = append(hints, b.entry)
+			nearby = append(nearby, b.entry)
 		}
 	}
-	slices.SortFunc(hints, func(x, y *entry) int { return byAge(y, x) })
+	slices.SortFunc(nearby, func(x, y *entry) int { return byAge(y, x) })
 	const most = 3
-	return hints[:min(len(hints), most)]
+	return nearby[:min(len(nearby), most)]
 }

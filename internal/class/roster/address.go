@@ -8,23 +8,21 @@ import (
 	"strings"
 )
 
-// forges take an owner and a name in any letter case, and students paste their pages' addresses.
+// forges are the hosts whose web pages we know, since students often paste the address of a page.
 var forges = []string{"github.com", "gitlab.com", "bitbucket.org", "codeberg.org"}
 
-// tidy turns the address of a repository's page into one that git can clone.
-func tidy(address string) string {
+// cloneAddress turns the address of a repository's web page into one that git can clone.
+func cloneAddress(address string) string {
 	host, _, _ := strings.Cut(address, "/")
 	if isForge(host) {
 		address = "https://" + address
 	}
 	u, err := url.Parse(address)
-	if err != nil {
-		return address // git has forms of its own, such as host:path
+	if err != nil || !strings.HasPrefix(u.Scheme, "http") {
+		return address // Git has other forms, such as host:path, and those name no web page.
 	}
-	if !strings.HasPrefix(u.Scheme, "http") {
-		return address
-	}
-	// GitLab, wherever it runs, puts its pages after "/-/"; its groups nest, so no depth marks the name's end.
+	// GitLab puts a repository's pages after "/-/", on any host. Its groups nest, so its paths cannot be cut after two
+	// parts.
 	u.Path, _, _ = strings.Cut(u.Path, "/-/")
 	parts := strings.Split(strings.Trim(u.Path, "/"), "/")
 	if isForge(u.Host) && !strings.Contains(strings.ToLower(u.Host), "gitlab") {
@@ -48,7 +46,7 @@ func Key(address string) string {
 	return strings.ToLower(strings.TrimPrefix(host, "www.") + "/" + strings.TrimSuffix(strings.TrimLeft(place, "/"), ".git"))
 }
 
-// split gives no host for a folder.
+// split cuts an address into its host and its path. A folder has no host.
 func split(address string) (host, place string) {
 	if filepath.IsAbs(address) {
 		return "", filepath.ToSlash(address)
@@ -98,7 +96,7 @@ func linksIn(text string) (links []string) {
 		if scheme := strings.Index(word, "://"); scheme > 0 {
 			word = word[strings.LastIndexAny(word[:scheme], ":=")+1:]
 		}
-		link := tidy(strings.TrimRight(word, ".!?'"))
+		link := cloneAddress(strings.TrimRight(word, ".!?'"))
 		isNew := !slices.ContainsFunc(links, func(other string) bool { return Key(other) == Key(link) })
 		if isNew && (strings.Contains(link, "://") || strings.HasPrefix(link, "git@")) {
 			links = append(links, link)

@@ -29,19 +29,19 @@ type Collected struct {
 	Dir       string
 	Cloned    bool     // for the first time
 	Rewritten []string // the branches that were force-pushed since the last run
-	NotShown  bool     // the history is up to date, but the files are not
+	NotShown  bool     // the history is up to date, but its files could not be checked out
 	Err       error
 }
 
-// Collect brings each team's repository into a folder of its own. A failure is
-// a result and stops no other. done hears of each as it ends, from any goroutine.
+// Collect brings each team's repository into a folder of its own. A failure is noted in that team's result, and does not
+// stop the others. done is called for each as it ends, from any goroutine.
 func Collect(ctx context.Context, source Source, teams []Team, into string, done func(Collected)) ([]Collected, error) {
 	root, err := CreatePrivate(into)
 	if err != nil {
 		return nil, err
 	}
 	root.Close()
-	results, err := placeClones(teams, into)
+	results, err := assignFolders(teams, into)
 	if err != nil {
 		return nil, err
 	}
@@ -63,9 +63,9 @@ func Collect(ctx context.Context, source Source, teams []Team, into string, done
 	return results, group.Wait()
 }
 
-// placeClones finds each repository's clone by its origin, so that a corrected name
-// fetches nothing again, and gives the others a folder that nothing else has.
-func placeClones(teams []Team, into string) ([]Collected, error) {
+// assignFolders finds each repository's clone by its origin, so that correcting a student's name does not clone it again. A
+// repository with no clone gets a folder that is not in use.
+func assignFolders(teams []Team, into string) ([]Collected, error) {
 	entries, err := os.ReadDir(into)
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func (r *Collected) fetch(ctx context.Context, source Source) error {
 	if r.Cloned {
 		err = mirror.Clone(ctx, r.Team.Address)
 	} else {
-		// Holding this lock, an update can be sure that git's own locks were left by a run that is over.
+		// While we hold this lock no other collect is at work here, so Update may remove any lock that git left behind.
 		unlock, lockErr := disk.Lock(ctx, filepath.Join(dir, ".git", "parecer-collecting"), func() {})
 		if lockErr != nil {
 			return lockErr
@@ -123,5 +123,5 @@ func (r *Collected) fetch(ctx context.Context, source Source) error {
 	}
 	// The report reads the history alone, so files that cannot be checked out fail nothing.
 	r.NotShown = mirror.Show(ctx) != nil
-	return source.keepIn(dir)
+	return source.saveIn(dir)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"parecer/internal/story/spec"
 	"parecer/internal/text/msg"
 )
 
@@ -20,12 +21,13 @@ const (
 	otherField   field = ""
 )
 
-// Columns are the headings that --columns names. A field that it leaves out is found by its heading's words.
-type Columns map[field][]string
+// chosenColumns are the headings that --columns names. A field that it leaves out is found by its heading's words.
+type chosenColumns map[field][]string
 
-// ParseColumns reads "name=HEADER,repo=HEADER,email=HEADER". A heading may hold commas, and name may be given once for each member of a team.
-func ParseColumns(flag string) (Columns, error) {
-	columns, flag := Columns{}, ","+flag
+// parseColumns reads "name=HEADER,repo=HEADER,email=HEADER". A heading may hold commas, and name may be given once for each
+// member of a team.
+func parseColumns(flag string) (chosenColumns, error) {
+	columns, flag := chosenColumns{}, ","+flag
 	keys := regexp.MustCompile(`,\s*(name|repo|email)=`).FindAllStringSubmatchIndex(flag, -1)
 	if flag != "," && (len(keys) == 0 || keys[0][0] != 0) {
 		return nil, msg.Usage(msg.RosterBadColumns(flag[1:]))
@@ -36,12 +38,12 @@ func ParseColumns(flag string) (Columns, error) {
 			end = keys[i+1][0]
 		}
 		f := field(flag[key[2]:key[3]])
-		columns[f] = append(columns[f], FoldName(flag[key[1]:end]))
+		columns[f] = append(columns[f], spec.Words(flag[key[1]:end]))
 	}
 	return columns, nil
 }
 
-// heading is a column's heading, folded. It may be a whole question of a form.
+// heading is a column's heading, in lower case and without accents or punctuation. It may be a whole question of a form.
 type heading string
 
 // has reports whether the heading holds one of the words, which are parted by "|".
@@ -104,11 +106,12 @@ type table struct {
 	file   string
 	header row
 	rows   []row
-	chosen Columns
+	chosen chosenColumns
 }
 
-// findTable takes the sheet whose header has the most cells. What stands above a header is a title.
-func findTable(file string, sheets []sheet, chosen Columns) (found table, err error) {
+// findTable looks for the first header in each sheet, and takes the sheet whose header has the most cells. The rows above a
+// header are a title, and are skipped.
+func findTable(file string, sheets []sheet, chosen chosenColumns) (found table, err error) {
 	var widest row
 	for _, s := range sheets {
 		for i, r := range s.rows[:min(len(s.rows), maxTitleRows)] {
@@ -137,11 +140,11 @@ const maxTitleRows = 100
 func (t table) hasHeader() bool {
 	isData := slices.ContainsFunc(t.header.cells, func(cell string) bool { return strings.Contains(cell, "://") }) && len(t.chosen) == 0
 	for f, headings := range t.chosen {
-		if len(t.under(f)) < len(headings) {
+		if len(t.columnsOf(f)) < len(headings) {
 			return false
 		}
 	}
-	return !isData && len(t.under(nameField)) > 0 && len(t.under(repoField)) > 0
+	return !isData && len(t.columnsOf(nameField)) > 0 && len(t.columnsOf(repoField)) > 0
 }
 
 // headings lists the header's cells for a message.
@@ -153,10 +156,10 @@ func (t table) headings() string {
 	return strings.Join(quoted, ", ")
 }
 
-func (t table) heading(column int) heading { return heading(FoldName(t.header.cell(column))) }
+func (t table) heading(column int) heading { return heading(spec.Words(t.header.cell(column))) }
 
-// under lists the columns whose headings fit a field.
-func (t table) under(f field) (columns []int) {
+// columnsOf lists the columns whose headings fit a field.
+func (t table) columnsOf(f field) (columns []int) {
 	for i := range t.header.cells {
 		fits := t.heading(i).field() == f && len(t.chosen[f]) == 0
 		for named, headings := range t.chosen {
@@ -171,7 +174,7 @@ func (t table) under(f field) (columns []int) {
 	return columns
 }
 
-// pick settles which of some columns holds a field; -1 where there is none. It refuses where that cannot be told.
+// pick decides which of some columns holds a field; -1 where there is none. It is an error if two remain that could.
 func (t table) pick(f field, columns []int) (int, error) {
 	anyCell := func(test func(string) bool) func(int) bool {
 		return func(column int) bool {
@@ -204,7 +207,7 @@ type memberColumns struct {
 
 // members finds one set of columns for each person that a row can name.
 func (t table) members() ([]memberColumns, error) {
-	names := t.under(nameField)
+	names := t.columnsOf(nameField)
 	numberOf := func(column int) int { return t.heading(column).member() }
 	if !slices.ContainsFunc(names, func(column int) bool { return numberOf(column) > 1 }) {
 		numberOf = func(int) int { return 1 }
@@ -214,7 +217,7 @@ func (t table) members() ([]memberColumns, error) {
 	var members []memberColumns
 	for number := 1; number <= 9; number++ {
 		own := func(f field) []int {
-			return slices.DeleteFunc(t.under(f), func(column int) bool {
+			return slices.DeleteFunc(t.columnsOf(f), func(column int) bool {
 				return numberOf(column) != number && (numberOf(column) != 0 || number != 1 || firstIsNumbered)
 			})
 		}

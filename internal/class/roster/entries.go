@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"parecer/internal/story/spec"
 	"parecer/internal/text/msg"
 )
 
@@ -15,9 +16,10 @@ type entry struct {
 	repo string
 }
 
-// entries lists the people of the table, a form's earlier answers first, and the headings of the columns that are only carried along.
-func (t table) entries(address func(cell string) []string) (entries []entry, others []string, err error) {
-	repo, err := t.pick(repoField, t.under(repoField))
+// entries lists the people of the table, with a form's earlier answers first. It also gives the headings of the other
+// columns, which parecer only copies into its CSV. A repository given as a relative path is looked for in rosterDir.
+func (t table) entries(rosterDir string) (entries []entry, others []string, err error) {
+	repo, err := t.pick(repoField, t.columnsOf(repoField))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,7 +41,7 @@ func (t table) entries(address func(cell string) []string) (entries []entry, oth
 		return cells
 	}
 	for _, r := range t.inOrder() {
-		students, links := t.studentsOf(r, members), address(r.cell(repo))
+		students, links := t.studentsOf(r, members), addressesIn(r.cell(repo), rosterDir)
 		switch {
 		case slices.Equal(r.cells, t.header.cells): // Two lists were pasted one under the other.
 			continue
@@ -70,7 +72,7 @@ func (t table) studentsOf(r row, members []memberColumns) (students []Student) {
 		if t.heading(m.name).has(peopleWords) && m.name < len(r.cells) {
 			names = regexp.MustCompile(`[,;\n&]| and `).Split(r.cells[m.name], -1)
 		}
-		if surname := r.cell(m.surname); !strings.HasSuffix(" "+FoldName(names[0]), " "+FoldName(surname)) {
+		if surname := r.cell(m.surname); !strings.HasSuffix(" "+spec.Words(names[0]), " "+spec.Words(surname)) {
 			names[0] += " " + surname
 		}
 		names = slices.DeleteFunc(names, isPlaceholder)
@@ -90,15 +92,16 @@ func (t table) studentsOf(r row, members []memberColumns) (students []Student) {
 }
 
 // isForm reports whether the rows are a form's answers, where a person may answer again.
-func (t table) isForm() bool { return len(t.under(timeField)) > 0 }
+func (t table) isForm() bool { return len(t.columnsOf(timeField)) > 0 }
 
 // inOrder gives a form's rows by the time of their answers. A form adds rows in that order, but its sheet may have been sorted since.
 func (t table) inOrder() []row {
 	if !t.isForm() {
 		return t.rows
 	}
-	column := t.under(timeField)[0]
-	// The layout that reads most times is the sheet's. Where day-first and month-first both do, one that fits the rows' own order wins.
+	column := t.columnsOf(timeField)[0]
+	// The sheet's layout of dates is taken to be the one that parses most of them. If day-first and month-first both do, the
+	// one under which the rows are already in order wins.
 	best, mostRead := t.rows, 0
 	for _, layout := range []string{time.RFC3339, time.DateTime, "2006/1/2 3:04:05 PM", "2/1/2006 15:04:05", "2/1/2006 15:04", "1/2/2006 15:04:05", "1/2/06 15:04:05"} {
 		times := map[int]time.Time{}
@@ -118,9 +121,10 @@ func (t table) inOrder() []row {
 	return best
 }
 
-// isPlaceholder reports whether a cell is a way to write "none", which must not make a team of those who have it.
+// isPlaceholder reports whether a cell is a way to write "none". Otherwise all who wrote that for their repository would
+// become one team.
 func isPlaceholder(cell string) bool {
-	return slices.Contains([]string{"", "n a", "na", "none", "null", "nenhum", "nao tem", "nao entregou"}, FoldName(cell)) && cell != "."
+	return slices.Contains([]string{"", "n a", "na", "none", "null", "nenhum", "nao tem", "nao entregou"}, spec.Words(cell)) && cell != "."
 }
 
 func emailsIn(cell string) []string {

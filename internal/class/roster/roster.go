@@ -18,7 +18,7 @@ import (
 // Roster is a class list.
 type Roster struct {
 	Teams  []Team        // in the order of their first rows
-	Others []string      // the headings of the columns that parecer only carries along
+	Others []string      // the headings of the columns that parecer only copies into its CSV
 	Notes  []msg.Message // about answers that later ones replaced
 }
 
@@ -51,7 +51,7 @@ func (t Team) Folder() string { return spec.Slug(t.Name()) }
 // Load reads a roster. columns is the value of --columns.
 // A repository given as a relative path is looked for beside the roster, then in the working directory.
 func Load(file, columns string) (Roster, error) {
-	chosen, err := ParseColumns(columns)
+	chosen, err := parseColumns(columns)
 	if err != nil {
 		return Roster{}, err
 	}
@@ -81,11 +81,11 @@ func Load(file, columns string) (Roster, error) {
 	if err != nil {
 		return Roster{}, err
 	}
-	return t.roster(func(cell string) []string { return addressesIn(cell, dir) })
+	return t.roster(dir)
 }
 
-func (t table) roster(address func(cell string) []string) (r Roster, err error) {
-	entries, others, err := t.entries(address)
+func (t table) roster(dir string) (r Roster, err error) {
+	entries, others, err := t.entries(dir)
 	if err != nil {
 		return r, err
 	}
@@ -113,7 +113,7 @@ func (t table) roster(address func(cell string) []string) (r Roster, err error) 
 func (t table) withoutRepeats(entries []entry) (kept []entry, notes []msg.Message, err error) {
 	byName, byEmail := map[string][]int{}, map[string]int{}
 	for _, e := range entries {
-		name, at := FoldName(e.Name), -1
+		name, at := spec.Words(e.Name), -1
 		for _, i := range byName[name] {
 			// Only their e-mail addresses can show that two rows of one name are two people.
 			if len(e.Emails) == 0 || len(kept[i].Emails) == 0 {
@@ -122,7 +122,7 @@ func (t table) withoutRepeats(entries []entry) (kept []entry, notes []msg.Messag
 		}
 		for _, email := range e.Emails {
 			i, known := byEmail[email]
-			if known && FoldName(kept[i].Name) != name && (!t.isForm() || !sameFirstName(kept[i].Name, name)) {
+			if known && spec.Words(kept[i].Name) != name && (!t.isForm() || !sameFirstName(kept[i].Name, name)) {
 				return nil, nil, msg.Usage(msg.RosterSharedEmail(email, kept[i].Row, t.file, e.Row))
 			}
 			if known {
@@ -147,12 +147,9 @@ func (t table) withoutRepeats(entries []entry) (kept []entry, notes []msg.Messag
 	return kept, notes, nil
 }
 
-// sameFirstName tells a person who typed their name another way from a teammate who used their address.
+// sameFirstName tells a person who typed their name in another way from a teammate who used that person's e-mail address.
 func sameFirstName(a, b string) bool {
-	one, _, _ := strings.Cut(FoldName(a), " ")
-	other, _, _ := strings.Cut(FoldName(b), " ")
+	one, _, _ := strings.Cut(spec.Words(a), " ")
+	other, _, _ := strings.Cut(spec.Words(b), " ")
 	return one == other
 }
-
-// FoldName is a name without its letter case, accents and punctuation.
-func FoldName(name string) string { return spec.Words(name) }

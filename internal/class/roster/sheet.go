@@ -23,7 +23,7 @@ const (
 	maxUnpacked = 64 << 20 // bytes of a workbook
 )
 
-// sheet is one way to read a file as rows: a workbook's sheet, or a text cut at one separator.
+// sheet is one way to read a file as rows: one sheet of a workbook, or a text split at one kind of separator.
 type sheet struct {
 	rows []row
 	err  error // why the rows end early
@@ -68,10 +68,10 @@ func textSheets(file string, data []byte) ([]sheet, error) {
 	if msg.Is(err, msg.DiskEncodingID) {
 		return nil, msg.Usage(msg.RosterEncoding(file))
 	}
-	return []sheet{cutText(file, text, ','), cutText(file, text, ';'), cutText(file, text, '\t')}, err
+	return []sheet{readCSV(file, text, ','), readCSV(file, text, ';'), readCSV(file, text, '\t')}, err
 }
 
-func cutText(file, text string, separator rune) (s sheet) {
+func readCSV(file, text string, separator rune) (s sheet) {
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
 	reader.TrimLeadingSpace = separator != '\t' // With tabs, this would swallow an empty cell.
@@ -87,7 +87,7 @@ func cutText(file, text string, separator rune) (s sheet) {
 		line, _ := reader.FieldPos(0)
 		number := line - wrapped
 		wrapped += strings.Count(strings.Join(cells, ""), "\n")
-		// A quote that never closes takes in the rest of the file, and its students.
+		// A quote that is never closed would take in the rest of the file, and silently drop its students.
 		isLast := int(reader.InputOffset()) == len(text)
 		if isLast && strings.HasSuffix(cells[len(cells)-1], "\n") && !strings.HasSuffix(strings.TrimSpace(text), `"`) {
 			return sheet{s.rows, msg.Usage(msg.RosterOpenQuote(file, number))}

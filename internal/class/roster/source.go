@@ -17,7 +17,7 @@ type Source struct {
 
 const sourceFile = ".git/parecer-roster.json"
 
-func (s Source) keepIn(clone string) (err error) {
+func (s Source) saveIn(clone string) (err error) {
 	if s.File, err = filepath.Abs(s.File); err != nil {
 		return err
 	}
@@ -47,8 +47,7 @@ func SourceOf(clones []string) Source {
 
 // RepositoryAround gives the top of the work tree that a place is or lies in; "" where there is none. The place need not exist.
 func RepositoryAround(place string) string {
-	dir, _ := filepath.Abs(place)
-	for last := ""; dir != last; last, dir = dir, filepath.Dir(dir) {
+	for _, dir := range Upwards(place) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			return dir
 		}
@@ -56,8 +55,17 @@ func RepositoryAround(place string) string {
 	return ""
 }
 
-// CreatePrivate opens a folder for what is known of a class. Where it has to make the folder inside a
-// repository, git ignores it, or one "git add -A" in the course's template would hand it to every student.
+// Upwards lists the absolute path of a place, and then each folder above it.
+func Upwards(place string) (dirs []string) {
+	dir, _ := filepath.Abs(place)
+	for last := ""; dir != last; last, dir = dir, filepath.Dir(dir) {
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+// CreatePrivate opens a folder for files about a class, and makes it if need be. If that is a new folder inside a
+// repository, git is told to ignore it. Otherwise one "git add -A" in the course's template would hand it to every student.
 func CreatePrivate(dir string) (*disk.Root, error) {
 	entries, _ := os.ReadDir(dir)
 	root, err := disk.Create(dir)
