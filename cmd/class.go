@@ -16,7 +16,7 @@ import (
 
 func columnsFlag(c *cobra.Command, columns *string) { c.Flags().StringVar(columns, "columns", "", "") }
 
-// loadRoster also says which of a form's answers were replaced.
+// loadRoster reads a roster, and says which of a form's answers were replaced by later ones.
 func (a *app) loadRoster(source roster.Source) (roster.Roster, error) {
 	list, err := roster.Load(source.File, source.Columns)
 	for _, note := range list.Notes {

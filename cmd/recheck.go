@@ -96,7 +96,7 @@ func (a *app) recheck(ctx context.Context, dirs []string, flags recheckFlags) er
 	return nil
 }
 
-// stoppedBy keeps an outage's code and reasons, without its advice to a student whose round failed.
+// stoppedBy keeps an outage's exit code and reasons. It drops the advice, which is meant for a student whose round failed.
 func stoppedBy(outage error, what msg.Message) error {
 	stopped := msg.Fail(msg.ExitOf(outage), what)
 	if e, ok := errors.AsType[*msg.Error](outage); ok && e.Details != nil {
@@ -105,7 +105,7 @@ func stoppedBy(outage error, what msg.Message) error {
 	return stopped.Because(outage)
 }
 
-// agreeToRecheck states the cost, and goes on only with --yes or a person's word.
+// agreeToRecheck states the cost, and goes on only with --yes or a person's consent.
 func (a *app) agreeToRecheck(ctx context.Context, judge recheck.Judge, items []recheck.Item, pending int, yes bool) error {
 	if pending == 0 {
 		return nil

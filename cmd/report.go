@@ -63,7 +63,8 @@ func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) erro
 	if err != nil {
 		return err
 	}
-	// The repository around a roster is the instructor's own, and would make every student absent.
+	// With a roster, the repository that we are in is the instructor's own. Reading only that would report every student as
+	// missing.
 	if len(dirs) == 0 && flags.roster != "" && report.IsClone(".") && len(req.Roster.Teams) > 1 {
 		return msg.Usage(msg.ReportNoClassFolder(flags.roster))
 	}
@@ -90,7 +91,7 @@ func (a *app) report(ctx context.Context, dirs []string, flags reportFlags) erro
 
 // reportRequest reads what the flags name.
 func (a *app) reportRequest(ctx context.Context, f reportFlags) (req report.Request, err error) {
-	// Any other way to write a day means two things in two countries.
+	// Only this form is taken, since others mean different days in different countries.
 	if _, err := time.Parse(time.DateOnly, f.until); err != nil && f.until != "" {
 		return req, msg.Usage(msg.ReportBadDate(f.until))
 	}
@@ -117,7 +118,8 @@ func (a *app) reportRequest(ctx context.Context, f reportFlags) (req report.Requ
 func (a *app) readClass(ctx context.Context, req report.Request) ([]report.Reading, error) {
 	step, finish := a.ui.Bar(msg.ReportProgress(), len(req.Clones))
 	defer finish()
-	// Reading records makes much garbage and keeps little, so memory buys time here, up to a limit.
+	// Reading records makes much garbage and keeps little, so collecting it less often saves time. The limit bounds the
+	// memory.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(300 << 20)
 	req.Say = a.ui.Text
@@ -132,7 +134,8 @@ func classOf(readings []report.Reading) report.Class {
 	return class
 }
 
-// clones are those in dirs; with none, the repository around the working directory, or else the clones in it.
+// clones lists the clones in dirs. With no dirs, it gives the repository around the working directory, or else the clones in
+// it.
 func (a *app) clones(ctx context.Context, dirs []string) []string {
 	if len(dirs) > 0 {
 		return report.Clones(dirs)

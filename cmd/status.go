@@ -41,7 +41,7 @@ func statusCommand(a *app) *cobra.Command {
 	return c
 }
 
-// storyState views the work tree, and reads what the next step needs to know of the set-up.
+// storyState reads the work tree as it is, and what status needs to know of the set-up.
 func (a *app) storyState(ctx context.Context) (branch.State, story.Setup, error) {
 	state, err := a.uncommitted(ctx, false)
 	if err != nil {

@@ -57,7 +57,7 @@ func opener(c *cobra.Command) web.Opener {
 	}
 }
 
-// openBrowser may fail, as it does over SSH. The address has been printed for that case.
+// openBrowser opens the page in the user's browser. That may fail, as it does over SSH, so the address is printed too.
 func openBrowser(address string) {
 	program := proc.Cmd{Path: "xdg-open", Args: []string{address}}
 	switch runtime.GOOS {

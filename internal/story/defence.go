@@ -22,10 +22,10 @@ import (
 	"parecer/internal/ui/render"
 )
 
-// maxDefencePatch, in MiB, is that of a review's diff.
+// maxDefencePatch is the size limit of the diff, in MiB. It is the same as for a review.
 const maxDefencePatch = 32
 
-// Defence gathers a story's criteria, diff, findings and decisions. name is as for State.WorkOf.
+// Defence gathers a story's criteria, diff, findings and decisions. name is as for trace.WorkOf.
 func Defence(ctx context.Context, state branch.State, name string) (render.Defence, error) {
 	work, err := trace.WorkOf(ctx, state, name)
 	if err != nil {
@@ -72,7 +72,8 @@ func defenceOf(ctx context.Context, state branch.State, work trace.Work) (_ rend
 	return d, err
 }
 
-// patchOf leaves out what is not the student's to defend: lock files, binaries, and set-up files, which an upgrade brings.
+// patchOf is the diff of some work. It leaves out what the student did not write: lock files, binaries, and the set-up files
+// that an upgrade brings.
 func patchOf(ctx context.Context, state branch.State, work trace.Work) (string, error) {
 	changes := slices.DeleteFunc(slices.Clone(work.Changes), func(c diff.Change) bool {
 		return lockfile.Is(c.Path) || state.Paths.IsSetup(c.Path)

@@ -24,38 +24,38 @@ import (
 // maxEvidence is how much of a command's output is kept, in bytes: its start and its end.
 const maxEvidence = 256 << 10
 
-// Kept is a command's output, and the file that holds it.
-type Kept struct {
+// SavedRun is a command's output, and the file that holds it.
+type SavedRun struct {
 	render.Run
 	Path string
 }
 
-// Evidence runs a command where the user stands and keeps its output in the branch's folder.
-// One argument with spaces is a shell line. A command that fails is evidence too.
-func Evidence(ctx context.Context, p *branch.Project, argv []string, v Voice) (Kept, error) {
+// Evidence runs a command in the working directory, and saves its output in the story's folder. A single argument with
+// spaces in it is run by the shell. The output of a command that fails is saved too.
+func Evidence(ctx context.Context, p *branch.Project, argv []string, ob Observer) (SavedRun, error) {
 	branchName, _, err := p.Head(ctx)
 	if err != nil {
-		return Kept{}, err
+		return SavedRun{}, err
 	}
 	if p.IsProtected(branchName) {
-		return Kept{}, msg.Usage(msg.EvidenceProtected(branchName))
+		return SavedRun{}, msg.Usage(msg.EvidenceProtected(branchName))
 	}
 	work := os.DirFS(p.Repo.Root)
 	story, err := p.StoryOf(work, branchName)
 	if err != nil {
-		return Kept{}, err
+		return SavedRun{}, err
 	}
 	run, err := execute(ctx, p, argv)
 	if err != nil {
-		return Kept{}, err
+		return SavedRun{}, err
 	}
 	dir := path.Join(story.Folder, gate.Evidence)
 	number, err := nextNumber(work, dir)
 	if err != nil {
-		return Kept{}, err
+		return SavedRun{}, err
 	}
-	kept := Kept{run, path.Join(dir, fmt.Sprintf("%02d-%s.md", number, spec.Slug(run.Command)))}
-	return kept, put(ctx, p, kept.Path, render.Evidence(run, v.Text), v)
+	kept := SavedRun{run, path.Join(dir, fmt.Sprintf("%02d-%s.md", number, spec.Slug(run.Command)))}
+	return kept, writeFile(ctx, p, kept.Path, render.Evidence(run, ob.Text), ob)
 }
 
 func execute(ctx context.Context, p *branch.Project, argv []string) (render.Run, error) {
@@ -78,7 +78,7 @@ func execute(ctx context.Context, p *branch.Project, argv []string) (render.Run,
 	case err != nil:
 		return run, msg.Usage(msg.EvidenceNotRun(argv[0])).Because(err)
 	}
-	// The command may have written a .env file, so the values are learned after it.
+	// The command may have written a .env file, so the secrets to mask are read after it has run.
 	p.LearnOnDisk()
 	command, inCommand := secret.Mask(line)
 	printed, inOutput := output.Masked()
@@ -89,9 +89,11 @@ func execute(ctx context.Context, p *branch.Project, argv []string) (render.Run,
 
 // withoutFolders shortens the project's path and the home folder's, which name the person and their machine.
 func withoutFolders(text, root string) string {
-	home, _ := os.UserHomeDir() // with none, there is none to hide
-	realHome, _ := filepath.EvalSymlinks(home)
-	return secret.HideFolder(secret.HideFolder(secret.HideFolder(text, root, "."), home, "~"), strings.TrimPrefix(realHome, "."), "~")
+	text = secret.HideFolder(text, root, ".")
+	home, _ := os.UserHomeDir() // If there is none, there is none to hide.
+	text = secret.HideFolder(text, home, "~")
+	realHome, _ := filepath.EvalSymlinks(home) // This gives "." for no home.
+	return secret.HideFolder(text, strings.TrimPrefix(realHome, "."), "~")
 }
 
 // nextNumber follows the highest number in use, so that no file is ever replaced.

@@ -33,7 +33,7 @@ const (
 type Question struct {
 	Topic string // Before, After, Exam, or a finding: "F1", or "ROUND/F1" for one of an earlier round
 	Task  string // the task's number, for Before and After
-	Story string // for Exam, as State.WorkOf takes it
+	Story string // for Exam, as trace.WorkOf takes it
 }
 
 // material is what a lesson is made from.
@@ -44,7 +44,7 @@ type material struct {
 	background func() string
 }
 
-// lessonsDir, in the work tree's private folder, has each lesson under a digest of what it is about.
+// lessonsDir is a folder of the work tree's private folder. It has each lesson under a digest of what the lesson is about.
 const lessonsDir = "lessons"
 
 func (m material) file(state branch.State) string {
@@ -69,19 +69,19 @@ func KeptLesson(ctx context.Context, state branch.State, q Question, t msg.Trans
 	return m.kept(state)
 }
 
-// Explain gives a lesson: the kept one, or a new one for one call to a back end.
-func Explain(ctx context.Context, state branch.State, q Question, v Voice) (string, error) {
+// Explain gives a lesson. If none is kept for the question, it costs one call to a back end.
+func Explain(ctx context.Context, state branch.State, q Question, ob Observer) (string, error) {
 	if err := state.LearnSecrets(ctx); err != nil {
 		return "", err
 	}
-	m, err := materialFor(ctx, state, q, v.Text)
+	m, err := materialFor(ctx, state, q, ob.Text)
 	if err != nil {
 		return "", err
 	}
 	if lesson := m.kept(state); lesson != "" {
 		return lesson, nil
 	}
-	lesson, err := askTutor(ctx, state, m, v)
+	lesson, err := askTutor(ctx, state, m, ob)
 	if err != nil {
 		return "", err
 	}
@@ -132,7 +132,8 @@ func taskMaterial(ctx context.Context, state branch.State, q Question) (material
 	return m, err
 }
 
-// taskToExplain is the task that was asked for, else the one at hand. After a task's commit, an "after" is still about that task.
+// taskToExplain is the task that was asked for, or else the current one. If no work has been done on that yet, a lesson
+// "after" is about the last task that is done.
 func taskToExplain(ctx context.Context, state branch.State, q Question) (string, error) {
 	if q.Task != "" {
 		return q.Task, nil
@@ -165,7 +166,8 @@ func filesNamed(state branch.State, text string) string {
 	return files.String()
 }
 
-// taskPatch is the work since the plan or the tick before, up to the task's own tick, or up to now where it has none.
+// taskPatch is the diff of one task. It starts at the commit of the plan or of the previous tick. It ends at the commit that
+// ticked the task, or at the work tree if none has.
 func taskPatch(ctx context.Context, state branch.State, folder, number string) (string, error) {
 	milestones, err := state.Milestones(ctx, folder)
 	if err != nil {
@@ -193,6 +195,7 @@ func findingMaterial(ctx context.Context, state branch.State, name string) (mate
 		return material{}, err
 	}
 	round, id := path.Split(name)
+	// A finding may have parts, such as F1.1 and F1.2. Where the name has no round, the newest round with that id is taken.
 	var parts []verdict.Open
 	for _, f := range slices.Backward(all) {
 		whole, _, _ := strings.Cut(f.ID, ".")

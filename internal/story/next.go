@@ -30,7 +30,7 @@ type nextStep struct {
 	command string
 }
 
-func (s *survey) needsSetup(ctx context.Context) (*nextStep, error) {
+func (s *statusReader) needsSetup(ctx context.Context) (*nextStep, error) {
 	if !s.setup.Hooked {
 		return &nextStep{render.StepSetup, msg.StatusWhyNoHooks(), "parecer init"}, nil
 	}
@@ -53,8 +53,8 @@ func (s *survey) needsSetup(ctx context.Context) (*nextStep, error) {
 	return nil, nil
 }
 
-// needsRecordBack gives the step for an altered record, which every commit and push refuses.
-func (s *survey) needsRecordBack(ctx context.Context) (*nextStep, error) {
+// needsRecordBack gives the step for an altered record. Every commit and push is refused until it is restored.
+func (s *statusReader) needsRecordBack(ctx context.Context) (*nextStep, error) {
 	damage, err := s.Damage(ctx)
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (s *survey) needsRecordBack(ctx context.Context) (*nextStep, error) {
 }
 
 // commit gives "git add -A" while something is not staged, and then "git commit".
-func (s *survey) commit(ctx context.Context, step render.Step, why msg.Message) *nextStep {
+func (s *statusReader) commit(ctx context.Context, step render.Step, why msg.Message) *nextStep {
 	// An index with conflicts has no tree, and needs "git add" too.
 	if staged, _ := s.Repo.Staged(ctx); staged != s.Tree.ID {
 		return &nextStep{step, why, "git add -A"}
@@ -75,7 +75,7 @@ func (s *survey) commit(ctx context.Context, step render.Step, why msg.Message) 
 }
 
 // needsStory gives the step for a branch that cannot take work yet, or no longer can.
-func (s *survey) needsStory(ctx context.Context) (*nextStep, error) {
+func (s *statusReader) needsStory(ctx context.Context) (*nextStep, error) {
 	branchName := s.State.Branch
 	if s.IsProtected(branchName) {
 		return s.leaveProtected(ctx)
@@ -98,7 +98,7 @@ func (s *survey) needsStory(ctx context.Context) (*nextStep, error) {
 }
 
 // leaveProtected sends the person to a new branch. Changes that a protected branch takes, such as documents, are committed and pushed first.
-func (s *survey) leaveProtected(ctx context.Context) (*nextStep, error) {
+func (s *statusReader) leaveProtected(ctx context.Context) (*nextStep, error) {
 	own, err := s.OwnChanges(ctx)
 	if err != nil {
 		return nil, err
@@ -124,7 +124,7 @@ func (s *survey) leaveProtected(ctx context.Context) (*nextStep, error) {
 }
 
 // merged reports whether the trunk has this branch's work, by a merge or a squash.
-func (s *survey) merged(ctx context.Context) (bool, error) {
+func (s *statusReader) merged(ctx context.Context) (bool, error) {
 	if s.IsShared(s.State.Branch) {
 		return false, nil
 	}
@@ -138,7 +138,8 @@ func (s *survey) merged(ctx context.Context) (bool, error) {
 	if s.Base != s.Head || len(s.Changes) > 0 || inBase.Exists() && !s.story.Finished() {
 		return false, nil
 	}
-	// A round that is still fresh was about work that is gone, as after a stash.
+	// The branch is at its base and has no changes. It was merged if the base has one of its rounds. If only the branch has
+	// them, they were about work that is gone, as after a stash.
 	names, err := s.Names(s.Folder)
 	if err != nil {
 		return false, err
@@ -148,7 +149,7 @@ func (s *survey) merged(ctx context.Context) (bool, error) {
 }
 
 // needsAnswerToFindings gives the step for a round that failed.
-func (s *survey) needsAnswerToFindings(context.Context) (*nextStep, error) {
+func (s *statusReader) needsAnswerToFindings(context.Context) (*nextStep, error) {
 	if s.failed == nil {
 		return nil, nil
 	}
@@ -167,15 +168,16 @@ func (s *survey) needsAnswerToFindings(context.Context) (*nextStep, error) {
 	return nil, nil
 }
 
-func (s *survey) nextTask() *spec.Task {
+func (s *statusReader) nextTask() *spec.Task {
 	if s.Plan == nil {
 		return nil
 	}
 	return s.Plan.Next()
 }
 
-// passedTask is the number of the task whose round the content ends with; "" where it is no task's.
-func (s *survey) passedTask() string {
+// passedTask is the number of the task that the last covering round was about; "" if that round was about no task of this
+// story.
+func (s *statusReader) passedTask() string {
 	rounds := s.assessed.Rounds
 	if len(rounds) == 0 || path.Dir(path.Dir(rounds[len(rounds)-1].Dir)) != s.Folder {
 		return ""
@@ -183,8 +185,8 @@ func (s *survey) passedTask() string {
 	return rounds[len(rounds)-1].Subject.TaskNumber()
 }
 
-// taskAtHand is the number of the task that the next step is about; "" when there is none.
-func (s *survey) taskAtHand() string {
+// currentTask is the number of the task that the next step is about; "" when there is none.
+func (s *statusReader) currentTask() string {
 	switch next := s.nextTask(); {
 	case s.failed != nil && s.failed.Subject.Kind() == record.Task:
 		return s.failed.Subject.TaskNumber()
@@ -196,7 +198,7 @@ func (s *survey) taskAtHand() string {
 	return ""
 }
 
-func (s *survey) reviewCommand() string {
+func (s *statusReader) reviewCommand() string {
 	if s.Task != "" {
 		return "parecer review --task " + s.Task
 	}
@@ -204,7 +206,7 @@ func (s *survey) reviewCommand() string {
 }
 
 // needsWork gives the step for the work itself.
-func (s *survey) needsWork(ctx context.Context) (*nextStep, error) {
+func (s *statusReader) needsWork(ctx context.Context) (*nextStep, error) {
 	task := s.nextTask()
 	switch {
 	case len(s.Owed) > 0:
@@ -232,7 +234,7 @@ func (s *survey) needsWork(ctx context.Context) (*nextStep, error) {
 }
 
 // needsDelivery gives the step for finished work.
-func (s *survey) needsDelivery(ctx context.Context) (*nextStep, error) {
+func (s *statusReader) needsDelivery(ctx context.Context) (*nextStep, error) {
 	// Another story's audit is run on its own branch, and does not hold up this one's push.
 	if s.assessed.AuditDue && !s.assessed.Audited {
 		return &nextStep{render.StepFinal, msg.StatusWhyFinal(), "parecer review --final"}, nil

@@ -16,8 +16,8 @@ import (
 	"parecer/internal/sys/git"
 )
 
-// refusalFile, in the work tree's private folder, has the last refusal of a push, under a line
-// that digests its circumstances. VS Code shows nothing of a refused push, so status repeats it.
+// refusalFile, in the work tree's private folder, holds a line with pushDigest and then what the last refused push said. VS
+// Code shows nothing of a refused push, so status repeats it.
 const refusalFile = "last-refusal"
 
 // RememberRefusal keeps what a refused push said. The refusal itself has been shown, so a failure to keep it is not reported.
@@ -31,10 +31,10 @@ func RememberRefusal(ctx context.Context, repo *git.Repo, text string) {
 		return
 	}
 	defer private.Close()
-	_ = private.Write(refusalFile, []byte(circumstances(repo, refs)+"\n"+text), 0o666)
+	_ = private.Write(refusalFile, []byte(pushDigest(repo, refs)+"\n"+text), 0o666)
 }
 
-// ForgetRefusal is for a push that the gate has passed.
+// ForgetRefusal drops the kept refusal, once the gate has passed a push.
 func ForgetRefusal(repo *git.Repo) { _ = os.Remove(filepath.Join(repo.StateDir(), refusalFile)) }
 
 // lastRefusal is what the last push was told, while nothing that could change the answer has changed; else "".
@@ -44,18 +44,18 @@ func lastRefusal(repo *git.Repo, refs []git.Ref) string {
 		return ""
 	}
 	then, text, _ := strings.Cut(string(data), "\n")
-	if then != circumstances(repo, refs) {
+	if then != pushDigest(repo, refs) {
 		return ""
 	}
 	return text
 }
 
-// circumstances digests what a push's answer rests on: the local branches, the
-// remotes' copies of the checked-out one, the settings, and the records on disk.
-func circumstances(repo *git.Repo, refs []git.Ref) string {
+// pushDigest digests what the gate's answer to a push depends on: the local branches, the remotes' copies of the checked-out
+// one, the settings, and the records on disk.
+func pushDigest(repo *git.Repo, refs []git.Ref) string {
 	sum := sha256.New()
 	current := ""
-	for _, ref := range refs { // local branches come first
+	for _, ref := range refs { // Local branches come first.
 		if ref.Current {
 			current = ref.Branch()
 		}

@@ -65,6 +65,6 @@ func isUnplanned(fsys fs.FS, plan *spec.Plan) bool {
 	if plan == nil || len(plan.Tasks) == 0 {
 		return true
 	}
-	skeleton, _ := agents.Skeleton(fsys, gate.PlanFile) // one that cannot be read was not copied either
+	skeleton, _ := agents.Skeleton(fsys, gate.PlanFile) // If it cannot be read, it was not copied into the plan either.
 	return slices.EqualFunc(plan.Tasks, spec.ParsePlan(skeleton).Tasks, func(a, b spec.Task) bool { return a.Text == b.Text })
 }

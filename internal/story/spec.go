@@ -1,4 +1,8 @@
-// Package story takes a branch through the method: its spec, its evidence, and what to do next.
+// Package story holds the use cases that take one story from its spec to its pull request.
+//
+// New starts a branch with a draft spec, and Approve commits that spec. From then on, Status says what to do next. Task
+// gives an agent all it needs for one task of the plan, and CommitTask ticks and commits it. Evidence keeps a command's
+// output for the reviewers. Explain asks the tutor for a lesson, and Defence gathers what the author must be able to explain.
 package story
 
 import (
@@ -30,7 +34,7 @@ type Draft struct {
 }
 
 // New starts a story: its branch, unless the user is on one for that issue, and a draft spec.
-func New(ctx context.Context, p *branch.Project, issue int, title string, v Voice) (Draft, error) {
+func New(ctx context.Context, p *branch.Project, issue int, title string, ob Observer) (Draft, error) {
 	branchName, head, err := p.Head(ctx)
 	if err != nil {
 		return Draft{}, err
@@ -60,15 +64,15 @@ func New(ctx context.Context, p *branch.Project, issue int, title string, v Voic
 			return draft, err
 		}
 	}
-	if err := put(ctx, p, draft.Path, []byte(texts.spec), v); err != nil {
+	if err := writeFile(ctx, p, draft.Path, []byte(texts.spec), ob); err != nil {
 		return draft, err
 	}
 	planPath := path.Join(path.Dir(draft.Path), gate.PlanFile)
 	_, err = fs.Stat(os.DirFS(p.Repo.Root), planPath)
-	if texts.plan == "" || !errors.Is(err, fs.ErrNotExist) { // a plan that is there already is the user's
+	if texts.plan == "" || !errors.Is(err, fs.ErrNotExist) { // A plan that is there already is the user's.
 		return draft, nil
 	}
-	return draft, put(ctx, p, planPath, []byte(texts.plan), v)
+	return draft, writeFile(ctx, p, planPath, []byte(texts.plan), ob)
 }
 
 // startOf is where a new story's branch starts. On another story's branch, that is the trunk or protected branch
@@ -83,11 +87,11 @@ func startOf(ctx context.Context, p *branch.Project, branchName string, head git
 		return here, err
 	}
 	if base == head {
-		return here, nil // the branch has no work to keep out
+		return here, nil // The branch has no work to keep out.
 	}
 	for _, tip := range p.TrunkFirst() {
 		if _, err := p.Repo.Tree(ctx, tip.ID).Find(config.Path); err != nil {
-			continue // a tip from before the set-up would start the story with no gate
+			continue // A tip from before the set-up would start the story with no gate.
 		}
 		holds, err := p.Repo.Contains(ctx, tip.ID, base)
 		if err != nil {
@@ -100,7 +104,7 @@ func startOf(ctx context.Context, p *branch.Project, branchName string, head git
 	return here, nil
 }
 
-// freePath names the new spec, and refuses where the issue has a spec or a branch already.
+// freePath gives the path of the new spec. It refuses if the issue has a spec or a branch already.
 func freePath(ctx context.Context, p *branch.Project, draft Draft, start git.ID) (string, error) {
 	var story branch.Story
 	for _, fsys := range []fs.FS{p.Repo.Tree(ctx, start), os.DirFS(p.Repo.Root)} {
@@ -121,15 +125,15 @@ func freePath(ctx context.Context, p *branch.Project, draft Draft, start git.ID)
 	return path.Join(story.Folder, gate.SpecFile), nil
 }
 
-// Voice translates messages for the user, and shows progress.
-type Voice interface {
+// Observer translates messages for the user, and shows progress.
+type Observer interface {
 	Text(msg.Message) string
 	Note(msg.Message)
 }
 
-// put writes one file of a spec folder.
-func put(ctx context.Context, p *branch.Project, name string, data []byte, v Voice) error {
-	unlock, err := p.Lock(ctx, func() { v.Note(msg.ReviewWaitingForLock()) })
+// writeFile writes one file of a story's folder, under the project's lock.
+func writeFile(ctx context.Context, p *branch.Project, name string, data []byte, ob Observer) error {
+	unlock, err := p.Lock(ctx, func() { ob.Note(msg.ReviewWaitingForLock()) })
 	if err != nil {
 		return err
 	}
@@ -151,7 +155,7 @@ type Approval struct {
 }
 
 // Approve marks the branch's spec as approved, and commits that file alone.
-func Approve(ctx context.Context, p *branch.Project, v Voice) (Approval, error) {
+func Approve(ctx context.Context, p *branch.Project, ob Observer) (Approval, error) {
 	branchName, head, err := p.Head(ctx)
 	if err != nil {
 		return Approval{}, err
@@ -180,7 +184,7 @@ func Approve(ctx context.Context, p *branch.Project, v Voice) (Approval, error) 
 		return a, err
 	}
 	a.Questions = spec.OpenQuestions(story.SpecText)
-	// This commit skips the hooks, so it makes their one check that applies to a spec.
+	// This commit skips the hooks, so the one check of theirs that applies to a spec is made here.
 	p.LearnOnDisk()
 	if err := leak.CheckText(a.Path, story.SpecText); err != nil {
 		return a, err
@@ -190,9 +194,32 @@ func Approve(ctx context.Context, p *branch.Project, v Voice) (Approval, error) 
 		if err != nil {
 			return a, err
 		}
-		if err := put(ctx, p, a.Path, []byte(spec.Approve(disk.Editable(data))), v); err != nil {
+		if err := writeFile(ctx, p, a.Path, []byte(spec.Approve(disk.Editable(data))), ob); err != nil {
 			return a, err
 		}
 	}
-	return a, p.Repo.CommitPaths(ctx, p.Config.Gate.CommitMessage(v.Text(msg.SpecCommitMessage(path.Base(story.Folder)))), []string{a.Path})
+	return a, p.Repo.CommitPaths(ctx, p.Config.Gate.CommitMessage(ob.Text(msg.SpecCommitMessage(path.Base(story.Folder)))), []string{a.Path})
+}
+
+// All lists the stories that the content has a spec for, the highest issue first.
+func All(state branch.State) (stories []branch.Story, err error) {
+	folders, err := store.Folders(state.Tree)
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range folders {
+		story, err := branch.ReadStory(state.Tree, folder)
+		if err != nil {
+			return nil, err
+		}
+		if story.Spec != nil {
+			stories = append(stories, story)
+		}
+	}
+	issueOf := func(s branch.Story) int {
+		issue, _ := spec.Issue(s.Folder)
+		return issue
+	}
+	slices.SortStableFunc(stories, func(a, b branch.Story) int { return issueOf(b) - issueOf(a) })
+	return stories, nil
 }

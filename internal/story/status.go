@@ -2,12 +2,16 @@ package story
 
 import (
 	"context"
+	"slices"
 
 	"parecer/internal/backend"
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
 	"parecer/internal/record"
 	"parecer/internal/record/verdict"
+	"parecer/internal/review/background"
+	"parecer/internal/story/spec"
+	"parecer/internal/sys/git"
 	"parecer/internal/ui/render"
 )
 
@@ -24,24 +28,14 @@ func Status(ctx context.Context, state branch.State, setup Setup) (render.Status
 }
 
 func statusOf(ctx context.Context, state branch.State, setup Setup) (render.Status, error) {
-	s := survey{State: state, setup: setup, Status: render.Status{Branch: state.Branch, Reviewed: state.Content.Empty()}}
+	s := statusReader{State: state, setup: setup, Status: render.Status{Branch: state.Branch, Reviewed: state.Content.Empty()}}
 	if state.Branch != "" {
-		if err := s.read(ctx); err != nil {
-			return render.Status{}, err
+		for _, read := range []func(context.Context) error{s.readRounds, s.readReminders, s.readRemote, s.readOwed, s.readBackground} {
+			if err := read(ctx); err != nil {
+				return render.Status{}, err
+			}
 		}
-		if err := s.readLooseEnds(ctx); err != nil {
-			return render.Status{}, err
-		}
-		if err := s.readRemote(ctx); err != nil {
-			return render.Status{}, err
-		}
-		if err := s.readOwed(ctx); err != nil {
-			return render.Status{}, err
-		}
-		if err := s.readBackground(ctx); err != nil {
-			return render.Status{}, err
-		}
-		s.Task = s.taskAtHand()
+		s.Task = s.currentTask()
 	}
 	s.Refusal, s.Status.Loosened = lastRefusal(state.Repo, state.Refs), state.Loosened(ctx)
 	for _, today := range backend.RequestsToday(state.Config) {
@@ -62,21 +56,22 @@ func statusOf(ctx context.Context, state branch.State, setup Setup) (render.Stat
 	return s.Status, nil
 }
 
-// survey is a status that is being worked out, with the facts that it rests on.
-type survey struct {
+// statusReader is a status that is being worked out, with the facts that it rests on.
+type statusReader struct {
 	branch.State
 	render.Status
 	setup Setup
 
-	story      branch.Story
-	assessed   branch.Assessment
-	failed     *record.Round // the latest round, where it did not pass
-	lastPassed *record.Round // the latest that passed some work
-	waiting    string        // a round, or a decision on it, that the records branch lacks
-	unsent     bool          // the remote has the reviewed work, and not its records
+	story           branch.Story
+	assessed        branch.Assessment
+	failed          *record.Round // the latest round, if it did not pass
+	lastPassed      *record.Round // the latest round that passed some code
+	unpushedRound   string        // a round that the remote's records branch lacks, or lacks a decision on
+	recordsUnpushed bool          // the remote has the reviewed work, but not the commit with its records
 }
 
-func (s *survey) read(ctx context.Context) (err error) {
+// readRounds reads the story, the gate's answer, and what the branch's rounds found.
+func (s *statusReader) readRounds(ctx context.Context) (err error) {
 	state := s.State
 	s.story, err = state.Story()
 	if err != nil {
@@ -104,7 +99,7 @@ func (s *survey) read(ctx context.Context) (err error) {
 	}
 	kind := record.Change
 	if latest != nil {
-		// Content that has gone back to what passed leaves a later failure behind.
+		// A failed round no longer matters once the content has gone back to what an earlier round passed.
 		undone := s.Reviewed && latest.Subject.Kind().Series() == record.Change
 		if judged := verdict.Judge(*latest, state.Config.Gate.BlockOn); !judged.Passed && !undone {
 			s.failed, s.Findings, kind = latest, judged.Blocking(), latest.Subject.Kind()
@@ -115,5 +110,73 @@ func (s *survey) read(ctx context.Context) (err error) {
 		return err
 	}
 	s.Used, s.Cap, s.Capped = count.Used, count.Cap, count.NeedsPerson()
+	return nil
+}
+
+// readReminders finds what blocks nothing and is easily forgotten: accepted findings, criteria with no task, and tasks
+// listed twice.
+func (s *statusReader) readReminders(ctx context.Context) error {
+	if s.Spec != nil && s.Plan != nil && len(s.Plan.Tasks) > 0 {
+		s.Unplanned = spec.Unplanned(spec.Trace(*s.Spec, s.Plan, nil))
+	}
+	if s.Plan != nil {
+		s.Repeated = s.Plan.Repeated()
+	}
+	open, err := s.OpenFindings(ctx)
+	s.Accepted = slices.DeleteFunc(open, func(o verdict.Open) bool {
+		shownAbove := o.Blocking && s.failed != nil && o.Round.Dir == s.failed.Dir
+		return !o.Accepted() || shownAbove
+	})
+	return err
+}
+
+// readOwed finds the tasks that were committed as done after the last passing review, as happens when the quota has run out.
+func (s *statusReader) readOwed(ctx context.Context) error {
+	if s.Reviewed || s.Plan == nil || s.Plan.Done() == 0 {
+		return nil
+	}
+	milestones, err := s.Milestones(ctx, s.Folder)
+	if err != nil {
+		return err
+	}
+	for _, milestone := range slices.Backward(milestones) {
+		reviewed, err := s.wasReviewed(ctx, milestone.Commit)
+		if err != nil || reviewed {
+			return err
+		}
+		s.Owed = slices.Concat(milestone.Ticked, s.Owed)
+	}
+	return nil
+}
+
+// wasReviewed reports whether a commit's content has passed, or later work on top of it has.
+func (s *statusReader) wasReviewed(ctx context.Context, commit git.ID) (bool, error) {
+	if s.lastPassed != nil && s.lastPassed.Head != "" {
+		// After a rebase, the commit that the round ran on may be gone. The commit's own coverage then decides.
+		if included, _ := s.Repo.Contains(ctx, git.ID(s.lastPassed.Head), commit); included {
+			return true, nil
+		}
+	}
+	then, err := s.At(ctx, s.State.Branch, commit)
+	if err != nil {
+		return false, err
+	}
+	cover, err := then.WithLocalRecords(ctx).Coverage(ctx)
+	return cover.Whole, err
+}
+
+// readBackground adds the background review, if it is about what the branch has committed.
+func (s *statusReader) readBackground(ctx context.Context) error {
+	job, found := background.Current(s.Repo)
+	if !found || job.Branch != s.State.Branch {
+		return nil
+	}
+	if job.Commit != s.Head {
+		committed, err := s.At(ctx, job.Branch, s.Head)
+		if err != nil || committed.Content.Fingerprint != job.Fingerprint {
+			return err
+		}
+	}
+	s.Background = job.Background
 	return nil
 }

@@ -121,13 +121,14 @@ func taskContext(state branch.State, story branch.Story, task spec.Task) (criter
 	all := spec.Trace(*story.Spec, story.Plan, nil)
 	criteria = slices.DeleteFunc(slices.Clone(all), func(l spec.Link) bool { return !slices.Contains(l.Tasks, task.Number) })
 	if len(criteria) == 0 {
-		criteria = spec.Unplanned(all) // The plan does not say, so any that no other task has may be this one's.
+		// The plan names none for this task, so it may cover any that no other task does.
+		criteria = spec.Unplanned(all)
 	}
 	return criteria, spec.Prose(story.SpecText, story.Spec.Criteria...) + "\n\n" + background
 }
 
 // CommitTask ticks a task and commits all the work with it. The hooks run as for any commit, and write to output.
-func CommitTask(ctx context.Context, state branch.State, number string, v Voice, output io.Writer) error {
+func CommitTask(ctx context.Context, state branch.State, number string, ob Observer, output io.Writer) error {
 	story, task, err := findTask(state, number)
 	if err != nil {
 		return err
@@ -141,17 +142,17 @@ func CommitTask(ctx context.Context, state branch.State, number string, v Voice,
 	if !hasBox {
 		return msg.Usage(msg.TaskNoBox(file, task.Number))
 	}
-	if err := put(ctx, state.Project, file, []byte(ticked), v); err != nil {
+	if err := writeFile(ctx, state.Project, file, []byte(ticked), ob); err != nil {
 		return err
 	}
-	committed, err := state.Repo.CommitAll(ctx, v.Text(msg.TaskCommitMessage(task.Number, task.Title)), output)
+	committed, err := state.Repo.CommitAll(ctx, ob.Text(msg.TaskCommitMessage(task.Number, task.Title)), output)
 	if committed {
 		return nil
 	}
-	// The task is not done after all, unless someone has edited the plan meanwhile.
+	// The commit failed, so the tick is taken back, unless someone has edited the plan meanwhile.
 	if now, _ := disk.Read(os.DirFS(state.Repo.Root), file); string(now) == ticked {
 		undo := context.WithoutCancel(ctx)
-		err = cmp.Or(err, put(undo, state.Project, file, before, v), state.Repo.Stage(undo, []string{file}))
+		err = cmp.Or(err, writeFile(undo, state.Project, file, before, ob), state.Repo.Stage(undo, []string{file}))
 	}
 	return cmp.Or[error](err, msg.Blocked(msg.TaskNotCommitted(task.Number)))
 }

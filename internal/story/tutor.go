@@ -30,7 +30,7 @@ Answer once, in Markdown, in the language %s.
 %s`
 
 // askTutor tries the tutor's back ends in order, until one answers.
-func askTutor(ctx context.Context, state branch.State, m material, v Voice) (string, error) {
+func askTutor(ctx context.Context, state branch.State, m material, ob Observer) (string, error) {
 	cfg := state.Config
 	tutor, err := roleOf(state, config.Roles(cfg.Language).Tutor)
 	if err != nil {
@@ -57,7 +57,7 @@ func askTutor(ctx context.Context, state branch.State, m material, v Voice) (str
 		if !b.Installed() {
 			continue
 		}
-		v.Note(msg.ExplainAsking(name))
+		ob.Note(msg.ExplainAsking(name))
 		reply, err := b.Run(ctx, backend.Request{
 			Role: tutor.Name, Kind: record.Kind("lesson"), Prompt: shortened(prompt, b.MaxInput), Dir: dir, Timeout: cfg.Review.Timeout,
 		})
@@ -68,10 +68,10 @@ func askTutor(ctx context.Context, state branch.State, m material, v Voice) (str
 		}
 		why, _ := secret.Mask(failure.Detail)
 		if failure.Advice.ID != "" {
-			why = strings.TrimSpace(why + " " + v.Text(failure.Advice))
+			why = strings.TrimSpace(why + " " + ob.Text(failure.Advice))
 		}
 		refusal = msg.Fail(failure.Class.Exit(), msg.ExplainNoAnswer()).With(refusal.Details...).
-			With(msg.ReviewFailure(name, v.Text(failure.Class.Message()), tutor.Name, why))
+			With(msg.ReviewFailure(name, ob.Text(failure.Class.Message()), tutor.Name, why))
 	}
 	return "", refusal
 }

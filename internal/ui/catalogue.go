@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"embed"
 	"os"
 	"strconv"
@@ -20,8 +21,8 @@ import (
 //go:embed messages
 var messages embed.FS
 
-// Catalogue holds one language's texts. It reads an area's file on first use,
-// so that a hook with nothing to say pays for none.
+// Catalogue holds one language's texts. It reads each area's file on first use, so that a hook with nothing to say reads
+// none.
 type Catalogue struct {
 	language config.Language
 
@@ -36,12 +37,7 @@ func NewCatalogue(lang config.Language) *Catalogue {
 
 // SystemLanguage is the language to speak outside a project.
 func SystemLanguage() config.Language {
-	name := os.Getenv("LC_ALL")
-	for _, variable := range []string{"LC_MESSAGES", "LANG"} {
-		if name == "" {
-			name = os.Getenv(variable)
-		}
-	}
+	name := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
 	if name == "" {
 		name, _ = locale.GetLocale()
 	}
@@ -51,7 +47,7 @@ func SystemLanguage() config.Language {
 	return config.English
 }
 
-// Text translates a message; an id that the catalogue lacks stands for itself.
+// Text translates a message. If the catalogue lacks it, the result is its id.
 func (c *Catalogue) Text(m msg.Message) string {
 	if text, ok := c.Lookup(m); ok {
 		return text
@@ -66,7 +62,7 @@ func (c *Catalogue) Lookup(m msg.Message) (string, bool) {
 	for _, arg := range m.Args {
 		data[arg.Name] = shown(arg)
 	}
-	// Portuguese counts zero as singular by the book, and as plural in speech.
+	// The plural rules take zero for singular in Portuguese, but people say it in the plural, as in English.
 	count := m.Count
 	if count == 0 {
 		count = 2
@@ -76,8 +72,8 @@ func (c *Catalogue) Lookup(m msg.Message) (string, bool) {
 	return strings.TrimRight(text, "\n"), text != ""
 }
 
-// shown keeps an argument on its line, since a file's name may hold a line break
-// and then a CI command. Only the arguments named here are whole texts.
+// shown makes an argument safe to print. It is kept on one line, since a file's name could hold a line break and then a
+// command for a CI runner. Only the arguments named here may have several lines.
 func shown(arg msg.Arg) string {
 	switch arg.Name {
 	case "Text", "Output", "Why", "Lines":

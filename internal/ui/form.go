@@ -48,6 +48,7 @@ func (u *UI) OneOfMany(title msg.Message, options []Option, answer *string) Ques
 		Options(huhOptions(options)...).Height(heading + min(len(options), rows)).Value(answer)}
 }
 
+// advice is a question's hint, which is shown under it.
 func (u *UI) advice(title msg.Message) string {
 	text, _ := u.catalogue().Lookup(title.Hint())
 	return Plain(text)

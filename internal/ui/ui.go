@@ -1,4 +1,5 @@
-// Package ui speaks to the user: translated results, progress, errors and prompts.
+// Package ui is what a command prints and asks through. It translates results, progress and errors into the user's language,
+// and keeps other people's text from steering the terminal.
 package ui
 
 import (
@@ -34,7 +35,7 @@ func New(in io.Reader, out, errOut io.Writer, language func() config.Language) *
 	return &UI{In: in, Out: out, Err: errOut, catalogue: catalogue}
 }
 
-// Speak fixes the language.
+// Speak sets the language.
 func (u *UI) Speak(language config.Language) {
 	catalogue := NewCatalogue(language)
 	u.catalogue = func() *Catalogue { return catalogue }
@@ -82,8 +83,8 @@ func (u *UI) Describe(err error) string {
 	return u.Text(e.Message)
 }
 
-// foreign gives the words of an error that is not ours. They may quote a file's
-// name, so no line of them starts where a line of ours would.
+// foreign gives the text of an error that is not ours. It may quote a file's name, so each further line is marked, and none
+// can pass for a line of ours.
 func foreign(err error) string {
 	text := strings.TrimSpace(err.Error())
 	if _, aboutFile := errors.AsType[*fs.PathError](err); aboutFile {
@@ -127,7 +128,7 @@ func (u *UI) JSON(value any) error {
 	return encoder.Encode(value)
 }
 
-// Input is stdin, cut short when ctx ends. A plain read would sit through Ctrl-C.
+// Input is stdin, cut short when ctx ends. A plain read would keep waiting after Ctrl-C.
 func (u *UI) Input(ctx context.Context) io.Reader {
 	r, w := io.Pipe()
 	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })

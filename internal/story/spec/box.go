@@ -29,8 +29,8 @@ func isTick(mark string) bool {
 	return slices.Contains([]string{"x", "✓", "✔", "✅", "☑", "done", "feito", "feita"}, strings.ToLower(mark))
 }
 
-// plainBoxSize is the length of the empty or crossed box that starts content, or 0. People also
-// type "[]" and "[x ]". Stored digests leave out these boxes and no others, so it cannot learn more.
+// plainBoxSize is the length of the empty or crossed box that starts content, or 0. People also type "[]" and "[x ]". The
+// digests that rounds store ignore exactly these boxes, so accepting another kind would change those digests.
 func plainBoxSize(content []byte) int {
 	inside, rest, closed := bytes.Cut(content, []byte("]"))
 	inside, opened := bytes.CutPrefix(inside, []byte("["))

@@ -6,15 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"parecer/internal/text/msg"
 )
-
-// maxSlug, in characters, keeps a round's path inside Windows' limit.
-const maxSlug = 48
 
 // Folder is one entry of specs/.
 type Folder struct {
@@ -69,58 +63,4 @@ func cutIssue(name string) (digits, rest string) {
 		return "", name
 	}
 	return strings.TrimSuffix(numbered, rest), rest
-}
-
-// Slug turns a title in any script into a name for a branch and a folder. It is never empty.
-func Slug(title string) string {
-	words := strings.FieldsFunc(fold(title), func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
-	})
-	slug := []rune(strings.Join(words, "-"))
-	if len(slug) <= maxSlug {
-		return cmp.Or(string(slug), "untitled")
-	}
-	if whole := strings.LastIndexByte(string(slug[:maxSlug+1]), '-'); whole > 0 {
-		return string(slug)[:whole]
-	}
-	return string(slug[:maxSlug])
-}
-
-// fold lowers the case and takes the accents off Latin letters. Other scripts
-// keep their marks, which spell vowels and whole other letters there.
-func fold(text string) string {
-	var folded strings.Builder
-	keepMarks := false
-	for _, r := range strings.ToLower(norm.NFKD.String(text)) {
-		if !unicode.IsMark(r) {
-			keepMarks = unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r)
-		} else if !keepMarks {
-			continue
-		}
-		folded.WriteString(plainLetter(r))
-	}
-	return norm.NFC.String(folded.String())
-}
-
-// plainLetter spells the Latin letters that have no accent to take off.
-func plainLetter(r rune) string {
-	switch r {
-	case '\'', '’':
-		return ""
-	case 'ß':
-		return "ss"
-	case 'æ':
-		return "ae"
-	case 'œ':
-		return "oe"
-	case 'ø':
-		return "o"
-	case 'ł':
-		return "l"
-	case 'đ':
-		return "d"
-	case 'ı':
-		return "i"
-	}
-	return string(r)
 }

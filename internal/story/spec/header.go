@@ -10,8 +10,8 @@ import (
 
 const bom = "\ufeff"
 
-// header is a spec cut at its frontmatter. It is read by line, not as YAML, so
-// that approving changes one word and a slip in another key hides no status.
+// header is a spec cut at its frontmatter. It is read line by line and not as YAML, so that approving changes only one word,
+// and a mistake in another key does not hide the status.
 type header struct {
 	lines []string // up to the closing fence, with their ends; none without frontmatter
 	body  string
@@ -24,7 +24,7 @@ func splitHeader(text string) header {
 
 func (h header) text() string { return strings.Join(h.lines, "") }
 
-// approved needs every status line to agree, should there be several.
+// approved reports whether there is a status line, and all of them say that the spec is approved.
 func (h header) approved() bool {
 	found := false
 	for _, line := range h.lines {

@@ -48,7 +48,7 @@ func (h heading) has(words ...string) bool {
 func parseOutline(body string) outline {
 	// Text pasted from a chat or a word processor has no-break spaces, which Markdown does not take for spaces.
 	source := []byte(strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(body))
-	// Readers of files refuse this with a message. Here it only must not hang.
+	// Text that is nested too deeply would make the parser hang. It is refused with a message where files are read.
 	if nesting.InMarkdown(body) > 0 {
 		return outline{unticked: string(source)}
 	}
@@ -71,7 +71,7 @@ func parseOutline(body string) outline {
 	return doc
 }
 
-// blockParser has CommonMark's blocks alone. With links, "- [x]: done" would be a link's definition, and no task.
+// blockParser parses only CommonMark's blocks. If it knew links, "- [x]: done" would be a link's definition and not a task.
 func blockParser() parser.Parser {
 	var blocks []util.PrioritizedValue[parser.BlockParser]
 	for rank, block := range []parser.BlockParser{
@@ -116,7 +116,7 @@ func readList(node ast.Node, source []byte, under []heading) (items []item) {
 	}
 	for entry := node.FirstChild(); entry != nil; entry = entry.NextSibling() {
 		items = append(items, readItem(entry, source, under))
-		// An empty bullet groups nothing, so what is indented under it stands in its place.
+		// An item with no text of its own is no group, so the items under it count as items of this list.
 		for child := entry.FirstChild(); child != nil && child.Kind() == ast.KindList; child = child.NextSibling() {
 			items = append(items, readList(child, source, under)...)
 		}
@@ -180,7 +180,7 @@ func untick(node ast.Node, source []byte) {
 	}
 }
 
-// digest leaves out what editors and formatters change unasked: blank lines and trailing space.
+// digest hashes a text without what editors and formatters change unasked: blank lines and trailing space.
 func digest(content string) string {
 	sum := sha256.New()
 	for line := range strings.Lines(content) {

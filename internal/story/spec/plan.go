@@ -41,12 +41,12 @@ func ParsePlan(text string) Plan {
 	head := splitHeader(text)
 	doc := parseOutline(head.body)
 	items := doc.items
-	// Markdown takes "-[ ] Task 2" for more text of task 1.
+	// With no space after its bullet, Markdown takes "-[ ] Task 2" for more text of task 1.
 	if spaced := squeezedBox().ReplaceAllString(head.body, "$1 $2"); spaced != head.body {
 		items = parseOutline(spaced).items
 	}
 	boxes := taskItems(items)
-	// A plan with no box at all cannot be ticked, so it is followed without tasks.
+	// A plan with no box at all cannot be ticked, so it counts as having no tasks.
 	if !slices.ContainsFunc(boxes, func(it item) bool { return it.boxed }) {
 		boxes = nil
 	}
@@ -63,16 +63,14 @@ func ParsePlan(text string) Plan {
 	return Plan{Tasks: tasks, Digest: digest(head.text() + doc.unticked)}
 }
 
-// taskItems gives the boxes, those that an item such as "Phase 1" groups, and the tasks whose box was forgotten.
+// taskItems gives the items that may be tasks: those with a box, also under a group such as "Phase 1", and those that call
+// themselves a task but lack the box.
 func taskItems(items []item) (found []item) {
 	for _, it := range items {
 		grouped := taskItems(it.children)
-		switch {
-		case it.boxed:
+		if it.boxed || it.underTasks() && callsItselfTask(it.text) && len(grouped) == 0 {
 			found = append(found, it)
-		case it.underTasks() && callsItselfTask(it.text) && len(grouped) == 0:
-			found = append(found, it)
-		default:
+		} else {
 			found = append(found, grouped...)
 		}
 	}
@@ -167,6 +165,7 @@ func (p Plan) ticked() []Task {
 func Ticked(before, after Plan) []Task {
 	earlier, later := slices.Clone(before.Tasks), slices.Clone(after.Tasks)
 	wasDone := map[Task]int{}
+	// Each task is paired with its earlier version: by number and title, then by title alone, and then by number alone.
 	for _, same := range []func(a, b Task) bool{
 		func(a, b Task) bool { return a.Number == b.Number && a.Title == b.Title },
 		func(a, b Task) bool { return a.Title == b.Title },
@@ -199,4 +198,15 @@ func (p Plan) Next() *Task {
 		return &p.Tasks[i]
 	}
 	return nil
+}
+
+// Repeated lists the numbers that more than one task has, as after a conflict was settled by keeping both sides.
+func (p Plan) Repeated() (numbers []string) {
+	seen := map[string]int{}
+	for _, task := range p.Tasks {
+		if seen[task.Number]++; seen[task.Number] == 2 {
+			numbers = append(numbers, task.Number)
+		}
+	}
+	return numbers
 }

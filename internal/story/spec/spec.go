@@ -1,4 +1,5 @@
-// Package spec reads a story's spec.md and plan.md, and names its folder.
+// Package spec parses a story's spec.md and plan.md, links criteria to tasks and tests, and names the story's folder. It is
+// lenient, since people and models write these files by hand. It does no I/O.
 package spec
 
 import "slices"
@@ -12,7 +13,7 @@ type Spec struct {
 	Digest   string   // unchanged by ticks, blank lines and line ends
 	Wording  string   // unchanged by a formatter too
 
-	inPortuguese bool // as the heading of its criteria is
+	inPortuguese bool // the heading of its criteria is in Portuguese
 }
 
 // Parse reads a decoded spec.md.

@@ -56,14 +56,3 @@ func AlignTicks(base, ours, theirs string) (alignedBase, alignedOurs, alignedThe
 	}
 	return texts[0], texts[1], texts[2]
 }
-
-// Repeated lists the numbers that more than one task has, as after a conflict was settled by keeping both sides.
-func (p Plan) Repeated() (numbers []string) {
-	seen := map[string]int{}
-	for _, task := range p.Tasks {
-		if seen[task.Number]++; seen[task.Number] == 2 {
-			numbers = append(numbers, task.Number)
-		}
-	}
-	return numbers
-}

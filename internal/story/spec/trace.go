@@ -11,7 +11,7 @@ import (
 
 // Link ties an acceptance criterion to the tasks that cover it and the tests that name it.
 type Link struct {
-	ID    string   `json:"id"` // as the spec has it ("CA3a"); else AC, or CA in Portuguese, and its position
+	ID    string   `json:"id"` // as the spec has it, such as "CA3a"; if it has none, AC (CA in Portuguese) and its position
 	Text  string   `json:"text"`
 	Tasks []string `json:"tasks"` // their numbers
 	Tests []string `json:"tests"` // file:line
@@ -29,7 +29,7 @@ var (
 		return regexp.MustCompile(`^[*_\x60\[(]*((?i:AC|CA)[ -]?|[A-Z]{1,3}-?)(\d+(?:\.\d+)*[a-z]?)\b`)
 	})
 	numberRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:\.\d+)*`) })
-	// What follows an id to make it a range: "–CA4", " a CA4", "..4".
+	// rangeEnd is what follows an id to make it a range: "–CA4", " a CA4", "..4".
 	rangeEnd = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[*\x60]*(?:(?:[-–]|\.\.)| (?:[-–]|a|ao|até|to|through) [*\x60]*[A-Z])[*\x60]*[A-Z]{0,3}-?(\d{1,3})\b`)
 	})

@@ -27,20 +27,16 @@ type Work struct {
 }
 
 // WorkOf finds a story by its issue or its folder. For "" it is the branch's own, or on a shared branch the one reviewed last.
-func WorkOf(ctx context.Context, state branch.State, name string) (Work, error) {
-	own := branch.Story{}
+func WorkOf(ctx context.Context, state branch.State, name string) (_ Work, err error) {
+	var own branch.Story
 	if state.Branch != "" && !state.IsShared(state.Branch) {
-		var err error
-		own, err = state.Story()
-		if err != nil {
+		if own, err = state.Story(); err != nil {
 			return Work{}, err
 		}
 	}
 	folder := own.Folder
 	if name != "" || folder == "" {
-		var err error
-		folder, err = folderNamed(state, name)
-		if err != nil {
+		if folder, err = folderNamed(state, name); err != nil {
 			return Work{}, err
 		}
 	}
@@ -53,7 +49,7 @@ func WorkOf(ctx context.Context, state branch.State, name string) (Work, error) 
 		if err != nil {
 			return work, err
 		}
-		// A branch that was merged has records, and no longer differs from its base.
+		// The work is still on this branch, unless it has records and no longer differs from its base, as after a merge.
 		if !state.Content.Empty() || len(fresh) > 0 || len(work.Rounds) == 0 {
 			work.From, work.To, work.Changes = state.Base, state.Tree.ID, state.Content.Changes
 			return work, nil
@@ -114,16 +110,13 @@ func latestFolder(state branch.State, folders []string) (string, error) {
 	return found, nil
 }
 
-// merged finds the changes of a story that is in the history. Only files that
-// its reviewers were sent count, since other work may have arrived meanwhile.
+// merged finds the changes of a story that has been merged. Only the files that its reviewers were sent count, since other
+// work may have arrived meanwhile.
 func merged(ctx context.Context, state branch.State, work Work) (Work, error) {
 	var err error
 	work.From, work.To, err = spanOf(ctx, state, work)
-	if err != nil {
+	if err != nil || work.To == "" {
 		return work, err
-	}
-	if work.To == "" {
-		return work, nil
 	}
 	content, err := state.Between(ctx, work.From, work.To)
 	sent := map[string]bool{}
@@ -137,8 +130,8 @@ func merged(ctx context.Context, state branch.State, work Work) (Work, error) {
 	return work, err
 }
 
-// spanOf prefers exactly what the story's last round saw. A squash or a rebase
-// may have lost that, and then it takes the commits that brought the story's folder.
+// spanOf gives the content before and after a merged story. If it can, it gives exactly what the story's last round saw. A
+// squash or a rebase may have lost that, and it then goes by the commits that changed the story's folder.
 func spanOf(ctx context.Context, state branch.State, work Work) (from, to git.ID, err error) {
 	if len(work.Rounds) == 0 {
 		return "", "", nil
@@ -163,11 +156,8 @@ func spanOf(ctx context.Context, state branch.State, work Work) (from, to git.ID
 		}
 	}
 	commits, err := state.Repo.Arrivals(ctx, state.Head, work.Folder)
-	if err != nil {
+	if err != nil || len(commits) == 0 {
 		return "", "", err
-	}
-	if len(commits) == 0 {
-		return "", "", nil
 	}
 	from, err = state.Repo.Commit(ctx, string(commits[len(commits)-1])+"~")
 	return cmp.Or(from, state.Repo.EmptyTree()), commits[0], err
@@ -182,7 +172,8 @@ func Links(ctx context.Context, state branch.State) ([]spec.Link, error) {
 	return LinksOf(ctx, state, Work{Story: story, From: state.Base, To: state.Tree.ID, Changes: state.Content.Changes}), nil
 }
 
-// LinksOf reads only the lines of tests that the story wrote: every story has an AC1.
+// LinksOf links a story's criteria to its tasks and tests. It reads only the lines of tests that the story wrote, since
+// other stories have an AC1 too.
 func LinksOf(ctx context.Context, state branch.State, work Work) []spec.Link {
 	if work.Spec == nil {
 		return nil

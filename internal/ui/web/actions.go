@@ -44,7 +44,8 @@ func (transcript) Rows([]string) (set func(int, msg.Message, bool), done func())
 	return func(int, msg.Message, bool) {}, func() {}
 }
 
-// act runs what a button asks for, and answers in plain text. It goes on if the browser leaves, as a review is paid for.
+// act runs what a button asks for, and answers in plain text. It uses the server's context and not the request's, so that a
+// review which is being paid for goes on if the browser leaves.
 func (s *Server) act(ctx context.Context, w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	r.Body = http.MaxBytesReader(w, r.Body, maxForm)

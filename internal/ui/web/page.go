@@ -35,7 +35,7 @@ type page struct {
 	Task     render.Task // for the view "now"
 	Findings []finding   // of the latest round
 	Lessons  map[string]string
-	Defence  story.Rehearsal
+	Defence  story.SortedDefence
 }
 
 // finding is a finding with its code, and its lesson if one was asked for.
@@ -95,12 +95,13 @@ func (s *Server) read(ctx context.Context, query url.Values, t msg.Translator) (
 		err = p.readNow(ctx, state)
 	case "defence":
 		p.Lessons[story.Exam] = story.KeptLesson(ctx, state, story.Question{Topic: story.Exam, Story: p.Story.Folder}, t)
-		p.Defence, err = story.Rehearse(ctx, state, p.Story.Folder)
+		p.Defence, err = story.SortDefence(ctx, state, p.Story.Folder)
 	}
 	return p, err
 }
 
-// choose settles which story and which view are shown. Only the checked-out branch has a "now", and only a story a spec.
+// choose decides which story and which view are shown. Only the checked-out branch has the view "now", and only a story with
+// a spec has the other two.
 func (p *page) choose(name string) {
 	folder := p.Status.Folder
 	if name != "" {
@@ -139,13 +140,13 @@ func (p *page) readNow(ctx context.Context, state branch.State) error {
 	return err
 }
 
-// stage is one of the five that the page draws as a path.
+// stage is one of the five parts of a story, which the page draws in a row.
 type stage struct {
 	Name       string
 	Done, Here bool
 }
 
-// Stages places the branch's step on that path.
+// Stages marks the stages that are done, and the one that the branch is at.
 func (p page) Stages() []stage {
 	here := map[render.Step]int{
 		render.StepPlan: 1, render.StepTask: 2, render.StepWork: 2, render.StepReview: 2, render.StepTriage: 2, render.StepCommit: 2,

@@ -48,3 +48,18 @@ func (u *UI) Rows(names []string) (set func(row int, state msg.Message, final bo
 		progress.Wait()
 	}
 }
+
+// Bar shows progress through several steps on a terminal, and nothing elsewhere.
+// step may be called from any goroutine; finish takes the bar away.
+func (u *UI) Bar(label msg.Message, steps int) (step, finish func()) {
+	if steps < 2 || !IsTerminal(u.Err) {
+		return func() {}, func() {}
+	}
+	progress := mpb.New(mpb.WithOutput(u.Err), mpb.WithWidth(40))
+	bar := progress.AddBar(int64(steps), mpb.BarRemoveOnComplete(),
+		mpb.PrependDecorators(decor.Name(u.Text(label))), mpb.AppendDecorators(decor.CountersNoUnit("%d/%d")))
+	return func() { bar.Increment() }, func() {
+		bar.Abort(true)
+		progress.Wait()
+	}
+}
