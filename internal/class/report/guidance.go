@@ -39,8 +39,8 @@ func (a *analysis) flagGuidance(ctx context.Context) error {
 	for _, s := range a.stories {
 		checked := map[string]bool{}
 		for _, e := range s.entries {
-			// Rounds on one base get the same texts for the same folders.
-			key := e.Base + path.Dir(strings.Join(e.Files, " "))
+			// Rounds on one base get the same guidance for the same files. A rule may apply to one file of a folder and not to the next.
+			key := e.Base + strings.Join(e.Files, "\x00")
 			if len(edited) == 0 || len(e.Replies) == 0 || checked[key] {
 				continue
 			}
