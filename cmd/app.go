@@ -82,7 +82,7 @@ func (a *app) uncommitted(ctx context.Context, staged bool) (branch.State, error
 }
 
 // typed is this run's command line, for a person to run in an agent's place.
-func typed() string { return proc.Spell(append([]string{"parecer"}, os.Args[1:]...)) }
+func typed() string { return proc.CommandLine(append([]string{"parecer"}, os.Args[1:]...)) }
 
 func (a *app) close() {
 	if a.repo != nil {

@@ -44,7 +44,7 @@ func nextReport(source roster.Source, dirs []string, more ...string) string {
 	if around := roster.RepositoryAround(folder); around != "" {
 		folder = filepath.Dir(around)
 	}
-	return proc.Spell(slices.Concat(command, more, []string{"--html", fromHere(filepath.Join(folder, "class.html"))}, dirs))
+	return proc.CommandLine(slices.Concat(command, more, []string{"--html", fromHere(filepath.Join(folder, "class.html"))}, dirs))
 }
 
 // fromHere spells an absolute path from the working directory, where that is shorter.

@@ -76,5 +76,5 @@ func (a *app) requirePersonFor(changes reconcile.Plan, changesSource bool) error
 	for _, word := range os.Args[1:] {
 		words = append(words, template.WithoutCredentials(word))
 	}
-	return a.caller.RequirePerson(proc.Spell(words))
+	return a.caller.RequirePerson(proc.CommandLine(words))
 }

@@ -186,12 +186,7 @@ func (a *app) writePage(class report.Class, file string) error {
 	if err != nil {
 		return err
 	}
-	folder, err := disk.Create(filepath.Dir(file))
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	if err := folder.Write(filepath.Base(file), html, 0o666); err != nil {
+	if err := disk.WriteIn(filepath.Dir(file), filepath.Base(file), html, 0o666); err != nil {
 		return err
 	}
 	a.ui.Say(msg.ReportWritten(file))

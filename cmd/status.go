@@ -47,12 +47,12 @@ func (a *app) storyState(ctx context.Context) (branch.State, story.Setup, error)
 	if err != nil {
 		return branch.State{}, story.Setup{}, err
 	}
-	survey, err := scaffold.Look(state.Repo.Root)
+	own, err := scaffold.PrefixOf(state.Repo.Root)
 	if err != nil {
 		return branch.State{}, story.Setup{}, err
 	}
 	leftOut, err := branch.SetupLeftOut(ctx, state.Repo)
-	prefix := cmp.Or(survey.Prefix, agents.LayoutOf(leftOut).Prefix(), scaffold.DefaultPrefix)
+	prefix := cmp.Or(own, agents.LayoutOf(leftOut).Prefix(), scaffold.DefaultPrefix)
 	return state, story.Setup{Prefix: prefix, Hooked: hooks.Connected(state.Repo)}, err
 }
 

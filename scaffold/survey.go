@@ -25,6 +25,15 @@ type Survey struct {
 	Movable    []string // CLAUDE.md and AGENTS.md, where they hold the user's own rules
 }
 
+// PrefixOf is Survey.Prefix alone, without the search for tools and tests.
+func PrefixOf(root string) (string, error) {
+	t, err := openTree(root)
+	if err != nil {
+		return "", err
+	}
+	return t.layout().Prefix(), nil
+}
+
 // Look surveys the folder at root.
 func Look(root string) (Survey, error) {
 	t, err := openTree(root)

@@ -14,10 +14,10 @@ type Policy struct {
 
 // Admits reports whether a round can count at all, whatever it found.
 func (p Policy) Admits(r record.Round) bool {
-	if !p.allows(sortOf(r)) {
+	if !p.allows(ownLeniency(r)) {
 		return false
 	}
-	// A failure stands whatever it builds on, so that no second opinion can be bought.
+	// A failed round counts even if the rounds before it do not, or stricter settings would get its content a second opinion.
 	return r.BuildsOn == nil || p.allows(*r.BuildsOn) || !verdict.Judge(r, p.BlockOn).Passed
 }
 
@@ -25,14 +25,15 @@ func (p Policy) allows(l record.Leniency) bool {
 	return l.Severity < p.BlockOn && (p.Waivers || !l.Waiver) && (!p.Independent || !l.SameFamily)
 }
 
-// sortOf is the leniency that a round needs for who judged it.
-func sortOf(r record.Round) record.Leniency {
+// ownLeniency is what the settings must allow because of who gave a round's verdict: a person who waived it, or only the
+// author's own model family.
+func ownLeniency(r record.Round) record.Leniency {
 	return record.Leniency{Waiver: r.Waiver != nil, SameFamily: r.Waiver == nil && !r.NoCall && !r.Independent()}
 }
 
 // LeniencyOf is what the settings must allow for a round, and those that it builds on, to pass.
 func LeniencyOf(r record.Round) record.Leniency {
-	needed := sortOf(r)
+	needed := ownLeniency(r)
 	for s := record.Low; s <= record.Critical && !verdict.Judge(r, s).Passed; s++ {
 		needed.Severity = s
 	}
@@ -47,7 +48,7 @@ func (p Policy) Passes(r record.Round) bool {
 	return p.Admits(r) && verdict.Judge(r, p.BlockOn).Passed
 }
 
-// Stage is where work meets the gate.
+// Stage is the moment at which the gate judges some work.
 type Stage string
 
 // The stages. status and pr look ahead to the pull request, and report looks back at it, so all three ask as Verify does.
@@ -94,10 +95,10 @@ func AuditDue(stage Stage, w Work) bool {
 	}
 }
 
-// Decision is what stands between work and the next stage.
+// Decision names the first thing that some work lacks, or says that it is allowed.
 type Decision int
 
-// The decisions. The zero value is no pass.
+// The decisions. The zero value refuses, so that one that was never set lets nothing through.
 const (
 	Unreviewed Decision = iota
 	Protected

@@ -43,17 +43,17 @@ type model struct {
 type acceptor struct {
 	kept    *keptReplies
 	blockOn record.Severity
-	// weigh reads a round's replies into its findings, and carries over the rejections that they repeat.
-	weigh func(*record.Round) error
-	once  bool // make one call for each question, and never ask to restate
+	// readFindings reads a round's replies into its findings, and carries over the rejections that they repeat.
+	readFindings func(*record.Round) error
+	once         bool // make one call for each question, and never ask to restate
 }
 
 func (b Brief) acceptor(ctx context.Context) *acceptor {
 	var one sync.Mutex // the reviewers work in parallel, and a State is not safe to share
-	return &acceptor{kept: b.keptReplies(), blockOn: b.Config.Gate.BlockOn, once: b.oneCall, weigh: func(round *record.Round) error {
+	return &acceptor{kept: b.keptReplies(), blockOn: b.Config.Gate.BlockOn, once: b.oneCall, readFindings: func(round *record.Round) error {
 		one.Lock()
 		defer one.Unlock()
-		return b.weigh(ctx, round, b.state)
+		return b.readFindings(ctx, round, b.state)
 	}}
 }
 
@@ -180,7 +180,7 @@ func (a *acceptor) needsRestating(said record.Reply) bool {
 func (a *acceptor) blocks(said record.Reply) bool {
 	alone := record.Round{Replies: []record.Reply{said}}
 	// Where that cannot be told, the answer is no: prose is then restated, and cannot pass as it is.
-	return len(verdict.ReadReply(said).Findings) > 0 && a.weigh(&alone) == nil && len(verdict.Judge(alone, a.blockOn).Blocking()) > 0
+	return len(verdict.ReadReply(said).Findings) > 0 && a.readFindings(&alone) == nil && len(verdict.Judge(alone, a.blockOn).Blocking()) > 0
 }
 
 func isUnreadable(err error) bool {

@@ -50,7 +50,7 @@ func (e *exchange) run(a *acceptor) string {
 			continue
 		}
 		round := record.Round{Replies: a.kept.withLeftovers([]record.Reply{said})}
-		_ = a.weigh(&round)
+		_ = a.readFindings(&round)
 		judged := verdict.Judge(round, a.blockOn)
 		result := map[bool]string{true: "passes", false: "blocks"}[judged.Passed]
 		for _, f := range judged.Findings {
@@ -110,7 +110,7 @@ func TestAccept(t *testing.T) {
 	} {
 		t.Run(c.rule, func(t *testing.T) {
 			e := &exchange{t, c.calls}
-			a := &acceptor{kept: readKept(""), blockOn: record.High, weigh: func(round *record.Round) error {
+			a := &acceptor{kept: readKept(""), blockOn: record.High, readFindings: func(round *record.Round) error {
 				verdict.Read(round)
 				round.Decisions = verdict.Carry([]record.Round{earlier}, *round)
 				return nil

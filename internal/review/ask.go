@@ -59,7 +59,7 @@ func (a *asker) askAll(ctx context.Context, questions []Question) (Answers, erro
 	var group sync.WaitGroup
 	for row, q := range questions {
 		group.Go(func() {
-			all[row] = a.askReviewer(ctx, row, q, servedBy(roles, row))
+			all[row] = a.askReviewer(ctx, row, q, restatedByRow(roles, row))
 			if all[row].replies == nil {
 				a.show(row, msg.ReviewRowNoVerdict(), true)
 			}
@@ -73,8 +73,9 @@ func (a *asker) askAll(ctx context.Context, questions []Question) (Answers, erro
 	return a.collect(all)
 }
 
-// servedBy picks the waiting replies that a row's models restate: its own, and for the first row those of reviewers that have left the panel.
-func servedBy(roles []string, row int) func(role string) bool {
+// restatedByRow says whose waiting replies the models of one reviewer's row restate. They restate that reviewer's own. The
+// first row also takes those of reviewers that are no longer on the panel.
+func restatedByRow(roles []string, row int) func(role string) bool {
 	return func(role string) bool { return max(0, slices.Index(roles, role)) == row }
 }
 

@@ -166,8 +166,8 @@ func familyNamed(name string) string {
 	return cmp.Or(aitool.FamilyOf(name), strings.ToLower(strings.TrimSpace(name)))
 }
 
-// unserved is the first reviewer that has no back end installed.
-func (b Brief) unserved() (member, bool) {
+// withoutBackend is the first reviewer that has no back end installed.
+func (b Brief) withoutBackend() (member, bool) {
 	i := slices.IndexFunc(b.panel, func(m member) bool { return len(usable(m.backends)) == 0 })
 	if i < 0 {
 		return member{}, false
@@ -178,7 +178,7 @@ func (b Brief) unserved() (member, bool) {
 // absent lists that reviewer's back ends as failures.
 func (b Brief) absent() []record.Failure {
 	var failures []record.Failure
-	m, _ := b.unserved()
+	m, _ := b.withoutBackend()
 	for _, c := range m.backends {
 		failures = append(failures, record.Failure{Role: m.reviewer.Name, Backend: c.Name, Class: record.Other})
 	}
@@ -187,7 +187,7 @@ func (b Brief) absent() []record.Failure {
 
 // checkPanel refuses, before anything is spent, a round that could not be finished or stored.
 func (b Brief) checkPanel() error {
-	if m, lacking := b.unserved(); lacking {
+	if m, lacking := b.withoutBackend(); lacking {
 		var names []string
 		for _, c := range m.backends {
 			names = append(names, c.Name)

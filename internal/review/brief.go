@@ -21,7 +21,7 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// Brief is what a round is about, and who will be asked.
+// Brief is all that is known of a round before its tests run: what it is about, what is sent, and who will be asked.
 type Brief struct {
 	Round  record.Round // all of the record that is known before the tests
 	Config config.Config
@@ -60,11 +60,11 @@ type sources struct {
 // Prepare works out a round. It runs no tests, calls no model and writes no record.
 // The outcome is not nil where no new round is due or allowed.
 func Prepare(ctx context.Context, req Request, ob Observer) (Brief, *Outcome, error) {
-	brief, err := identify(ctx, req)
+	brief, err := newBrief(ctx, req)
 	if err != nil {
 		return Brief{}, nil, err
 	}
-	about, settled, err := brief.settle(ctx, req.repays)
+	about, settled, err := brief.findWhatIsDue(ctx, req.repays)
 	if err != nil {
 		return brief, nil, err
 	}
@@ -112,8 +112,8 @@ func projectSources(ctx context.Context, state branch.State) (sources, error) {
 	return sources{source: source, marks: marks, root: state.Repo.Root}, err
 }
 
-// identify names the content, the story and the tasks of a request.
-func identify(ctx context.Context, req Request) (Brief, error) {
+// newBrief starts a Brief with the content, the story and the tasks of a request.
+func newBrief(ctx context.Context, req Request) (Brief, error) {
 	state := req.State
 	story, err := state.Story()
 	if err != nil {
@@ -204,8 +204,9 @@ func (b Brief) failed(failures []record.Failure) Outcome {
 	return Outcome{Result: Failed, Round: record.Round{Subject: b.Round.Subject, Failures: failures}}
 }
 
-// settle asks the gate what the round needs. It gives the outcome where that is no new round, and otherwise the round's scope.
-func (b *Brief) settle(ctx context.Context, repays due.Repayment) (due.Scope, *Outcome, error) {
+// findWhatIsDue gives the scope of the round that has to run. Where none has to, as when this content was reviewed already,
+// it gives the outcome instead.
+func (b *Brief) findWhatIsDue(ctx context.Context, repays due.Repayment) (due.Scope, *Outcome, error) {
 	need, err := due.Find(ctx, b.state, due.Ask{Kind: b.kind(), Inputs: b.Round.Inputs, Repays: repays})
 	switch {
 	case err != nil:

@@ -55,7 +55,8 @@ func (a *asker) call(ctx context.Context, row int, role string, c candidate, pro
 	return said, cmp.Or(a.keepAside(said, cutPath(got.Earlier, dir)), err)
 }
 
-// keepAside keeps the findings that a reviewer stated on the way to its answer, so that none is lost. Their cost is counted with the answer.
+// keepAside keeps any findings that a reviewer stated before its final answer, as in a reply that also asked for a look-up.
+// Their cost is counted with the final answer.
 func (a *asker) keepAside(said record.Reply, text string) error {
 	if said.Role == record.Challenger {
 		return nil // it only answers findings, and raises none

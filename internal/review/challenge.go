@@ -79,7 +79,7 @@ func (a *asker) challengeable(ctx context.Context, run TestRun, answers Answers)
 		return nil, nil
 	}
 	round := b.filled(run, answers)
-	if err := b.weigh(ctx, &round, b.state); err != nil || len(round.Findings) == 0 {
+	if err := b.readFindings(ctx, &round, b.state); err != nil || len(round.Findings) == 0 {
 		return nil, err
 	}
 	earlier, err := b.earlierRounds(ctx, b.state)

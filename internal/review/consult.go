@@ -38,12 +38,12 @@ type Consultation struct {
 	Announce bool // say where the code will go, before it goes
 }
 
-// Consult reviews content for someone who chooses the judges, and writes nothing.
+// Consult reviews content with reviewers that the caller chooses, and stores nothing. verify --review, recheck and --preview use it.
 func Consult(ctx context.Context, c Consultation, ob Observer) (Outcome, error) {
 	if err := refuseNesting(); err != nil {
 		return Outcome{Result: Failed}, err
 	}
-	brief, err := identify(ctx, Request{State: c.State, Kind: c.Kind, Tasks: c.Tasks})
+	brief, err := newBrief(ctx, Request{State: c.State, Kind: c.Kind, Tasks: c.Tasks})
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
@@ -119,7 +119,7 @@ func (b Brief) opinion(ctx context.Context, run TestRun, in workplaces, ob Obser
 	}
 	round := b.filled(run, answers)
 	if err == nil {
-		err = b.weigh(ctx, &round, b.state)
+		err = b.readFindings(ctx, &round, b.state)
 	}
 	if err != nil {
 		return b.failed(answers.Failures), err

@@ -30,7 +30,7 @@ type copies struct {
 	prefix string
 	export func(dir string) error
 	shared func() (string, error)
-	// writers admits one to a core. All at once, no copy would be ready before the last. In turns, the
+	// writers limits how many copies are written at a time, to one for each core. If all were written at once, no copy would be ready before the last. In turns, the
 	// first reviewers start sooner, and their copies are deleted while the last are still at work.
 	writers chan struct{}
 

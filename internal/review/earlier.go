@@ -99,7 +99,8 @@ func (b Brief) earlierFindings(ctx context.Context) (string, error) {
 
 const rejectedBecause = "REJECTED by a person: "
 
-// stateOf says what a reviewer should make of an earlier finding; "" where it is no longer news.
+// stateOf gives the label that tells a reviewer what to do with an earlier finding. It gives "" for one that need not be
+// mentioned. open says that no round has passed since, and unfixed that a person accepted it and its code is unchanged.
 func (b Brief) stateOf(f verdict.Merged, open, unfixed bool) string {
 	// The final auditor is the last who can notice that a fix was undone, so it gets every
 	// accepted finding. So does a round that repays a waiver, which may have passed over one.

@@ -17,7 +17,7 @@ func CarryOver(ctx context.Context, state branch.State, from record.Round, ob Ob
 		return err
 	}
 	defer unlock()
-	brief, err := identify(ctx, req)
+	brief, err := newBrief(ctx, req)
 	if err != nil {
 		return err
 	}

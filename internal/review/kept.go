@@ -256,7 +256,8 @@ func (k *keptReplies) withLeftovers(replies []record.Reply) []record.Reply {
 	return replies
 }
 
-// reopen lets other back ends be asked, after these replies made no round that counts. Their findings stay as leftovers.
+// reopen forgets which questions are answered, after the replies made a round that the settings do not admit. Other back
+// ends can then be asked, and the findings so far stay as leftovers.
 func (k *keptReplies) reopen() error {
 	for key, reply := range k.all() {
 		if isLeftover(key) {
@@ -271,7 +272,7 @@ func (k *keptReplies) reopen() error {
 }
 
 // clearReplies removes what a stored round has used up, and what has waited too long.
-// A waiver is a person's word on everything that was said about the content.
+// A waiver removes the replies of every kind of round, since a person has decided on this content.
 func (b Brief) clearReplies() {
 	ofContent := repliesOfContent(b.state)
 	if b.Round.Waiver != nil {

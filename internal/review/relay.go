@@ -93,7 +93,7 @@ var errLater = errors.New("the reply is still to be relayed")
 // relay has one reviewer's question answered as far as it can be, with ask as its only model.
 func (p pending) relay(ctx context.Context, replies *acceptor, row int, ask func(prompt string) (record.Reply, error)) (record.Reply, error) {
 	models := []model{{string(record.Relayed), func(_ context.Context, q question) (record.Reply, error) { return ask(q.Prompt) }}}
-	if err := replies.restateWaiting(ctx, servedBy(p.roles(), row), models); err != nil {
+	if err := replies.restateWaiting(ctx, restatedByRow(p.roles(), row), models); err != nil {
 		return record.Reply{}, err
 	}
 	return replies.accept(ctx, p.Questions[row], models)
@@ -153,7 +153,7 @@ func Record(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer
 		return Outcome{Result: Failed}, err
 	}
 	defer unlock()
-	b, err := identify(ctx, req)
+	b, err := newBrief(ctx, req)
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}
@@ -167,7 +167,7 @@ func Record(ctx context.Context, p *branch.Project, relayed Relayed, ob Observer
 	if err != nil {
 		return b.failed(nil), err
 	}
-	_, settled, err := b.settle(ctx, repays)
+	_, settled, err := b.findWhatIsDue(ctx, repays)
 	if err != nil {
 		return b.failed(nil), err
 	}
@@ -258,7 +258,7 @@ func (p pending) record(ctx context.Context, b Brief, relayed Relayed, ob Observ
 	_, stuck := errors.AsType[*notRestated](taken)
 	switch {
 	case !used:
-		// The first verdict stands: there is no shopping for a better one.
+		// The first verdict counts, so that nobody can keep asking until a model approves.
 		ob.Warn(msg.ReviewAlreadyRecorded(relayed.Role))
 	case taken != nil && !stuck && !isUnreadable(taken) && !errors.Is(taken, errLater):
 		return b.failed(nil), taken
@@ -270,7 +270,7 @@ func (p pending) record(ctx context.Context, b Brief, relayed Relayed, ob Observ
 	// The reviewer's file now holds either the request to restate, or its question again.
 	file := filepath.Join(relayDir(b.state.Project), relayed.Role+".md")
 	why := msg.ReviewRelayedUnreadable(file, relayed.Role)
-	if len(accepted.waiting(servedBy(p.roles(), row))) > 0 {
+	if len(accepted.waiting(restatedByRow(p.roles(), row))) > 0 {
 		why = msg.ReviewRelayedUnread(file, relayed.Role)
 	}
 	return b.failed([]record.Failure{{Role: relayed.Role, Backend: relayed.reply(ctx).Backend, Class: record.Unreadable}}), msg.Fail(msg.ExitUnreadable, why)

@@ -95,7 +95,8 @@ func Run(ctx context.Context, req Request, ob Observer) (Outcome, error) {
 	})
 }
 
-// attempt does all that needs no reviewer, then calls review if one is still needed.
+// attempt takes the round lock and prepares the round. It calls review only if there is something to ask a reviewer, and
+// logs the result.
 func attempt(ctx context.Context, req Request, ob Observer, review func(Brief) (Outcome, error)) (Outcome, error) {
 	req, unlock, err := begin(ctx, req, ob)
 	if err != nil {

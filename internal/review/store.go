@@ -28,10 +28,10 @@ func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observ
 			return err
 		}
 		store.Seal(&round, b.story.Folder)
-		if err := b.weigh(ctx, &round, state); err != nil {
+		if err := b.readFindings(ctx, &round, state); err != nil {
 			return err
 		}
-		if hearsEarlier(round) {
+		if settlesUnrecorded(round) {
 			earlier, err := b.earlierRounds(ctx, state)
 			if err != nil {
 				return err
@@ -47,7 +47,7 @@ func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observ
 	if err != nil {
 		return round, err
 	}
-	if hearsEarlier(round) {
+	if settlesUnrecorded(round) {
 		disk.Discard(b.unrecordedDir())
 	}
 	b.clearReplies()
@@ -55,18 +55,18 @@ func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observ
 	return round, nil
 }
 
-// hearsEarlier reports whether a round settles the findings that made no round: its reviewers were told of them, or a person waived them.
-func hearsEarlier(round record.Round) bool {
+// settlesUnrecorded reports whether a round settles the findings that made no round: its reviewers were told of them, or a person waived them.
+func settlesUnrecorded(round record.Round) bool {
 	return len(round.Replies) > 0 || round.Waiver != nil && round.FormattedFrom == ""
 }
 
-// weigh reads a round's replies into its findings, and carries over the rejections that they repeat: the branch's own, then the base's.
-func (b Brief) weigh(ctx context.Context, round *record.Round, state branch.State) error {
+// readFindings reads a round's replies into its findings, and carries over the rejections that they repeat: the branch's own, then the base's.
+func (b Brief) readFindings(ctx context.Context, round *record.Round, state branch.State) error {
 	verdict.Read(round)
 	if state.Project == nil || len(round.Findings) == 0 {
 		return nil
 	}
-	if err := ground(ctx, round, state); err != nil || !b.stores() {
+	if err := notePlaces(ctx, round, state); err != nil || !b.stores() {
 		return err
 	}
 	earlier, err := b.earlierRounds(ctx, state)
@@ -102,8 +102,8 @@ func number(round *record.Round, state branch.State, folder string) error {
 	return err
 }
 
-// ground notes the code at each finding's place, or that the reviewed content has no such place. Each file is read once.
-func ground(ctx context.Context, round *record.Round, state branch.State) error {
+// notePlaces notes the code at each finding's place, or that the reviewed content has no such place. Each file is read once.
+func notePlaces(ctx context.Context, round *record.Round, state branch.State) error {
 	files, noted := map[string]findings.Listing{}, map[string]bool{}
 	for i, f := range round.Findings {
 		if f.File == "" {

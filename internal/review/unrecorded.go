@@ -12,7 +12,7 @@ import (
 )
 
 // A reply with findings may make no round: it came in the background, or another reviewer then met an outage.
-// If the content changed and that was the end of it, changing a space would buy a fresh opinion. So the story
+// If the content changed and that was the end of it, changing a space would get a fresh opinion. So the story
 // notes each content that has such replies. Its next round is told what blocked in them, and records that.
 
 // unrecordedDir holds an empty file for each such content, named after its folder of kept replies.

@@ -29,7 +29,7 @@ func Waive(ctx context.Context, state branch.State, reason string, ob Observer) 
 		return Outcome{}, err
 	}
 	defer unlock()
-	brief, err := identify(ctx, req)
+	brief, err := newBrief(ctx, req)
 	if err != nil {
 		return Outcome{}, err
 	}

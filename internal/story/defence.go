@@ -103,11 +103,6 @@ func patchOf(ctx context.Context, state branch.State, work trace.Work) (string, 
 
 // KeepDefence saves the material outside the work tree, for a tutor to read, and says where.
 func KeepDefence(repo *git.Repo, text []byte) (string, error) {
-	root, err := disk.Create(repo.StateDir())
-	if err != nil {
-		return "", err
-	}
-	defer root.Close()
 	const name = "defence.md"
-	return filepath.Join(repo.StateDir(), name), root.Write(name, text, 0o666)
+	return filepath.Join(repo.StateDir(), name), disk.WriteIn(repo.StateDir(), name, text, 0o666)
 }

@@ -60,7 +60,7 @@ func Evidence(ctx context.Context, p *branch.Project, argv []string, ob Observer
 
 func execute(ctx context.Context, p *branch.Project, argv []string) (render.Run, error) {
 	limit := p.Config.Review.Timeout
-	cmd, line := proc.Cmd{Path: argv[0], Args: argv[1:]}, proc.Spell(argv)
+	cmd, line := proc.Cmd{Path: argv[0], Args: argv[1:]}, proc.CommandLine(argv)
 	if _, err := proc.LookPath(argv[0]); err != nil && len(argv) == 1 && strings.Contains(argv[0], " ") {
 		cmd, line = proc.Shell(argv[0]), argv[0]
 	}

@@ -2,7 +2,6 @@ package story
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strconv"
 
@@ -179,7 +178,7 @@ func (s *statusReader) nextTask() *spec.Task {
 // story.
 func (s *statusReader) passedTask() string {
 	rounds := s.assessed.Rounds
-	if len(rounds) == 0 || path.Dir(path.Dir(rounds[len(rounds)-1].Dir)) != s.Folder {
+	if len(rounds) == 0 || rounds[len(rounds)-1].Folder() != s.Folder {
 		return ""
 	}
 	return rounds[len(rounds)-1].Subject.TaskNumber()

@@ -26,12 +26,7 @@ func RememberRefusal(ctx context.Context, repo *git.Repo, text string) {
 	if err != nil {
 		return
 	}
-	private, err := disk.Create(repo.StateDir())
-	if err != nil {
-		return
-	}
-	defer private.Close()
-	_ = private.Write(refusalFile, []byte(pushDigest(repo, refs)+"\n"+text), 0o666)
+	_ = disk.WriteIn(repo.StateDir(), refusalFile, []byte(pushDigest(repo, refs)+"\n"+text), 0o666)
 }
 
 // ForgetRefusal drops the kept refusal, once the gate has passed a push.

@@ -24,7 +24,7 @@ type Setup struct {
 // Status says where the checked-out branch stands, work tree included, and what to do next.
 func Status(ctx context.Context, state branch.State, setup Setup) (render.Status, error) {
 	status, err := statusOf(ctx, state, setup)
-	return status, state.Advise(ctx, err)
+	return status, state.ExplainAltered(ctx, err)
 }
 
 func statusOf(ctx context.Context, state branch.State, setup Setup) (render.Status, error) {

@@ -161,7 +161,7 @@ func (state State) assessRange(ctx context.Context, stage gate.Stage, a *Assessm
 		a.Rounds = covered.Rounds
 	}
 	if covered.Whole && len(covered.Rounds) == 0 {
-		return nil // It holds nothing to read that the trunk and the protected branches have not had.
+		return nil // All that a reviewer could read in it has been on the trunk or a protected branch already.
 	}
 	a.HasCode = state.Content.HasCode
 	if err := state.assessStory(ctx, stage, a); err != nil {

@@ -75,10 +75,11 @@ func (state State) Audited(ctx context.Context) (*record.Round, error) {
 	return nil, nil
 }
 
-// standingAudits picks, from another story's passing rounds, the audits that still stand. The rounds come oldest first, and the audits newest first.
+// standingAudits picks, from another story's passing rounds, the audits that are not outdated. The rounds come oldest first,
+// and the audits newest first.
 //
-// That story's own branch is not at hand, so its code is known only through its rounds. The code is as the last
-// round left it that counts in this range. An audit stands if it came after that round, or saw the same code.
+// That story's own branch is not at hand, so its code is known only through its rounds. We take its code to be as the last
+// round saw it that counts in this range. An audit is up to date if it came after that round, or saw the same code.
 func (s Story) standingAudits(passing []record.Round, counts func(record.Round) bool) []record.Round {
 	var newest, last *record.Round
 	var counted []record.Round

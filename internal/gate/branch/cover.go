@@ -65,7 +65,8 @@ func (state State) vouching(ctx context.Context) ([]record.Round, error) {
 	return slices.DeleteFunc(rounds, func(r record.Round) bool { return !state.vouches(r) }), err
 }
 
-// Salvage moves a Coverage's From on, by what this clone still has of rounds whose commits were rewritten.
+// Salvage shortens what the next round is sent, after a rebase with a conflict. It adds to the reviewed tree from whatever
+// this clone still has of the content that earlier rounds passed.
 func (state State) Salvage(ctx context.Context, from git.ID) (git.ID, error) {
 	passing, err := state.vouching(ctx)
 	if err != nil {
@@ -132,8 +133,9 @@ func (state State) findSameIn(ctx context.Context, everywhere bool, wanted func(
 	})
 }
 
-// newestThatHolds picks from rounds that come oldest first. A pass holds only if the round heard
-// the base's reviewers. A failure always holds, so that no second opinion can be bought.
+// newestThatHolds gives the newest round that wanted accepts, of some that come oldest first. A passing round is skipped
+// unless it asked all of the base's reviewers. A failed one is never skipped, or changing the reviewers would get the same
+// content a second opinion.
 func (state State) newestThatHolds(ctx context.Context, rounds []record.Round, wanted func(*record.Round) (bool, error)) (*record.Round, error) {
 	for _, round := range slices.Backward(rounds) {
 		isWanted, err := wanted(&round)
@@ -157,7 +159,7 @@ func (state State) newestThatHolds(ctx context.Context, rounds []record.Round, w
 	return nil, nil
 }
 
-// MissingReviewers lists the reviewers of the base that a round did not hear as the base words them.
+// MissingReviewers lists the reviewers of the base that a round did not ask as the base words them.
 func (state State) MissingReviewers(ctx context.Context, round *record.Round) ([]panel.Lack, error) {
 	return state.work.MissingReviewers(ctx, round)
 }

@@ -29,8 +29,9 @@ func (p *Project) Tighten(ctx context.Context) []string {
 	return own.Looser(p.Config, []string{trunk.Gate.Trunk})
 }
 
-// BuildsOn is the leniency that the branch's passing rounds needed, for the record of
-// a new round that repays the named waivers. It is nil where no round has passed.
+// BuildsOn says how lenient the settings must be for the branch's earlier rounds to pass, such as whether one is a waiver. A
+// new round stores that, since it vouches for their content too. repays names the waivers that it settles. The result is nil
+// where no round has passed.
 func (state State) BuildsOn(ctx context.Context, repays []string) (*record.Leniency, error) {
 	rounds, err := state.Fresh(ctx, "")
 	if err != nil {

@@ -59,8 +59,8 @@ func instructionsOf(ctx context.Context, repo *git.Repo, tree git.Tree) (instruc
 
 // loadedFiles is loadedInContent, less the files that have passed under the rounds of an earlier release.
 //
-// That release left instructions under an exempt path out of its fingerprints, but for AGENTS.md and CLAUDE.md.
-// So that its rounds still match, such a file stays out for as long as it is the version that came with such a round.
+// That release did not count an instruction file under an exempt path as content, except for AGENTS.md and CLAUDE.md.
+// Counting it now would change the fingerprint, and void those rounds. So such a file stays out until someone edits it.
 func (state State) loadedFiles(ctx context.Context) (func(file string) bool, error) {
 	loaded := state.loadedInContent(ctx)
 	formerly, now := state.Paths.Formerly(), state.Paths

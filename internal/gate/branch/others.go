@@ -64,8 +64,8 @@ func (state State) ownStory() (Story, error) {
 
 func anyStory(otherStory) bool { return true }
 
-// othersWork is the part of the content that some of the other stories have had reviewed.
-// The branch's own work starts at its From.
+// othersWork works out how much of the content is reviewed work of other stories, counting those that wanted accepts. The
+// result's From is the base with that work, so the branch's own work is what differs from it.
 func (state State) othersWork(ctx context.Context, wanted func(otherStory) bool) (coverage.Coverage, error) {
 	others, err := state.otherStories(ctx)
 	if err != nil {

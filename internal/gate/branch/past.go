@@ -29,7 +29,7 @@ type Past struct {
 	Quick bool
 }
 
-// Then views a past range as verify did, so that the report gets the gate's own answer on it.
+// Then views a range of the past as verify viewed it at the time, so that the report gets the gate's own answer on it.
 func (p *Project) Then(ctx context.Context, past Past) (state State, err error) {
 	state = State{
 		Project: p, Branch: past.Branch, Head: past.Head, Tree: p.Repo.Tree(ctx, past.Head), Base: past.Bases[0], Bases: past.Bases,

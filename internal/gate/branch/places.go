@@ -23,7 +23,7 @@ import (
 // maxIndexed is how many of the newest rounds of each place are looked at for other branches' work.
 const maxIndexed = 2000
 
-// places are where a state looks for rounds.
+// places are the folders and trees in which a State looks for rounds.
 type places struct {
 	commits []fs.FS // the content, and for local records the work tree and HEAD
 	outside []fs.FS // the records branch of each remote, and for local records the git directory
@@ -38,7 +38,7 @@ type listings struct {
 
 func (p places) all() []fs.FS { return slices.Concat(p.commits, p.outside) }
 
-// placesOf gives the places that anyone with the remote can see, or with local, this clone's too.
+// placesOf gives the places that anyone who has the remote can see. With local, it adds those that only this clone has.
 func (state State) placesOf(ctx context.Context, local bool) places {
 	p := places{commits: []fs.FS{state.Tree}, local: local}
 	for _, tree := range state.RecordTrees(ctx) {
@@ -93,7 +93,10 @@ func (p *Project) RecordTrees(ctx context.Context) []git.Tree {
 	return trees
 }
 
-// freshNames names the branch's rounds that the base does not have yet: a folder's, or all for "".
+// freshNames names the branch's rounds that the base does not have yet, in one story's folder or, for "", in all.
+//
+// They come from three sources: the branch's commits, the rounds that were run under the branch's name, and the rounds of
+// other branches whose work it holds. The third is the slowest to find, so it is skipped where it cannot add anything.
 func (state State) freshNames(ctx context.Context, folder string) ([]store.Name, error) {
 	own, err := state.ownStory()
 	if err != nil {
@@ -160,22 +163,23 @@ func (state State) isUncommitted(ctx context.Context, dir string) bool {
 	return err == nil && !has(git.ID(git.BranchRef(round.Branch))) && !has("ORIG_HEAD")
 }
 
-// Strays names the rounds in the content that belong to another branch, whose review left them in the work tree.
-func (state State) Strays(ctx context.Context) ([]store.Name, error) {
-	var strays []store.Name
+// ForeignRounds names the rounds in the content that belong to another branch, whose review left them in the work tree.
+func (state State) ForeignRounds(ctx context.Context) ([]store.Name, error) {
+	var foreign []store.Name
 	for _, name := range state.addedNames(func(dir string) bool { return state.isUncommitted(ctx, dir) }) {
 		own, err := state.freshNames(ctx, name.Folder)
 		if err != nil {
 			return nil, err
 		}
 		if !slices.Contains(own, name) {
-			strays = append(strays, name)
+			foreign = append(foreign, name)
 		}
 	}
-	return strays, nil
+	return foreign, nil
 }
 
-// openIn names the rounds of a folder that are not known to have reached the base. Of those outside the commits, it names the wanted ones.
+// openIn names the rounds of a folder that are not known to have reached the base. Every such round in a commit counts. One
+// that lies outside the commits counts only if wanted accepts it.
 func (state State) openIn(ctx context.Context, folder string, wanted func(record.Round) bool) ([]store.Name, error) {
 	old, err := store.List(state.Repo.Tree(ctx, state.Base), folder)
 	if err != nil {
@@ -208,8 +212,10 @@ func (state State) openIn(ctx context.Context, folder string, wanted func(record
 	return open, nil
 }
 
-// sinceLanding keeps the rounds of one folder that came after the last one that reached the base. A folder
-// outlives its branch's merge when the name is used again, and the trunk's own holds thousands of rounds.
+// sinceLanding keeps the rounds of one folder that came after the last one whose work reached the base.
+//
+// A folder is used again when a later branch has the same name, and may then hold thousands of rounds. So they are read from
+// the newest back, and the reading of each subject stops at the first round that is too old.
 func (state State) sinceLanding(ctx context.Context, names []store.Name, wanted func(record.Round) bool) ([]store.Name, error) {
 	slices.SortStableFunc(names, func(a, b store.Name) int { return b.Number - a.Number })
 	landedAt, sequences := 0, map[store.Name]int{}
@@ -350,8 +356,8 @@ func (state State) index(ctx context.Context) ([]store.Indexed, error) {
 	return index, nil
 }
 
-// sameNames names the rounds that may have the content's fingerprint. With everywhere, it
-// lists every round of every place, and otherwise those of the branch's own folder and commits.
+// sameNames names the rounds that may have the content's fingerprint, going by the start of it in their folder's name. It
+// looks in the branch's own folder and commits, and with everywhere among the rounds of all branches.
 func (state State) sameNames(ctx context.Context, everywhere bool) ([]store.Name, error) {
 	own, err := state.ownStory()
 	if err != nil {

@@ -43,8 +43,10 @@ type Project struct {
 // upstream is the usual name of the remote that a fork was made from.
 const upstream = "upstream"
 
-// Open reads the branches. The tips are those of gate.remote. Failing that they are of the named
-// remote, of the one that the branch pushes to, of origin, or of any other; and then upstream's count too.
+// Open reads the branches, and chooses the remote whose trunk and protected branches are the tips.
+//
+// gate.remote decides, if it is set. Otherwise the first of these that has any is taken: the named remote, the one that the
+// branch pushes to, origin, and any other. A remote called upstream then counts as well.
 func Open(ctx context.Context, repo *git.Repo, cfg config.Config, remote string) (*Project, error) {
 	refs, err := repo.Refs(ctx)
 	if err != nil {
@@ -103,7 +105,8 @@ func (p *Project) tipsUnder(prefix, remote string) []git.Ref {
 	return tips
 }
 
-// AddTip records where the remote that is pushed to really has the trunk or a protected branch.
+// AddTip records where a remote has the trunk or a protected branch, as git has just told the pre-push hook. That may be
+// newer than the last fetch. It does nothing where gate.remote names another remote.
 func (p *Project) AddTip(branchName string, id git.ID) {
 	if p.pinned {
 		return
@@ -183,7 +186,7 @@ func PolicyOf(cfg config.Config) gate.Policy {
 	return gate.Policy{BlockOn: g.BlockOn, Waivers: g.Waivers, Independent: g.Independent == config.Require}
 }
 
-// Starting reports whether the remote's trunk still lacks config.toml.
+// Starting reports whether the project is still being set up, which is so until the remote's trunk has config.toml.
 func (p *Project) Starting(ctx context.Context) (bool, error) {
 	if p.Local {
 		return true, nil

@@ -42,8 +42,8 @@ func (state State) Damage(ctx context.Context) (integrity.Damage, error) {
 	return damage.Without(removed), err
 }
 
-// Advise gives the refusal of an altered record the command that clears it. Any other error stays as it is.
-func (state State) Advise(ctx context.Context, cause error) error {
+// ExplainAltered gives the refusal of an altered record the command that clears it. Any other error stays as it is.
+func (state State) ExplainAltered(ctx context.Context, cause error) error {
 	if !store.IsAltered(cause) {
 		return cause
 	}
@@ -51,7 +51,7 @@ func (state State) Advise(ctx context.Context, cause error) error {
 	if err != nil {
 		return err
 	}
-	return state.Records().Advise(ctx, damage, cause)
+	return state.Records().ExplainAltered(ctx, damage, cause)
 }
 
 // Load reads a round with its files, from wherever it is.
@@ -78,9 +78,9 @@ func (state State) writeToWorkTree(c store.Copy) error {
 	return c.WriteTo(work)
 }
 
-// travelling names the rounds that go with the branch: its own, and those that the gate has relied on.
-// With others, it also names those of the other branches whose work it holds.
-func (state State) travelling(ctx context.Context, used []record.Round, others bool) ([]string, error) {
+// roundsToSend names the rounds that have to go along with the branch: its own, and those that the gate has relied on. With
+// others, it also names those of the other branches whose work it holds.
+func (state State) roundsToSend(ctx context.Context, used []record.Round, others bool) ([]string, error) {
 	story, err := state.ownStory()
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func (state State) Pending(ctx context.Context, used []record.Round, waiting fun
 		return nil, nil
 	}
 	state = state.WithLocalRecords(ctx)
-	dirs, err := state.travelling(ctx, used, false)
+	dirs, err := state.roundsToSend(ctx, used, false)
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +157,8 @@ func (state State) pendingIn(ctx context.Context, dir string, waiting func()) ([
 	return slices.Sorted(maps.Keys(lacking)), state.writeToWorkTree(c)
 }
 
-// Unsent gives the rounds to send to a tip of the records branch, each under a name that is free there.
+// Unsent gives the rounds that a tip of the records branch lacks. Where someone else's round has taken a name there, ours is
+// given the next number first.
 func (state State) Unsent(ctx context.Context, tip fs.FS, used []record.Round) ([]store.Copy, error) {
 	state = state.WithLocalRecords(ctx)
 	unsent, err := state.Lacking(ctx, tip, used, false)
@@ -171,7 +172,7 @@ func (state State) Unsent(ctx context.Context, tip fs.FS, used []record.Round) (
 			}
 		}
 	}
-	// Looking for other branches' rounds is dearer, so it waits until there is something to send anyway.
+	// Looking for other branches' rounds is slower, so it waits until there is something to send anyway.
 	unsent, err = state.WithLocalRecords(ctx).Lacking(ctx, tip, used, true)
 	return slices.DeleteFunc(unsent, func(c store.Copy) bool { return store.Clashes(tip, c.Round) }), err
 }
@@ -183,13 +184,13 @@ func (state State) renumber(ctx context.Context, dir string, tip fs.FS) error {
 		return err
 	}
 	defer unlock()
-	return state.Kept().MakeWay(record.Round{Dir: dir}, tip)
+	return state.Kept().Renumber(record.Round{Dir: dir}, tip)
 }
 
 // Lacking gives the branch's rounds of which a tip of the records branch lacks something.
 // With others, it gives those of the other branches whose work it holds too.
 func (state State) Lacking(ctx context.Context, tip fs.FS, used []record.Round, others bool) ([]store.Copy, error) {
-	dirs, err := state.travelling(ctx, used, others)
+	dirs, err := state.roundsToSend(ctx, used, others)
 	if err != nil {
 		return nil, err
 	}

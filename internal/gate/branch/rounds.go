@@ -137,7 +137,8 @@ func (state State) Latest(ctx context.Context) (*record.Round, error) {
 	return cmp.Or(failed, newest), err
 }
 
-// Standing counts the failed rounds since the last pass, against the most that are allowed before a person must decide.
+// Standing says how close a branch is to the round cap. Used counts the failed rounds since the last pass, and at Cap a
+// person must decide.
 type Standing struct {
 	Used, Cap int
 	Failed    []record.Round // since the last pass, oldest first

@@ -30,7 +30,7 @@ func WidenCommand(files []string) string {
 		folder, _, _ := strings.Cut(file, "/")
 		folders = append(folders, folder)
 	}
-	return proc.Spell(append([]string{"git", "sparse-checkout", "add"}, slices.Compact(folders)...))
+	return proc.CommandLine(append([]string{"git", "sparse-checkout", "add"}, slices.Compact(folders)...))
 }
 
 // Files is the work tree, with what a sparse checkout keeps off the disk as it is committed.

@@ -82,7 +82,7 @@ func (c *composer) coverOf(ctx context.Context, n *Node) (cover, error) {
 	return found, nil
 }
 
-// bySpan covers a commit that ends a reviewed change, where that change starts from covered content.
+// bySpan covers a commit at which a reviewed run of commits ends, if the commit before that run is covered too.
 func (c *composer) bySpan(how effort) func(context.Context, *Node) (cover, error) {
 	return func(ctx context.Context, n *Node) (cover, error) {
 		var found cover
@@ -128,7 +128,8 @@ func (c *composer) coverOfParents(ctx context.Context, n *Node) (cover, error) {
 	return all, nil
 }
 
-// byMovedBase covers a commit whose whole change a round saw on an earlier base, and one that has gone back to the base's content.
+// byMovedBase covers a commit that was rebased after its review: a round saw its whole change on an earlier base. It also
+// covers a commit whose content is the base's again.
 func (c *composer) byMovedBase(ctx context.Context, n *Node) (cover, error) {
 	change := netChange{n.ID, n.base.ID, c.paths.Content(between(n.base, n, c.coveredBy).changes())}
 	if change.content.Empty() {
@@ -147,11 +148,11 @@ func (c *composer) byMovedBase(ctx context.Context, n *Node) (cover, error) {
 		if !whole {
 			continue
 		}
-		heard, err := c.heardBaseReviewers(ctx, candidate.Round, change.base)
+		asked, err := c.askedBaseReviewers(ctx, candidate.Round, change.base)
 		if err != nil {
 			return cover{}, err
 		}
-		if heard {
+		if asked {
 			return cover{true, []*record.Round{candidate.Round}}, nil
 		}
 	}

@@ -15,7 +15,8 @@ import (
 // base may have gained the first part of its change. This only picks the rounds to look at: whether one
 // covers anything is decided as for any other.
 
-// Runs knows the line sum of every unbroken run of some commits.
+// Runs knows the line sum of every unbroken run of some commits. It keeps a running total at each commit, so a run's sum is
+// the difference of two totals.
 type Runs struct {
 	totals  []uint64       // of each commit with those before it
 	last    map[uint64]int // where each total is last

@@ -24,7 +24,7 @@ type matcher struct {
 
 	covered  map[*Node][]diff.Change // see coveredBy
 	merges   map[*Node]bool          // whether git would make the same merge
-	heard    map[string]bool         // see heardBaseReviewers; by a round's folder
+	asked    map[string]bool         // see askedBaseReviewers; by a round's folder
 	panels   Panels
 	contents map[git.Pair]gate.Content
 	rebased  map[[3]git.ID]string
@@ -35,7 +35,7 @@ type matcher struct {
 func newMatcher(repo Git, paths gate.Paths) *matcher {
 	return &matcher{
 		repo: repo, paths: paths, panels: Panels{}, covered: map[*Node][]diff.Change{}, merges: map[*Node]bool{}, contents: map[git.Pair]gate.Content{},
-		heard: map[string]bool{}, rebased: map[[3]git.ID]string{}, blobSums: map[string]uint64{}, hunks: map[git.Pair][]git.Hunk{},
+		asked: map[string]bool{}, rebased: map[[3]git.ID]string{}, blobSums: map[string]uint64{}, hunks: map[git.Pair][]git.Hunk{},
 	}
 }
 
@@ -111,7 +111,8 @@ func (m *matcher) isMoved(ctx context.Context, s netChange, round *record.Round,
 	return edits.agree(step), err
 }
 
-// fingerprintFrom is the fingerprint that a change would have on another base, or "".
+// fingerprintFrom moves a change back to the base then, and gives the fingerprint that it has there. That is the round's
+// fingerprint if the branch has only been rebased since. It gives "" if the change does not move cleanly.
 func (m *matcher) fingerprintFrom(ctx context.Context, s netChange, then git.ID) (string, error) {
 	key := [3]git.ID{s.base, s.id, then}
 	if fingerprint, known := m.rebased[key]; known {
@@ -139,8 +140,8 @@ func (m *matcher) fingerprintFrom(ctx context.Context, s netChange, then git.ID)
 	return content.Fingerprint, err
 }
 
-// landedInPart recognises a stacked branch: the content is just what was
-// reviewed, and the base has only moved up through commits that the review included.
+// landedInPart recognises a branch whose first commits have been merged since its review, as the lower branch of a stack is.
+// Its content is still what the round saw, and the base has only moved up through commits that the round included.
 func (m *matcher) landedInPart(ctx context.Context, s netChange, round *record.Round) (bool, error) {
 	then, err := m.repo.TreeOf(ctx, git.ID(round.Base))
 	if err != nil {

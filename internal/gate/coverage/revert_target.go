@@ -133,7 +133,8 @@ func roundsOf(records fs.FS) ([]record.Round, error) {
 	return rounds, nil
 }
 
-// showsSafe reports whether a round shows that a commit's content was the trunk's, or has passed.
+// showsSafe reports whether a round proves that a revert may go back to a commit. It does if the trunk stood at that commit
+// when the round ran, or if the round passed that commit's content.
 func (m *matcher) showsSafe(ctx context.Context, round *record.Round, commit git.ID, undone []git.Pair) (bool, error) {
 	base, head := git.ID(round.Base), git.ID(round.Head)
 	parents, _, err := m.repo.Message(ctx, commit)

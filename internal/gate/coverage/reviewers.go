@@ -39,21 +39,21 @@ func (p Panels) Lacks(base git.Tree, round record.Round) ([]panel.Lack, error) {
 	return p[folder.ID].Check(base, round)
 }
 
-// heardBaseReviewers reports whether a round heard every reviewer of its base, with the base's text.
+// askedBaseReviewers reports whether a round asked every reviewer of its base, with the base's text.
 // No other round covers anything, or a branch could choose its own reviewers.
-func (m *matcher) heardBaseReviewers(ctx context.Context, round *record.Round, now git.ID) (bool, error) {
-	if heard, known := m.heard[round.Dir]; known {
-		return heard, nil
+func (m *matcher) askedBaseReviewers(ctx context.Context, round *record.Round, now git.ID) (bool, error) {
+	if asked, known := m.asked[round.Dir]; known {
+		return asked, nil
 	}
 	lacks, err := m.lacks(ctx, round, now)
 	if err != nil {
 		return false, err
 	}
-	m.heard[round.Dir] = len(lacks) == 0
+	m.asked[round.Dir] = len(lacks) == 0
 	return len(lacks) == 0, nil
 }
 
-// MissingReviewers lists the reviewers of the base that a round did not hear. A passing round counts only if there are none.
+// MissingReviewers lists the reviewers of the base that a round did not ask. A passing round counts only if there are none.
 func (w *Work) MissingReviewers(ctx context.Context, round *record.Round) ([]panel.Lack, error) {
 	return w.matcher.lacks(ctx, round, w.base())
 }

@@ -91,11 +91,11 @@ func (m *matcher) contentOf(ctx context.Context, round *record.Round) ([]diff.Ch
 	if err != nil {
 		return nil, err
 	}
-	heard, err := m.heardBaseReviewers(ctx, round, git.ID(round.Base))
+	asked, err := m.askedBaseReviewers(ctx, round, git.ID(round.Base))
 	if err != nil {
 		return nil, err
 	}
-	if !heard || content.Fingerprint != round.Fingerprint {
+	if !asked || content.Fingerprint != round.Fingerprint {
 		return nil, nil
 	}
 	return content.Changes, nil

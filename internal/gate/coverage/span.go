@@ -115,19 +115,20 @@ func (s search) matches(ctx context.Context, end, from *Node, change netChange, 
 	return false, nil
 }
 
-// applies refuses a change that only looks like a round's step. That happens in two ways:
+// applies tells a change that really is a round's step from one that only has the same edits. There are two such cases.
 //
-//   - The same edit is made again later. Then the round's record is there before the change starts.
-//   - The step followed an earlier round, whose work the branch has since taken back. Then that
-//     round's record is there, and its change is not under this one. Where no commit holds that
-//     record, its change shows among the very commits that this one is made of.
+// In the first, the same edit is made again later. The round's record is then already there where the change starts.
+//
+// In the second, the step was reviewed on top of an earlier round's work, which the branch has since taken back. If that
+// earlier record is committed, its change must lie under this one. If it is not, its change must not be among this one's own
+// commits.
 func (s search) applies(ctx context.Context, end, from *Node, c candidate, step record.Step) (bool, error) {
 	before := s.repo.Tree(ctx, s.idOf(from))
-	heard, err := s.heardBaseReviewers(ctx, c.Round, before.ID)
+	asked, err := s.askedBaseReviewers(ctx, c.Round, before.ID)
 	if err != nil {
 		return false, err
 	}
-	if !heard {
+	if !asked {
 		return false, nil
 	}
 	again, err := before.Has(c.Dir)
@@ -285,11 +286,11 @@ func (s search) findSquash(ctx context.Context, end *Node, take func(span) (bool
 	var lines, fromTop, fromBottom uint64
 	found := span{start: end.from}
 	for _, round := range newest {
-		heard, err := s.heardBaseReviewers(ctx, round, end.from.ID)
+		asked, err := s.askedBaseReviewers(ctx, round, end.from.ID)
 		if err != nil {
 			return false, err
 		}
-		if !heard {
+		if !asked {
 			return false, nil
 		}
 		own := ownOf(round)
@@ -317,7 +318,8 @@ func codeOf(round *record.Round) record.Step { return stepOf(round, record.CodeS
 // Follows is the folder of the round whose content a round's diff started from; "" where it started elsewhere.
 func Follows(round *record.Round) string { return stepOf(round, record.SentStep, record.Step{}).After }
 
-// stepOf gives a round's step of a kind, or the one that it was not stored for being equal to.
+// stepOf gives a round's step of a kind. A step that equals another is not stored, so the caller names the one that stands
+// for it.
 func stepOf(round *record.Round, kind record.StepKind, equal record.Step) record.Step {
 	if i := slices.IndexFunc(round.Steps, func(step record.Step) bool { return step.Of == kind }); i >= 0 {
 		return round.Steps[i]

@@ -45,7 +45,7 @@ type Work struct {
 	parts   map[string]Coverage // by the folders of the rounds that were offered
 }
 
-// New starts no process.
+// New prepares the questions about a range. It starts no process until one is asked.
 func New(ctx context.Context, repo Git, r Range) *Work {
 	w := &Work{Range: r, Content: r.Paths.Content(r.Changes), matcher: newMatcher(repo, r.Paths), parts: map[string]Coverage{}}
 	w.matcher.contents[git.Pair{From: w.base(), To: r.Tree}] = w.Content

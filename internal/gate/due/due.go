@@ -96,7 +96,7 @@ func findStored(ctx context.Context, state branch.State, ask Ask) (*record.Round
 			return passed, err
 		}
 	}
-	// A failed round stands even behind a waiver: waiving and repaying buys no second opinion.
+	// A failed round still counts after a waiver. Otherwise waiving and then repaying would get the same content a second opinion.
 	return state.Find(ctx, func(r record.Round) bool {
 		// A merged waiver's files are no part of the fingerprint, so only a try at the same waivers from the same base was about them.
 		sameFiles := !ask.Repays.merged || ask.Repays.isMadeBy(r) && git.ID(r.Base) == state.Base

@@ -12,7 +12,8 @@ import (
 	"parecer/internal/text/safe"
 )
 
-// Repayment is some open waivers, whose work a round is to review at last. The zero value repays none.
+// Repayment is some open waivers. A round repays them by reviewing, at last, the work that they let through. The zero value
+// has none.
 type Repayment struct {
 	Waivers []record.Round // oldest first
 	// Code says that they let code through, and Audit that they stand for a final audit. At least one is true.
@@ -96,7 +97,7 @@ func (r Repayment) branchScope(ctx context.Context, state branch.State) (Scope, 
 	if err != nil {
 		return Scope{}, err
 	}
-	var files []string // spelled as a record spells them
+	var files []string // as a record writes them, in valid UTF-8
 	for _, file := range unseen.Paths() {
 		files = append(files, safe.UTF8(file))
 	}

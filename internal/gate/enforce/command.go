@@ -38,7 +38,7 @@ func (e Enforcer) Push(ctx context.Context, req PushRequest) (pushed bool, err e
 		return false, err
 	}
 	// With no refspec, or with HEAD, git pushes whatever is checked out by now.
-	if err := s.stayed(ctx, s.at); err != nil {
+	if err := s.checkNotMoved(ctx, s.at); err != nil {
 		return false, err
 	}
 	var forHook []string
@@ -46,7 +46,7 @@ func (e Enforcer) Push(ctx context.Context, req PushRequest) (pushed bool, err e
 		forHook = append(forHook, dryRunVariable+"=1")
 	}
 	if req.Draft {
-		if err := s.writeTicket(); err != nil {
+		if err := s.noteDraft(); err != nil {
 			return false, err
 		}
 		forHook = append(forHook, draftVariable+"=1")

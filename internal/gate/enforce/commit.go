@@ -41,7 +41,7 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	if err != nil {
 		return err
 	}
-	state, err = e.withoutStrays(ctx, state)
+	state, err = e.withoutForeignRounds(ctx, state)
 	if err != nil {
 		return err
 	}
@@ -93,14 +93,15 @@ func (e Enforcer) PreCommit(ctx context.Context, c Commit) error {
 	return nil
 }
 
-// checkPlace refuses work on a branch that may not have it. A free commit needs no round and takes no records along.
+// checkPlace refuses a commit on a protected branch, and code with no approved spec. free says that the commit needs no
+// round and takes no records along.
 func checkPlace(ctx context.Context, state branch.State, changes []diff.Change) (free bool, err error) {
 	a, err := state.Assess(ctx, gate.Commit)
 	switch {
 	case err != nil:
 		return false, err
 	case a.Decision == gate.Protected:
-		return false, msg.Blocked(msg.GateProtectedCommit(state.Branch)).Because(unfit(ctx, state, changes))
+		return false, msg.Blocked(msg.GateProtectedCommit(state.Branch)).Because(firstRefusedFile(ctx, state, changes))
 	case a.Decision == gate.NoSpec:
 		return false, noSpec(state, a)
 	}
@@ -177,7 +178,7 @@ func (e Enforcer) reviewCommit(ctx context.Context, state branch.State, changes 
 // stillStaged refuses a commit that is no longer the one judged. Git reads the
 // branch and the index again after the hook, and a review takes minutes.
 func (e Enforcer) stillStaged(ctx context.Context, state branch.State) error {
-	if err := e.stayed(ctx, git.Position{Branch: state.Branch, Head: state.Head}); err != nil {
+	if err := e.checkNotMoved(ctx, git.Position{Branch: state.Branch, Head: state.Head}); err != nil {
 		return err
 	}
 	staged, err := e.Repo.Staged(ctx)

@@ -16,15 +16,15 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// consultant runs, for "verify --review", the rounds that a range lacks. The forge's key is
+// ciReviewer runs, for "verify --review", the rounds that a range lacks. The forge's key is
 // at hand, so everything that could run or steer the reviewers comes from the base.
-type consultant struct {
+type ciReviewer struct {
 	Observer
 	base git.Tree
 }
 
-// supply gives the assessment with each round that passed here counted in.
-func (c consultant) supply(ctx context.Context, state branch.State, a branch.Assessment, result *Verified) (branch.Assessment, error) {
+// runMissing gives the assessment with each round that passed here counted in.
+func (c ciReviewer) runMissing(ctx context.Context, state branch.State, a branch.Assessment, result *Verified) (branch.Assessment, error) {
 	for kind, missing := a.Missing(); missing; kind, missing = a.Missing() {
 		// A stored round that failed still counts. Otherwise one could run the job again and again, until a model approved.
 		failed, err := state.Failed(ctx, kind)
@@ -40,7 +40,7 @@ func (c consultant) supply(ctx context.Context, state branch.State, a branch.Ass
 }
 
 // consult runs one round, and refuses unless it passes and counts.
-func (c consultant) consult(ctx context.Context, state branch.State, kind record.Kind, result *Verified) error {
+func (c ciReviewer) consult(ctx context.Context, state branch.State, kind record.Kind, result *Verified) error {
 	named := state.Named(cmp.Or(state.Branch, "HEAD"))
 	outcome, err := review.Consult(ctx, review.Consultation{State: named, Kind: kind, Texts: c.base, Trusted: &c.base}, c)
 	if err != nil {

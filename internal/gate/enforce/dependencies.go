@@ -13,9 +13,9 @@ import (
 	"parecer/internal/text/msg"
 )
 
-// strayFolders lists the dependency folders that some files lie in. A folder that the commit head already has, or that
+// newDependencyFolders lists the dependency folders that some files lie in. A folder that the commit head already has, or that
 // review.skip names, is in the project on purpose and is not listed.
-func strayFolders(ctx context.Context, p *branch.Project, head git.ID, files []string) (folders []string) {
+func newDependencyFolders(ctx context.Context, p *branch.Project, head git.ID, files []string) (folders []string) {
 	seen := map[string]bool{"": true}
 	for _, file := range files {
 		folder := gate.DependencyFolder(file)
@@ -39,10 +39,10 @@ func pathsOf(changes []diff.Change) (paths []string) {
 
 // checkDependencies refuses a commit that brings a dependency folder.
 func checkDependencies(ctx context.Context, state branch.State, changes []diff.Change) error {
-	folders := strayFolders(ctx, state.Project, state.Head, pathsOf(changes))
+	folders := newDependencyFolders(ctx, state.Project, state.Head, pathsOf(changes))
 	if len(folders) == 0 {
 		return nil
 	}
-	unstage := proc.Spell(slices.Concat([]string{"git", "rm", "-r", "-q", "-f", "--cached", "--"}, folders))
+	unstage := proc.CommandLine(slices.Concat([]string{"git", "rm", "-r", "-q", "-f", "--cached", "--"}, folders))
 	return msg.Blocked(msg.SaveDependencies(unstage, folders[0], path.Base(folders[0])))
 }

@@ -15,31 +15,31 @@ import (
 )
 
 // A draft goes through the hooks, so that the project's own jobs and git-lfs still run.
-// The gate knows it by a ticket: a file that lists its commit and refs, and that counts
+// The gate knows it by a file that lists its commit and refs, and that counts
 // only under the git that "parecer push --draft" started, where draftVariable is set.
 const (
-	draftTicket   = "draft"
+	draftFile     = "draft"
 	draftVariable = "PARECER_DRAFT"
 )
 
-func ticketLine(commit git.ID, ref string) string { return string(commit) + " " + ref }
+func draftLine(commit git.ID, ref string) string { return string(commit) + " " + ref }
 
-func (e Enforcer) ticket() []string {
-	data, _ := os.ReadFile(filepath.Join(e.Repo.StateDir(), draftTicket)) // none, where no draft was pushed
+func (e Enforcer) draftLines() []string {
+	data, _ := os.ReadFile(filepath.Join(e.Repo.StateDir(), draftFile)) // none, where no draft was pushed
 	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' })
 }
 
-func (s *push) writeTicket() error {
+func (s *push) noteDraft() error {
 	var lines []string
 	for _, u := range s.updates {
-		lines = append(lines, ticketLine(s.at.Head, u.ref))
+		lines = append(lines, draftLine(s.at.Head, u.ref))
 	}
-	return disk.WriteIn(s.Repo.StateDir(), draftTicket, []byte(strings.Join(lines, "\n")), 0o666)
+	return disk.WriteIn(s.Repo.StateDir(), draftFile, []byte(strings.Join(lines, "\n")), 0o666)
 }
 
 // isDraft reports whether "parecer push --draft" has judged this update already.
 func (e Enforcer) isDraft(u update) bool {
-	return os.Getenv(draftVariable) != "" && slices.Contains(e.ticket(), ticketLine(u.object, u.ref))
+	return os.Getenv(draftVariable) != "" && slices.Contains(e.draftLines(), draftLine(u.object, u.ref))
 }
 
 // judgeDraft asks only what cannot be put right after a push.

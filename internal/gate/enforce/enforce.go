@@ -44,7 +44,7 @@ func (e Enforcer) open(ctx context.Context, remote string) (*branch.Project, err
 	})
 	cfg, settingsErr := branch.InForce(ctx, e.Repo)
 	if config.IsMissing(settingsErr) {
-		settingsErr = nil // Work is not let off for having no settings anywhere: the defaults hold.
+		settingsErr = nil // With no settings anywhere, the work is judged by the defaults.
 	}
 	refs, refsErr := listed()
 	_, startErr := started()
@@ -99,8 +99,8 @@ func noSpec(state branch.State, a branch.Assessment) error {
 	return msg.Blocked(msg.GateNoSpec(state.Branch, branch.NewSpecCommand(state.Branch)))
 }
 
-// stayed refuses once the work tree has left the branch or the commit that a review began on.
-func (e Enforcer) stayed(ctx context.Context, began git.Position) error {
+// checkNotMoved refuses once the work tree has left the branch or the commit that a review began on.
+func (e Enforcer) checkNotMoved(ctx context.Context, began git.Position) error {
 	now, err := e.Repo.Position(ctx)
 	if err != nil {
 		return err
@@ -116,8 +116,8 @@ func (e Enforcer) stayed(ctx context.Context, began git.Position) error {
 	return msg.Blocked(msg.PushMoved(began.Branch))
 }
 
-// unfit names the first file that keeps these changes off a protected branch; nil where no file does.
-func unfit(ctx context.Context, state branch.State, changes []diff.Change) error {
+// firstRefusedFile names the first file that keeps these changes off a protected branch; nil where no file does.
+func firstRefusedFile(ctx context.Context, state branch.State, changes []diff.Change) error {
 	for _, change := range changes {
 		fits, err := state.FitsShared(ctx, []diff.Change{change})
 		if err != nil {

@@ -67,8 +67,10 @@ func (e Enforcer) RefMoved(ctx context.Context, ref string, to git.ID) error {
 	return err
 }
 
-// followPush sends the records once a push has delivered the work. A fetch or "git gc" may
-// touch the tracking ref meanwhile. They never send anything, and they leave the note in place.
+// followPush sends the records once a push has delivered the work.
+//
+// Git calls us for every move of the tracking ref, and a fetch or "git gc" may move it while the push is under way. For
+// those nothing is sent, and the note stays in place.
 func (e Enforcer) followPush(ctx context.Context, tracking string, to git.ID, next followup.Push) error {
 	if to == next.Records {
 		followup.Take(e.Repo, tracking) // a later push has sent them

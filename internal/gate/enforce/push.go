@@ -61,7 +61,8 @@ func (e Enforcer) PrePush(ctx context.Context, remote, address, stdin string) er
 	return s.sendRecordsNext(ctx, pushed)
 }
 
-// begin reads the settings and the branches, and binds the push to what is checked out now.
+// begin reads the settings and the branches. It notes what is checked out, so that a commit or a switch during the review is
+// noticed.
 func (s *push) begin(ctx context.Context) (err error) {
 	s.here, err = s.open(ctx, s.remote)
 	if err != nil {
@@ -122,7 +123,7 @@ func (s *push) commitRecords(ctx context.Context) (err error) {
 	if len(s.records) == 0 {
 		return nil
 	}
-	if err := s.stayed(ctx, s.at); err != nil {
+	if err := s.checkNotMoved(ctx, s.at); err != nil {
 		return err
 	}
 	if len(s.Repo.Merging()) > 0 {

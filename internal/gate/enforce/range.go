@@ -104,7 +104,7 @@ func (r Range) branch(refs []git.Ref, head git.ID) string {
 	return here[max(0, slices.IndexFunc(here, func(ref git.Ref) bool { return ref.Current }))].Branch()
 }
 
-// branchOf gives the branch that a revision spells, without its remote; "" for any other revision.
+// branchOf gives the branch that a revision names, without its remote. It gives "" for any other revision.
 func branchOf(refs []git.Ref, revision string) string {
 	for _, ref := range refs {
 		if slices.Contains([]string{revision, git.BranchRef(revision), "refs/remotes/" + revision}, ref.Name) {

@@ -49,32 +49,32 @@ func (e Enforcer) putBack(ctx context.Context, lost []integrity.Version) (paths 
 	return paths, err
 }
 
-// withoutStrays takes other branches' rounds out of the index and the work tree, and views the content again.
+// withoutForeignRounds takes other branches' rounds out of the index and the work tree, and views the content again.
 // Nothing is lost: the git directory has them, and their own branch's next commit brings them back.
-func (e Enforcer) withoutStrays(ctx context.Context, state branch.State) (branch.State, error) {
-	strays, err := state.Strays(ctx)
-	if err != nil || len(strays) == 0 {
+func (e Enforcer) withoutForeignRounds(ctx context.Context, state branch.State) (branch.State, error) {
+	foreign, err := state.ForeignRounds(ctx)
+	if err != nil || len(foreign) == 0 {
 		return state, err
 	}
 	err = e.inWorkTree(ctx, func(work *disk.Root) error {
-		for _, stray := range strays {
-			kept, err := store.Load([]fs.FS{state.Kept().FS()}, stray.Dir)
+		for _, round := range foreign {
+			kept, err := store.Load([]fs.FS{state.Kept().FS()}, round.Dir)
 			if err != nil {
 				return err
 			}
-			if err := e.Repo.Unstage(ctx, []string{stray.Dir}); err != nil {
+			if err := e.Repo.Unstage(ctx, []string{round.Dir}); err != nil {
 				return err
 			}
 			for name, data := range kept.Files {
-				file := path.Join(stray.Dir, name)
+				file := path.Join(round.Dir, name)
 				if present, _ := disk.Read(work.FS(), file); store.Keeps(file, present, data) {
 					_ = work.Remove(file) // one that stays is left out of the next commit again
 				}
 			}
-			for dir := stray.Dir; dir != path.Dir(gate.Specs); dir = path.Dir(dir) {
+			for dir := round.Dir; dir != path.Dir(gate.Specs); dir = path.Dir(dir) {
 				_ = work.Remove(dir) // this removes only a folder that is empty
 			}
-			e.Note(msg.RecordsSetAside(stray.Dir))
+			e.Note(msg.RecordsSetAside(round.Dir))
 		}
 		return nil
 	})

@@ -20,7 +20,7 @@ import (
 	"parecer/internal/ui/render"
 )
 
-// judge decides on one ref of a push. own says that it is sent the checked-out commit.
+// judge decides on one ref of a push. own says that this ref gets the checked-out commit.
 func (s *push) judge(ctx context.Context, u update, commit git.ID, own bool) error {
 	p, err := s.projectFor(ctx, commit, own)
 	if err != nil {
@@ -68,7 +68,8 @@ func (s *push) judgeIn(ctx context.Context, p *branch.Project, u update, commit 
 	return s.judgeWork(ctx, u, state, own)
 }
 
-// projectFor takes the settings that a pushed commit carries, and the tips as the remote has just named them.
+// projectFor gives the settings and the tips that judge one pushed commit. A commit that is not checked out is judged by the
+// settings that it holds itself.
 func (s *push) projectFor(ctx context.Context, commit git.ID, own bool) (*branch.Project, error) {
 	cfg := s.here.Config
 	if !own && commit != "" {
@@ -133,7 +134,7 @@ func (s *push) judgeWork(ctx context.Context, u update, state branch.State, own 
 	case facts.Free && (!mayComplete || state.IsShared(state.Branch)):
 		return nil
 	case facts.Decision == gate.Protected:
-		return msg.Blocked(msg.GateProtectedPush(state.Branch)).Because(unfit(ctx, state, state.Changes))
+		return msg.Blocked(msg.GateProtectedPush(state.Branch)).Because(firstRefusedFile(ctx, state, state.Changes))
 	}
 	// An altered record fails the assessment too, and is better explained as damage.
 	if err := cmp.Or(damageErr, damage.Refusal(), assessErr); err != nil {
@@ -160,8 +161,8 @@ func (s *push) nameUnread(facts branch.Assessment) {
 	}
 }
 
-// remark lists the findings that did not block, which would otherwise never be seen again.
-func (s *push) remark(ctx context.Context, state branch.State) {
+// showOpenFindings lists the findings that did not block, which would otherwise never be seen again.
+func (s *push) showOpenFindings(ctx context.Context, state branch.State) {
 	open, err := state.WithLocalRecords(ctx).OpenFindings(ctx)
 	if err != nil {
 		return // the push has passed, and "parecer findings" will say what is wrong
@@ -224,7 +225,7 @@ func (s *push) complete(ctx context.Context, u update, state branch.State, facts
 		s.records, s.lacking = slices.Concat(s.records, restored, pending), append(s.lacking, u)
 	}
 	if s.inHook {
-		s.remark(ctx, state)
+		s.showOpenFindings(ctx, state)
 	}
 	return nil
 }
@@ -241,7 +242,7 @@ func (s *push) runMissing(ctx context.Context, state branch.State, facts branch.
 	for kind, missing := facts.Missing(); missing; kind, missing = facts.Missing() {
 		// Nothing is paid for content that the person has left since the last round, unless the push can go on without them.
 		if !s.inHook || !state.RecordsApart() {
-			if err := s.stayed(ctx, s.at); err != nil {
+			if err := s.checkNotMoved(ctx, s.at); err != nil {
 				return facts, err
 			}
 		}

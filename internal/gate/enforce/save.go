@@ -36,8 +36,8 @@ func (u Unsaved) Count() int { return len(u.New) + len(u.Changed) }
 // UnsavedIn compares a work tree with its last commit. It leaves out dependency folders.
 func UnsavedIn(ctx context.Context, state branch.State) (Unsaved, error) {
 	changes, err := state.Repo.Changes(ctx, cmp.Or(state.Head, state.Repo.EmptyTree()), state.Tree.ID)
-	stray := strayFolders(ctx, state.Project, state.Head, pathsOf(changes))
-	u := Unsaved{changes: slices.DeleteFunc(changes, func(c diff.Change) bool { return slices.Contains(stray, gate.DependencyFolder(c.Path)) })}
+	leftOut := newDependencyFolders(ctx, state.Project, state.Head, pathsOf(changes))
+	u := Unsaved{changes: slices.DeleteFunc(changes, func(c diff.Change) bool { return slices.Contains(leftOut, gate.DependencyFolder(c.Path)) })}
 	for _, change := range u.changes {
 		switch _, isRecord := store.Owner(change.Path); {
 		case isRecord:
@@ -112,7 +112,7 @@ func (e Enforcer) workToSave(ctx context.Context) (branch.State, error) {
 	if err != nil {
 		return branch.State{}, err
 	}
-	for _, folder := range strayFolders(ctx, p, at.Head, untracked) {
+	for _, folder := range newDependencyFolders(ctx, p, at.Head, untracked) {
 		if err := e.Repo.Exclude(folder); err != nil {
 			return branch.State{}, err
 		}
@@ -129,7 +129,7 @@ func (e Enforcer) workToSave(ctx context.Context) (branch.State, error) {
 			return branch.State{}, err
 		}
 	}
-	return e.withoutStrays(ctx, state)
+	return e.withoutForeignRounds(ctx, state)
 }
 
 // remoteHas reports whether the remote's copy of the branch held the last commit when it was last seen.

@@ -34,7 +34,8 @@ func ticked(ctx context.Context, state branch.State) ([]string, error) {
 	return numbers, nil
 }
 
-// checkTick refuses a tick that has no work behind it. A task that needs no code shows its work as evidence.
+// checkTick refuses to tick a task in the plan when nothing was done since the last tick. For a task that needs no code, a
+// file of evidence counts as work.
 func checkTick(ctx context.Context, state branch.State, task string, staged []diff.Change) error {
 	if slices.ContainsFunc(staged, isWork) {
 		return nil

@@ -42,10 +42,10 @@ func Verify(ctx context.Context, repo *git.Repo, r Range, reviewing Observer) (V
 		return Verified{}, err
 	}
 	result := Verified{Branch: state.Branch, Base: cmp.Or(state.Earlier.Since, state.Base), Head: state.Head, Rounds: state.Earlier.Rounds}
-	var c *consultant
+	var c *ciReviewer
 	// In a shallow clone, a round that seems to be missing may only be in older history. So no model is asked for a new one.
 	if reviewing != nil && !repo.Shallow {
-		c = &consultant{reviewing, view.Tree(ctx, tip)}
+		c = &ciReviewer{reviewing, view.Tree(ctx, tip)}
 	}
 	err = result.check(ctx, state, c)
 	if refusal, ok := errors.AsType[*msg.Error](err); ok && refusal.Exit == msg.ExitBlocked {
@@ -65,7 +65,7 @@ func Verify(ctx context.Context, repo *git.Repo, r Range, reviewing Observer) (V
 }
 
 // check notes the refusals that leave more to say, and returns the first that does not.
-func (r *Verified) check(ctx context.Context, state branch.State, c *consultant) error {
+func (r *Verified) check(ctx context.Context, state branch.State, c *ciReviewer) error {
 	a, assessErr := state.Assess(ctx, gate.Verify)
 	if a.Free {
 		return nil
@@ -81,7 +81,7 @@ func (r *Verified) check(ctx context.Context, state branch.State, c *consultant)
 	}
 	if c != nil && len(r.Refusals) == 0 {
 		var err error
-		a, err = c.supply(ctx, state, a, r)
+		a, err = c.runMissing(ctx, state, a, r)
 		if err != nil {
 			return err
 		}
@@ -142,7 +142,7 @@ func (r *Verified) explain(ctx context.Context, state branch.State, kind record.
 	return refusal
 }
 
-// explainReviewers adds to a refusal the reviewers that a passing round has not heard, for which it does not count.
+// explainReviewers adds to a refusal the reviewers that a passing round has not asked, for which it does not count.
 func explainReviewers(ctx context.Context, state branch.State, kind record.Kind, refusal *msg.Error) error {
 	rounds, err := state.Fresh(ctx, "")
 	if err != nil {

@@ -79,7 +79,7 @@ func (h History) inspect(ctx context.Context, file string, damage *Damage) error
 	if err != nil || len(dropped) == 0 || name != store.DecisionsFile && len(dropped) < len(versions) {
 		return err
 	}
-	// round.toml has each reply's digest, which knows better than a first commit that a formatter got at.
+	// A formatter may have rewritten a reply before its first commit. If it now matches its digest in round.toml, it was repaired.
 	if isReply := !slices.Contains([]string{store.RoundFile, store.VerdictFile, store.DecisionsFile}, name); isReply {
 		if _, err := store.Read(h.now, dir); err == nil {
 			return nil

@@ -73,8 +73,8 @@ func (c Content) Originals(ctx context.Context, damage Damage) (map[string][]byt
 	return originals, nil
 }
 
-// Advise gives the refusal of an altered record the command that clears it. Any other error stays as it is.
-func (c Content) Advise(ctx context.Context, damage Damage, cause error) error {
+// ExplainAltered gives the refusal of an altered record the command that clears it. Any other error stays as it is.
+func (c Content) ExplainAltered(ctx context.Context, damage Damage, cause error) error {
 	refusal, ok := errors.AsType[*msg.Error](cause)
 	if !ok || !store.IsAltered(cause) {
 		return cause
@@ -109,5 +109,5 @@ func (c Content) Advise(ctx context.Context, damage Damage, cause error) error {
 	if staged, _ := c.Repo.Staged(ctx); store.Has(c.Repo.Tree(ctx, staged), target) {
 		remove = []string{"git", "rm", "-rf", "--", target}
 	}
-	return msg.Blocked(msg.StatusNeverWhole(proc.Spell(remove), file))
+	return msg.Blocked(msg.StatusNeverWhole(proc.CommandLine(remove), file))
 }

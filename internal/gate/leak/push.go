@@ -92,7 +92,7 @@ func (p Push) check(ctx context.Context, repo *git.Repo, has []git.ID) error {
 		return err
 	}
 	if tag := leaks[0].tag; tag != "" {
-		return listed(msg.SecretsInTag(allowCommand(leaks), proc.Spell([]string{"git", "tag", "-d", tag}), tag), leaks)
+		return listed(msg.SecretsInTag(allowCommand(leaks), proc.CommandLine([]string{"git", "tag", "-d", tag}), tag), leaks)
 	}
 	return listed(msg.SecretsPushed(allowCommand(leaks), leaks[0].commit.Short(), p.wayOut(commits, tips, leaks)), leaks)
 }
@@ -180,7 +180,7 @@ func (p Push) wayOut(commits []git.Commit, tips []git.ID, leaks []leak) string {
 	isBranch := name != ""
 	switch {
 	case isBranch && name != p.Head.Branch:
-		return proc.Spell([]string{"git", "switch", name}) + "; " + reset
+		return proc.CommandLine([]string{"git", "switch", name}) + "; " + reset
 	case !isBranch && !leaking[p.Head.Head]:
 		return "git switch --detach " + tips[i].Short() + "; " + reset
 	}

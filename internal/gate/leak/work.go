@@ -62,7 +62,7 @@ func unstageCommand(files []string, flags ...string) string {
 		}
 		command = append(command, file)
 	}
-	return proc.Spell(command)
+	return proc.CommandLine(command)
 }
 
 func tipsUnder(refs []git.Ref, prefix string) []git.ID {

@@ -44,7 +44,7 @@ func (k Kept) Index() []Indexed {
 
 // Keep stores a round, or the decisions on it that are new. The caller holds the lock.
 func (k Kept) Keep(c Copy) error {
-	if err := k.MakeWay(c.Round); err != nil {
+	if err := k.Renumber(c.Round); err != nil {
 		return err
 	}
 	root, err := disk.Create(k.dir)
@@ -62,8 +62,9 @@ func (k Kept) Keep(c Copy) error {
 	return c.WriteTo(root)
 }
 
-// MakeWay gives a kept round the next free number, if it has the name of another round. The caller holds the lock.
-func (k Kept) MakeWay(other record.Round, places ...fs.FS) error {
+// Renumber gives a kept round the next free number, if other has the same name and is a different round. The caller holds
+// the lock.
+func (k Kept) Renumber(other record.Round, places ...fs.FS) error {
 	if !Clashes(k.FS(), other) {
 		return nil
 	}

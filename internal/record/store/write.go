@@ -22,8 +22,8 @@ import (
 // the records' own file system, and git ignores it, so a killed run leaves no trace in a diff.
 const staging = gate.Specs + "/.staging"
 
-// Seal reads a round's replies into its findings. It gives the round its place
-// in a spec folder, and the replies and findings their digests.
+// Seal completes a new round for storing. It reads the replies into findings, names the round's folder and files, and adds
+// the digests by which a later edit is noticed.
 func Seal(round *record.Round, folder string) {
 	verdict.Read(round)
 	round.CoversInstructions = true

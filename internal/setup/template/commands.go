@@ -35,7 +35,7 @@ func settingsCommands(text string) []string {
 		commands = append(commands, rule.Test)
 	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Backends)) {
-		commands = append(commands, proc.Spell(cfg.Backends[name].Command))
+		commands = append(commands, proc.CommandLine(cfg.Backends[name].Command))
 	}
 	return commands
 }
@@ -49,7 +49,7 @@ func serverCommands(content []byte) []string {
 	var commands []string
 	for _, server := range servers {
 		if server.Command != "" {
-			commands = append(commands, proc.Spell(append([]string{server.Command}, server.Args...)))
+			commands = append(commands, proc.CommandLine(append([]string{server.Command}, server.Args...)))
 		}
 	}
 	return commands

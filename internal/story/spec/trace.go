@@ -63,7 +63,7 @@ func Trace(s Spec, plan *Plan, tests []TestLine) []Link {
 	}
 	if plan != nil {
 		for _, task := range plan.Tasks {
-			note(spellCovers(task.Text), func(l *Link) { l.Tasks = appendNew(l.Tasks, task.Number) })
+			note(withCoveredIDs(task.Text), func(l *Link) { l.Tasks = appendNew(l.Tasks, task.Number) })
 		}
 	}
 	for _, line := range tests {
@@ -105,8 +105,8 @@ func (s Spec) links() ([]Link, map[criterionKey][]int) {
 	return links, keys
 }
 
-// spellCovers adds the ids that "Covers: 1, 3" means.
-func spellCovers(text string) string {
+// withCoveredIDs adds the ids that "Covers: 1, 3" means.
+func withCoveredIDs(text string) string {
 	for _, list := range coversLine().FindAllStringSubmatch(text, -1) {
 		text += "\n" + numberRun().ReplaceAllString(list[1], acceptance+"$0")
 	}

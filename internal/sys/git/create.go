@@ -20,19 +20,19 @@ func Absent(ctx context.Context, dir string) bool {
 
 // Create makes dir a repository on the branch main. It appears whole or not at all.
 func Create(ctx context.Context, dir string) error {
-	const nursery = ".git.parecer-tmp"
+	const unfinished = ".git.parecer-tmp"
 	root, err := disk.Open(dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	if err := root.RemoveAll(nursery); err != nil {
+	if err := root.RemoveAll(unfinished); err != nil {
 		return err
 	}
-	defer disk.Discard(filepath.Join(dir, nursery))
+	defer disk.Discard(filepath.Join(dir, unfinished))
 	outside := inFolder(dir)
-	if _, err := outside.output(ctx, "init", "--quiet", "--initial-branch=main", nursery); err != nil {
+	if _, err := outside.output(ctx, "init", "--quiet", "--initial-branch=main", unfinished); err != nil {
 		return err
 	}
-	return root.Rename(nursery+"/.git", ".git")
+	return root.Rename(unfinished+"/.git", ".git")
 }

@@ -48,7 +48,7 @@ type Exporter struct {
 	held func() (held, error)
 }
 
-// held is a tree's folders with the bytes of their files.
+// held is a small tree in memory: its folders, and the bytes of their files.
 type held struct {
 	folders []folder
 	blobs   map[ID][]byte

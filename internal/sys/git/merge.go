@@ -17,15 +17,15 @@ func (r *Repo) Merge(ctx context.Context, base, ours, theirs ID) (tree ID, confl
 	r.merging.Lock()
 	defer r.merging.Unlock()
 	// git before 2.40 cannot be told the base, so each side gets it as its only parent.
-	root, err := r.standIn(ctx, base, "")
+	root, err := r.temporaryCommit(ctx, base, "")
 	if err != nil {
 		return "", nil, err
 	}
-	left, err := r.standIn(ctx, ours, root)
+	left, err := r.temporaryCommit(ctx, ours, root)
 	if err != nil {
 		return "", nil, err
 	}
-	right, err := r.standIn(ctx, theirs, root)
+	right, err := r.temporaryCommit(ctx, theirs, root)
 	if err != nil {
 		return "", nil, err
 	}
@@ -70,9 +70,9 @@ func (r *Repo) openMerger(ctx context.Context) error {
 	return nil
 }
 
-// standIn makes a commit of some content that only the merger sees. It is
-// written here, since commit-tree would cost three processes for each merge.
-func (r *Repo) standIn(ctx context.Context, content, parent ID) (ID, error) {
+// temporaryCommit makes a commit of some content, which only the merger's repository sees. The object is written by hand,
+// since commit-tree would cost three processes for each merge.
+func (r *Repo) temporaryCommit(ctx context.Context, content, parent ID) (ID, error) {
 	if err := r.openMerger(ctx); err != nil {
 		return "", err
 	}

@@ -49,8 +49,8 @@ func NewMirror(ctx context.Context, dir string) Mirror {
 	return Mirror{&Repo{Root: dir, env: env}}
 }
 
-// inert keeps the user's own hooks, which may run a project's jobs, and background work out of a mirror.
-var inert = []string{
+// noHooksOrUpkeep keeps the user's own hooks, which may run a project's jobs, and background work out of a mirror.
+var noHooksOrUpkeep = []string{
 	"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "credential.interactive=false",
 	"-c", "gc.auto=0", "-c", "maintenance.auto=false",
 }
@@ -123,7 +123,8 @@ func (m Mirror) Update(ctx context.Context, address string) (rewritten []string,
 	return rewritten, err
 }
 
-// sortSeen forgets the earlier tips that the origin still holds, and files the others by what became of their branch.
+// sortSeen goes through the tips that were noted before a fetch. One that the origin still has is forgotten. Any other is
+// kept, as a rewritten or as a deleted branch.
 func (m Mirror) sortSeen(ctx context.Context) (rewritten []string, err error) {
 	refs, err := m.repo.Refs(ctx)
 	if err != nil {
@@ -157,7 +158,7 @@ func (m Mirror) updateRefs(ctx context.Context, commands []string) error {
 	if len(commands) == 0 {
 		return nil
 	}
-	_, err := m.repo.feed(ctx, strings.Join(commands, "\n")+"\n", slices.Concat(inert, []string{"update-ref", "--stdin"})...)
+	_, err := m.repo.feed(ctx, strings.Join(commands, "\n")+"\n", slices.Concat(noHooksOrUpkeep, []string{"update-ref", "--stdin"})...)
 	return err
 }
 
@@ -178,7 +179,7 @@ func (m Mirror) Show(ctx context.Context) error {
 		}
 		// With none of the user's settings there is no filter that the repository's attributes could name.
 		plain := &Repo{Root: m.repo.Root, env: proc.CleanEnv("GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1")}
-		checkOut := slices.Concat(inert, []string{"checkout", "--quiet", "--detach", string(refs[i].ID), "--"})
+		checkOut := slices.Concat(noHooksOrUpkeep, []string{"checkout", "--quiet", "--detach", string(refs[i].ID), "--"})
 		if _, err := plain.output(ctx, checkOut...); err == nil {
 			return nil
 		}
@@ -193,7 +194,7 @@ func (m Mirror) Show(ctx context.Context) error {
 
 // transfer runs a command that reaches the origin. It has no terminal, so ssh cannot prompt either.
 func (m Mirror) transfer(ctx context.Context, dir string, args ...string) error {
-	result, err := proc.Run(ctx, proc.Cmd{Path: "git", Args: slices.Concat(inert, args), Dir: dir, Env: m.repo.env})
+	result, err := proc.Run(ctx, proc.Cmd{Path: "git", Args: slices.Concat(noHooksOrUpkeep, args), Dir: dir, Env: m.repo.env})
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -19,7 +19,8 @@ const (
 	nameStart    = `[\w.-]{0,50}?`
 	nameStartMax = 50
 
-	// gitleaks ends a token as code does. A reviewer's reply ends one as prose does.
+	// gitleaks expects a quote, a space or a semicolon after a token. In a reviewer's reply a comma, a bracket or a full
+	// stop may follow, and the token would then be stored unmasked. So the patterns accept those too.
 	codeEnd  = `(?:[\x60'"\s;]|\\[nr]|$)`
 	proseEnd = `(?:[\x60'"\s;,)\]<&*|]|\\[nr]|\.(?:\s|$)|$)`
 )
@@ -72,7 +73,7 @@ func (r *rule) search(src *source, window span, global allowlist) []match {
 	if r.Path != nil && !r.Path.compiled().MatchString(src.path) {
 		return nil
 	}
-	// gitleaks reads no picture, lock file or dependency. We spare them only the rule that guesses.
+	// gitleaks reads no picture, lock file or dependency. We read them too, but not with the rule that guesses from a name.
 	if r.ID != genericRule {
 		global.Paths = nil
 	} else if holdsHashes(src.path) {

@@ -6,8 +6,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Spell writes a command as a person would type it.
-func Spell(argv []string) string {
+// CommandLine writes a command as a person would type it.
+func CommandLine(argv []string) string {
 	words := make([]string, len(argv))
 	for i, arg := range argv {
 		// Only a NUL cannot be quoted, and no argument holds one.
