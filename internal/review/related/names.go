@@ -2,9 +2,7 @@ package related
 
 import (
 	"cmp"
-	"iter"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -20,6 +18,7 @@ type place struct {
 // hit is a line outside the diff that has a name in it.
 type hit struct {
 	place
+	text  string
 	usage usage
 }
 
@@ -48,6 +47,9 @@ func (f *finder) noteChange(hunk diff.Hunk, weight float64) {
 		if !isCode(line) {
 			continue
 		}
+		if i >= len(hunk.Added) && weight == 1 && len(f.removed) < maxRemoved {
+			f.removed = append(f.removed, wordsOf(line))
+		}
 		f.noteUses(line, weight)
 		for at, word := range words(line) {
 			n := f.nameOf(word)
@@ -69,16 +71,44 @@ func (f *finder) noteChange(hunk diff.Hunk, weight float64) {
 	}
 }
 
+// noteNeighbours notes the names on the lines beside an edit, whose meaning the edit may alter too.
+func (f *finder) noteNeighbours(lines source, edited int, weight float64) {
+	for number := max(1, edited-3); number <= min(len(lines), edited+2); number++ {
+		line := lines.line(number)
+		if !isCode(line) || len(line) > maxLineLength {
+			continue
+		}
+		f.noteUses(line, weight*usedNearby)
+		holdsEdit := number < edited && lines.blockEnd(number) >= edited
+		for at, word := range words(line) {
+			altered := changedBeside
+			if holdsEdit && usageAt(line, at, word) == assigned {
+				altered = 1 // the edit is inside its value, which spans lines
+			}
+			if n := f.nameOf(word); n != nil {
+				n.changed = max(n.changed, weight*altered)
+			}
+		}
+	}
+}
+
+// noteUses notes the names that a line relies on.
 func (f *finder) noteUses(line string, weight float64) {
 	if !isCode(line) || len(line) > maxLineLength {
 		return
 	}
 	for at, word := range words(line) {
-		if n := f.nameOf(word); n != nil {
-			n.used = max(n.used, weight)
-			// One plain word in lower case is taken for a local variable, unless it is called or stands at the margin.
-			n.shared = n.shared || isDistinctive(word) || strings.HasPrefix(line[at+len(word):], "(") || indentOf(line) == 0 || strings.HasSuffix(line[:at], ".")
+		n := f.nameOf(word)
+		if n == nil {
+			continue
 		}
+		n.used = max(n.used, weight)
+		if strings.HasPrefix(line[at+len(word):], "(") {
+			n.used, n.shared = max(n.used, weight*calledFactor), true
+		}
+		// One plain word in lower case is taken for a local variable, unless it
+		// stands at the margin, or is a member, a quoted key or a part of a CSS class.
+		n.shared = n.shared || isDistinctive(word) || indentOf(line) == 0 || strings.ContainsAny(line[max(0, at-1):at], `."'-`)
 	}
 }
 
@@ -110,7 +140,7 @@ func (f *finder) noteHits(file string, line int, text string) {
 		if n == nil || !n.shared && !f.changed[file] {
 			continue
 		}
-		h := hit{place{file, line}, usageAt(text, at, word)}
+		h := hit{place{file, line}, text, usageAt(text, at, word)}
 		// Inside a function of another file, an assignment is to some other variable of that name.
 		if h.usage == assigned && !f.changed[file] && indentOf(text) > 4 {
 			h.usage = mentioned
@@ -124,38 +154,6 @@ func (f *finder) noteHits(file string, line int, text string) {
 		}
 		if !f.inDiff[h.place] && (len(n.hits) < maxHits || h.usage != mentioned && n.definitions < maxHits) {
 			n.hits = append(n.hits, h)
-		}
-	}
-}
-
-// scored shares a name's worth among its hits. The more lines have the name, the less each of them gets.
-func (n *name) scored(nearness func(file string) float64) iter.Seq2[hit, float64] {
-	return func(yield func(hit, float64) bool) {
-		inFile := map[string]int{}
-		for _, h := range n.hits {
-			inFile[h.file]++
-		}
-		for _, h := range n.hits {
-			near, rivals := nearness(h.file), n.lines
-			if near > 1 && n.shared {
-				// In a changed file the name nearly always means the same thing, however common it is elsewhere.
-				rivals = min(rivals, 3*inFile[h.file])
-			} else if !n.shared {
-				rivals *= 3
-			}
-			if n.definitions == 1 || n.lines <= maxRare {
-				near = max(near, 1) // such a name means the same everywhere
-			}
-			score := n.changed / math.Pow(float64(rivals), crowding)
-			switch h.usage {
-			case defined:
-				score += n.used / math.Pow(float64(min(n.definitions, rivals)), crowding)
-			case assigned:
-				score += n.used / 2 / math.Pow(float64(min(n.definitions, rivals)), crowding)
-			}
-			if !yield(h, near*weightOf(h.file)*score) {
-				return
-			}
 		}
 	}
 }

@@ -9,7 +9,6 @@ package related
 import (
 	"cmp"
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,27 +18,34 @@ import (
 
 // The limits keep a large change or a large project from costing more than about one search.
 const (
-	maxSearched   = 60  // names that are looked for in the whole project
+	maxSearched   = 100 // names that are looked for in the whole project
 	maxHits       = 400 // lines that are remembered for each name
 	maxExcerpts   = 200 // from the hits
 	maxRare       = 12  // lines that a rare name is on
+	maxCompared   = 500 // hits that are compared with the removed lines
+	maxRemoved    = 100 // lines that they are compared with
 	maxOtherFiles = 40
 	maxLineLength = 400 // a longer line is data, or was minified
 )
 
 // The weights that scores are made of. 1 is the worth of the only definition of a name that the change uses.
-// They were tuned on real regressions of public projects, to bring in both the line that the fix edits and the rare definitions and callers.
+// They were tuned on real regressions of public projects, to bring in the line that shows the fault.
 const (
 	nearInFunction = 0.7  // within 15 lines of an edit, in its function
 	farInFunction  = 0.2  // within 60
 	nearHunk       = 0.3  // within 10 lines of a hunk
-	farFromHunk    = 0.05 // within 40
+	farFromHunk    = 0.1  // within 40
+	wholeFile      = 60.0 // for all of a changed file, divided by its length in lines plus 50
 
-	usedNearby        = 0.1 // a name that the function uses close to the edit
-	changedWithLine   = 0.4 // a name that an edited line only mentions
-	changedInside     = 2.0 // the name of the function that is edited
-	definitionRemoved = 1.5 // a name that is gone, so that any use that is left may be broken
-	crowding          = 0.6 // a name's worth is divided by the number of its lines, to this power
+	usedNearby        = 0.2  // a name that the function uses close to the edit
+	calledFactor      = 2.0  // a name that is called is relied on more than one that is only read
+	changedBeside     = 0.15 // a name within 3 lines of an edit: where one item joins a list, other such lists may need it
+	changedWithLine   = 0.7  // a name that an edited line only mentions
+	changedInside     = 2.0  // the name of the function that is edited
+	definitionRemoved = 1.5  // a name that is gone, so that any use that is left may be broken
+	crowding          = 0.6  // a name's worth is divided by the number of its lines, to this power
+	repetition        = 0.3  // and each hit by its place among that name's hits, to this power
+	copyFactor        = 6.0  // a copy of a removed line may need the same edit
 
 	inChangedFile   = 1.3
 	inSameFolder    = 0.6
@@ -72,7 +78,8 @@ type excerpt struct {
 type finder struct {
 	Code
 	names   map[string]*name
-	changed map[string]bool // the files
+	changed map[string]bool   // the files
+	removed []map[string]bool // the words of each line that the change removes
 	// vocabulary is every word of the changed files. A file whose own name is among them is probably imported there.
 	vocabulary map[string]bool
 }
@@ -144,13 +151,19 @@ func (f *finder) addChangedFile(file diff.File) {
 			weight *= testWeight
 		}
 		for _, edited := range hunk.Edited {
-			f.addFunction(file.Path, min(edited, len(lines)), weight)
+			edited = min(edited, len(lines))
+			// A new function often starts with a blank line or a comment, which would be taken for a part of the one above.
+			for edited < hunk.To && !isCode(lines.line(edited)) {
+				edited++
+			}
+			f.noteNeighbours(lines, edited, weight)
+			f.addFunction(file.Path, edited, weight)
 		}
 		f.add(file.Path, hunk.From-10, hunk.To+10, weight*nearHunk)
 		f.add(file.Path, hunk.From-40, hunk.To+40, weight*farFromHunk)
 	}
-	// The whole file comes after all that is aimed.
-	f.add(file.Path, 1, len(lines), 0)
+	// The rest of a short file is worth more than a weak hit, and that of a long one is not.
+	f.add(file.Path, 1, len(lines), weight*wholeFile/float64(len(lines)+50))
 }
 
 func isCode(line string) bool {
@@ -184,20 +197,7 @@ func (f *finder) add(file string, from, to int, score float64) {
 
 // addHits turns the best hits into excerpts: a definition with its body, and any other line with its neighbours.
 func (f *finder) addHits(content Content) error {
-	scores, defines := map[place]float64{}, map[place]bool{}
-	for _, word := range slices.Sorted(maps.Keys(f.names)) {
-		for h, score := range f.names[word].scored(f.nearness) {
-			scores[h.place] += score
-			defines[h.place] = defines[h.place] || h.usage != mentioned
-		}
-	}
-	ranked := slices.SortedFunc(maps.Keys(scores), func(a, b place) int {
-		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a.file, b.file), cmp.Compare(a.line, b.line))
-	})
-	for _, at := range ranked[:min(len(ranked), maxExcerpts)] {
-		if scores[at] < minScore {
-			break
-		}
+	for _, at := range f.rankHits() {
 		lines, known := f.sources[at.file]
 		if !known && len(f.sources) < len(f.changed)+maxOtherFiles {
 			var err error
@@ -209,8 +209,8 @@ func (f *finder) addHits(content Content) error {
 		if at.line > len(lines) {
 			continue
 		}
-		score := scores[at]
-		if defines[at] {
+		score := at.score
+		if at.defines {
 			end := lines.blockEnd(at.line)
 			f.add(at.file, at.line, min(end, at.line+12), score)
 			f.add(at.file, at.line, min(end, at.line+50), score*restOfBody)
@@ -224,25 +224,4 @@ func (f *finder) addHits(content Content) error {
 		f.add(at.file, at.line-8, at.line+8, score*aroundHit)
 	}
 	return nil
-}
-
-// nearness says how likely a name in a file is to mean the same thing as in the change.
-func (f *finder) nearness(file string) float64 {
-	if f.changed[file] {
-		return inChangedFile
-	}
-	near := inOtherLanguage
-	for changed := range f.changed {
-		switch {
-		case path.Ext(changed) != path.Ext(file):
-		case path.Dir(changed) == path.Dir(file):
-			near = max(near, inSameFolder)
-		default:
-			near = max(near, inOtherFolder)
-		}
-	}
-	if stem, _, _ := strings.Cut(path.Base(file), "."); f.vocabulary[stem] {
-		near *= importedFactor
-	}
-	return min(near, 1)
 }

@@ -55,6 +55,14 @@ func words(line string) iter.Seq2[int, string] {
 	}
 }
 
+func wordsOf(line string) map[string]bool {
+	set := map[string]bool{}
+	for _, word := range words(line) {
+		set[word] = true
+	}
+	return set
+}
+
 // isName leaves out keywords, numbers, and words too short or too long to be worth a search.
 func isName(word string) bool {
 	return len(word) >= 3 && len(word) <= 80 && word[0] > '9' && !keywords()[word]
