@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"slices"
@@ -21,24 +20,28 @@ const (
 // GrepWords calls found with each line of the tree's text files that has one of the words. The words hold only letters, digits and underscores.
 // With proc.ErrOutputLimit, it has reported the lines up to the limit.
 func (t Tree) GrepWords(ctx context.Context, words []string, found func(file string, line int, text string)) error {
-	lines := []string{"--line-number", "--max-count=" + strconv.Itoa(maxGrepLines)}
+	lines := []string{"--heading", "--line-number", "--max-count=" + strconv.Itoa(maxGrepLines)}
 	// Perl's syntax is quicker, but git may have been built without it.
 	out, err := t.grep(ctx, append(lines, "--perl-regexp", "-e", wordsPattern(words)))
 	if msg.Is(err, msg.GitFailedID) {
 		out, err = t.grep(ctx, append(lines, "--extended-regexp", "--word-regexp", "-e", strings.Join(words, "|")))
 	}
+	// A file's name stands once, above its lines, as "TREE:name". A line of output with no NUL is that name, or more of it.
 	var file string
-	for len(out) > 0 {
-		var name, number, text []byte
-		name, out, _ = bytes.Cut(out, []byte{0})
-		number, out, _ = bytes.Cut(out, []byte{0})
-		text, out, _ = bytes.Cut(out, []byte{'\n'})
-		if name = bytes.TrimPrefix(name, []byte(t.ID+":")); string(name) != file {
-			file = string(name)
+	isHeading := false
+	for row := range strings.Lines(string(out)) {
+		number, text, isMatch := strings.Cut(strings.TrimSuffix(row, "\n"), "\x00")
+		switch {
+		case isMatch:
+			if line, err := strconv.Atoi(number); err == nil {
+				found(file, line, text)
+			}
+		case isHeading:
+			file += "\n" + number
+		default:
+			file = strings.TrimPrefix(number, string(t.ID)+":")
 		}
-		if line, err := strconv.Atoi(string(number)); err == nil {
-			found(file, line, string(text))
-		}
+		isHeading = !isMatch
 	}
 	return err
 }
