@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"parecer/internal/text/diff"
 )
@@ -17,7 +18,8 @@ type place struct {
 
 // hit is a line outside the diff that has a name in it.
 type hit struct {
-	place
+	in    *searched
+	line  int
 	text  string
 	usage usage
 }
@@ -106,14 +108,23 @@ func (f *finder) noteUses(line string, weight float64) {
 		if strings.HasPrefix(line[at+len(word):], "(") {
 			n.used, n.shared = max(n.used, weight*calledFactor), true
 		}
-		// One plain word in lower case is taken for a local variable, unless it
-		// stands at the margin, or is a member, a quoted key or a part of a CSS class.
-		n.shared = n.shared || isDistinctive(word) || indentOf(line) == 0 || strings.ContainsAny(line[max(0, at-1):at], `."'-`)
+		// One plain word is not worth a search for being near the change. It tends to be on thousands of lines.
+		n.shared = n.shared || isCompound(word) || weight > usedNearby && mayBeShared(line, at, word)
 	}
 }
 
-func isDistinctive(word string) bool {
-	return strings.Contains(word, "_") || word != strings.ToLower(word)
+func isCompound(word string) bool {
+	return strings.Contains(word, "_") || strings.LastIndexFunc(word, unicode.IsUpper) > 0
+}
+
+// mayBeShared tells whether other files may know one plain word. It is taken for a local variable,
+// unless it has a capital, stands at the margin, or is a member, a quoted key or a part of a CSS class.
+func mayBeShared(line string, at int, word string) bool {
+	before, hasCapital := line[max(0, at-1):at], word != strings.ToLower(word)
+	if hasCapital {
+		return before != "@" // a marker such as @Override is everywhere, and explains nothing
+	}
+	return indentOf(line) == 0 || strings.ContainsAny(before, `."'-`)
 }
 
 // namesToSearch picks the names that matter most, and among those the longest, which tend to be the rarest.
@@ -131,28 +142,29 @@ func (f *finder) namesToSearch() []string {
 }
 
 // noteHits notes a line under each name of the change that it has.
-func (f *finder) noteHits(file string, line int, text string) {
+func (f *finder) noteHits(in *searched, line int, text string) {
 	if len(text) > maxLineLength || !isCode(text) {
 		return
 	}
 	for at, word := range words(text) {
 		n := f.names[word]
-		if n == nil || !n.shared && !f.changed[file] {
+		if n == nil || !n.shared && !in.changed {
 			continue
 		}
-		h := hit{place{file, line}, text, usageAt(text, at, word)}
+		h := hit{in, line, text, usageAt(text, at, word)}
 		// Inside a function of another file, an assignment is to some other variable of that name.
-		if h.usage == assigned && !f.changed[file] && indentOf(text) > 4 {
+		if h.usage == assigned && !in.changed && indentOf(text) > 4 {
 			h.usage = mentioned
 		}
 		// A name is no less telling for being on many lines of tests.
-		if weightOf(file) == 1 || f.changed[file] || n.lines == 0 {
+		if in.weight == 1 || in.changed || n.lines == 0 {
 			n.lines++
 		}
 		if h.usage != mentioned {
 			n.definitions++
 		}
-		if !f.inDiff[h.place] && (len(n.hits) < maxHits || h.usage != mentioned && n.definitions < maxHits) {
+		hasRoom := len(n.hits) < maxHits || h.usage != mentioned && n.definitions < maxHits
+		if hasRoom && !f.inDiff[place{in.path, line}] {
 			n.hits = append(n.hits, h)
 		}
 	}

@@ -52,11 +52,12 @@ func (f *finder) rankHits() []*candidate {
 func (f *finder) candidates() map[place]*candidate {
 	all := map[place]*candidate{}
 	for _, word := range slices.Sorted(maps.Keys(f.names)) {
-		for h, score := range f.names[word].scored(f.nearness) {
-			c := all[h.place]
+		for h, score := range f.names[word].scored() {
+			at := place{h.in.path, h.line}
+			c := all[at]
 			if c == nil {
-				c = &candidate{place: h.place, text: h.text}
-				all[h.place] = c
+				c = &candidate{place: at, text: h.text}
+				all[at] = c
 			}
 			c.score, c.defines = c.score+score, c.defines || h.usage != mentioned
 			if score > c.chiefScore {
@@ -84,17 +85,17 @@ func (f *finder) likenessToRemoved(line string) float64 {
 }
 
 // scored shares a name's worth among its hits. The more lines have the name, the less each of them gets.
-func (n *name) scored(nearness func(file string) float64) iter.Seq2[hit, float64] {
+func (n *name) scored() iter.Seq2[hit, float64] {
 	return func(yield func(hit, float64) bool) {
-		inFile := map[string]int{}
+		inFile := map[*searched]int{}
 		for _, h := range n.hits {
-			inFile[h.file]++
+			inFile[h.in]++
 		}
 		for _, h := range n.hits {
-			near, rivals := nearness(h.file), n.lines
-			if near > 1 && n.shared {
+			near, rivals := h.in.nearness, n.lines
+			if h.in.changed && n.shared {
 				// In a changed file the name nearly always means the same thing, however common it is elsewhere.
-				rivals = min(rivals, inFile[h.file])
+				rivals = min(rivals, inFile[h.in])
 			} else if !n.shared {
 				rivals *= 3
 			}
@@ -108,7 +109,7 @@ func (n *name) scored(nearness func(file string) float64) iter.Seq2[hit, float64
 			case assigned:
 				score += n.used / 2 / math.Pow(float64(min(n.definitions, rivals)), crowding)
 			}
-			if !yield(h, near*weightOf(h.file)*score) {
+			if !yield(h, near*h.in.weight*score) {
 				return
 			}
 		}
@@ -121,14 +122,10 @@ func (f *finder) nearness(file string) float64 {
 		return inChangedFile
 	}
 	near := inOtherLanguage
-	for changed := range f.changed {
-		switch {
-		case path.Ext(changed) != path.Ext(file):
-		case path.Dir(changed) == path.Dir(file):
-			near = max(near, inSameFolder)
-		default:
-			near = max(near, inOtherFolder)
-		}
+	if folders := f.folders[path.Ext(file)]; slices.Contains(folders, path.Dir(file)) {
+		near = inSameFolder
+	} else if len(folders) > 0 {
+		near = inOtherFolder
 	}
 	if stem, _, _ := strings.Cut(path.Base(file), "."); f.vocabulary[stem] {
 		near *= importedFactor

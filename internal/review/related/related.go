@@ -78,8 +78,9 @@ type excerpt struct {
 type finder struct {
 	Code
 	names   map[string]*name
-	changed map[string]bool   // the files
-	removed []map[string]bool // the words of each line that the change removes
+	changed map[string]bool     // the files
+	folders map[string][]string // of those files, by their extension
+	removed []map[string]bool   // the words of each line that the change removes
 	// vocabulary is every word of the changed files. A file whose own name is among them is probably imported there.
 	vocabulary map[string]bool
 }
@@ -88,7 +89,7 @@ type finder struct {
 func Find(ctx context.Context, content Content, change []diff.File) (Code, error) {
 	f := finder{
 		Code:  Code{sources: map[string]source{}, inDiff: map[place]bool{}},
-		names: map[string]*name{}, changed: map[string]bool{}, vocabulary: map[string]bool{},
+		names: map[string]*name{}, changed: map[string]bool{}, folders: map[string][]string{}, vocabulary: map[string]bool{},
 	}
 	for _, file := range change {
 		lines, err := content.Lines(file.Path)
@@ -96,18 +97,24 @@ func Find(ctx context.Context, content Content, change []diff.File) (Code, error
 			return Code{}, err
 		}
 		f.sources[file.Path], f.changed[file.Path] = lines, true
+		f.folders[path.Ext(file.Path)] = append(f.folders[path.Ext(file.Path)], path.Dir(file.Path))
 		f.addChangedFile(file)
 	}
 	// The changed files are at hand, so they are searched for every name, local variables included.
 	for _, file := range change {
+		in := f.describe(file.Path)
 		for i, text := range f.sources[file.Path] {
-			f.noteHits(file.Path, i+1, text)
+			f.noteHits(in, i+1, text)
 		}
 	}
 	// Where the search fails, what the changed files hold is still worth having.
+	in := &searched{}
 	searchErr := content.Grep(ctx, f.namesToSearch(), func(file string, line int, text string) {
-		if !f.changed[file] && !isProse(file) {
-			f.noteHits(file, line, text)
+		if file != in.path {
+			in = f.describe(file)
+		}
+		if !in.changed && !in.prose {
+			f.noteHits(in, line, text)
 		}
 	})
 	if err := f.addHits(content); err != nil {
@@ -115,6 +122,17 @@ func Find(ctx context.Context, content Content, change []diff.File) (Code, error
 	}
 	slices.SortStableFunc(f.excerpts, func(a, b excerpt) int { return cmp.Compare(b.score, a.score) })
 	return f.Code, searchErr
+}
+
+// searched is a file that has hits. What its path tells is worked out once, since a search can give hundreds of thousands of lines.
+type searched struct {
+	path             string
+	changed, prose   bool
+	weight, nearness float64
+}
+
+func (f *finder) describe(file string) *searched {
+	return &searched{file, f.changed[file], isProse(file), weightOf(file), f.nearness(file)}
 }
 
 // weightOf says how much a file's kind counts. A fault in a test or a page seldom needs other code to be seen.

@@ -26,7 +26,7 @@ const (
 	otherWords = "import from package using use namespace export default require const let var val final static readonly public private protected " +
 		"internal abstract override virtual async extends implements throws this self super base try catch except finally foreach switch break " +
 		"continue pass range lambda instanceof null nil None undefined true false True False void int long float double bool boolean string String " +
-		"str char byte error err any len get set the"
+		"Object str char byte error err any len get set the"
 )
 
 var (
