@@ -22,7 +22,7 @@ import (
 const DefaultCases = 12
 
 // judgeSpecToo is added to the code reviewer's text. That text leaves the spec to a second reviewer, who would cost a second call.
-const judgeSpecToo = "\nNo other reviewer sees this change, so also judge whether it meets the spec.\n"
+const judgeSpecToo = "\nThis time no other reviewer sees the change. So, whatever is said above, also judge whether it meets the spec.\n"
 
 // Plan is a calibration before anything is sent: each back end costs one call for each case.
 type Plan struct {

@@ -38,7 +38,7 @@ const (
 	onGuidance     = "Hold the change to the project's rules and instructions in the material, where they are about the code."
 	onToCheck      = "Check the earlier findings marked " + ToCheck + " first, and report again each that still holds."
 	onRejected     = "Do not repeat an earlier finding that a person rejected."
-	onSpec         = "An unmet acceptance criterion is always Fix and at least High."
+	onSpec         = "An unmet acceptance criterion is always Fix and at least High. Code that the spec asks for is no excess, even if nothing calls it yet."
 	onLater        = "The criteria of later tasks are not due yet: do not report them as unmet or untested."
 	onUntested     = "No test names the criteria listed apart. Check that some test proves each of them all the same."
 	onArchitecture = "You are given no architecture page: skip what your role says about one."
