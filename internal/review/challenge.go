@@ -65,6 +65,9 @@ func (a *asker) challenge(ctx context.Context, run TestRun, answers *Answers) er
 			answers.Failures = append(answers.Failures, record.Failure{Role: record.Challenger, Backend: c.Name, Class: failure.Class})
 			continue
 		}
+		if len(challenges[row].Answers) == 0 { // The reply is stored all the same, so that a person can read it.
+			a.ob.Warn(msg.ChallengeFailed(c.Name, a.ob.Text(record.Unreadable.Message())))
+		}
 		if len(backends) > 1 {
 			challenges[row].Part = row + 1
 		}
@@ -102,8 +105,8 @@ func (a *asker) askChallenger(ctx context.Context, row int, c candidate, dispute
 		if err != nil {
 			return record.Challenge{}, err
 		}
-		text := fmt.Sprintf("%s, %s, at %s: %s", f.ID, f.Severity, cmp.Or(f.Place(), "no one place"), f.Problem)
-		asked.Findings = append(asked.Findings, prompt.Disputed{Text: text, File: f.File, Line: f.Line, Lines: lines})
+		text := fmt.Sprintf("%s, at %s: %s", f.Severity, cmp.Or(f.Place(), "no one place"), f.Problem)
+		asked.Findings = append(asked.Findings, prompt.Disputed{ID: f.ID, Text: text, File: f.File, Line: f.Line, Lines: lines})
 	}
 	model, limit := prompt.Model{Budget: c.MaxInput, SeesFiles: c.seesFiles}, b.lookUpLimit(c)
 	if limit > 0 {
@@ -114,7 +117,12 @@ func (a *asker) askChallenger(ctx context.Context, row int, c candidate, dispute
 		return record.Challenge{}, &backend.Failure{Class: record.TooLarge}
 	}
 	a.show(row, msg.ReviewRowAsking(c.Name, 1), false)
-	said, err := a.askLooking(ctx, row, record.Challenger, c, lookingPrompt{whole, shorter, limit, reply.AnswersSchema, reply.ChallengerRequests})
+	var ids []string
+	for _, f := range disputed[:shown] {
+		ids = append(ids, f.ID)
+	}
+	schema := func(lookUps bool) string { return reply.AnswersSchema(ids, lookUps) }
+	said, err := a.askLooking(ctx, row, record.Challenger, c, lookingPrompt{whole, shorter, limit, schema, reply.ChallengerRequests})
 	if err != nil {
 		return record.Challenge{}, err
 	}

@@ -4,11 +4,12 @@ import "parecer/internal/record"
 
 // builtInChallenger is the challenger's text where the project has not written its own.
 const builtInChallenger = `Another reviewer has raised the findings below against this change, and each of them blocks it. Try to refute each one.
+They are about the code as this change leaves it. The diff is what caused them, and nothing has been fixed since.
 
 Check the finding against the code itself, and take neither the reviewer's word nor a comment's for what the code does.
 
 - refuted: the code shows that the problem cannot happen. For example, the check that is said to be missing is made elsewhere, or the line does not do what the finding says.
-- confirmed: you can follow the problem from a cause to its wrong result.
+- confirmed: the problem is real. You can follow it from a cause to its wrong result.
 - unsure: anything else, such as when it depends on code that you cannot see.
 
 That a problem is small, old, unlikely or hard to fix refutes nothing. A wrong refutation lets a fault through, so where you doubt, answer unsure.`

@@ -28,7 +28,8 @@ type Challenge struct {
 
 // Disputed is a finding to be checked.
 type Disputed struct {
-	Text  string // its id, place and problem
+	ID    string
+	Text  string // its severity, place and problem
 	File  string
 	Line  int
 	Lines []string // all of the file, masked
@@ -51,7 +52,7 @@ func (c Challenge) Fit(model Model) (whole, shorter string, shown int) {
 		return true
 	}
 	for _, f := range c.Findings {
-		if !add("a finding", f.Text) {
+		if !add("finding "+f.ID, "id "+f.ID+": "+f.Text) {
 			break
 		}
 		shown++

@@ -27,7 +27,8 @@ const onRating = `Rate each finding by its harm:
 Fix is for all that this change breaks, and for what a real user meets on a normal day where the smallest fix adds nothing
 new. Note is for the exotic, for hardening that needs a new lock, retry or table, and for old problems that this change
 neither causes nor touches. A hole that an outsider can use is always Fix and at least High.
-Look for excess first: code to delete is a finding. The number before a line of code is its line in the new file.`
+Look for excess first: code that can be deleted with no loss is a finding. Then follow the code, and look for faults.
+The number before a line of code is its line in the new file.`
 
 // Each of these is said only where it applies, so that no instruction refers to something that was not sent, or asks for what the model cannot do.
 const (

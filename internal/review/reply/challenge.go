@@ -11,15 +11,16 @@ import (
 // AsAnswers is the part of the challenger's prompt that says how to answer. Like objectForm, it is not valid JSON.
 const AsAnswers = `Reply with one JSON object, and nothing else. Give one answer for each finding:
 
-{"answers": [{"id": <the finding's id>, "reason": <one or two sentences>, "file": <path>, "quote": <text>, "answer": <"confirmed", "refuted" or "unsure">}]}
+{"answers": [{"id": <the finding's id: F and its number>, "reason": <one or two sentences>, "file": <path>, "quote": <text>, "answer": <"confirmed", "refuted" or "unsure">}]}
 
 "refuted" counts only with its proof: quote is one or more whole lines, copied exactly and without line numbers or diff marks,
 that occur only once in that file after the change. For the other answers, file and quote may be "".`
 
-// AnswersSchema is the JSON Schema of the challenger's reply. With lookUps it has "requests" too.
-func AnswersSchema(lookUps bool) string {
-	const oneAnswer = `{"type":"object","additionalProperties":false,"required":["id","reason","file","quote","answer"],"properties":{` +
-		`"id":{"type":"string"},"reason":{"type":"string"},"file":{"type":"string"},"quote":{"type":"string"},` +
+// AnswersSchema is the JSON Schema of the challenger's reply about some findings. With lookUps it has "requests" too.
+// It lists their ids, since a small model otherwise gives the tag of a finding's BEGIN DATA line as its id.
+func AnswersSchema(ids []string, lookUps bool) string {
+	oneAnswer := `{"type":"object","additionalProperties":false,"required":["id","reason","file","quote","answer"],"properties":{` +
+		`"id":{"type":"string","enum":["` + strings.Join(ids, `","`) + `"]},"reason":{"type":"string"},"file":{"type":"string"},"quote":{"type":"string"},` +
 		`"answer":{"type":"string","enum":["confirmed","refuted","unsure"]}}}`
 	return schemaOf(`"answers"`, `"answers":{"type":"array","items":`+oneAnswer+`}`, lookUps)
 }

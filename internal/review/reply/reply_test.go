@@ -148,7 +148,7 @@ func TestSchemaIsStrict(t *testing.T) {
 			check(*s.Items)
 		}
 	}
-	for _, text := range []string{reply.Schema(false), reply.Schema(true), reply.AnswersSchema(true)} {
+	for _, text := range []string{reply.Schema(false), reply.Schema(true), reply.AnswersSchema([]string{"F1", "F2.1"}, true)} {
 		var root schema
 		if err := json.Unmarshal([]byte(text), &root); err != nil {
 			t.Fatal(err)

@@ -25,7 +25,7 @@ const AsJSON = `Reply with one JSON object, and nothing else:
 
 ` + objectForm + `
 
-Write each path as the diff gives it. Where a finding has no place, its file is "" and its line is 0.
+Give each finding its path as the diff has it, and the number of the line that is wrong. Only where no file is at fault is file "" and line 0.
 If you have nothing to report, findings is [] and the verdict is "approve". If you could not read the change, the verdict is "cannot-review".`
 
 // Restate asks for a reply that is outside the contract, and stands above it in the prompt, to be put into it.
