@@ -17,10 +17,10 @@ import (
 	"parecer/internal/ui"
 )
 
-func init() {
-	register(groupCalls, func(a *app) *cobra.Command {
-		return &cobra.Command{Use: "hook pre-commit|pre-push", Args: cobra.ArbitraryArgs, DisableFlagParsing: true, RunE: a.hook}
-	})
+func init() { register(groupCalls, hookCommand) }
+
+func hookCommand(a *app) *cobra.Command {
+	return &cobra.Command{Use: "hook pre-commit|pre-push", Args: cobra.ArbitraryArgs, DisableFlagParsing: true, RunE: a.hook}
 }
 
 func (a *app) hook(c *cobra.Command, args []string) error {

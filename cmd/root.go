@@ -68,6 +68,10 @@ func runCommand() int {
 	defer stop()
 	// "parecer init | head" must not die before the hooks are in. Children would inherit signal.Ignore.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// A hook runs at each commit and push, so it does not wait for the other commands to be built either.
+	if len(os.Args) > 1 && os.Args[1] == "hook" {
+		return execute(ctx, a, rootOf(a, hookCommand))
+	}
 	return execute(ctx, a, newRoot(a))
 }
 

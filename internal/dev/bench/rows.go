@@ -72,10 +72,7 @@ func hookRows(l *lab) []row {
 			l.check(fmt.Errorf("lefthook did not run its job:\n%s", out))
 		}
 	}
-	// A first push of these commits has to scan them for secrets.
-	unscanned := ours.prePush()
-	unscanned.prepare = func() { ours.forget("clean-scan") }
-	push := race(l.runs, unscanned, theirs.prePush())
+	push := race(l.runs, ours.firstPrePush(), theirs.prePush())
 	scanning := l.underLefthook("gitleaks git --pre-commit --staged --no-banner")
 	commit := race(l.runs, ours.preCommit(), theirs.preCommit(), scanning.preCommit())
 
@@ -91,11 +88,16 @@ func hookRows(l *lab) []row {
 	}
 }
 
-// forget removes what earlier hooks have remembered under some names.
-func (p place) forget(notes ...string) {
-	for _, note := range notes {
-		p.check(os.RemoveAll(filepath.Join(p.path, ".git", "parecer", note)))
+// firstPrePush is pre-push as a new clone, or a rebase, leaves it: no earlier hook has noted how far
+// the records were whole and the commits free of secrets, so it reads them all.
+func (p place) firstPrePush() job {
+	first := p.prePush()
+	first.prepare = func() {
+		for _, note := range []string{"whole-records", "clean-scan"} {
+			p.check(os.RemoveAll(filepath.Join(p.path, ".git", "parecer", note)))
+		}
 	}
+	return first
 }
 
 func largeRows(l *lab) []row {
@@ -106,12 +108,7 @@ func largeRows(l *lab) []row {
 func longRows(l *lab) []row {
 	long, short := l.story(small, 100), l.story(small, 10)
 	push := race(l.runs, long.prePush(), short.prePush())
-	// A new clone, or a rebase, has no note of how far the records were whole, and the commits were free of secrets.
-	unnoted := long.prePush()
-	unnoted.prepare = func() { long.forget("whole-records", "clean-scan") }
-	unscanned := short.prePush()
-	unscanned.prepare = func() { short.forget("clean-scan") }
-	first := race(l.runs, unnoted, unscanned)
+	first := race(l.runs, long.firstPrePush(), short.firstPrePush())
 	commit := race(l.runs, long.preCommit(), short.preCommit())
 	for _, p := range []place{long, short} {
 		p.run("git", "reset", "-q", "--hard")

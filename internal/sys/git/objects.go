@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -128,7 +127,7 @@ func (r *Repo) entries(ctx context.Context, id ID) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err = parseTree(data, len(r.EmptyTree())/2)
+	list, err = parseTree(string(data), len(r.EmptyTree())/2)
 	if err != nil {
 		return nil, msg.Other(msg.GitFailed("cat-file")).Because(err)
 	}
@@ -141,15 +140,17 @@ func (r *Repo) entries(ctx context.Context, id ID) ([]Entry, error) {
 	return list, nil
 }
 
-func parseTree(data []byte, idSize int) ([]Entry, error) {
-	var list []Entry
+// parseTree reads a tree object. Each entry is a mode, a space, a name, a zero byte and the bytes of an ID.
+func parseTree(data string, idSize int) ([]Entry, error) {
+	// specs/ can hold thousands of stories, so the list is sized at once, for names of a usual length.
+	list := make([]Entry, 0, len(data)/(idSize+len("40000 123-name")))
 	for len(data) > 0 {
-		head, rest, _ := bytes.Cut(data, []byte{0})
+		head, rest, _ := strings.Cut(data, "\x00")
 		if len(rest) < idSize {
 			return nil, io.ErrUnexpectedEOF
 		}
-		mode, name, _ := strings.Cut(string(head), " ")
-		list = append(list, Entry{Name: name, Mode: mode, ID: ID(hex.EncodeToString(rest[:idSize]))})
+		mode, name, _ := strings.Cut(head, " ")
+		list = append(list, Entry{Name: name, Mode: mode, ID: ID(hex.EncodeToString([]byte(rest[:idSize])))})
 		data = rest[idSize:]
 	}
 	return list, nil
