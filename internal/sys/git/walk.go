@@ -4,10 +4,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"golang.org/x/sync/errgroup"
 
 	"parecer/internal/sys/disk"
 )
@@ -18,6 +21,10 @@ import (
 // "git ls-files" cannot look into the top of an ignored folder, and loads the whole index first.
 func (r *Repo) FilesOnDisk(wanted func(name string) bool, skipFolder func(dir string) bool) []string {
 	var files []string
+	var mu sync.Mutex
+	// Listing a folder is mostly the system's work, so each core takes some folders.
+	var others errgroup.Group
+	others.SetLimit(runtime.GOMAXPROCS(0))
 	var visit func(dir string, rules []gitignore.Pattern)
 	visit = func(dir string, rules []gitignore.Pattern) {
 		var parts []string
@@ -36,16 +43,23 @@ func (r *Repo) FilesOnDisk(wanted func(name string) bool, skipFolder func(dir st
 					rules = append(slices.Clip(rules), rule.pattern)
 				}
 			case wanted(name):
+				mu.Lock()
 				files = append(files, path.Join(dir, name))
+				mu.Unlock()
 			}
 		}
 		for _, folder := range folders {
-			if !ignored && path.Base(folder) != ".git" && !skipFolder(folder) {
+			if ignored || path.Base(folder) == ".git" || skipFolder(folder) {
+				continue
+			}
+			if !others.TryGo(func() error { visit(folder, rules); return nil }) {
 				visit(folder, rules)
 			}
 		}
 	}
 	visit(".", nil)
+	_ = others.Wait() // No visit returns an error.
+	slices.Sort(files)
 	return files
 }
 
