@@ -28,7 +28,11 @@ func LearnEnvFile(data []byte) {
 }
 
 // LearnKey does the same for a service's key. A word that stands in for one, as local servers take, is left alone.
-func LearnKey(key string) { learn(secretParts("key", strings.TrimSpace(key))...) }
+func LearnKey(key string) {
+	if key = strings.TrimSpace(key); key != "" {
+		learn(secretParts("key", key)...)
+	}
+}
 
 // LearnVariables does the same for the "NAME=value" entries whose name says that they are secret.
 func LearnVariables(environment []string) {

@@ -97,9 +97,9 @@ func (r *rule) reachFrom(word string) reach {
 	return assignment
 }
 
-// windows returns, for each rule, the disjoint stretches of text where it could match.
-func (set *ruleSet) windows(text string) [][]span {
-	windows := make([][]span, len(set.Rules))
+// windows returns the disjoint stretches of text where each rule could match, by the rule's place in the set.
+func (set *ruleSet) windows(text string) map[int][]span {
+	windows := map[int][]span{}
 	for i := 0; i+1 < len(text); i++ {
 		key := pair(text, i)
 		if !set.starts[key] {
@@ -136,7 +136,8 @@ func (k keyword) mayLeadToSecret(rest string) bool {
 func valueFollows(rest string) bool {
 	const operatorWithin, valueWithin, shortestValue = 48, 64, 8
 	operator := strings.IndexAny(rest[:min(len(rest), operatorWithin)], "=>:|,")
-	if operator < 0 {
+	// No name holds these signs. They come in calls, in generic types, and in the "author" line of each commit.
+	if operator < 0 || strings.ContainsAny(rest[:operator], "(<") {
 		return false
 	}
 	rest = rest[operator:min(len(rest), operator+valueWithin)]

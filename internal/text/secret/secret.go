@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -154,8 +155,9 @@ func scan(path, text string) []match {
 	set := loadRules()
 	src := &source{path: path, text: text}
 	var matches []match
-	for i, windows := range set.windows(text) {
-		for _, w := range windows {
+	windows := set.windows(text)
+	for _, i := range slices.Sorted(maps.Keys(windows)) {
+		for _, w := range windows[i] {
 			matches = append(matches, set.Rules[i].search(src, w, set.Allowlist)...)
 		}
 	}
