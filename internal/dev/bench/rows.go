@@ -72,7 +72,7 @@ func hookRows(l *lab) []row {
 			l.check(fmt.Errorf("lefthook did not run its job:\n%s", out))
 		}
 	}
-	push := race(l.runs, ours.firstPrePush(), theirs.prePush())
+	push := race(l.runs, ours.prePushAfterCommit(), ours.firstPrePush(), theirs.prePush())
 	scanning := l.underLefthook("gitleaks git --pre-commit --staged --no-banner")
 	commit := race(l.runs, ours.preCommit(), theirs.preCommit(), scanning.preCommit())
 
@@ -81,11 +81,33 @@ func hookRows(l *lab) []row {
 	call := race(l.runs, guard, theirs.job("lefthook", "run", "pre-commit"))
 	const peer = "lefthook, one empty job"
 	return []row{
-		{"pre-push on reviewed work", push[0], peer, push[1], 1},
+		{"pre-push on reviewed work", push[0], peer, push[2], 1},
+		{"the same, as a clone's first hook", push[1], peer, push[2], 1},
 		{"pre-commit with no review due", commit[0], peer, commit[1], 1.25},
 		{"the same", commit[0], "lefthook running gitleaks", commit[2], 0.5},
 		{"`guard`", call[0], peer, call[1], 0.4},
 	}
+}
+
+// prePushAfterCommit is pre-push as it follows commits that were made with the hooks on. It has
+// the note that pre-commit left about the records, and has to scan each of the branch's commits for secrets.
+func (p place) prePushAfterCommit() job {
+	// The last two commits are made again: one of code alone, and one that holds the round.
+	commits := strings.Fields(p.run("git", "rev-parse", "HEAD~", "HEAD"))
+	p.run("git", "reset", "-q", "--hard", "HEAD~2")
+	for _, commit := range commits {
+		p.run("git", "cherry-pick", "--no-commit", commit)
+		p.run("git", "commit", "-qm", "Change")
+	}
+	notes := filepath.Join(p.path, ".git", "parecer")
+	checkpoint, err := os.ReadFile(filepath.Join(notes, "whole-records"))
+	p.check(err)
+	push := p.prePush()
+	push.prepare = func() {
+		p.check(os.WriteFile(filepath.Join(notes, "whole-records"), checkpoint, 0o600))
+		p.check(os.RemoveAll(filepath.Join(notes, "clean-scan")))
+	}
+	return push
 }
 
 // firstPrePush is pre-push as a new clone, or a rebase, leaves it: no earlier hook has noted how far
@@ -101,7 +123,7 @@ func (p place) firstPrePush() job {
 }
 
 func largeRows(l *lab) []row {
-	times := race(l.runs, l.story(size{files: 50_000, commits: 5_000}, 1).prePush(), l.story(small, 1).prePush())
+	times := race(l.runs, l.story(size{files: 50_000, commits: 5_000}, 1).prePushAfterCommit(), l.story(small, 1).prePushAfterCommit())
 	return []row{{"pre-push at 50,000 files and 5,000 commits", times[0], "100 files, 20 commits", times[1], 2}}
 }
 
