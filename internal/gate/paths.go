@@ -94,6 +94,12 @@ func InSpecFolder(file string) bool {
 	return parts[2] == Evidence && ext == ".md" || parts[2] == Reviews && (ext == ".md" || ext == ".toml")
 }
 
+// InReviews reports whether a path is a story's reviews folder, or lies in one.
+func InReviews(name string) bool {
+	parts := strings.SplitN(name, "/", 4)
+	return len(parts) > 2 && parts[0] == Specs && parts[2] == Reviews
+}
+
 // Covers reports whether a change is part of the fingerprint.
 func (p Paths) Covers(c diff.Change) bool {
 	switch {

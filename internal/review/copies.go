@@ -84,7 +84,7 @@ func contentCopies(prefix string, content git.Tree, kind record.Kind) *copies {
 // mayRead keeps the stored rounds from every model: they are not the reviewed work, a challenger must not quote
 // them as proof, and a project may have thousands. It also keeps the plan from the final auditor, who holds the code to the spec alone.
 func mayRead(kind record.Kind, file string) bool {
-	if parts := strings.SplitN(file, "/", 4); len(parts) > 2 && parts[0] == gate.Specs && parts[2] == gate.Reviews {
+	if gate.InReviews(file) {
 		return false
 	}
 	return kind != record.Final || !gate.InSpecFolder(file) || path.Base(file) == gate.SpecFile

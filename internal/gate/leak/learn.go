@@ -13,7 +13,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"unicode"
 
 	"parecer/internal/backend/keyring"
 	"parecer/internal/config"
@@ -36,10 +35,9 @@ func Learn(repo *git.Repo, cfg config.Config) {
 	if repo.Bare() {
 		return
 	}
-	// The stories' own folders are left out, since there may be thousands. The rest of specs/ may well hold a project's tests.
+	// A story's reviews folder is left out: parecer writes all that is there, and a project may have thousands of rounds.
 	skip := func(dir string) bool {
-		isStory := path.Dir(dir) == gate.Specs && unicode.IsDigit(rune(path.Base(dir)[0]))
-		return isStory || slices.Contains(gate.DependencyFolders, path.Base(dir))
+		return gate.InReviews(dir) || slices.Contains(gate.DependencyFolders, path.Base(dir))
 	}
 	learnFiles(os.DirFS(repo.Root), repo.FilesOnDisk(secret.IsEnvFile, skip))
 }
