@@ -4,8 +4,10 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -18,6 +20,7 @@ func init() {
 	}
 	scriptCommands["synced"] = synced
 	scriptCommands["meanwhile"] = meanwhile
+	scriptCommands["idle"] = idle
 	scriptCommands["program"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		writeLines(ts, os.O_TRUNC, append([]string{args[0], "#!/bin/sh"}, args[1:]...))
 		ts.Check(os.Chmod(ts.MkAbs(args[0]), 0o755))
@@ -71,6 +74,15 @@ func synced(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Check(ts.Exec("parecer", "verify"))
 	ts.Check(ts.Exec("sh", "-c", `! test -e "$(git rev-parse --git-path hooks/reference-transaction)"`))
+}
+
+// idle PATTERN makes files and folders look as if nobody had used them for an hour.
+func idle(ts *testscript.TestScript, _ bool, args []string) {
+	names, err := filepath.Glob(ts.MkAbs(args[0]))
+	ts.Check(err)
+	for _, name := range names {
+		ts.Check(os.Chtimes(name, time.Time{}, time.Now().Add(-time.Hour)))
+	}
 }
 
 // meanwhile SCRIPT has a person run SCRIPT in $WORK/repo while the next reviewer is at work.

@@ -5,7 +5,7 @@
 // reference-transaction hook, which finds the note and sends the record.
 //
 // Git runs the reference-transaction hook on every ref update, several times. So that
-// fetch and rebase do not pay for it, that hook exists only while a note is waiting.
+// fetch and rebase do not pay for it, that hook is removed again when no note is waiting.
 package followup
 
 import (
@@ -35,6 +35,9 @@ const (
 	lockFile = "parecer/follow-up.lock"
 	// maxAge ends a note whose command never moved the ref, as with a dry run or a push that the server refused.
 	maxAge = time.Hour
+	// quietTime is how long the other work trees must have been left alone before the hook is removed. Git first looks
+	// for a hook and then starts it, and gives up its command if the hook has gone in between.
+	quietTime = time.Minute
 
 	mark = "# Left by parecer for one push or commit, and removed after it."
 	// The script always succeeds, since a failure would stop git's update.
@@ -152,7 +155,8 @@ func Take(repo *git.Repo, ref string) (note Note, found bool) {
 	return note, found && os.Remove(notePath(repo, ref)) == nil
 }
 
-// Tidy removes the notes that are too old, and the hook once none is left. What it cannot remove does no harm.
+// Tidy removes the notes that are too old, and the hook once none is left and no other work tree is in use.
+// What it leaves does no harm, and the next commit or push tries again.
 func Tidy(repo *git.Repo) {
 	// Every commit and push comes here, and nearly always there is nothing to do.
 	if _, err := os.Lstat(notePath(repo, "")); err != nil && !hookIsOurs(repo) {
@@ -174,7 +178,7 @@ func Tidy(repo *git.Repo) {
 		}
 		return nil
 	})
-	if !waiting {
+	if !waiting && !repo.IsBusyElsewhere(quietTime) {
 		_ = Clear(repo)
 	}
 }

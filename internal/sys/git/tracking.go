@@ -101,7 +101,7 @@ func (r *Repo) LastMover(ctx context.Context, ref string) (Mover, error) {
 
 // PushOnto moves a remote's ref to a commit, only from where it was. No hook runs and nothing else is sent.
 func (r *Repo) PushOnto(ctx context.Context, remote, ref string, was, commit ID) error {
-	// --no-verify alone would still run the reference-transaction hook, which another work tree's push may be removing just now.
+	// --no-verify alone would still run the reference-transaction hook.
 	_, err := r.output(ctx, "-c", "core.hooksPath="+noFile, "push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
 		"--force-with-lease="+ref+":"+string(was), "--", remote, string(commit)+":"+ref)
 	return err

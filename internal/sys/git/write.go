@@ -4,7 +4,9 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"parecer/internal/sys/proc"
 )
@@ -70,6 +72,24 @@ func (r *Repo) commitCommand(ctx context.Context, message string) []string {
 func (r *Repo) IsPackingRefs() bool {
 	_, err := os.Lstat(filepath.Join(r.CommonDir, "packed-refs.lock"))
 	return err == nil
+}
+
+// IsBusyElsewhere reports whether git has lately been at work in another work tree of this clone. A command that
+// changes anything makes a lock file in its work tree's git directory, and so renews that folder's time.
+func (r *Repo) IsBusyElsewhere(lately time.Duration) bool {
+	isFresh := func(name ...string) bool {
+		info, err := os.Stat(filepath.Join(name...))
+		return err == nil && time.Since(info.ModTime()) < lately
+	}
+	// Every work tree makes lock files in the main one's directory, so there the index has to tell.
+	if r.Dir != r.CommonDir && isFresh(r.CommonDir, "index") {
+		return true
+	}
+	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
+	return slices.ContainsFunc(linked, func(entry os.DirEntry) bool {
+		dir := filepath.Join(r.CommonDir, "worktrees", entry.Name())
+		return dir != r.Dir && isFresh(dir)
+	})
 }
 
 // NewBranch creates a branch at start ("" for HEAD) and checks it out.
