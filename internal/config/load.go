@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"parecer/internal/sys/disk"
 	"parecer/internal/text/msg"
@@ -27,7 +28,23 @@ func Read(fsys fs.FS) (Config, error) {
 	} else if err != nil {
 		return Default(English), err
 	}
-	return parseConfig(text)
+	if last := lastRead.Load(); last != nil && last.text == text {
+		return last.cfg, nil
+	}
+	cfg, err := parseConfig(text)
+	if err == nil {
+		lastRead.Store(&parsed{text, cfg})
+	}
+	return cfg, err
+}
+
+// lastRead spares a command from parsing one text again. It reads the settings of the work tree, the trunk and
+// the base, and they nearly always agree. So callers share a Config's lists and maps, and copy one before they change it.
+var lastRead atomic.Pointer[parsed]
+
+type parsed struct {
+	text string
+	cfg  Config
 }
 
 // IsMissing reports whether err says that there is no config.toml.

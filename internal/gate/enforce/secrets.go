@@ -27,7 +27,7 @@ func (s *push) awaitScan() error {
 // startScan lets the scan run while the facts about the push are read.
 func (s *push) startScan(ctx context.Context, updates []update) {
 	remote := s.remoteName()
-	p := leak.Push{Remote: s.remoteAddress(), Tracked: map[string]git.ID{}, Upstream: s.here.Upstreams(), Head: s.at}
+	p := leak.Push{Remote: s.remoteAddress(), Tracked: map[string]git.ID{}, Upstream: s.here.Upstreams(), Head: s.at, Learned: s.here.LearnOnDisk}
 	for _, ref := range s.here.Refs {
 		if name, tracked := strings.CutPrefix(ref.Name, git.TrackingRef(remote, "")); tracked && name != "HEAD" {
 			p.Tracked[git.BranchRef(name)] = ref.ID
@@ -46,8 +46,6 @@ func (s *push) startScan(ctx context.Context, updates []update) {
 	if len(p.Refs) == 0 {
 		return
 	}
-	s.scan = proc.Ahead(func() (struct{}, error) {
-		s.here.LearnOnDisk()
-		return struct{}{}, leak.CheckPush(ctx, s.Repo, p)
-	})
+	go s.here.LearnOnDisk()
+	s.scan = proc.Ahead(func() (struct{}, error) { return struct{}{}, leak.CheckPush(ctx, s.Repo, p) })
 }

@@ -21,12 +21,17 @@ const (
 	maxAfter       = 32 // commits since a checkpoint that are read one by one
 )
 
-// readCheckpoint gives the zero checkpoint where there is none that can be read.
-func readCheckpoint(repo *git.Repo) (saved checkpoint) {
-	if repo.Bare() || repo.Shallow || !repo.Recall(checkpointNote, &saved) {
-		return checkpoint{}
+// readCheckpoint gives the saved checkpoint. With none, a branch that starts at the remote's only tip can start from there.
+func readCheckpoint(repo *git.Repo, tips []git.ID) checkpoint {
+	var saved checkpoint
+	switch {
+	case repo.Bare() || repo.Shallow:
+	case repo.Recall(checkpointNote, &saved):
+		return saved
+	case len(tips) == 1:
+		return checkpoint{Commit: tips[0], Tips: tips, Bases: tips}
 	}
-	return saved
+	return checkpoint{}
 }
 
 // commitsUpTo lists the commits after the checkpoint, oldest first. It reports false unless a few commits, and no merge, lead to head.
@@ -47,7 +52,7 @@ func (saved checkpoint) commitsUpTo(ctx context.Context, repo *git.Repo, head gi
 
 // MergeBases is Repo.MergeBases. It spares git its walk over the whole branch while the tips are where the checkpoint saw them.
 func MergeBases(ctx context.Context, repo *git.Repo, head git.ID, tips []git.ID) ([]git.ID, error) {
-	if saved := readCheckpoint(repo); slices.Equal(saved.Tips, tips) {
+	if saved := readCheckpoint(repo, tips); slices.Equal(saved.Tips, tips) {
 		if _, leads, err := saved.commitsUpTo(ctx, repo, head); err != nil || leads {
 			return saved.Bases, err
 		}
@@ -58,7 +63,7 @@ func MergeBases(ctx context.Context, repo *git.Repo, head git.ID, tips []git.ID)
 // unchecked lists the commits whose records have to be read, with their changes, and the commit that they come after.
 // That is the checkpoint where it holds for the content, and otherwise the base.
 func (c Content) unchecked(ctx context.Context) (since git.ID, commits []git.Commit, err error) {
-	saved, leads := readCheckpoint(c.Repo), false
+	saved, leads := readCheckpoint(c.Repo, c.Tips), false
 	if slices.Equal(saved.Bases, c.Bases) && len(c.Parents) == 1 {
 		if commits, leads, err = saved.commitsUpTo(ctx, c.Repo, c.head()); err != nil {
 			return "", nil, err

@@ -22,6 +22,8 @@ type Push struct {
 	Stale    bool              // one of them has turned out to be elsewhere, as after the remote got a new address
 	Upstream []git.ID          // of the project that it is a fork of, whose history is published already
 	Head     git.Position
+	// Learned returns once the masker knows the project's .env values and keys. Git lists the commits meanwhile.
+	Learned func()
 }
 
 // Ref is one thing that is pushed.
@@ -64,8 +66,14 @@ func (p Push) check(ctx context.Context, repo *git.Repo, has []git.ID) error {
 		}
 		tips = append(tips, tip)
 	}
-	scan := cleanScan{Tips: tips, Has: slices.Sorted(slices.Values(has)), Known: secret.KnownDigest()}
-	commits, err := repo.Changing(ctx, git.Range{Heads: tips, Bases: slices.Concat(has, scan.earlierTips(ctx, repo))})
+	scan := cleanScan{Tips: tips, Has: slices.Sorted(slices.Values(has))}
+	last := scan.last(ctx, repo)
+	commits, err := repo.Changing(ctx, git.Range{Heads: tips, Bases: slices.Concat(has, last.Tips)})
+	p.Learned()
+	if scan.Known = secret.KnownDigest(); len(last.Tips) > 0 && last.Known != scan.Known {
+		// The last scan did not look for today's values, so its commits are read again.
+		commits, err = repo.Changing(ctx, git.Range{Heads: tips, Bases: has})
+	}
 	if err != nil {
 		return err
 	}
@@ -107,16 +115,17 @@ type cleanScan struct {
 
 const cleanScanNote = "clean-scan"
 
-// earlierTips gives the commits up to which the last clean scan has already done this one's work.
-func (scan cleanScan) earlierTips(ctx context.Context, repo *git.Repo) []git.ID {
+// last gives the last clean scan, if it stopped where this one does. Otherwise the result has no tips.
+func (scan cleanScan) last(ctx context.Context, repo *git.Repo) cleanScan {
 	var last cleanScan
-	if !repo.Recall(cleanScanNote, &last) || last.Known != scan.Known || !slices.Equal(last.Has, scan.Has) {
-		return nil
+	if !repo.Recall(cleanScanNote, &last) || !slices.Equal(last.Has, scan.Has) {
+		return cleanScan{}
 	}
-	return slices.DeleteFunc(last.Tips, func(tip git.ID) bool {
+	last.Tips = slices.DeleteFunc(last.Tips, func(tip git.ID) bool {
 		found, _ := repo.Commit(ctx, string(tip)) // Git may have removed it, and then more is scanned.
 		return found == ""
 	})
+	return last
 }
 
 // commit reads a commit's message and its own changes. Those of a merge are what differs from every parent.

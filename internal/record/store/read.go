@@ -137,25 +137,19 @@ func Read(fsys fs.FS, dir string) (record.Round, error) {
 	return round, err
 }
 
-// FoundNothing reports whether a round has no finding and no decision in any of some places. It
-// neither reads nor checks the replies, so it is much quicker than Read. On any doubt it is false.
+// FoundNothing reports whether a round has no finding, by the first place that has it. It neither
+// reads nor checks the replies, so it is much quicker than Read. On any doubt it is false.
 func FoundNothing(places []fs.FS, dir string) bool {
-	var round *struct {
-		Format   int
-		Findings []struct{}
-	}
 	for _, place := range places {
-		if _, err := fs.Stat(place, path.Join(dir, DecisionsFile)); !errors.Is(err, fs.ErrNotExist) {
-			return false
+		var round struct {
+			Format   int
+			Findings []struct{}
 		}
-		if round != nil {
-			continue
-		}
-		if data, err := disk.Read(place, path.Join(dir, RoundFile)); err == nil && toml.Unmarshal(data, &round) != nil {
-			return false
+		if data, err := disk.Read(place, path.Join(dir, RoundFile)); err == nil {
+			return toml.Unmarshal(data, &round) == nil && round.Format == record.Format && len(round.Findings) == 0
 		}
 	}
-	return round != nil && round.Format == record.Format && len(round.Findings) == 0
+	return false
 }
 
 // decodeRound reads the round.toml of the round in dir.

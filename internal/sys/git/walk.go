@@ -33,9 +33,9 @@ func (r *Repo) FilesOnDisk(wanted func(name string) bool, skipFolder func(dir st
 		}
 		ignored := gitignore.NewMatcher(rules).Match(parts, true)
 		var folders []string
-		for _, entry := range r.listFolder(dir) {
-			switch name := entry.Name(); {
-			case entry.IsDir():
+		for name, isFolder := range disk.Entries(filepath.Join(r.Root, dir)) {
+			switch {
+			case isFolder:
 				folders = append(folders, path.Join(dir, name))
 			case name == ".gitignore":
 				text, _ := disk.Read(os.DirFS(r.Root), path.Join(dir, name)) // Without it, more is searched.
@@ -61,15 +61,4 @@ func (r *Repo) FilesOnDisk(wanted func(name string) bool, skipFolder func(dir st
 	_ = others.Wait() // No visit returns an error.
 	slices.Sort(files)
 	return files
-}
-
-// listFolder gives a folder's entries in no order, and none where it cannot be read.
-func (r *Repo) listFolder(dir string) []os.DirEntry {
-	folder, err := os.Open(filepath.Join(r.Root, dir))
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = folder.Close() }()
-	entries, _ := folder.ReadDir(-1)
-	return entries
 }

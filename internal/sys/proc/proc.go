@@ -108,9 +108,17 @@ type capped struct {
 }
 
 func (c *capped) Write(p []byte) (int, error) {
-	if c.buf.Len()+len(p) > c.max {
+	n, err := c.ReadFrom(bytes.NewReader(p))
+	return int(n), err
+}
+
+// ReadFrom reads straight into the buffer. Without it, io.Copy would make another for each program that runs.
+func (c *capped) ReadFrom(output io.Reader) (int64, error) {
+	n, err := c.buf.ReadFrom(io.LimitReader(output, int64(c.max-c.buf.Len())+1))
+	if c.buf.Len() > c.max {
+		c.buf.Truncate(c.max)
 		c.stop(ErrOutputLimit)
-		return 0, ErrOutputLimit
+		return n, ErrOutputLimit
 	}
-	return c.buf.Write(p)
+	return n, err
 }

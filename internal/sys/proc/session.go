@@ -33,7 +33,7 @@ func Start(ctx context.Context, c Cmd) (*Session, error) {
 		ended(0, err)
 		return nil, err
 	}
-	return &Session{In: in, Out: bufio.NewReaderSize(out, 64<<10), out: out, cmd: cmd, ended: ended}, nil
+	return &Session{In: in, Out: bufio.NewReaderSize(out, 16<<10), out: out, cmd: cmd, ended: ended}, nil
 }
 
 // Close ends the program, whatever it had left to say.

@@ -124,8 +124,8 @@ func (k keyword) mayLeadToSecret(rest string) bool {
 	switch {
 	case k.reach == assignment:
 		return valueFollows(rest)
-	case len(k.text) <= 2:
-		// Keywords such as "s." and "sk" belong to long tokens, and are also on most lines of ordinary code.
+	case len(k.text) <= 2 || strings.HasSuffix(k.text, "_"):
+		// Keywords such as "s.", "sk" and "test_" start long tokens, and are also all over ordinary code.
 		return len(rest) >= shortestToken && !strings.ContainsFunc(rest[:shortestToken], func(r rune) bool { return !inWord(byte(r)) })
 	}
 	return true
