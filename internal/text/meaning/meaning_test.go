@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -62,6 +63,8 @@ func TestSame(t *testing.T) {
 		{"the order of imports", "a.js", "import 'b'\nimport 'a'", "import 'a'\nimport 'b'", false},
 		{"a page's script", "a.html", "<script>go((a+b)*c)</script>", "<script>go(a+b*c)</script>", false},
 		{"a Helm template", "a.yaml", "a: {{ b }}", "a: { { b } }", false},
+		{"deep brackets", "a.js", strings.Repeat("[", 99) + strings.Repeat("]", 99), strings.Repeat("[ ", 99) + strings.Repeat("]", 99), false},
+		{"a script that would overflow the stack", "a.js", strings.Repeat("!", MaxSize-2) + "a", strings.Repeat("!", MaxSize-2) + "a;", false},
 		{"a syntax error", "a.js", "f((", "f( (", false},
 		{"bytes that are not UTF-8", "a.js", "f('\xe9')", "f('\xe8')", false},
 	} {

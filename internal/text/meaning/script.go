@@ -4,13 +4,21 @@ import (
 	"strings"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
+
+	"parecer/internal/text/nesting"
 )
 
 // keepEverything stops esbuild from dropping unused imports, and lets it read the decorators of Angular and NestJS.
 const keepEverything = `{"compilerOptions": {"verbatimModuleSyntax": true, "experimentalDecorators": true}}`
 
+// maxScript keeps esbuild within Go's stack. It takes kilobytes for each level of nesting, and a level can be one "!".
+const maxScript = 100 << 10
+
 // minify gives esbuild's shortest spelling of a text, which has no trace of its layout.
 func minify(text string, language esbuild.Loader) (string, bool) {
+	if len(text) > maxScript || nesting.InBrackets(text) > 0 {
+		return "", false
+	}
 	result := esbuild.Transform(text, esbuild.TransformOptions{
 		Loader: language, MinifyWhitespace: true, MinifySyntax: true, TsconfigRaw: keepEverything,
 		LegalComments: esbuild.LegalCommentsNone, IgnoreAnnotations: true,

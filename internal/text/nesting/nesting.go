@@ -24,7 +24,7 @@ func TooDeep(name, text string) int {
 	case ".json", ".jsonc":
 		return inJSON(text)
 	case ".yml", ".yaml":
-		return cmp.Or(inBrackets(text), inLists(text))
+		return cmp.Or(InBrackets(text), inLists(text))
 	case ".md", ".mdc":
 		return InMarkdown(text)
 	}
@@ -34,7 +34,7 @@ func TooDeep(name, text string) int {
 // InMarkdown is TooDeep for lists and quotations, and for the YAML of a frontmatter.
 func InMarkdown(text string) int {
 	parts := frontmatter.Split(text)
-	return cmp.Or(inBrackets(parts.Open+parts.Header), inLists(text))
+	return cmp.Or(InBrackets(parts.Open+parts.Header), inLists(text))
 }
 
 // inLists counts the markers that start a line, on top of the items that it is indented under.
@@ -105,8 +105,8 @@ func markerWidth(text string) int {
 	return len(text) - len(after)
 }
 
-// inBrackets counts every bracket, also those inside strings. YAML's strings need no quotes, so only a parser could tell them apart.
-func inBrackets(text string) int {
+// InBrackets is TooDeep for every bracket, also those inside strings. In YAML and in scripts, only a parser could tell them apart.
+func InBrackets(text string) int {
 	depth := 0
 	for i := range len(text) {
 		switch text[i] {
