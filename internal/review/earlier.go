@@ -18,7 +18,7 @@ func (b Brief) earlierRounds(ctx context.Context, state branch.State) ([]record.
 	if !b.stores() {
 		return nil, nil // a second opinion starts afresh
 	}
-	rounds, err := state.Fresh(ctx, b.story.Folder)
+	rounds, err := state.Rounds().Fresh(ctx, b.story.Folder)
 	return slices.DeleteFunc(rounds, func(r record.Round) bool {
 		return (r.Subject.Kind() == record.Plan) != (b.kind() == record.Plan)
 	}), err

@@ -40,7 +40,7 @@ type Outcome struct {
 func reread(ctx context.Context, state branch.State, dir string) (Outcome, error) {
 	state = state.WithLocalRecords(ctx)
 	name, _ := store.ParseName(dir)
-	rounds, err := state.Read([]store.Name{name})
+	rounds, err := state.Rounds().Read([]store.Name{name})
 	if err != nil {
 		return Outcome{Result: Failed}, err
 	}

@@ -127,7 +127,7 @@ func putBack(ctx context.Context, req Request, round record.Round) error {
 	if req.InHook || req.State.Source == branch.Committed || round.Dir == "" {
 		return nil // A commit and a push gather their records themselves.
 	}
-	return req.State.PutBack(ctx, round)
+	return req.State.Rounds().PutBack(ctx, round)
 }
 
 // begin takes the round lock, and gives the request with the records read afresh:

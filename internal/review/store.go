@@ -42,7 +42,7 @@ func Store(ctx context.Context, b Brief, run TestRun, answers Answers, ob Observ
 		if err != nil {
 			return err
 		}
-		return state.Keep(ctx, files, b.checkedOut)
+		return state.Rounds().Keep(ctx, files, b.checkedOut)
 	})
 	if err != nil {
 		return round, err
@@ -92,7 +92,7 @@ func (b Brief) filled(run TestRun, answers Answers) record.Round {
 
 // number puts the round after those of its folder.
 func number(round *record.Round, state branch.State, folder string) error {
-	names, err := state.Names(folder)
+	names, err := state.Rounds().Names(folder)
 	round.Number, round.Sequence, round.Created = 1, len(names)+1, time.Now().UTC().Truncate(time.Second)
 	for _, name := range names {
 		if name.Subject == round.Subject {

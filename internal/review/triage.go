@@ -57,14 +57,14 @@ func Triage(ctx context.Context, state branch.State, on Outcome, choice Choice, 
 	}
 	decision.When = time.Now().UTC().Truncate(time.Second)
 	err = writing(ctx, state, ob, func() error {
-		stored, err := state.Load(on.Round.Dir)
+		stored, err := state.Rounds().Load(on.Round.Dir)
 		if err != nil {
 			return err
 		}
 		if err := stored.Decide(decision); err != nil {
 			return err
 		}
-		return state.Keep(ctx, stored, state.Branch)
+		return state.Rounds().Keep(ctx, stored, state.Branch)
 	})
 	if err != nil {
 		return on, err

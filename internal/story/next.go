@@ -139,11 +139,11 @@ func (s *statusReader) merged(ctx context.Context) (bool, error) {
 	}
 	// The branch is at its base and has no changes. It was merged if the base has one of its rounds. If only the branch has
 	// them, they were about work that is gone, as after a stash.
-	names, err := s.Names(s.Folder)
+	names, err := s.Rounds().Names(s.Folder)
 	if err != nil {
 		return false, err
 	}
-	fresh, err := s.Fresh(ctx, s.Folder)
+	fresh, err := s.Rounds().Fresh(ctx, s.Folder)
 	return len(names) > len(fresh), err
 }
 

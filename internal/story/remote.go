@@ -42,7 +42,7 @@ func (s *statusReader) readUnpushedRounds(ctx context.Context, tip git.ID) error
 		return nil
 	}
 	records := s.Repo.Tree(ctx, s.RefID(git.TrackingRef(s.PushRemote(), s.Config.Gate.RecordsBranch)))
-	unsent, err := s.Lacking(ctx, records, nil, false)
+	unsent, err := s.Rounds().Lacking(ctx, records, nil, false)
 	for _, c := range unsent {
 		if c.Fingerprint == s.Content.Fingerprint || len(c.Decisions) > 0 {
 			s.unpushedRound = c.Dir

@@ -83,7 +83,7 @@ func (s *statusReader) readRounds(ctx context.Context) (err error) {
 		return err
 	}
 	s.Reviewed = s.assessed.Reviewed
-	fresh, err := state.Fresh(ctx, "")
+	fresh, err := state.Rounds().Fresh(ctx, "")
 	if err != nil {
 		return err
 	}

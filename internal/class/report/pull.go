@@ -41,7 +41,7 @@ func PullIn(ctx context.Context, state branch.State) (render.Pull, error) {
 		return render.Pull{}, err
 	}
 	pull := render.Pull{BlockOn: state.Config.Gate.BlockOn}
-	pull.Rounds, err = state.Fresh(ctx, story.Folder)
+	pull.Rounds, err = state.Rounds().Fresh(ctx, story.Folder)
 	if err != nil {
 		return render.Pull{}, err
 	}

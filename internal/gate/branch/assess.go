@@ -34,15 +34,15 @@ type Assessment struct {
 
 // Assess reads the facts, and has gate.Decide name the first thing that is missing. It does not check that the records are whole.
 func (state State) Assess(ctx context.Context, stage gate.Stage) (Assessment, error) {
-	gather := state.assessRange
-	if stage == gate.Commit {
-		gather = state.assessCommit
-	}
 	a := Assessment{stage: stage, Work: gate.Work{
 		Protected: state.IsProtected(state.Branch) && !state.ofPullRequests,
 		NeedsSpec: state.NeedsSpec(state.Branch), NoAuditor: len(state.Config.Review.Final) == 0,
 	}}
-	if err := gather(ctx, stage, &a); err != nil {
+	gather := a.assessRange
+	if stage == gate.Commit {
+		gather = a.assessCommit
+	}
+	if err := gather(ctx, state); err != nil {
 		return Assessment{}, err
 	}
 	a = a.decided()
@@ -88,7 +88,7 @@ func (a Assessment) OffProtected() Assessment {
 }
 
 // assessCommit judges only what the commit itself changes, so that earlier work never blocks it.
-func (state State) assessCommit(ctx context.Context, stage gate.Stage, a *Assessment) error {
+func (a *Assessment) assessCommit(ctx context.Context, state State) error {
 	changes, err := state.OwnChanges(ctx)
 	if err != nil {
 		return err
@@ -102,11 +102,11 @@ func (state State) assessCommit(ctx context.Context, stage gate.Stage, a *Assess
 	a.Free = fits || first || merging && len(changes) == 0 && a.Protected
 	a.HasCode = state.Paths.Content(changes).HasCode
 	if !a.Free && !a.Protected && a.NeedsSpec && a.HasCode {
-		if err := state.noteStory(a); err != nil {
+		if err := a.noteStory(state); err != nil {
 			return err
 		}
 	}
-	if gate.Decide(stage, a.Work) == gate.Allowed {
+	if gate.Decide(a.stage, a.Work) == gate.Allowed {
 		return nil
 	}
 	// What follows reads files or starts processes, and only a commit that would be refused needs it.
@@ -129,14 +129,14 @@ func (state State) hasCode(ctx context.Context, changes []diff.Change) (bool, er
 	return !none, err
 }
 
-func (state State) noteStory(a *Assessment) (err error) {
+func (a *Assessment) noteStory(state State) (err error) {
 	a.Story, err = state.ownStory()
 	a.HasSpec, a.SpecApproved, a.Finished = a.Story.Spec != nil, a.Story.Approved(), a.Story.Finished()
 	return err
 }
 
 // assessRange judges everything since the base.
-func (state State) assessRange(ctx context.Context, stage gate.Stage, a *Assessment) error {
+func (a *Assessment) assessRange(ctx context.Context, state State) error {
 	fits, err := state.FitsShared(ctx, state.Changes)
 	if err != nil {
 		return err
@@ -164,25 +164,25 @@ func (state State) assessRange(ctx context.Context, stage gate.Stage, a *Assessm
 		return nil // All that a reviewer could read in it has been on the trunk or a protected branch already.
 	}
 	a.HasCode = state.Content.HasCode
-	if err := state.assessStory(ctx, stage, a); err != nil {
+	if err := a.assessStory(ctx, state); err != nil {
 		return err
 	}
 	// A push cannot run another branch's audit, so it is not held up by one.
-	if stage == gate.Push || a.LacksSpec() {
+	if a.stage == gate.Push || a.LacksSpec() {
 		return nil
 	}
-	return state.assessOthers(ctx, stage, a)
+	return a.assessOthers(ctx, state)
 }
 
 // assessStory notes what the branch's own story has.
-func (state State) assessStory(ctx context.Context, stage gate.Stage, a *Assessment) error {
-	if err := state.noteStory(a); err != nil {
+func (a *Assessment) assessStory(ctx context.Context, state State) error {
+	if err := a.noteStory(state); err != nil {
 		return err
 	}
 	if a.LacksSpec() {
-		return state.borrowSpecs(ctx, a)
+		return a.borrowSpecs(ctx, state)
 	}
-	if !gate.AuditDue(stage, a.Work) {
+	if !gate.AuditDue(a.stage, a.Work) {
 		return nil
 	}
 	audit, err := state.Audited(ctx)
@@ -198,13 +198,13 @@ func (state State) assessStory(ctx context.Context, stage gate.Stage, a *Assessm
 		return err
 	}
 	a.HasCode, err = state.hasCode(ctx, stories.Uncovered)
-	a.AuditDue = gate.AuditDue(stage, a.Work)
+	a.AuditDue = gate.AuditDue(a.stage, a.Work)
 	return err
 }
 
 // borrowSpecs handles a branch that only joins other branches. It needs no spec of its own, as long as each of those has
 // one.
-func (state State) borrowSpecs(ctx context.Context, a *Assessment) (err error) {
+func (a *Assessment) borrowSpecs(ctx context.Context, state State) (err error) {
 	// A branch that is named after an issue is a story, and needs its own spec even if it only holds other stories' work.
 	if _, numbered := state.Config.Gate.Issue(state.Branch); numbered && !a.HasSpec {
 		a.HasCode, err = state.hasCode(ctx, state.Changes)
@@ -240,13 +240,13 @@ func (state State) borrowSpecs(ctx context.Context, a *Assessment) (err error) {
 }
 
 // assessOthers notes the audit of each other story in the range, and stops at one that lacks it.
-func (state State) assessOthers(ctx context.Context, stage gate.Stage, a *Assessment) error {
+func (a *Assessment) assessOthers(ctx context.Context, state State) error {
 	others, err := state.otherStories(ctx)
 	if err != nil {
 		return err
 	}
 	for _, other := range others {
-		if !gate.AuditDue(stage, gate.Work{HasSpec: other.Spec != nil, HasCode: state.hadCode(other), NoAuditor: a.NoAuditor}) {
+		if !gate.AuditDue(a.stage, gate.Work{HasSpec: other.Spec != nil, HasCode: state.hadCode(other), NoAuditor: a.NoAuditor}) {
 			continue
 		}
 		audit, err := state.auditOf(ctx, other, a.Rounds)

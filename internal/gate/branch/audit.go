@@ -40,7 +40,7 @@ func (state State) Audited(ctx context.Context) (*record.Round, error) {
 	if final != nil || err != nil {
 		return final, err
 	}
-	passing, err := state.Fresh(ctx, "")
+	passing, err := state.Rounds().Fresh(ctx, "")
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (state State) Audited(ctx context.Context) (*record.Round, error) {
 	if whole != nil {
 		return whole, nil
 	}
-	rounds, err := state.Fresh(ctx, story.Folder)
+	rounds, err := state.Rounds().Fresh(ctx, story.Folder)
 	if err != nil {
 		return nil, err
 	}

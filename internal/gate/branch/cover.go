@@ -61,7 +61,7 @@ func (state State) vouches(r record.Round) bool {
 
 // vouching lists the branch's rounds that let content through, oldest first.
 func (state State) vouching(ctx context.Context) ([]record.Round, error) {
-	rounds, err := state.Fresh(ctx, "")
+	rounds, err := state.Rounds().Fresh(ctx, "")
 	return slices.DeleteFunc(rounds, func(r record.Round) bool { return !state.vouches(r) }), err
 }
 
@@ -101,7 +101,7 @@ func (state State) Find(ctx context.Context, wanted func(record.Round) bool) (*r
 	if err != nil || same != nil {
 		return same, err
 	}
-	fresh, err := state.Fresh(ctx, "")
+	fresh, err := state.Rounds().Fresh(ctx, "")
 	if err != nil {
 		return nil, err
 	}
@@ -120,11 +120,11 @@ func (state State) findSame(ctx context.Context, wanted func(record.Round) bool)
 
 // findSameIn is findSame, and with everywhere it looks among the rounds of all branches.
 func (state State) findSameIn(ctx context.Context, everywhere bool, wanted func(record.Round) bool) (*record.Round, error) {
-	names, err := state.sameNames(ctx, everywhere)
+	names, err := state.Rounds().SameNames(ctx, everywhere)
 	if err != nil {
 		return nil, err
 	}
-	same, err := state.Read(names)
+	same, err := state.Rounds().Read(names)
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,7 @@ import (
 
 	"parecer/internal/config"
 	"parecer/internal/gate"
-	"parecer/internal/gate/coverage"
 	"parecer/internal/record"
-	"parecer/internal/record/store"
 	"parecer/internal/record/verdict"
 )
 
@@ -33,7 +31,7 @@ func (p *Project) Tighten(ctx context.Context) []string {
 // new round stores that, since it vouches for their content too. repays names the waivers that it settles. The result is nil
 // where no round has passed.
 func (state State) BuildsOn(ctx context.Context, repays []string) (*record.Leniency, error) {
-	rounds, err := state.Fresh(ctx, "")
+	rounds, err := state.Rounds().Fresh(ctx, "")
 	if err != nil {
 		return nil, err
 	}
@@ -51,23 +49,4 @@ func (state State) BuildsOn(ctx context.Context, repays []string) (*record.Lenie
 		needed.Waiver = slices.ContainsFunc(open, func(w record.Round) bool { return !slices.Contains(repays, w.Name()) })
 	}
 	return &needed, nil
-}
-
-// inferBuildsOn fills in BuildsOn for a round of an earlier release, which only names the round before it.
-func (state State) inferBuildsOn(round *record.Round) error {
-	before := coverage.Follows(round)
-	if round.BuildsOn != nil || round.Subject.Kind().Series() != record.Change {
-		return nil
-	}
-	name, named := store.ParseName(before)
-	if !named {
-		return nil
-	}
-	round.BuildsOn = &record.Leniency{} // Set first, so that records which name each other end the recursion.
-	earlier, err := state.Read([]store.Name{name})
-	for _, r := range earlier {
-		*round.BuildsOn = gate.LeniencyOf(r)
-	}
-	round.BuildsOn.Waiver = round.BuildsOn.Waiver && len(round.Repays) == 0
-	return err
 }

@@ -8,9 +8,9 @@ import (
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/instructions"
+	"parecer/internal/gate/rounds"
 	"parecer/internal/record/store"
 	"parecer/internal/sys/git"
-	"parecer/internal/text/diff"
 )
 
 // loadedInContent tells which files an AI tool or a reviewer loads from the content. Links and imports are followed
@@ -90,7 +90,7 @@ func (state State) loadedFiles(ctx context.Context) (func(file string) bool, err
 func (state State) treesOfEarlierRounds(ctx context.Context) ([]git.Tree, error) {
 	var trees []git.Tree
 	for _, change := range state.Changes {
-		if !addsRound(change) {
+		if !rounds.IsAddedBy(change) {
 			continue
 		}
 		// A record that cannot be read passes nothing, and the check of the records says why.
@@ -107,9 +107,4 @@ func (state State) treesOfEarlierRounds(ctx context.Context) ([]git.Tree, error)
 		}
 	}
 	return trees, nil
-}
-
-// addsRound reports whether a change brings the record of a round.
-func addsRound(change diff.Change) bool {
-	return path.Base(change.Path) == store.RoundFile && !change.Old.Exists()
 }

@@ -25,7 +25,7 @@ func (state State) otherStories(ctx context.Context) ([]otherStory, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, err := state.freshNames(ctx, "")
+	names, err := state.Rounds().FreshNames(ctx, "")
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func (state State) otherStories(ctx context.Context) ([]otherStory, error) {
 		if err != nil {
 			return nil, err
 		}
-		others[i].rounds, err = state.Read(byFolder[folder])
+		others[i].rounds, err = state.Rounds().Read(byFolder[folder])
 		if err != nil {
 			return nil, err
 		}

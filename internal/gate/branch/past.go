@@ -8,6 +8,7 @@ import (
 	"parecer/internal/gate"
 	"parecer/internal/gate/coverage"
 	"parecer/internal/gate/integrity"
+	"parecer/internal/gate/rounds"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
 	"parecer/internal/sys/git"
@@ -33,7 +34,7 @@ type Past struct {
 func (p *Project) Then(ctx context.Context, past Past) (state State, err error) {
 	state = State{
 		Project: p, Branch: past.Branch, Head: past.Head, Tree: p.Repo.Tree(ctx, past.Head), Base: past.Bases[0], Bases: past.Bases,
-		Rules: p.Repo.Tree(ctx, past.Bases[0]), Paths: past.Paths, rounds: map[string]*record.Round{},
+		Rules: p.Repo.Tree(ctx, past.Bases[0]), Paths: past.Paths, sight: rounds.Given(past.Rounds),
 	}
 	if state.Changes, err = past.Git.Changes(ctx, state.Base, past.Head); err != nil {
 		return State{}, err
@@ -49,9 +50,8 @@ func (p *Project) Then(ctx context.Context, past Past) (state State, err error) 
 	state.Content = state.work.Content
 	state.findStoryLater()
 	// The state has no place to look for rounds in. It finds them as if the range had committed just these.
-	state.Changes = slices.DeleteFunc(slices.Clone(state.Changes), addsRound)
+	state.Changes = slices.DeleteFunc(slices.Clone(state.Changes), rounds.IsAddedBy)
 	for _, round := range past.Rounds {
-		state.rounds[round.Dir] = &round
 		state.Changes = append(state.Changes, diff.Change{Path: path.Join(round.Dir, store.RoundFile)})
 	}
 	return state, nil

@@ -284,3 +284,19 @@ func (p *Project) Refuses(ctx context.Context, files []string) (bool, error) {
 	}
 	return !paths.FitsProtected(changes, starting), nil
 }
+
+// RefID is where a ref was when the branches were read; "" where there is none.
+func (p *Project) RefID(name string) git.ID {
+	if i := slices.IndexFunc(p.Refs, func(ref git.Ref) bool { return ref.Name == name }); i >= 0 {
+		return p.Refs[i].ID
+	}
+	return ""
+}
+
+// SetRef notes that parecer has moved a ref since, or for "" removed it.
+func (p *Project) SetRef(name string, id git.ID) {
+	p.Refs = slices.DeleteFunc(slices.Clone(p.Refs), func(ref git.Ref) bool { return ref.Name == name })
+	if id != "" {
+		p.Refs = append(p.Refs, git.Ref{Name: name, ID: id})
+	}
+}

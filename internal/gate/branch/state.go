@@ -11,8 +11,8 @@ import (
 	"parecer/internal/config"
 	"parecer/internal/gate"
 	"parecer/internal/gate/coverage"
+	"parecer/internal/gate/rounds"
 	"parecer/internal/record"
-	"parecer/internal/record/store"
 	"parecer/internal/sys/git"
 	"parecer/internal/sys/proc"
 	"parecer/internal/text/diff"
@@ -47,14 +47,12 @@ type State struct {
 	// unless the branch is older than the set-up. Then it is the trunk.
 	Rules git.Tree
 
-	places  places
-	rounds  map[string]*record.Round
+	sight   rounds.Sight
 	trusted func(record.Round) bool // nil trusts every round
 
 	// What is worked out only when it is asked for, and then once.
-	story  func() (Story, error)
-	work   *coverage.Work
-	listed listings
+	story func() (Story, error)
+	work  *coverage.Work
 }
 
 // Uncommitted views what a commit would hold now if staged, else the work tree with its new files.
@@ -84,7 +82,7 @@ func (p *Project) Uncommitted(ctx context.Context, staged bool) (State, error) {
 // At views a commit as the named branch, with the rounds that the commit and the records branch hold.
 func (p *Project) At(ctx context.Context, branchName string, commit git.ID) (State, error) {
 	state := State{Project: p, Branch: branchName, Head: commit, Tree: p.Repo.Tree(ctx, commit)}
-	state.places, state.rounds = state.placesOf(ctx, false), map[string]*record.Round{}
+	state.sight = rounds.Published(state.Tree, p.RecordTrees(ctx))
 	if err := state.findBase(ctx); err != nil {
 		return State{}, err
 	}
@@ -95,7 +93,7 @@ func (p *Project) At(ctx context.Context, branchName string, commit git.ID) (Sta
 // WithLocalRecords is the same content with this clone's own rounds in sight too, read afresh.
 func (state State) WithLocalRecords(ctx context.Context) State {
 	local := state
-	local.places, local.rounds = state.placesOf(ctx, true), map[string]*record.Round{}
+	local.sight = state.Rounds().WithLocal(ctx).Sight
 	return local
 }
 
@@ -186,7 +184,7 @@ func (state *State) measure(ctx context.Context) (err error) {
 		span.Proposed = state.Repo.Proposed()
 	}
 	state.work = coverage.New(ctx, state.Repo, span)
-	state.Content, state.listed = state.work.Content, listings{map[git.ID][]string{}, map[git.ID][]store.Indexed{}}
+	state.Content = state.work.Content
 	state.findStoryLater()
 	return nil
 }

@@ -19,18 +19,18 @@ import (
 
 // mergedRepayments gives one Repayment for each story of the base that has open waivers. fresh are the rounds that the base lacks.
 func mergedRepayments(ctx context.Context, state branch.State, fresh []record.Round) ([]Repayment, error) {
-	names, err := state.Names("")
+	names, err := state.Rounds().Names("")
 	if err != nil {
 		return nil, err
 	}
-	all, err := state.Read(names)
+	all, err := state.Rounds().Read(names)
 	if err != nil {
 		return nil, err
 	}
 	var open []record.Round
 	for _, waiver := range verdict.OpenWaivers(all, state.Config.Gate.BlockOn) {
 		// The git directory and the records branch also hold the waivers of work that was never merged.
-		merged, err := state.InBase(ctx, waiver)
+		merged, err := state.Rounds().InBase(ctx, waiver)
 		if err != nil {
 			return nil, err
 		}

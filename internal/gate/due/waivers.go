@@ -47,7 +47,7 @@ func (r Repayment) View(state branch.State) branch.State {
 
 // Repayments lists what can be repaid from here: the branch's own open waivers, then those of each merged story.
 func Repayments(ctx context.Context, state branch.State) ([]Repayment, error) {
-	fresh, err := state.Fresh(ctx, "")
+	fresh, err := state.Rounds().Fresh(ctx, "")
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,7 @@ func (s *push) sendApart(ctx context.Context, state branch.State, used []record.
 // recordsCommit builds the commit that gives a tip of the records branch what it lacks; "" where it lacks nothing.
 func (s *push) recordsCommit(ctx context.Context, state branch.State, used []record.Round, tip git.ID) (git.ID, error) {
 	there := s.Repo.Tree(ctx, tip)
-	unsent, err := state.Unsent(ctx, there, used)
+	unsent, err := state.Rounds().Unsent(ctx, there, used)
 	if err != nil || len(unsent) == 0 {
 		return "", err
 	}

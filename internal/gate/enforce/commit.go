@@ -198,7 +198,7 @@ func (e Enforcer) stageRecords(ctx context.Context, state branch.State, damage i
 		return nil, err
 	}
 	if state.Branch != "" {
-		pending, err := state.Pending(ctx, nil, e.waiting)
+		pending, err := state.Rounds().Pending(ctx, nil, e.waiting)
 		if err != nil {
 			return nil, err
 		}

@@ -68,7 +68,7 @@ func (s *push) judgeDraft(ctx context.Context) error {
 			continue
 		}
 		s.sendIfPossible(ctx, state)
-		pending, err := state.Pending(ctx, nil, s.waiting)
+		pending, err := state.Rounds().Pending(ctx, nil, s.waiting)
 		if err != nil {
 			return err
 		}

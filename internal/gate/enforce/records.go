@@ -52,7 +52,7 @@ func (e Enforcer) putBack(ctx context.Context, lost []integrity.Version) (paths 
 // withoutForeignRounds takes other branches' rounds out of the index and the work tree, and views the content again.
 // Nothing is lost: the git directory has them, and their own branch's next commit brings them back.
 func (e Enforcer) withoutForeignRounds(ctx context.Context, state branch.State) (branch.State, error) {
-	foreign, err := state.ForeignRounds(ctx)
+	foreign, err := state.Rounds().Foreign(ctx)
 	if err != nil || len(foreign) == 0 {
 		return state, err
 	}

@@ -205,13 +205,13 @@ func (s *push) complete(ctx context.Context, u update, state branch.State, facts
 	if err := s.sendApart(ctx, state, needed); err != nil {
 		return err
 	}
-	pending, err := state.Pending(ctx, needed, s.waiting)
+	pending, err := state.Rounds().Pending(ctx, needed, s.waiting)
 	if err != nil {
 		return err
 	}
 	if len(pending) > 0 {
 		// No content needs a round that only repays waivers, but the report does.
-		fresh, err := state.WithLocalRecords(ctx).Fresh(ctx, "")
+		fresh, err := state.WithLocalRecords(ctx).Rounds().Fresh(ctx, "")
 		if err != nil {
 			return err
 		}

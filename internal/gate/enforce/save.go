@@ -123,7 +123,7 @@ func (e Enforcer) workToSave(ctx context.Context) (branch.State, error) {
 		return branch.State{}, err
 	}
 	// The branch's rounds go along, and no other's. A record that cannot be read must not keep the work from being saved.
-	if pending, _ := state.Pending(ctx, nil, e.waiting); len(pending) > 0 {
+	if pending, _ := state.Rounds().Pending(ctx, nil, e.waiting); len(pending) > 0 {
 		state, err = p.Uncommitted(ctx, false)
 		if err != nil {
 			return branch.State{}, err

@@ -144,7 +144,7 @@ func (r *Verified) explain(ctx context.Context, state branch.State, kind record.
 
 // explainReviewers adds to a refusal the reviewers that a passing round has not asked, for which it does not count.
 func explainReviewers(ctx context.Context, state branch.State, kind record.Kind, refusal *msg.Error) error {
-	rounds, err := state.Fresh(ctx, "")
+	rounds, err := state.Rounds().Fresh(ctx, "")
 	if err != nil {
 		return err
 	}

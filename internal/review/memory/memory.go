@@ -84,7 +84,7 @@ func (m *Memory) read(ctx context.Context, d decided) (*record.Round, error) {
 	if err != nil {
 		return nil, nil //nolint:nilerr // an old round that is damaged remembers nothing, and must not stop later work
 	}
-	landed, err := m.state.InBase(ctx, round)
+	landed, err := m.state.Rounds().InBase(ctx, round)
 	if landed {
 		m.rounds[d.Dir] = &round
 	}

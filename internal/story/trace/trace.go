@@ -45,7 +45,7 @@ func WorkOf(ctx context.Context, state branch.State, name string) (_ Work, err e
 		return work, err
 	}
 	if folder == own.Folder {
-		fresh, err := state.Fresh(ctx, folder)
+		fresh, err := state.Rounds().Fresh(ctx, folder)
 		if err != nil {
 			return work, err
 		}
@@ -63,11 +63,11 @@ func readWork(state branch.State, folder string) (Work, error) {
 	if err != nil {
 		return Work{}, err
 	}
-	names, err := state.Names(folder)
+	names, err := state.Rounds().Names(folder)
 	if err != nil {
 		return Work{}, err
 	}
-	rounds, err := state.Read(names)
+	rounds, err := state.Rounds().Read(names)
 	return Work{Story: story, Rounds: rounds}, err
 }
 
