@@ -3,7 +3,6 @@ package cmd
 import (
 	"context"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -118,10 +117,6 @@ func (a *app) reportRequest(ctx context.Context, f reportFlags) (req report.Requ
 func (a *app) readClass(ctx context.Context, req report.Request) ([]report.Reading, error) {
 	step, finish := a.ui.Bar(msg.ReportProgress(), len(req.Clones))
 	defer finish()
-	// Reading records makes much garbage and keeps little, so collecting it less often saves time. The limit bounds the
-	// memory.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(300 << 20)
 	req.Say = a.ui.Text
 	return report.ReadClass(ctx, req, step)
 }

@@ -3,7 +3,6 @@ package cmd
 import (
 	"context"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -32,8 +31,6 @@ func syncCommand(a *app) *cobra.Command {
 		return r.run(c.Context())
 	}}
 	c.PreRun = func(*cobra.Command, []string) {
-		// With a few dozen skills, collecting garbage took a fifth of the time, to save some megabytes.
-		debug.SetGCPercent(400)
 		go aitool.All() // the tools' descriptions are read while git finds the repository
 	}
 	c.Flags().BoolVar(&r.check, "check", false, "")

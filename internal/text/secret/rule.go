@@ -13,11 +13,8 @@ const (
 	// Its groups only tell kinds of header apart, so all that it matches is the secret.
 	encodedJWTRule = "jwt-base64"
 
-	// nameStart opens gitleaks' rules for "name = value". It changes no secret
-	// and makes a search several times slower, so it is cut, and the start of
-	// the name is found after a match.
-	nameStart    = `[\w.-]{0,50}?`
-	nameStartMax = 50
+	// nameStart opens gitleaks' rules for "name = value".
+	nameStart = `[\w.-]{0,50}?`
 
 	// gitleaks expects a quote, a space or a semicolon after a token. In a reviewer's reply a comma, a bracket or a full
 	// stop may follow, and the token would then be stored unmasked. So the patterns accept those too.
@@ -59,15 +56,6 @@ func (p *pattern) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// adapt fits a rule's pattern to our use of it, before it is compiled.
-func (r *rule) adapt() {
-	if r.reach == assignment {
-		r.Regex.source = strings.ReplaceAll(r.Regex.source, nameStart, "")
-	} else {
-		r.Regex.source = strings.ReplaceAll(r.Regex.source, codeEnd, proseEnd)
-	}
-}
-
 // search returns the rule's secrets in one window of the source.
 func (r *rule) search(src *source, window span, global allowlist) []match {
 	if r.Path != nil && !r.Path.compiled().MatchString(src.path) {
@@ -81,7 +69,7 @@ func (r *rule) search(src *source, window span, global allowlist) []match {
 	}
 	var matches []match
 	for _, groups := range r.Regex.compiled().FindAllStringSubmatchIndex(src.text[window.start:window.end], -1) {
-		whole, secret := r.spans(src.text, window.start, groups)
+		whole, secret := r.spans(window.start, groups)
 		c := candidate{path: src.path, secret: src.text[secret.start:secret.end], match: src.text[whole.start:whole.end]}
 		if r.Entropy > 0 && entropy(c.secret) <= r.Entropy {
 			continue
@@ -96,7 +84,7 @@ func (r *rule) search(src *source, window span, global allowlist) []match {
 }
 
 // spans places a match and its secret, which is the named group or else the first that matched.
-func (r *rule) spans(text string, offset int, groups []int) (whole, secret span) {
+func (r *rule) spans(offset int, groups []int) (whole, secret span) {
 	group := func(n int) span { return span{offset + groups[2*n], offset + groups[2*n+1]} }
 	whole, secret = group(0), group(r.SecretGroup)
 	for n := 1; r.SecretGroup == 0 && r.ID != encodedJWTRule && 2*n < len(groups); n++ {
@@ -104,9 +92,6 @@ func (r *rule) spans(text string, offset int, groups []int) (whole, secret span)
 			secret = g
 			break
 		}
-	}
-	for limit := max(0, whole.start-nameStartMax); r.reach == assignment && whole.start > limit && inName(text[whole.start-1]); {
-		whole.start--
 	}
 	return whole, secret
 }

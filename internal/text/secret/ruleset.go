@@ -65,7 +65,9 @@ var loadRules = sync.OnceValue(func() *ruleSet {
 			set.starts[key] = true
 			set.keywords[key] = append(set.keywords[key], keyword{word, i, r.reachFrom(word)})
 		}
-		r.adapt()
+		if r.reach != assignment {
+			r.Regex.source = strings.ReplaceAll(r.Regex.source, codeEnd, proseEnd)
+		}
 	}
 	return set
 })
