@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"parecer/internal/text/msg"
-	"parecer/internal/ui"
 )
 
 // consentToCalls asks whether to go on, after the caller has said how many calls that takes. given is the --yes flag.
@@ -18,17 +17,12 @@ func (a *app) consentToCalls(ctx context.Context, given bool) error {
 	if !a.ui.Interactive() {
 		return msg.Person(msg.CalibrateNeedsYes(typed()))
 	}
-	const yes = "yes"
-	options := []ui.Option{{Label: a.ui.Text(msg.CalibrateOptionNo())}, {Label: a.ui.Text(msg.CalibrateOptionYes()), Value: yes}}
-	var answer string
-	if err := a.ui.Form(ctx, a.ui.OneOf(msg.CalibrateAskSpend(), options, &answer)); err != nil {
+	agreed, err := a.askToChange(ctx, msg.CalibrateAskSpend(), msg.CalibrateOptionNo(), msg.CalibrateOptionYes())
+	if agreed || err != nil {
 		return err
 	}
-	if answer != yes {
-		a.ui.Note(msg.CalibrateDeclined())
-		return exit(0)
-	}
-	return nil
+	a.ui.Note(msg.CalibrateDeclined())
+	return exit(0)
 }
 
 // backendsFlag adds --backends. An empty list, as an unset variable gives, must not send code to the default back ends.

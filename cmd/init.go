@@ -102,9 +102,8 @@ func pick[T ~string](flag, value string, into *T, allowed ...T) error {
 	return msg.Usage(msg.InitBadValue(strings.Join(names, ", "), flag, value))
 }
 
-// checkNames puts the names of tools and back ends in their usual form.
-// A back end that we
-// do not know is let through, since its table may be written afterwards.
+// checkNames puts the names of tools and back ends in their usual form. A back end
+// that we do not know is let through, since its table may be written afterwards.
 func (r *initRun) checkNames() error {
 	for i, name := range r.choices.Tools {
 		t, err := scaffold.FindTool(strings.TrimSpace(name))
