@@ -36,10 +36,10 @@ func Learn(repo *git.Repo, cfg config.Config) {
 		return
 	}
 	// A story's reviews folder is left out: parecer writes all that is there, and a project may have thousands of rounds.
-	skip := func(dir string) bool {
-		return gate.InReviews(dir) || slices.Contains(gate.DependencyFolders, path.Base(dir))
-	}
-	learnFiles(os.DirFS(repo.Root), repo.FilesOnDisk(secret.IsEnvFile, skip))
+	learnFiles(os.DirFS(repo.Root), repo.FilesOnDisk(git.Walk{
+		Wanted: secret.IsEnvFile, IsSkipped: gate.InReviews,
+		IsGenerated: func(dir string) bool { return slices.Contains(gate.DependencyFolders, path.Base(dir)) },
+	}))
 }
 
 // LearnTracked teaches the masker the values of the .env files in some content, and of those that its changes replace.
