@@ -144,20 +144,6 @@ func (a *analysis) endsAtDeadline(ctx context.Context, w *work, rounds []addedRo
 	})
 }
 
-// noteApart lists a round of the records branch under each file that it names.
-func (a *analysis) noteApart(e *entry) {
-	files := slices.Clone(e.Files)
-	if e.Waiver != nil {
-		files = e.Waiver.Files
-	}
-	for _, unread := range e.Unread {
-		files = append(files, unread.File)
-	}
-	for _, file := range files {
-		a.apartByFile[file] = append(a.apartByFile[file], addedRound{e, e.Dir})
-	}
-}
-
 // apartAbout lists the rounds of the records branch that may be about some changes. For each story with a round that names
 // one of the changed files, it takes that story's newest rounds.
 func (a *analysis) apartAbout(changes []diff.Change, head *coverage.Node) (rounds []addedRound) {

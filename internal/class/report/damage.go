@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"parecer/internal/gate/coverage"
+	"parecer/internal/gate/integrity"
 	"parecer/internal/record/store"
-	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 	"parecer/internal/text/msg"
@@ -60,11 +60,14 @@ func (a *analysis) findDamage(ctx context.Context) (lostPassing bool, err error)
 func (a *analysis) tipsToInspect(ctx context.Context) ([]*coverage.Node, error) {
 	var suspects []*coverage.Node
 	for n, change := range ownChanges(a.commits) {
-		damages, err := a.damagesRecord(ctx, change)
+		if _, isRecord := store.Owner(change.Path); !isRecord || !change.Old.Exists() {
+			continue
+		}
+		edited, err := integrity.FirstEdit(ctx, a.repo, []diff.Change{change})
 		if err != nil {
 			return nil, err
 		}
-		if damages {
+		if edited != "" {
 			suspects = append(suspects, n)
 		}
 	}
@@ -80,22 +83,6 @@ func (a *analysis) tipsToInspect(ctx context.Context) ([]*coverage.Node, error) 
 		}
 	}
 	return chosen, nil
-}
-
-// damagesRecord reports whether a change removes a file of a record, or does more than add to it what may be added.
-func (a *analysis) damagesRecord(ctx context.Context, change diff.Change) (bool, error) {
-	if !change.Old.Exists() {
-		return false, nil
-	}
-	if _, isRecord := store.Owner(change.Path); !isRecord || !change.Old.IsFile() || !change.New.IsFile() {
-		return isRecord, nil
-	}
-	before, err := a.repo.Blob(ctx, git.ID(change.Old.ID), disk.MaxText)
-	if err != nil {
-		return false, err
-	}
-	after, err := a.repo.Blob(ctx, git.ID(change.New.ID), disk.MaxText)
-	return err == nil && !store.Keeps(change.Path, before, after), err
 }
 
 // describeDamage lists and flags a story's damaged rounds.

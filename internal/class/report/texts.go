@@ -37,11 +37,8 @@ func compareTexts(file, course, student string) []Comparison {
 
 // hasReviewer reports whether the settings name a role as a reviewer of anything.
 func hasReviewer(cfg config.Config, name string) bool {
-	names := slices.Concat(cfg.Review.Change, cfg.Review.Final, cfg.Review.Plan, cfg.Review.Tests)
-	for _, paths := range cfg.Paths {
-		names = append(names, paths.Reviewers...)
-	}
-	return slices.ContainsFunc(names, func(listed string) bool { return config.SameRole(listed, name) })
+	cfg.Reviewers = nil // A table there only pins back ends.
+	return slices.ContainsFunc(cfg.NamedReviewers(), func(listed string) bool { return config.SameRole(listed, name) })
 }
 
 // manifestAt gives the manifest that sync left in a commit. It is empty where there is none that can be read.

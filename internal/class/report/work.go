@@ -91,7 +91,9 @@ func (a *analysis) indexRounds() {
 	for _, e := range a.entries() {
 		byName[path.Base(e.Dir)] = append(byName[path.Base(e.Dir)], e)
 		if e.apart {
-			a.noteApart(e)
+			for _, file := range e.Paths() {
+				a.apartByFile[file] = append(a.apartByFile[file], addedRound{e, e.Dir})
+			}
 		}
 	}
 	for _, rounds := range a.apartByFile {
