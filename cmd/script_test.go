@@ -73,7 +73,7 @@ var apartScripts = []string{
 	"review/cap", "review/triage", "review/waived", "gate/looser", "gate/modes", "gate/pushes", "gate/teamwork", "gate/verify",
 	"teams/fork", "teams/gitflow", "teams/queue", "teams/revert", "teams/revert_middle", "teams/stack", "teams/teammates", "teams/twins",
 	"teams/repay_merged", "teams/older_branch", "teams/nothing_to_read", "teams/way_in", "teams/partial_clone",
-	"records/belong", "review/background", "review/memory", "review/forge", "backends/stats",
+	"records/belong", "review/background", "review/memory", "review/forge", "backends/stats", "push/work_trees",
 }
 
 // TestScriptsWithRecordsApart holds both ways in which records travel to the same answers.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"parecer/internal/gate/leak"
 	"parecer/internal/record"
 	"parecer/internal/record/store"
+	"parecer/internal/sys/disk"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/msg"
 )
@@ -26,6 +28,8 @@ import (
 const (
 	// maxTries is how often the records are sent while other people's keep arriving first.
 	maxTries = 20
+	// maxIdleTries is how often they are sent in a row while nobody else's arrive. The refusal then has another cause.
+	maxIdleTries = 3
 	// dryRunVariable tells the hook what git does not: that "parecer push" was asked for a dry run.
 	dryRunVariable = "PARECER_DRY_RUN"
 )
@@ -59,34 +63,42 @@ func (s *push) sendApart(ctx context.Context, state branch.State, used []record.
 	if s.dryRun || !state.RecordsApart() {
 		return nil
 	}
-	theirs, ours := s.recordsRefs(state.Config.Gate.RecordsBranch)
-	tip, remote := s.here.RefID(ours), s.remoteName()
+	// The work trees of one clone take turns, so that each builds on what the one before it has sent.
+	unlock, err := disk.Lock(ctx, filepath.Join(s.Repo.CommonDir, "parecer", "send.lock"), s.waiting)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	name := state.Config.Gate.RecordsBranch
+	theirs, ours := s.recordsRefs(name)
+	remote, tried := s.remoteName(), map[git.ID]int{}
 	for try := 1; ; try++ {
+		// Our ref is read each time. Another work tree or an editor may have moved it, also where that made our own fetch fail.
+		tip, err := s.Repo.Commit(ctx, ours)
+		if err != nil {
+			return err
+		}
 		commit, err := s.recordsCommit(ctx, state, used, tip)
 		if err != nil || commit == "" {
 			return err
 		}
 		refused := s.Repo.PushOnto(ctx, remote, theirs, tip, commit)
-		if refused == nil {
-			s.Note(msg.RecordsSent(state.Config.Gate.RecordsBranch))
+		tried[tip]++
+		switch {
+		case refused == nil:
+			s.Note(msg.RecordsSent(name))
 			s.here.SetRef(ours, commit)
-			_ = s.Repo.SetRef(ctx, ours, commit) // if another work tree holds the ref, the next push fetches
+			_ = s.Repo.SetRef(ctx, ours, commit) // If a fetch holds the ref just now, the next push fetches too.
 			return nil
-		}
-		if !msg.Is(refused, msg.GitFailedID) {
+		case !msg.Is(refused, msg.GitFailedID):
 			return refused
+		case try == maxTries || tried[tip] == maxIdleTries:
+			return msg.Blocked(msg.RecordsNotSent(name)).With(msg.UiText(errors.Unwrap(refused).Error()))
 		}
 		// A remote's name may stand for several addresses, and only the one that this push goes to matters.
 		remote = s.remoteAddress()
 		time.Sleep(rand.N(time.Duration(try) * 40 * time.Millisecond))
-		now, err := s.Repo.FetchInto(ctx, remote, theirs, ours)
-		// Where nobody else has pushed, the refusal has another cause, and a few more tries are enough.
-		if try == maxTries || try > 2 && (err != nil || now == tip) {
-			return msg.Blocked(msg.RecordsNotSent(state.Config.Gate.RecordsBranch)).With(msg.UiText(errors.Unwrap(refused).Error()))
-		}
-		if err == nil {
-			tip = now
-		}
+		_, _ = s.Repo.FetchInto(ctx, remote, theirs, ours) // If this fails, the next try is on the same tip.
 	}
 }
 
