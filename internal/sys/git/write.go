@@ -11,12 +11,19 @@ import (
 	"parecer/internal/sys/proc"
 )
 
-// onPaths runs a command on exactly these paths, however many and however named.
+// onPaths runs a command that writes the index, on exactly these paths, however many and however named.
+// An editor or a shell's prompt locks the index for a moment now and then, and git does not wait for that by itself.
 func (r *Repo) onPaths(ctx context.Context, paths, env []string, args ...string) error {
+	const longestWait = 2 * time.Second
 	specs := strings.Join(literal(paths), "\x00")
 	args = append(args, "--pathspec-from-file=-", "--pathspec-file-nul")
-	_, err := r.run(ctx, call{args: args, env: env, stdin: strings.NewReader(specs)})
-	return err
+	for wait := 10 * time.Millisecond; ; wait *= 2 {
+		result, err := r.run(ctx, call{args: args, env: env, stdin: strings.NewReader(specs)})
+		if err == nil || wait > longestWait || !strings.Contains(string(result.Stderr), "index.lock") {
+			return err
+		}
+		time.Sleep(wait)
+	}
 }
 
 // Stage adds paths to the index in use, ignored or not.
