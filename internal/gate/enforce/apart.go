@@ -27,7 +27,9 @@ import (
 
 const (
 	// maxTries is how often the records are sent while other people's keep arriving first.
-	maxTries = 20
+	maxTries = 50
+	// maxWait is the longest wait between two tries.
+	maxWait = 5 * time.Second
 	// maxIdleTries is how often they are sent in a row while nobody else's arrive. The refusal then has another cause.
 	maxIdleTries = 3
 	// dryRunVariable tells the hook what git does not: that "parecer push" was asked for a dry run.
@@ -73,6 +75,7 @@ func (s *push) sendApart(ctx context.Context, state branch.State, used []record.
 	theirs, ours := s.recordsRefs(name)
 	remote, tried := s.remoteName(), map[git.ID]int{}
 	for try := 1; ; try++ {
+		began := time.Now()
 		// Our ref is read each time. Another work tree or an editor may have moved it, also where that made our own fetch fail.
 		tip, err := s.Repo.Commit(ctx, ours)
 		if err != nil {
@@ -97,7 +100,12 @@ func (s *push) sendApart(ctx context.Context, state branch.State, used []record.
 		}
 		// A remote's name may stand for several addresses, and only the one that this push goes to matters.
 		remote = s.remoteAddress()
-		time.Sleep(rand.N(time.Duration(try) * 40 * time.Millisecond))
+		// The wait grows with the tries, and with how long one takes, so that many who push at once spread out on any network.
+		select {
+		case <-time.After(rand.N(min(time.Duration(try)*time.Since(began), maxWait) + 1)):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 		_, _ = s.Repo.FetchInto(ctx, remote, theirs, ours) // If this fails, the next try is on the same tip.
 	}
 }
