@@ -86,7 +86,7 @@ func Explain(ctx context.Context, state branch.State, q Question, ob Observer) (
 		return "", err
 	}
 	// Keeping it only saves a later call, and an agent's sandbox may forbid the write.
-	_ = disk.WriteIn(state.Repo.StateDir(), m.file(state), []byte(lesson), 0o666) // If it is not kept, asking again only costs a call.
+	_ = disk.WriteIn(state.Repo.StateDir(), m.file(state), []byte(lesson), 0o666)
 	return lesson, nil
 }
 
