@@ -81,9 +81,15 @@ func (f Finder) isUncommitted(ctx context.Context, dir string) bool {
 	if f.Committed || slices.ContainsFunc(f.Parents, has) {
 		return false
 	}
-	round, err := store.Read(f.kept().FS(), dir)
+	if _, known := f.ranOn[dir]; !known {
+		round, err := store.Read(f.kept().FS(), dir)
+		if err != nil {
+			return false
+		}
+		f.ranOn[dir] = round.Branch
+	}
 	// A squash and a soft reset bring committed rounds in as if they were new.
-	return err == nil && !has(git.ID(git.BranchRef(round.Branch))) && !has("ORIG_HEAD")
+	return !has(git.ID(git.BranchRef(f.ranOn[dir]))) && !has("ORIG_HEAD")
 }
 
 // Foreign names the rounds in the content that belong to another branch, whose review left them in the work tree.

@@ -50,6 +50,7 @@ type Sight struct {
 	local   bool
 
 	read    map[string]*record.Round
+	ranOn   map[string]string   // the branch of each round in the git directory that isUncommitted has read
 	files   map[git.ID][]string // see roundFiles
 	indexes map[git.ID][]store.Indexed
 }
@@ -58,7 +59,10 @@ func (s Sight) all() []fs.FS { return slices.Concat(s.commits, s.outside) }
 
 // Given sees some rounds that have been read already, and has no place to look for others.
 func Given(rounds []record.Round) Sight {
-	s := Sight{read: map[string]*record.Round{}, files: map[git.ID][]string{}, indexes: map[git.ID][]store.Indexed{}}
+	s := Sight{
+		read: map[string]*record.Round{}, ranOn: map[string]string{},
+		files: map[git.ID][]string{}, indexes: map[git.ID][]store.Indexed{},
+	}
 	for _, round := range rounds {
 		s.read[round.Dir] = &round
 	}
