@@ -69,8 +69,8 @@ func newCopies(prefix string, export func(dir string) error) *copies {
 
 // treeCopies are copies of the files of a tree that keep accepts, with their secrets masked. It starts to read them at once.
 func treeCopies(prefix string, tree git.Tree, keep func(file string) bool) *copies {
-	exporter := tree.Exporter(keep)
-	c := newCopies(prefix, func(dir string) error { return exporter.To(dir, secret.MaskFile) })
+	exporter := tree.Exporter(keep, secret.MaskFile)
+	c := newCopies(prefix, exporter.To)
 	c.large = exporter.IsLarge
 	c.busy.Go(exporter.Close)
 	return c

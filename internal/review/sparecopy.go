@@ -95,5 +95,5 @@ func (s spareCopy) update(ctx context.Context, repo *git.Repo, content git.Tree,
 			_ = root.Remove(name) // this also takes a link's file, and each folder that is now empty
 		}
 	}
-	return content.Exporter(func(file string) bool { return changed[file] && mayRead(kind, file) }).To(s.Dir, secret.MaskFile)
+	return content.Exporter(func(file string) bool { return changed[file] && mayRead(kind, file) }, secret.MaskFile).To(s.Dir)
 }

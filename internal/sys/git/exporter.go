@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
+	"sync"
 
 	"parecer/internal/sys/proc"
 )
@@ -24,11 +26,8 @@ type Edit func(path string, data []byte) []byte
 // maxEdited is the size of the largest file that is edited, in bytes. A larger one is left out.
 const maxEdited = 32 << 20
 
-// of applies the edit to each file of a source. A nil Edit leaves the files as they are.
+// of applies the edit to each file of a source.
 func (edit Edit) of(next blobSource) blobSource {
-	if edit == nil {
-		return next
-	}
 	return func(path string, file Entry, read func(io.Reader) error) error {
 		return next(path, file, func(body io.Reader) error {
 			data, err := io.ReadAll(io.LimitReader(body, maxEdited+1))
@@ -45,7 +44,10 @@ func (edit Edit) of(next blobSource) blobSource {
 type Exporter struct {
 	tree Tree
 	keep func(path string) bool
+	edit Edit
 	held func() (held, error)
+	// edited gives a held tree's files by their paths. They are edited once, for the first export, however many follow.
+	edited func() map[string][]byte
 }
 
 // held is a small tree in memory: its folders, and the bytes of their files.
@@ -56,8 +58,13 @@ type held struct {
 }
 
 // Exporter starts to read the files that keep accepts, so that a small tree is at hand when the first folder is asked for.
-func (t Tree) Exporter(keep func(path string) bool) Exporter {
-	return Exporter{t, keep, proc.Ahead(func() (held, error) { return t.hold(keep) })}
+func (t Tree) Exporter(keep func(path string) bool, edit Edit) Exporter {
+	read := proc.Ahead(func() (held, error) { return t.hold(keep) })
+	edited := sync.OnceValue(func() map[string][]byte {
+		h, _ := read() // To reports the error before it asks for the files.
+		return h.editedBy(edit)
+	})
+	return Exporter{tree: t, keep: keep, edit: edit, held: read, edited: edited}
 }
 
 // Close waits for that reading, which must not outlive the repository.
@@ -70,17 +77,28 @@ func (e Exporter) IsLarge() bool {
 }
 
 // To writes the files into dir, in which none of them may exist yet.
-func (e Exporter) To(dir string, edit Edit) error {
+func (e Exporter) To(dir string) error {
 	h, err := e.held()
 	if errors.Is(err, errTooLargeToHold) {
-		return e.tree.stream(dir, e.keep, edit)
+		return e.tree.stream(dir, e.keep, e.edit)
 	}
 	if err != nil {
 		return err
 	}
-	return writeFolders(dir, h.folders, edit.of(func(_ string, file Entry, read func(io.Reader) error) error {
-		return read(bytes.NewReader(h.blobs[file.ID]))
-	}))
+	return writeFolders(dir, h.folders, func(name string, _ Entry, read func(io.Reader) error) error {
+		return read(bytes.NewReader(e.edited()[name]))
+	})
+}
+
+func (h *held) editedBy(edit Edit) map[string][]byte {
+	files := map[string][]byte{}
+	for _, f := range h.folders {
+		for _, file := range f.files {
+			name := path.Join(f.path, file.Name)
+			files[name] = edit(name, h.blobs[file.ID])
+		}
+	}
+	return files
 }
 
 func (t Tree) hold(keep func(path string) bool) (held, error) {
