@@ -110,7 +110,7 @@ func (p place) prePushAfterCommit() job {
 	return push
 }
 
-// firstPrePush is pre-push as a new clone, or a rebase, leaves it: no earlier hook has noted how far
+// firstPrePush is pre-push in a new clone: no earlier hook has noted how far
 // the records were whole and the commits free of secrets, so it reads them all.
 func (p place) firstPrePush() job {
 	first := p.prePush()
