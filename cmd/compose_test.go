@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 // The oracle of TestOneAnswer knows nothing of commits. Each edit writes a token that is never
@@ -43,6 +44,7 @@ func (b *strand) take(other *strand) {
 type team struct {
 	site
 	random *rand.Rand
+	clock  clock
 	log    []string
 
 	trunk                 string
@@ -55,10 +57,34 @@ type team struct {
 
 const slotCount = 120
 
+// A clock dates the commits of each step. Git lists unrelated commits by their dates, so with the
+// machine's own clock a seed would give another history on a faster machine.
+type clock func() time.Time
+
+// newClock gives one of three: a clock that runs, one that stands still, and one that is a day behind at random steps.
+func newClock(seed int) clock {
+	now, random := time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC), rand.New(rand.NewPCG(uint64(seed), 2))
+	return func() time.Time {
+		switch seed % 3 {
+		case 0:
+			now = now.Add(time.Minute)
+		case 1:
+			// Every commit is made in the same second, as a script or a rebase makes them.
+		case 2:
+			now = now.Add(time.Minute)
+			if random.IntN(4) == 0 {
+				return now.AddDate(0, 0, -1)
+			}
+		}
+		return now
+	}
+}
+
 func newTeam(t *testing.T, seed int, apart bool) *team {
 	random := rand.New(rand.NewPCG(uint64(seed), 1))
 	flip := func() bool { return random.IntN(2) == 0 }
 	m := &team{site: newSite(t), random: random, apart: apart, trunk: "main", strict: flip(), notes: flip(), waives: flip(), slots: random.Perm(slotCount)}
+	m.clock = newClock(seed)
 	settings := fmt.Sprintf(`s/^waivers = .*/waivers = %v/; s/^code = .*/code = 99/`, m.waives)
 	if flip() {
 		m.trunk = "dev"
@@ -90,6 +116,7 @@ func (m *team) strand(name string) *strand {
 func (m *team) do(format string, args ...any) string {
 	m.t.Helper()
 	script := fmt.Sprintf(format, args...)
+	script = fmt.Sprintf(`export GIT_COMMITTER_DATE='%d +0000' GIT_AUTHOR_DATE='%[1]d +0000'; %s`, m.clock().Unix(), script)
 	m.log = append(m.log, script)
 	return m.must(m.story(), helpers+saveIfAny+script)
 }

@@ -74,6 +74,7 @@ var apartScripts = []string{
 	"teams/fork", "teams/gitflow", "teams/queue", "teams/revert", "teams/revert_middle", "teams/stack", "teams/teammates", "teams/twins",
 	"teams/repay_merged", "teams/older_branch", "teams/nothing_to_read", "teams/way_in", "teams/partial_clone",
 	"records/belong", "review/background", "review/memory", "review/forge", "backends/stats", "push/work_trees",
+	"class/whose_rounds",
 }
 
 // TestScriptsWithRecordsApart holds both ways in which records travel to the same answers.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"iter"
 	"path"
 	"regexp"
 	"slices"
@@ -30,18 +31,24 @@ func (a *analysis) ask(ctx context.Context, w *work, late []addedRound) error {
 	}
 	if candidates := a.apartAbout(changes, w.head); len(candidates) > 0 {
 		// No commit says which rounds of the records branch are this work's, so the gate is asked which of them it can use.
-		if err := a.assess(ctx, w, slices.Concat(rounds, candidates), changes); err != nil {
+		state, err := a.assess(ctx, w, slices.Concat(rounds, candidates), changes)
+		if err != nil {
 			return err
 		}
-		rounds = append(rounds, a.usedBy(w, candidates)...)
+		used, err := a.usedBy(w, state, candidates)
+		if err != nil {
+			return err
+		}
+		rounds = append(rounds, used...)
 	}
 	w.landed = w.landed && !a.endsAtDeadline(ctx, w, rounds)
 	w.unavailable = a.project.RecordsApart() && len(a.recordTips) == 0 && len(rounds) == 0
-	return a.assess(ctx, w, rounds, changes)
+	_, err := a.assess(ctx, w, rounds, changes)
+	return err
 }
 
-// assess shows the gate a work with some rounds, and stores the answer in the work.
-func (a *analysis) assess(ctx context.Context, w *work, rounds []addedRound, changes []diff.Change) error {
+// assess shows the gate a work with some rounds, and stores the answer in the work. It gives the gate's view of the work.
+func (a *analysis) assess(ctx context.Context, w *work, rounds []addedRound, changes []diff.Change) (branch.State, error) {
 	slices.SortFunc(rounds, func(x, y addedRound) int { return byAge(x.entry, y.entry) })
 	rounds = slices.CompactFunc(rounds, func(x, y addedRound) bool { return x.entry == y.entry })
 	r := a.rulesOf(w)
@@ -79,15 +86,15 @@ func (a *analysis) assess(ctx context.Context, w *work, rounds []addedRound, cha
 	for past.Quick = true; ; past.Quick = false {
 		state, err := project.Then(ctx, past)
 		if err != nil {
-			return err
+			return branch.State{}, err
 		}
 		w.Assessment, err = state.Assess(ctx, stage)
 		switch {
 		case err != nil || w.Decision == gate.Allowed:
-			return err
+			return state, err
 		case !past.Quick || len(past.Rounds) == 0:
 			w.covered, err = state.CoveredCommits(ctx)
-			return err
+			return state, err
 		}
 	}
 }
@@ -144,41 +151,66 @@ func (a *analysis) endsAtDeadline(ctx context.Context, w *work, rounds []addedRo
 	})
 }
 
-// apartAbout lists the rounds of the records branch that may be about some changes. For each story with a round that names
-// one of the changed files, it takes that story's newest rounds.
+// apartAbout lists the rounds of the records branch that may be about some changes. For each changed file it finds the stories
+// that are nearest in time and have a round that names the file, and takes their newest rounds.
 func (a *analysis) apartAbout(changes []diff.Change, head *coverage.Node) (rounds []addedRound) {
-	const mostStories, mostRounds = 20, 100 // stories for each file, and rounds of each story
-	// A round cannot be about work that is older than the round's base.
-	mayPrecede := func(e *entry) bool { return e.apart && (e.base == nil || e.base.Index < head.Index) }
+	const mostStories, mostRounds = 20, 100 // stories for each file and each way in time, and rounds of each story
+	if len(a.apartByFile) == 0 {
+		return nil
+	}
+	// A round cannot be about work that its base already has.
+	hasHead := a.history.Descent(head)
+	mayBeAbout := func(e *entry) bool { return e.apart && (e.base == nil || !hasHead[e.base.Index]) }
 	seen := map[*story]bool{}
-	for _, change := range changes {
-		named, stories := a.apartByFile[change.Path], 0
-		for i := len(named) - 1; i >= 0 && stories < mostStories; i-- {
-			s := named[i].story
-			if !mayPrecede(named[i].entry) || seen[s] {
+	takeStories := func(named iter.Seq2[int, addedRound], later bool) {
+		stories := 0
+		for _, b := range named {
+			isLater := b.base != nil && b.base.Index > head.Index
+			if isLater != later || !mayBeAbout(b.entry) || seen[b.story] {
 				continue
 			}
-			seen[s], stories = true, stories+1
-			for j, taken := len(s.entries)-1, 0; j >= 0 && taken < mostRounds; j-- {
-				if e := s.entries[j]; mayPrecede(e) {
-					rounds, taken = append(rounds, addedRound{e, e.Dir}), taken+1
-				}
+			seen[b.story] = true
+			entries := filter(b.story.entries, mayBeAbout)
+			for _, e := range entries[max(0, len(entries)-mostRounds):] {
+				rounds = append(rounds, addedRound{e, e.Dir})
+			}
+			if stories++; stories == mostStories {
+				return
 			}
 		}
+	}
+	for _, change := range changes {
+		takeStories(slices.Backward(a.apartByFile[change.Path]), false)
+		// A round's base can seem later than its work: both may be of the same second, or one of a machine with a wrong clock.
+		takeStories(slices.All(a.apartByFile[change.Path]), true)
 	}
 	return rounds
 }
 
-// usedBy keeps the candidates that the gate used for a work, with the other rounds of their branch.
-func (a *analysis) usedBy(w *work, candidates []addedRound) []addedRound {
+// usedBy keeps the candidates that are about a work, with the other rounds of their branch. Those are the ones that the gate
+// passed it on, and the ones whose change it holds. The latter read a branch that it merged in, or the first commits of a draft.
+func (a *analysis) usedBy(w *work, state branch.State, candidates []addedRound) ([]addedRound, error) {
+	runs, err := state.Rounds().Work.Runs()
+	if err != nil {
+		return nil, err
+	}
+	about := slices.Clone(w.Rounds)
+	for _, b := range candidates {
+		if runs.Hold(b.Round) {
+			about = append(about, b.Round)
+		}
+	}
 	return slices.DeleteFunc(candidates, func(b addedRound) bool {
-		// A branch's name may have been used before. The rounds of that earlier work ran on commits that had already landed.
-		head := a.history.Commit(git.ID(b.Head))
-		isEarlier := head != nil && len(w.bases) > 0 && head.Index < w.bases[0].Index && a.landed[head]
-		return !slices.ContainsFunc(w.Rounds, func(used record.Round) bool {
-			return path.Dir(used.Dir) == path.Dir(b.dir) && (b.Base == used.Base || !isEarlier)
+		return !slices.ContainsFunc(about, func(used record.Round) bool {
+			return path.Dir(used.Dir) == path.Dir(b.dir) && (b.Base == used.Base || !a.ranBefore(b.entry, w))
 		})
-	})
+	}), nil
+}
+
+// ranBefore reports whether a round ran on a commit that had landed before a work began, as when a branch's name is used again.
+func (a *analysis) ranBefore(e *entry, w *work) bool {
+	head := a.history.Commit(git.ID(e.Head))
+	return head != nil && len(w.bases) > 0 && head != w.bases[0] && a.history.Contains(w.bases[0], head)
 }
 
 // isFromFork reports whether a merge brought in a fork's pull request. If records are kept on a branch of their own, that
@@ -191,6 +223,7 @@ func (a *analysis) isFromFork(merge *coverage.Node) bool {
 	return named != nil && !strings.EqualFold(named[1], path.Base(path.Dir(a.result.Address)))
 }
 
+// byAge puts the older round first. A round's time is kept in whole seconds, so a tie goes by the commits of their records.
 func byAge(x, y *entry) int {
-	return cmp.Or(x.Created.Compare(y.Created), x.Sequence-y.Sequence, cmp.Compare(x.Dir, y.Dir))
+	return cmp.Or(x.Created.Compare(y.Created), x.added.Index-y.added.Index, x.Sequence-y.Sequence, cmp.Compare(x.Dir, y.Dir))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"sync"
 
 	"parecer/internal/gate/branch"
 	"parecer/internal/gate/coverage"
@@ -287,7 +288,7 @@ func (a *analysis) startsOf(last *coverage.Node, rounds []addedRound) (starts []
 	}
 	// A branch that merged the trunk in, and was then fast-forwarded, has its base off the first parents.
 	for _, e := range nearby {
-		if base := e.base; base != nil && base.Index < last.Index && a.landed[base] && !slices.Contains(starts, base) {
+		if base := e.base; base != last && a.landed[base] && !slices.Contains(starts, base) && a.history.Contains(last, base) {
 			starts = append(starts, base)
 		}
 	}
@@ -310,7 +311,10 @@ func (a *analysis) roundsNear(last *coverage.Node, rounds []addedRound) []*entry
 			nearby = append(nearby, b.entry)
 		}
 	}
-	slices.SortFunc(nearby, func(x, y *entry) int { return byAge(y, x) })
+	// A round that began on another shared branch is the least likely, however new it is.
+	isBelow := sync.OnceValue(func() []bool { return a.history.Ancestry(last) })
+	elsewhere := func(e *entry) int { return countIf(e.apart && e.base != nil && !isBelow()[e.base.Index]) }
+	slices.SortFunc(nearby, func(x, y *entry) int { return cmp.Or(elsewhere(x)-elsewhere(y), byAge(y, x)) })
 	const most = 3
 	return nearby[:min(len(nearby), most)]
 }

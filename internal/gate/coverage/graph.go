@@ -12,7 +12,7 @@ import (
 // Node is a commit of a Graph.
 type Node struct {
 	ID       git.ID // a tree's, for content that is not committed
-	Index    int    // parents come first
+	Index    int    // parents come first; unrelated commits go by their dates, which may be equal or wrong
 	Parents  []*Node
 	Children []*Node
 	Changes  []diff.Change // from the first parent
@@ -96,6 +96,24 @@ func (c *Graph) Ancestry(of *Node) []bool {
 		}
 	}
 	return has
+}
+
+// Descent says, by index, which commits contain a commit.
+func (c *Graph) Descent(of *Node) []bool {
+	has := make([]bool, len(c.commits))
+	has[of.Index] = true
+	for _, n := range c.commits[of.Index:] {
+		for _, parent := range n.Parents {
+			has[n.Index] = has[n.Index] || has[parent.Index]
+		}
+	}
+	return has
+}
+
+// Contains reports whether a commit is another, or has it among its ancestors.
+func (c *Graph) Contains(n, other *Node) bool {
+	onlyOther, _ := c.diverge(n, other)
+	return len(onlyOther) == 0
 }
 
 // diverge lists the commits that b contains and a lacks, and the nearest ones that both contain. a may be nil.

@@ -105,6 +105,9 @@ func TestTheGraphAgreesWithGit(t *testing.T) {
 		if want := slices.Sorted(slices.Values(ask("rev-list", string(b.ID), "^"+string(a.ID)))); !slices.Equal(sortedIDs(onlyB), want) {
 			t.Fatalf("%s has %v beyond %s, want %v", b.ID, sortedIDs(onlyB), a.ID, want)
 		}
+		if want := len(ask("rev-list", string(b.ID), "^"+string(a.ID))) == 0; c.Contains(a, b) != want || c.Descent(b)[a.Index] != want {
+			t.Fatalf("%s contains %s: %v, and Contains or Descent says otherwise", a.ID, b.ID, want)
+		}
 		if want := slices.Sorted(slices.Values(ask("merge-base", "--all", string(a.ID), string(b.ID)))); !slices.Equal(sortedIDs(forks), want) {
 			t.Fatalf("%s and %s fork at %v, want %v", a.ID, b.ID, sortedIDs(forks), want)
 		}

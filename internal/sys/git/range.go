@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// Range is the commits that the heads contain and the bases lack.
+// Range is the commits that the heads contain and the bases lack. Git walks by date, so where more than five commits in a row
+// of a base are dated too early, it may list some that the base has. The gate may then ask for a round that it need not.
 type Range struct{ Heads, Bases []ID }
 
 // Changing lists a range's commits, parents first, each with its changes from its first parent.
