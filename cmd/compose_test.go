@@ -62,6 +62,7 @@ const slotCount = 120
 type clock func() time.Time
 
 // newClock gives one of three: a clock that runs, one that stands still, and one that is a day behind at random steps.
+// With the last, a seed can meet the limit of git's own walk, which git.Range describes.
 func newClock(seed int) clock {
 	now, random := time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC), rand.New(rand.NewPCG(uint64(seed), 2))
 	return func() time.Time {

@@ -89,6 +89,10 @@ func (m *team) land(b *strand) {
 // doubts gives what report, in the clone, holds against some commits that verify could also have held against them.
 func (m *team) doubts(commits string) (counted []report.Commit, flagged []report.Flag) {
 	found := m.report(`../ci 2>/dev/null`).Repos[0]
+	// With the records apart, a branch that is merged in and squashed before any push never sends its own.
+	if found.Lines.Unread > 0 && (!m.apart || !slices.Contains(m.log, "# squash")) {
+		m.t.Fatalf("%sall code here is sent to a reviewer, and report has %d unread lines", m.story(), found.Lines.Unread)
+	}
 	// Until the first records are pushed, report cannot tell that none exist elsewhere.
 	counted = slices.DeleteFunc(append(found.Uncovered, found.Unavailable...), func(c report.Commit) bool { return !strings.Contains(commits, c.ID) })
 	flagged = slices.DeleteFunc(found.Flags, func(f report.Flag) bool {

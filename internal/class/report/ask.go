@@ -3,16 +3,11 @@ package report
 import (
 	"cmp"
 	"context"
-	"iter"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"parecer/internal/gate"
 	"parecer/internal/gate/branch"
-	"parecer/internal/gate/coverage"
-	"parecer/internal/record"
 	"parecer/internal/sys/git"
 	"parecer/internal/text/diff"
 )
@@ -29,28 +24,36 @@ func (a *analysis) ask(ctx context.Context, w *work, late []addedRound) error {
 	if !afterSetUp(w.head) && len(rounds) == 0 {
 		return nil // There was no gate yet.
 	}
+	var held []addedRound
 	if candidates := a.apartAbout(changes, w.head); len(candidates) > 0 {
 		// No commit says which rounds of the records branch are this work's, so the gate is asked which of them it can use.
 		state, err := a.assess(ctx, w, slices.Concat(rounds, candidates), changes)
 		if err != nil {
 			return err
 		}
-		used, err := a.usedBy(w, state, candidates)
-		if err != nil {
+		if held, err = a.heldBy(w, state, candidates); err != nil {
 			return err
 		}
-		rounds = append(rounds, used...)
+		rounds = append(rounds, a.usedBy(w, candidates)...)
+		held = append(held, a.squashedInto(w, state, slices.Concat(rounds, held), candidates)...)
+		// A work that passes is not shown other branches' rounds, which could make it count as another story's.
+		if !w.Reviewed {
+			rounds = append(rounds, held...)
+		}
 	}
 	w.landed = w.landed && !a.endsAtDeadline(ctx, w, rounds)
 	w.unavailable = a.project.RecordsApart() && len(a.recordTips) == 0 && len(rounds) == 0
+	w.rounds = nil
+	for _, b := range oldestFirst(slices.Concat(rounds, held)) {
+		w.rounds = append(w.rounds, b.entry)
+	}
 	_, err := a.assess(ctx, w, rounds, changes)
 	return err
 }
 
 // assess shows the gate a work with some rounds, and stores the answer in the work. It gives the gate's view of the work.
 func (a *analysis) assess(ctx context.Context, w *work, rounds []addedRound, changes []diff.Change) (branch.State, error) {
-	slices.SortFunc(rounds, func(x, y addedRound) int { return byAge(x.entry, y.entry) })
-	rounds = slices.CompactFunc(rounds, func(x, y addedRound) bool { return x.entry == y.entry })
+	rounds = oldestFirst(rounds)
 	r := a.rulesOf(w)
 	past := branch.Past{Git: a.history.Within(w.own), Head: w.head.ID, Paths: r.paths, Panels: a.panels}
 	for _, tip := range a.recordTips {
@@ -62,9 +65,7 @@ func (a *analysis) assess(ctx context.Context, w *work, rounds []addedRound, cha
 	if len(w.bases) == 0 {
 		past.Bases = []git.ID{a.repo.EmptyTree()}
 	}
-	w.rounds = nil
 	for _, b := range rounds {
-		w.rounds = append(w.rounds, b.entry)
 		if b.review.Result != Altered {
 			round := b.Round
 			round.Dir = b.dir
@@ -151,79 +152,13 @@ func (a *analysis) endsAtDeadline(ctx context.Context, w *work, rounds []addedRo
 	})
 }
 
-// apartAbout lists the rounds of the records branch that may be about some changes. For each changed file it finds the stories
-// that are nearest in time and have a round that names the file, and takes their newest rounds.
-func (a *analysis) apartAbout(changes []diff.Change, head *coverage.Node) (rounds []addedRound) {
-	const mostStories, mostRounds = 20, 100 // stories for each file and each way in time, and rounds of each story
-	if len(a.apartByFile) == 0 {
-		return nil
-	}
-	// A round cannot be about work that its base already has.
-	hasHead := a.history.Descent(head)
-	mayBeAbout := func(e *entry) bool { return e.apart && (e.base == nil || !hasHead[e.base.Index]) }
-	seen := map[*story]bool{}
-	takeStories := func(named iter.Seq2[int, addedRound], later bool) {
-		stories := 0
-		for _, b := range named {
-			isLater := b.base != nil && b.base.Index > head.Index
-			if isLater != later || !mayBeAbout(b.entry) || seen[b.story] {
-				continue
-			}
-			seen[b.story] = true
-			entries := filter(b.story.entries, mayBeAbout)
-			for _, e := range entries[max(0, len(entries)-mostRounds):] {
-				rounds = append(rounds, addedRound{e, e.Dir})
-			}
-			if stories++; stories == mostStories {
-				return
-			}
-		}
-	}
-	for _, change := range changes {
-		takeStories(slices.Backward(a.apartByFile[change.Path]), false)
-		// A round's base can seem later than its work: both may be of the same second, or one of a machine with a wrong clock.
-		takeStories(slices.All(a.apartByFile[change.Path]), true)
-	}
-	return rounds
-}
-
-// usedBy keeps the candidates that are about a work, with the other rounds of their branch. Those are the ones that the gate
-// passed it on, and the ones whose change it holds. The latter read a branch that it merged in, or the first commits of a draft.
-func (a *analysis) usedBy(w *work, state branch.State, candidates []addedRound) ([]addedRound, error) {
-	runs, err := state.Rounds().Work.Runs()
-	if err != nil {
-		return nil, err
-	}
-	about := slices.Clone(w.Rounds)
-	for _, b := range candidates {
-		if runs.Hold(b.Round) {
-			about = append(about, b.Round)
-		}
-	}
-	return slices.DeleteFunc(candidates, func(b addedRound) bool {
-		return !slices.ContainsFunc(about, func(used record.Round) bool {
-			return path.Dir(used.Dir) == path.Dir(b.dir) && (b.Base == used.Base || !a.ranBefore(b.entry, w))
-		})
-	}), nil
-}
-
-// ranBefore reports whether a round ran on a commit that had landed before a work began, as when a branch's name is used again.
-func (a *analysis) ranBefore(e *entry, w *work) bool {
-	head := a.history.Commit(git.ID(e.Head))
-	return head != nil && len(w.bases) > 0 && head != w.bases[0] && a.history.Contains(w.bases[0], head)
-}
-
-// isFromFork reports whether a merge brought in a fork's pull request. If records are kept on a branch of their own, that
-// work's records are in the fork, where we cannot read them.
-func (a *analysis) isFromFork(merge *coverage.Node) bool {
-	if !a.project.RecordsApart() || a.result.Address == "" {
-		return false
-	}
-	named := regexp.MustCompile(`^Merge pull request #\d+ from ([^/]+)/`).FindStringSubmatch(a.notes[merge.ID].Subject)
-	return named != nil && !strings.EqualFold(named[1], path.Base(path.Dir(a.result.Address)))
-}
-
 // byAge puts the older round first. A round's time is kept in whole seconds, so a tie goes by the commits of their records.
 func byAge(x, y *entry) int {
 	return cmp.Or(x.Created.Compare(y.Created), x.added.Index-y.added.Index, x.Sequence-y.Sequence, cmp.Compare(x.Dir, y.Dir))
+}
+
+// oldestFirst sorts rounds by age, and keeps each once.
+func oldestFirst(rounds []addedRound) []addedRound {
+	slices.SortFunc(rounds, func(x, y addedRound) int { return byAge(x.entry, y.entry) })
+	return slices.CompactFunc(rounds, func(x, y addedRound) bool { return x.entry == y.entry })
 }

@@ -97,8 +97,8 @@ func (a *analysis) indexRounds() {
 			}
 		}
 	}
-	for _, rounds := range a.apartByFile {
-		slices.SortFunc(rounds, func(x, y addedRound) int { return byAge(x.entry, y.entry) })
+	for file, rounds := range a.apartByFile {
+		a.apartByFile[file] = oldestFirst(rounds)
 	}
 	for n, change := range ownChanges(a.commits) {
 		if path.Base(change.Path) != store.RoundFile || change.Old.Exists() {
