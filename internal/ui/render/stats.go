@@ -111,12 +111,16 @@ func (b BackendStats) cells() []string {
 	}
 }
 
+// costCells shows a dash for what the back end does not report, since a zero would say that it cost nothing.
 func (b BackendStats) costCells() []string {
-	cost := "-"
+	tokensIn, tokensOut, cost := "-", "-", "-"
+	if b.InputTokens+b.OutputTokens > 0 {
+		tokensIn, tokensOut = strconv.Itoa(b.InputTokens), strconv.Itoa(b.OutputTokens)
+	}
 	if b.Cost != nil {
 		cost = fmt.Sprintf("%.4f", *b.Cost)
 	}
-	return []string{b.Backend, strconv.Itoa(b.Requests), strconv.Itoa(b.Restated), strconv.Itoa(b.InputTokens), strconv.Itoa(b.OutputTokens), cost}
+	return []string{b.Backend, strconv.Itoa(b.Requests), strconv.Itoa(b.Restated), tokensIn, tokensOut, cost}
 }
 
 func withShare(count int, share float64) string { return fmt.Sprintf("%d (%.0f%%)", count, 100*share) }
