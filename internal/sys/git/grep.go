@@ -13,7 +13,9 @@ import (
 
 // The limits of one search of a tree.
 const (
-	maxGrepLines  = 200 // in each file
+	// maxGrepLines keeps one file of data from using up the output. Source stays below it, which matters: the
+	// one caller that a change breaks may come after hundreds of lines that have a common word.
+	maxGrepLines  = 5000
 	maxGrepOutput = 64 << 20
 )
 
