@@ -137,3 +137,9 @@ func TestCommonWordsAreNotSearchedFor(t *testing.T) {
 		t.Errorf("searched for %q, want %q", words, want)
 	}
 }
+
+func TestAByteOrderMarkDoesNotMakeAnImportCode(t *testing.T) {
+	if _, words := findFor(t, "-\uFEFFusing System;\n+using System;\n", nil); len(words) > 0 {
+		t.Errorf("searched for %q, want nothing", words)
+	}
+}

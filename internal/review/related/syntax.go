@@ -125,7 +125,7 @@ func definedIn(line string) string {
 }
 
 func startsWith(line string, prefixes ...string) bool {
-	line = strings.TrimSpace(line)
+	line = strings.TrimLeft(line, " \t\uFEFF") // the first line of a diff or of a search may have a byte order mark
 	for _, prefix := range prefixes {
 		if strings.HasPrefix(line, prefix) {
 			return true
