@@ -98,3 +98,11 @@ func TestTheFileListStartsNearTheChange(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestRoomGrowsWithTheChangedFiles(t *testing.T) {
+	for changedSize, want := range map[int]int{100: 16 << 10, 48 << 10: 16 << 10, 90 << 10: 30 << 10} {
+		if got := (Code{changedSize: changedSize}).Worth(); got != want {
+			t.Errorf("for %d bytes of changed files: got %d, want %d", changedSize, got, want)
+		}
+	}
+}

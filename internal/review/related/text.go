@@ -22,7 +22,7 @@ type Code struct {
 }
 
 // Worth is how much room the excerpts deserve, in bytes. Larger files have more that bears on a change to them.
-func (c Code) Worth() int { return max(10<<10, c.changedSize/3) }
+func (c Code) Worth() int { return max(16<<10, c.changedSize/3) }
 
 const gap = "...\n"
 
