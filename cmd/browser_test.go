@@ -126,14 +126,19 @@ func (b *browser) resize(width int) {
 	b.call("Emulation.setDeviceMetricsOverride", fmt.Sprintf(`{"width": %d, "height": 720, "deviceScaleFactor": 1, "mobile": false}`, width))
 }
 
-// expect checks the value of an expression, once the page has drawn what came before.
+// expect checks the value that an expression comes to have. It asks again after each frame, since a browser
+// may draw before it has told the page of an event, such as a new address.
 func (b *browser) expect(what, expression, want string) {
 	b.t.Helper()
+	const patience = 600 // frames, which is about ten seconds
 	script, _ := json.Marshal("new Promise(requestAnimationFrame).then(() => String(" + expression + "))")
-	got := b.call("Runtime.evaluate", fmt.Sprintf(`{"expression": %s, "awaitPromise": true}`, script)).Result.Value
-	if got != want {
-		b.t.Errorf("%s: got %q, want %q", what, got, want)
+	var got string
+	for range patience {
+		if got = b.call("Runtime.evaluate", fmt.Sprintf(`{"expression": %s, "awaitPromise": true}`, script)).Result.Value; got == want {
+			return
+		}
 	}
+	b.t.Errorf("%s: got %q, want %q", what, got, want)
 }
 
 // press presses keys as a keyboard does.
